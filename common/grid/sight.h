@@ -1,0 +1,17 @@
+/* Who can see and touch what. Every answer is the same from both ends, and occupants are never in the way. */
+#pragma once
+
+#include "grid/grid.h"
+
+/* A Bresenham line: stopped by FLAGS_STOP_SIGHT on a tile between the ends, or by a wall that it crosses. */
+bool sight_is_clear(const grid *g, tile a, tile b);
+/* Sight between the nearest tiles of two bodies. */
+bool sight_between(const grid *g, rect a, rect b);
+
+/* Reach 1 needs a shared edge without a wall. A longer reach also works diagonally, and needs sight.
+ * Overlapping bodies reach nothing. */
+bool reach_melee(const grid *g, rect attacker, rect target, int32_t reach);
+/* Within `reach`, not overlapping, and in sight. */
+bool reach_ranged(const grid *g, rect attacker, rect target, int32_t reach);
+/* Whether an object can be used from a tile: on or next to it, diagonals too, with no wall between. */
+bool reach_object(const grid *g, tile user, rect object);
