@@ -1,0 +1,41 @@
+/* Calls to a running stack's gateway over HTTP, as its operator. */
+#pragma once
+
+#include "clients/cli/cli.h"
+#include "service/message.h"
+
+typedef struct stack stack;
+
+/* Finds the gateway (--url, or the one that `up` runs in --data-dir) and the operator's token. NULL, with
+ * advice, if there is none. `options` must outlive the result. */
+stack *stack_open(const stack_options *options, problem *why);
+void stack_close(stack *s);
+
+/* Such as "http://127.0.0.1:7380". The stack owns these. */
+const char *stack_url(const stack *s);
+const char *stack_operator_token(const stack *s);
+/* Every gateway that `up` runs, or just --url. */
+size_t stack_gateway_count(const stack *s);
+const char *stack_gateway_url(const stack *s, size_t index);
+
+/* For later calls; 30 s at first, and 0 for none. */
+void stack_set_timeout(stack *s, uint32_t timeout_ms);
+
+/* `path` starts with '/', or is a whole URL. `body` is JSON, or NULL. Appends the answer to `answer`, and
+ * returns true if its status is 2xx; otherwise `why` has the server's message, or why none came. */
+bool stack_call_text(stack *s, const char *method, const char *path, const char *body, buffer *answer,
+                     problem *why);
+/* The same with a new JSON value as the answer, or NULL. */
+json_t *stack_call_json(stack *s, const char *method, const char *path, const char *body, problem *why);
+/* The same with messages in their JSON mapping. `request` may be NULL. The answer lives in `memory`. */
+void *stack_call(stack *s, const char *method, const char *path, const ProtobufCMessage *request,
+                 const ProtobufCMessageDescriptor *answer_type, region *memory, problem *why);
+/* The HTTP status of the last call; 0 if no answer came. */
+long stack_last_status(const stack *s);
+
+/* Calls `line` with each line of a streamed answer, until that returns false (true) or the stream fails. */
+bool stack_stream(stack *s, const char *path, bool (*line)(void *context, const char *text), void *context,
+                  problem *why);
+
+/* Appends "?name=value" or "&name=value", escaped. Does nothing if `value` is NULL. */
+void url_append_query(buffer *url, const char *name, const char *value);
