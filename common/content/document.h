@@ -1,0 +1,24 @@
+/* JSON or YAML, as people save it, into one kind of tree: UTF-8 or UTF-16, with or without a byte-order mark,
+ * with any line ends. A repeated key is refused. */
+#pragma once
+
+#include "base/problem.h"
+
+#include <jansson.h>
+
+enum {
+    DOCUMENT_MAX_BYTES = 32 << 20,
+    DOCUMENT_MAX_DEPTH = 32,
+    DOCUMENT_MAX_ALIASED_VALUES = 100000, /* that YAML aliases may add, in all */
+};
+
+typedef enum { DOCUMENT_JSON, DOCUMENT_YAML } document_format;
+
+/* The caller releases the result with json_decref(). NULL on a fault, whose message gives the line. */
+json_t *document_parse(const void *bytes, size_t size, document_format format, problem *why);
+
+/* Reads a file, as YAML if its name ends in .yaml or .yml. The message names the file. */
+json_t *document_read(const char *path, problem *why);
+
+/* False if the name ends in none of .json, .yaml and .yml, in any letter case. */
+bool document_format_of(const char *path, document_format *format);

@@ -1,0 +1,39 @@
+/* Content from folders and from bundles, and bundles from content. A bundle is one canonical JSON document
+ * that holds a whole version: it loads back to the same content, and its SHA-256 is the content's hash.
+ *
+ * Loading adds ids to `table`, which must outlive the content. The caller releases the result. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/problem.h"
+#include "content/content.h"
+#include "content/report.h"
+
+enum { CONTENT_BUNDLE_MAX_BYTES = 32 << 20 };
+
+/* Lays each folder over those before it. NULL if there is a fault; `report` then holds every one. */
+const content *content_load(symbols *table, const char *const *folders, size_t count, content_report *report);
+
+/* The shipped content, with `folders` laid over it. */
+const content *content_load_shipped(symbols *table, const char *const *folders, size_t count,
+                                    content_report *report);
+
+/* `base` with one JSON or YAML document laid over it. The document has a bundle's sections, all optional:
+ *     {rules: {ruleSet: osrs}, npcs: [{id: dummy, extends: goblin, stats: {health: 99}}]} */
+const content *content_overlay(const content *base, const char *text, content_report *report);
+
+/* Loads a whole bundle or an excerpt, from any source. NULL, with the first fault in `why`, if it is bad. */
+const content *content_from_bundle(symbols *table, const void *bytes, size_t size, problem *why);
+
+/* The bundle, which the content owns. It is also a C string. */
+const char *content_bundle(const content *c, size_t *size);
+
+/* Appends the bundle without its maps' tiles, for clients. */
+void content_write_public(const content *c, buffer *out);
+
+/* Appends a bundle with only the rules, one arena, and the items, spells and prayers that `ids` name, with the
+ * runes that those spells need. Order, repeats and unknown ids make no difference. Prayers are renumbered. */
+void content_write_excerpt(const content *c, int32_t arena_id, const symbol *ids, size_t count, buffer *out);
+
+/* The hash as 64 hexadecimal digits. */
+void content_hash_text(const content *c, char out[CONTENT_HASH_BYTES * 2 + 1]);
