@@ -6,7 +6,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { READ_STEP_BYTES = 65536 };
+enum {
+    READ_STEP_BYTES = 65536
+};
 
 bool file_read(const char *path, size_t limit_bytes, buffer *out, problem *why)
 {

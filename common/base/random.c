@@ -5,7 +5,9 @@
 #include <sodium.h>
 #include <string.h>
 
-enum { CHACHA_BLOCK_BYTES = 64 };
+enum {
+    CHACHA_BLOCK_BYTES = 64
+};
 
 void random_key(random_stream *r, const uint8_t key[RANDOM_KEY_BYTES])
 {
@@ -40,7 +42,8 @@ uint32_t random_next(random_stream *r)
 uint32_t random_below(random_stream *r, uint32_t bound)
 {
     assert(bound > 0);
-    /* The high half of a product is uniform once the few low halves that would favour some values are redrawn. */
+    /* The high half of a product is uniform once the few low halves that would favour some values are
+     * redrawn. */
     uint64_t product = (uint64_t)random_next(r) * bound;
     while ((uint32_t)product < bound && (uint32_t)product < -bound % bound)
         product = (uint64_t)random_next(r) * bound;

@@ -3,7 +3,10 @@
 
 #include "base/memory.h"
 
-enum { RANDOM_KEY_BYTES = 32, RANDOM_BATCH_BYTES = 256 };
+enum {
+    RANDOM_KEY_BYTES = 32,
+    RANDOM_BATCH_BYTES = 256
+};
 
 /* Plain data: a copy continues as the original would. */
 typedef struct {

@@ -7,7 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_BLOCK_BYTES = 1024 };
+enum {
+    FIRST_BLOCK_BYTES = 1024
+};
 
 /* Each block is at least twice the one before, so the newest is the largest. */
 struct region_block {

@@ -1,12 +1,16 @@
 /* Content ids ("lobster") as small numbers. A table only grows, and every content version of a process shares
  * one, so live state needs no renumbering when content changes, and an item that content has dropped keeps
- * its name. Numbers depend on the order of arrival: never store or send one, or let its value order a rule. */
+ * its name. Numbers depend on the order of arrival: never store or send one, or let its value order a rule.
+ */
 #pragma once
 
 #include "base/memory.h"
 
 typedef uint16_t symbol;
-enum { SYMBOL_NONE = 0, SYMBOL_NAME_MAX = 64 };
+enum {
+    SYMBOL_NONE = 0,
+    SYMBOL_NAME_MAX = 64
+};
 
 typedef struct symbols symbols;
 

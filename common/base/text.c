@@ -7,7 +7,9 @@
 #include <string.h>
 #include <utf8proc.h>
 
-enum { SUGGESTION_MAX_BYTES = 64 };
+enum {
+    SUGGESTION_MAX_BYTES = 64
+};
 
 static utf8proc_ssize_t character_at(const char *text, size_t size, utf8proc_int32_t *character)
 {
@@ -64,9 +66,9 @@ size_t text_clean(char *out, size_t capacity, const char *text, size_t max_chara
     assert(capacity > 0);
     /* Normalising comes first, since it can turn a full-width '<' into a banned one. */
     utf8proc_uint8_t *normal = NULL;
-    utf8proc_ssize_t size =
-        utf8proc_map((const utf8proc_uint8_t *)text, 0, &normal,
-                     UTF8PROC_NULLTERM | UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_IGNORE);
+    utf8proc_ssize_t size = utf8proc_map((const utf8proc_uint8_t *)text, 0, &normal,
+                                         UTF8PROC_NULLTERM | UTF8PROC_STABLE | UTF8PROC_COMPOSE |
+                                             UTF8PROC_COMPAT | UTF8PROC_IGNORE);
     size_t written = 0;
     size_t count = 0;
     for (utf8proc_ssize_t at = 0, length = 0; at < size && count < max_characters; at += length) {

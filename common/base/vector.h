@@ -18,9 +18,9 @@
 void *vector_grow(void *items, uint32_t *capacity, size_t wanted, size_t item_size)
     __attribute__((returns_nonnull));
 
-#define vector_reserve(v, wanted)                                                                          \
-    ((void)((v)->items = (v)->items && (size_t)(wanted) <= (v)->capacity                                   \
-                             ? (v)->items                                                                  \
+#define vector_reserve(v, wanted)                                        \
+    ((void)((v)->items = (v)->items && (size_t)(wanted) <= (v)->capacity \
+                             ? (v)->items                                \
                              : vector_grow((v)->items, &(v)->capacity, (wanted), sizeof(*(v)->items))))
 
 /* Appends a zeroed item and gives its address: `*vector_push(&v) = item`. */
@@ -32,11 +32,12 @@ void *vector_grow(void *items, uint32_t *capacity, size_t wanted, size_t item_si
 #define vector_free(v) (free((v)->items), (void)memset((v), 0, sizeof(*(v))))
 
 /* Removes an item by moving the last into its place. */
-#define vector_remove_swap(v, index) ((void)((v)->items[index] = (v)->items[(v)->count - 1]), (void)(v)->count--)
+#define vector_remove_swap(v, index) \
+    ((void)((v)->items[index] = (v)->items[(v)->count - 1]), (void)(v)->count--)
 
 /* Removes an item and keeps the order of the rest. */
-#define vector_remove(v, index)                                  \
-    ((void)memmove(&(v)->items[index], &(v)->items[(index) + 1], \
+#define vector_remove(v, index)                                     \
+    ((void)memmove(&(v)->items[index], &(v)->items[(index) + 1],    \
                    ((v)->count - (index)-1) * sizeof(*(v)->items)), \
      (void)(v)->count--)
 

@@ -6,7 +6,9 @@
 #include <stdlib.h>
 
 /* Catches a test that hangs. It is no measure of speed. */
-enum { TEST_TIMEOUT_SECONDS = 120 };
+enum {
+    TEST_TIMEOUT_SECONDS = 120
+};
 
 static SRunner *runner;
 

@@ -13,12 +13,12 @@ void suite_register(const char *name, const TTest *const *tests, size_t count);
 const char *suite_data_path(const char *name);
 bool suite_has_data(void);
 
-#define SUITE_IF(condition, function, name, ...)                \
-    __attribute__((constructor)) static void function(void)     \
-    {                                                           \
-        const TTest *const tests[] = {__VA_ARGS__};             \
-        if (condition)                                          \
-            suite_register(name, tests, COUNT_OF(tests));       \
+#define SUITE_IF(condition, function, name, ...)            \
+    __attribute__((constructor)) static void function(void) \
+    {                                                       \
+        const TTest *const tests[] = {__VA_ARGS__};         \
+        if (condition)                                      \
+            suite_register(name, tests, COUNT_OF(tests));   \
     }
 
 #define SUITE(name, ...) SUITE_IF(true, register_suite, name, __VA_ARGS__)
