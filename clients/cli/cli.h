@@ -1,8 +1,10 @@
-/* How a subcommand joins the tickstone command. Each lives in a file of its own, and needs no entry elsewhere:
+/* How a subcommand joins the tickstone command. Each lives in a file of its own, and needs no entry
+ * elsewhere:
  *
  *     static int run(const cli_call *call) { const options *o = call->options; ... }
  *     CLI_COMMAND(content_check, .name = "content check", .usage = "DIR...", .summary = "Validate content",
- *                 .least_arguments = 1, .most_arguments = CLI_ANY, CLI_SETTINGS(options, SETTINGS), .run = run);
+ *                 .least_arguments = 1, .most_arguments = CLI_ANY, CLI_SETTINGS(options, SETTINGS), .run =
+ * run);
  *
  * Results go to stdout and messages to stderr. `run` returns 0, 1 for a failed check or run, or 2 for wrong
  * usage. */
@@ -10,7 +12,9 @@
 
 #include "service/settings.h"
 
-enum { CLI_ANY = 1 << 20 };
+enum {
+    CLI_ANY = 1 << 20
+};
 
 /* Where a running stack is. See stack.h. */
 typedef struct {
@@ -43,11 +47,12 @@ typedef struct {
     int (*run)(const cli_call *call);
 } cli_command;
 
-#define CLI_SETTINGS(type, table) .settings = (table), .setting_count = COUNT_OF(table), .options_size = sizeof(type)
+#define CLI_SETTINGS(type, table) \
+    .settings = (table), .setting_count = COUNT_OF(table), .options_size = sizeof(type)
 
 /* The linker gathers the commands into one section, which main() reads as an array. */
-#define CLI_COMMAND(id, ...)                                \
-    static const cli_command id##_command = {__VA_ARGS__};  \
+#define CLI_COMMAND(id, ...)                               \
+    static const cli_command id##_command = {__VA_ARGS__}; \
     static const cli_command *const id##_entry __attribute__((used, section("cli_commands"))) = &id##_command
 
 /* These print "tickstone: MESSAGE" on stderr, and return 1 and 2. */

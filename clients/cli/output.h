@@ -12,8 +12,8 @@ typedef struct {
     region memory;
 } table;
 
-/* Adds a row whose cells are parted by tabs in `format`. Control characters become '?'. Columns of numbers are
- * aligned to the right. */
+/* Adds a row whose cells are parted by tabs in `format`. Control characters become '?'. Columns of numbers
+ * are aligned to the right. */
 void table_row(table *t, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Prints the table and frees what it holds. */
 void table_print(table *t);
@@ -21,8 +21,8 @@ void table_print(table *t);
 /* Indented on a terminal, otherwise on one line. */
 void output_json(const json_t *value);
 
-/* Set `label` and `total` in a zeroed bar. It shows only on a terminal, and only once work has taken a moment,
- * so it is cheap to update often. */
+/* Set `label` and `total` in a zeroed bar. It shows only on a terminal, and only once work has taken a
+ * moment, so it is cheap to update often. */
 typedef struct {
     const char *label;
     uint64_t total;

@@ -4,12 +4,22 @@
 #include "clients/cli/cli.h"
 #include "service/message.h"
 
+/* What `up` keeps in the data folder: a lock, and a JSON record of its gateways and children. */
+#define STACK_LOCK_FILE "up.lock"
+#define STACK_RECORD_FILE "up.json"
+
 typedef struct stack stack;
 
 /* Finds the gateway (--url, or the one that `up` runs in --data-dir) and the operator's token. NULL, with
  * advice, if there is none. `options` must outlive the result. */
 stack *stack_open(const stack_options *options, problem *why);
+/* For calls that need no token. */
+stack *stack_open_public(const char *url);
 void stack_close(stack *s);
+
+const char *stack_secrets_folder(const stack_options *options, region *memory);
+/* What `up` recorded, which the stack owns; NULL when it was found by --url. */
+const json_t *stack_record(const stack *s);
 
 /* Such as "http://127.0.0.1:7380". The stack owns these. */
 const char *stack_url(const stack *s);

@@ -1,9 +1,9 @@
 /* Messages between services: protobuf over ZeroMQ, on the service's loop.
  *
  * A service may listen, and may connect to any number of others. Either side sends, asks and answers in the
- * same way. Between a peer's `up` and `down` its messages arrive in order and without gaps, except those whose
- * send returned false. Whenever one side sees `down` the other does too, so `up` is the place to resend state.
- * Nothing blocks, and no callback runs inside a call to these functions. */
+ * same way. Between a peer's `up` and `down` its messages arrive in order and without gaps, except those
+ * whose send returned false. Whenever one side sees `down` the other does too, so `up` is the place to resend
+ * state. Nothing blocks, and no callback runs inside a call to these functions. */
 #pragma once
 
 #include "service/log.h"
@@ -15,7 +15,11 @@ typedef struct bus bus;
 /* Safe to keep after the peer has gone, since numbers are not reused. A link made with bus_connect() keeps
  * its number through restarts of the other side; a peer that connects to us gets a new one at each `up`. */
 typedef uint32_t bus_peer;
-enum { BUS_NO_PEER = 0, BUS_MESSAGE_MAX_BYTES = 256 << 20, BUS_REQUEST_TIMEOUT_MS = 5000 };
+enum {
+    BUS_NO_PEER = 0,
+    BUS_MESSAGE_MAX_BYTES = 256 << 20,
+    BUS_REQUEST_TIMEOUT_MS = 5000
+};
 
 /* The codes with which the bus itself fails a request. */
 #define BUS_UNAVAILABLE "unavailable" /* the link is down or full, or went down before the answer */

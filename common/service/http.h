@@ -18,8 +18,8 @@ typedef struct http_server http_server;
 /* One request. The server owns it. It lives until it is answered (http_respond..., http_stream_end) or its
  * `abandoned` callback has run, whichever comes first. */
 typedef struct {
-    const char *method; /* "GET"; the answer to a "HEAD" loses its body by itself */
-    const char *path;   /* decoded, without the query */
+    const char *method;  /* "GET"; the answer to a "HEAD" loses its body by itself */
+    const char *path;    /* decoded, without the query */
     const json_t *query; /* an object of strings */
     const char *body;    /* ends in a NUL that `body_size` does not count */
     size_t body_size;
@@ -27,8 +27,8 @@ typedef struct {
 } http_request;
 
 typedef struct {
-    const char *host; /* an address or a name */
-    uint16_t port;    /* 0 for any free one */
+    const char *host;        /* an address or a name */
+    uint16_t port;           /* 0 for any free one */
     size_t body_limit_bytes; /* a longer body is answered with 413 */
     /* Answers now or later. To answer later, first call http_on_abandoned(). */
     void (*handle)(void *context, http_request *request);

@@ -3,15 +3,22 @@
  * written, then the 16th, 32nd and so on with a count, until a minute has passed. For the loop's thread. */
 #pragma once
 
-#include "base/memory.h"
+#include "base/buffer.h"
 
 #include <stdio.h>
 
-typedef enum { LOG_LEVEL_DEBUG, LOG_LEVEL_INFO, LOG_LEVEL_WARNING, LOG_LEVEL_ERROR } log_level;
+typedef enum {
+    LOG_LEVEL_DEBUG,
+    LOG_LEVEL_INFO,
+    LOG_LEVEL_WARNING,
+    LOG_LEVEL_ERROR
+} log_level;
 
 /* Follows one command through every service; 16 hexadecimal digits in logs. 0 is none. */
 typedef uint64_t trace_id;
-enum { TRACE_TEXT_BYTES = 17 };
+enum {
+    TRACE_TEXT_BYTES = 17
+};
 
 trace_id trace_new(void);
 void trace_to_text(trace_id trace, char out[TRACE_TEXT_BYTES]);
@@ -30,3 +37,6 @@ void log_traced(logger *log, log_level level, trace_id trace, const char *format
 #define log_info(log, ...) log_traced(log, LOG_LEVEL_INFO, 0, __VA_ARGS__)
 #define log_warning(log, ...) log_traced(log, LOG_LEVEL_WARNING, 0, __VA_ARGS__)
 #define log_error(log, ...) log_traced(log, LOG_LEVEL_ERROR, 0, __VA_ARGS__)
+
+/* Appends text that is safe on a terminal: control characters and bytes that are not UTF-8 become '?'. */
+void log_append_printable(buffer *out, const char *text);

@@ -7,10 +7,12 @@
 
 #include <protobuf-c/protobuf-c.h>
 
-enum { MESSAGE_DEPTH_MAX = 32 };
+enum {
+    MESSAGE_DEPTH_MAX = 32
+};
 
-/* The result lives in `memory` and is never freed by itself. NULL if the bytes are malformed, nest deeper than
- * MESSAGE_DEPTH_MAX, or hold a string that is not UTF-8 or has a NUL. The caller bounds `size`. */
+/* The result lives in `memory` and is never freed by itself. NULL if the bytes are malformed, nest deeper
+ * than MESSAGE_DEPTH_MAX, or hold a string that is not UTF-8 or has a NUL. The caller bounds `size`. */
 void *message_unpack(const ProtobufCMessageDescriptor *type, const void *bytes, size_t size, region *memory,
                      problem *why);
 /* Appends to `out`. */
@@ -19,3 +21,5 @@ void message_pack(const ProtobufCMessage *message, buffer *out);
 void *message_copy(const ProtobufCMessage *message, region *memory);
 /* A message with every field at its default, in `memory`. */
 void *message_new(const ProtobufCMessageDescriptor *type, region *memory);
+/* The size of one value of the field, as its struct or list holds it. */
+size_t message_field_size(const ProtobufCFieldDescriptor *field);

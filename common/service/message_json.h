@@ -12,16 +12,22 @@ void message_to_json(const ProtobufCMessage *message, buffer *out);
 /* The same without the braces, for joining cached parts into one object. */
 void message_to_json_members(const ProtobufCMessage *message, buffer *out);
 
-/* The result lives in `memory`. Takes names in either spelling, and numbers as strings. NULL, with a reason
- * that gives the field's path, for an unknown or repeated field, a wrong type, a value out of range, two
- * members of one oneof, or nesting over MESSAGE_DEPTH_MAX. The caller bounds `size`. */
+/* The result lives in `memory`. Takes names in either spelling, numbers as strings, and enum values in any
+ * case and without their prefix. NULL, with a reason that gives the field's path, for an unknown or repeated
+ * field, a wrong type, a value out of range, two members of one oneof, or nesting over MESSAGE_DEPTH_MAX. The
+ * caller bounds `size`. */
 void *message_from_json(const ProtobufCMessageDescriptor *type, const void *text, size_t size, region *memory,
                         problem *why);
 /* The same from parsed JSON, which the result does not refer to. */
 void *message_from_json_value(const ProtobufCMessageDescriptor *type, const json_t *value, region *memory,
                               problem *why);
+/* The same for a server's answers, which may be newer than this program: unknown names are passed over. */
+void *message_from_newer_json(const ProtobufCMessageDescriptor *type, const json_t *value, region *memory,
+                              problem *why);
 
-enum { JSON_NAME_BYTES = 96 };
+enum {
+    JSON_NAME_BYTES = 96
+};
 /* "max_hp" gives "maxHp". */
 void message_json_name(const ProtobufCFieldDescriptor *field, char out[JSON_NAME_BYTES]);
 bool message_field_is_map(const ProtobufCFieldDescriptor *field);

@@ -3,7 +3,11 @@
 
 #include "base/problem.h"
 
-enum { SECRET_KEY_BYTES = 32, OPERATOR_TOKEN_MIN = 16, OPERATOR_TOKEN_MAX = 200 };
+enum {
+    SECRET_KEY_BYTES = 32,
+    OPERATOR_TOKEN_MIN = 16,
+    OPERATOR_TOKEN_MAX = 200
+};
 
 typedef struct {
     char operator_token[OPERATOR_TOKEN_MAX + 1];

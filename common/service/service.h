@@ -19,7 +19,9 @@
 #include "service/settings.h"
 #include "service/timer.h"
 
-enum { EXIT_USAGE = 2 };
+enum {
+    EXIT_USAGE = 2
+};
 
 typedef struct service service;
 
@@ -44,13 +46,14 @@ typedef struct {
     json_t *(*inspect)(void *context, const json_t *query, problem *why);
     /* Sets gauges, just before metrics are read. */
     void (*measure)(void *context);
-    /* SIGTERM or SIGINT has come. The loop and the bus keep running until service_stop(), the drain timeout or
-     * a second signal. Without this hook the service stops at once. */
+    /* SIGTERM or SIGINT has come. The loop and the bus keep running until service_stop(), the drain timeout
+     * or a second signal. Without this hook the service stops at once. */
     void (*drain)(void *context);
 } service_hooks;
 
 /* Fills `values` through the spec's table, and opens the admin port and the bus. Ends the process after
- * --help or --version, on wrong usage, or if it cannot start. The spec and values must outlive the service. */
+ * --help or --version, on wrong usage, or if it cannot start. The spec and values must outlive the service.
+ */
 service *service_new(const service_spec *spec, void *values, int argc, char **argv);
 /* Runs the loop until the service stops. After it returns, no hook or bus callback is called. */
 void service_run(service *s, const service_hooks *hooks);

@@ -64,7 +64,12 @@ typedef struct {
     void *values;
 } setting_group;
 
-typedef enum { SETTINGS_READ, SETTINGS_WRONG, SETTINGS_WANT_HELP, SETTINGS_WANT_VERSION } settings_result;
+typedef enum {
+    SETTINGS_READ,
+    SETTINGS_WRONG,
+    SETTINGS_WANT_HELP,
+    SETTINGS_WANT_VERSION
+} settings_result;
 
 /* Fills the groups from defaults, variables and `words` (argv without the program's name). Words that are not
  * flags, negative numbers included, go to `arguments`, or are an error if that is NULL. Values live in

@@ -4,7 +4,9 @@
 #include "base/text.h"
 #include "service/secrets.h"
 
-enum { TOKEN_TEXT_BYTES = 112 };
+enum {
+    TOKEN_TEXT_BYTES = 112
+};
 
 typedef struct {
     uint32_t account_id;

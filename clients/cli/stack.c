@@ -1,0 +1,286 @@
+#include "clients/cli/stack.h"
+
+#include "base/vector.h"
+#include "service/message_json.h"
+#include "service/secrets.h"
+
+#include <ctype.h>
+#include <curl/curl.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+enum {
+    ANSWER_MAX_BYTES = 256 << 20,
+    CONNECT_TIMEOUT_MS = 5000,
+    CALL_TIMEOUT_MS = 30000
+};
+
+struct stack {
+    region memory;
+    VECTOR(const char *) gateways;
+    const char *token;
+    json_t *record;
+    CURL *curl;
+    uint32_t timeout_ms;
+    long last_status;
+};
+
+typedef struct {
+    stack *stack;
+    buffer *answer;
+    bool (*line)(void *context, const char *text); /* NULL unless the answer is a stream */
+    void *context;
+    bool was_stopped;
+} transfer;
+
+/* `up` holds the lock for as long as it lives, so a record that it left behind is not believed. */
+static json_t *read_record(const char *data_dir, region *memory)
+{
+    int lock = open(region_printf(memory, "%s/" STACK_LOCK_FILE, data_dir), O_RDONLY | O_CLOEXEC);
+    if (lock < 0)
+        return NULL;
+    bool is_running = flock(lock, LOCK_SH | LOCK_NB) != 0;
+    close(lock);
+    return is_running ? json_load_file(region_printf(memory, "%s/" STACK_RECORD_FILE, data_dir), 0, NULL)
+                      : NULL;
+}
+
+static bool find_gateways(stack *s, const stack_options *options, problem *why)
+{
+    if (options->url) {
+        if (strncmp(options->url, "http://", 7) != 0 && strncmp(options->url, "https://", 8) != 0)
+            return problem_set(why, "--url must start with http:// or https://, unlike \"%s\"", options->url);
+        size_t length = strlen(options->url);
+        *vector_push(&s->gateways) =
+            region_copy(&s->memory, options->url, length - (options->url[length - 1] == '/'));
+        return true;
+    }
+    s->record = read_record(options->data_dir, &s->memory);
+    size_t index;
+    json_t *url;
+    json_array_foreach(json_object_get(s->record, "gateways"), index, url) if (json_is_string(url)) *
+        vector_push(&s->gateways) = json_string_value(url);
+    return s->gateways.count > 0 ||
+           problem_set(
+               why, "no stack is running in %s; start one with `tickstone up`, or give --data-dir or --url",
+               options->data_dir);
+}
+
+const char *stack_secrets_folder(const stack_options *options, region *memory)
+{
+    return options->secrets_dir ? options->secrets_dir
+                                : region_printf(memory, "%s/secrets", options->data_dir);
+}
+
+static bool find_token(stack *s, const stack_options *options, problem *why)
+{
+    s->token = options->operator_token;
+    if (!s->token) {
+        char *token = region_new(&s->memory, OPERATOR_TOKEN_MAX + 1, 1);
+        problem cause;
+        if (!secrets_read_operator_token(stack_secrets_folder(options, &s->memory), token, &cause))
+            return problem_set(why, "%s; give the operator's token in TICKSTONE_OPERATOR_TOKEN", cause.text);
+        s->token = token;
+    }
+    return !strpbrk(s->token, "\r\n") || problem_set(why, "the operator's token holds a line break");
+}
+
+stack *stack_open(const stack_options *options, problem *why)
+{
+    stack *s = memory_new(1, sizeof(*s));
+    s->timeout_ms = CALL_TIMEOUT_MS;
+    if (find_gateways(s, options, why) && find_token(s, options, why))
+        return s;
+    stack_close(s);
+    return NULL;
+}
+
+stack *stack_open_public(const char *url)
+{
+    stack *s = memory_new(1, sizeof(*s));
+    s->timeout_ms = CALL_TIMEOUT_MS;
+    *vector_push(&s->gateways) = region_copy_text(&s->memory, url);
+    return s;
+}
+
+void stack_close(stack *s)
+{
+    if (!s)
+        return;
+    curl_easy_cleanup(s->curl);
+    json_decref(s->record);
+    vector_free(&s->gateways);
+    region_free(&s->memory);
+    free(s);
+}
+
+const char *stack_url(const stack *s)
+{
+    return s->gateways.items[0];
+}
+
+const char *stack_operator_token(const stack *s)
+{
+    return s->token;
+}
+
+size_t stack_gateway_count(const stack *s)
+{
+    return s->gateways.count;
+}
+
+const char *stack_gateway_url(const stack *s, size_t index)
+{
+    return s->gateways.items[index];
+}
+
+const json_t *stack_record(const stack *s)
+{
+    return s->record;
+}
+
+void stack_set_timeout(stack *s, uint32_t timeout_ms)
+{
+    s->timeout_ms = timeout_ms;
+}
+
+long stack_last_status(const stack *s)
+{
+    return s->last_status;
+}
+
+static void deliver_lines(transfer *t)
+{
+    buffer *pending = t->answer;
+    size_t start = 0;
+    for (uint8_t *end;
+         !t->was_stopped && (end = memchr(pending->data + start, '\n', pending->size - start));) {
+        *end = '\0';
+        t->was_stopped = !t->line(t->context, (const char *)pending->data + start);
+        start = (size_t)(end - pending->data) + 1;
+    }
+    buffer_consume(pending, start);
+}
+
+static size_t on_bytes(char *bytes, size_t unit UNUSED, size_t size, void *context)
+{
+    transfer *t = context;
+    if (size == 0 || t->answer->size + size > ANSWER_MAX_BYTES)
+        return 0;
+    buffer_append(t->answer, bytes, size);
+    long status = 0;
+    curl_easy_getinfo(t->stack->curl, CURLINFO_RESPONSE_CODE, &status);
+    if (t->line && status == 200)
+        deliver_lines(t);
+    return t->was_stopped ? 0 : size;
+}
+
+static bool explain_refusal(const stack *s, const char *url, const char *answer, problem *why)
+{
+    json_t *body = json_loads(answer, 0, NULL);
+    const char *message = json_string_value(json_object_get(json_object_get(body, "error"), "message"));
+    if (message)
+        problem_set(why, "%s", message);
+    else
+        problem_set(why, "%s answered with HTTP status %ld", url, s->last_status);
+    json_decref(body);
+    return false;
+}
+
+static bool perform(transfer *t, const char *method, const char *path, const char *body, problem *why)
+{
+    stack *s = t->stack;
+    if (!s->curl && !(s->curl = curl_easy_init()))
+        return problem_set(why, "libcurl could not start");
+    CURL *curl = s->curl;
+    region memory = {0};
+    const char *url = region_printf(&memory, "%s%s", *path == '/' ? stack_url(s) : "", path);
+    struct curl_slist *headers = curl_slist_append(NULL, "Expect:");
+    if (s->token)
+        curl_slist_append(headers, region_printf(&memory, "Authorization: Bearer %s", s->token));
+    curl_easy_reset(curl);
+    if (body || strcmp(method, "POST") == 0) {
+        curl_slist_append(headers, "Content-Type: application/json");
+        curl_easy_setopt(curl, CURLOPT_POSTFIELDS, body ? body : "{}");
+        /* libcurl sends again by itself when a kept connection dies, and an action must not run twice. */
+        curl_easy_setopt(curl, CURLOPT_FRESH_CONNECT, 1L);
+    }
+    curl_easy_setopt(curl, CURLOPT_URL, url);
+    curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, method);
+    curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
+    curl_easy_setopt(curl, CURLOPT_USERAGENT, "tickstone/" TICKSTONE_VERSION);
+    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT_MS, (long)CONNECT_TIMEOUT_MS);
+    curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, t->line ? 0L : (long)s->timeout_ms);
+    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_bytes);
+    curl_easy_setopt(curl, CURLOPT_WRITEDATA, t);
+    /* A proxy would see the operator's token on plain HTTP. */
+    if (strncmp(url, "https:", 6) != 0)
+        curl_easy_setopt(curl, CURLOPT_PROXY, "");
+
+    size_t start = t->answer->size;
+    CURLcode result = curl_easy_perform(curl);
+    s->last_status = 0;
+    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &s->last_status);
+    bool succeeded = true;
+    if (result != CURLE_OK && !t->was_stopped)
+        succeeded = problem_set(why, "%s %s: %s", s->last_status ? "lost" : "no answer from", url,
+                                curl_easy_strerror(result));
+    else if (s->last_status / 100 != 2)
+        succeeded = explain_refusal(s, url, buffer_text(t->answer) + start, why);
+    else if (t->line && !t->was_stopped)
+        succeeded = problem_set(why, "the server ended the stream");
+    curl_slist_free_all(headers);
+    region_free(&memory);
+    return succeeded;
+}
+
+bool stack_call_text(stack *s, const char *method, const char *path, const char *body, buffer *answer,
+                     problem *why)
+{
+    return perform(&(transfer){.stack = s, .answer = answer}, method, path, body, why);
+}
+
+json_t *stack_call_json(stack *s, const char *method, const char *path, const char *body, problem *why)
+{
+    buffer answer = {0};
+    json_t *value = NULL;
+    if (stack_call_text(s, method, path, body, &answer, why) &&
+        !(value = json_loads(buffer_text(&answer), 0, NULL)))
+        problem_set(why, "the answer to %s is not JSON", path);
+    buffer_free(&answer);
+    return value;
+}
+
+void *stack_call(stack *s, const char *method, const char *path, const ProtobufCMessage *request,
+                 const ProtobufCMessageDescriptor *answer_type, region *memory, problem *why)
+{
+    buffer body = {0};
+    if (request)
+        message_to_json(request, &body);
+    json_t *value = stack_call_json(s, method, path, request ? buffer_text(&body) : NULL, why);
+    void *answer = value ? message_from_newer_json(answer_type, value, memory, why) : NULL;
+    json_decref(value);
+    buffer_free(&body);
+    return answer;
+}
+
+bool stack_stream(stack *s, const char *path, bool (*line)(void *context, const char *text), void *context,
+                  problem *why)
+{
+    buffer pending = {0};
+    transfer t = {.stack = s, .answer = &pending, .line = line, .context = context};
+    bool succeeded = perform(&t, "GET", path, NULL, why);
+    buffer_free(&pending);
+    return succeeded;
+}
+
+void url_append_query(buffer *url, const char *name, const char *value)
+{
+    if (!value)
+        return;
+    buffer_printf(url, "%c%s=", strchr(buffer_text(url), '?') ? '&' : '?', name);
+    for (const unsigned char *c = (const unsigned char *)value; *c; c++)
+        buffer_printf(url, isalnum(*c) || strchr("-._~", *c) ? "%c" : "%%%02X", *c);
+}

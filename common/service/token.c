@@ -1,0 +1,79 @@
+/* A token is "ts1." and, in URL-safe base64: account id (4 bytes), generation (4), expiry (8), all
+ * little-endian; the name; and an HMAC-SHA-512-256 of those. */
+#include "service/token.h"
+
+#include <sodium.h>
+#include <string.h>
+
+#define PREFIX "ts1."
+
+enum {
+    PREFIX_LENGTH = sizeof(PREFIX) - 1,
+    NAME_OFFSET = 16,
+    RAW_MAX_BYTES = NAME_OFFSET + ACCOUNT_NAME_MAX + crypto_auth_BYTES,
+    BASE64 = sodium_base64_VARIANT_URLSAFE_NO_PADDING,
+};
+_Static_assert(PREFIX_LENGTH + (RAW_MAX_BYTES * 4 + 2) / 3 < TOKEN_TEXT_BYTES, "the longest token fits");
+
+static void put_number(uint8_t *at, size_t size, uint64_t value)
+{
+    for (size_t i = 0; i < size; i++)
+        at[i] = (uint8_t)(value >> (8 * i));
+}
+
+static uint64_t get_number(const uint8_t *at, size_t size)
+{
+    uint64_t value = 0;
+    for (size_t i = 0; i < size; i++)
+        value |= (uint64_t)at[i] << (8 * i);
+    return value;
+}
+
+void token_make(const secrets *s, const token_claims *claims, char out[TOKEN_TEXT_BYTES])
+{
+    uint8_t raw[RAW_MAX_BYTES];
+    size_t signed_size = NAME_OFFSET + strnlen(claims->name, ACCOUNT_NAME_MAX);
+    put_number(raw, 4, claims->account_id);
+    put_number(raw + 4, 4, claims->generation);
+    put_number(raw + 8, 8, (uint64_t)claims->expires_unix_s);
+    memcpy(raw + NAME_OFFSET, claims->name, signed_size - NAME_OFFSET);
+    crypto_auth(raw + signed_size, raw, signed_size, s->token_key);
+    memcpy(out, PREFIX, sizeof(PREFIX));
+    sodium_bin2base64(out + PREFIX_LENGTH, TOKEN_TEXT_BYTES - PREFIX_LENGTH, raw,
+                      signed_size + crypto_auth_BYTES, BASE64);
+}
+
+/* libsodium 1.0.18 reads any byte over 127 as '_', which would give one token many spellings. */
+static bool is_ascii(const char *text)
+{
+    while (*text && (unsigned char)*text < 0x80)
+        text++;
+    return !*text;
+}
+
+bool token_check(const secrets *s, const char *text, int64_t now_unix_s, token_claims *claims, problem *why)
+{
+    if (!text || !*text)
+        return problem_set(why, "no token was given");
+    uint8_t raw[RAW_MAX_BYTES];
+    size_t size = 0;
+    if (strncmp(text, PREFIX, PREFIX_LENGTH) != 0 || !is_ascii(text) ||
+        sodium_base642bin(raw, sizeof(raw), text + PREFIX_LENGTH, strlen(text) - PREFIX_LENGTH, NULL, &size,
+                          NULL, BASE64) != 0 ||
+        size < NAME_OFFSET + crypto_auth_BYTES)
+        return problem_set(why,
+                           "the token is malformed: it is not an account token, or was not copied whole");
+    size_t signed_size = size - crypto_auth_BYTES;
+    if (crypto_auth_verify(raw + signed_size, raw, signed_size, s->token_key) != 0)
+        return problem_set(why,
+                           "the token's signature is wrong: it was changed, or comes from another server");
+
+    token_claims read = {.account_id = (uint32_t)get_number(raw, 4),
+                         .generation = (uint32_t)get_number(raw + 4, 4),
+                         .expires_unix_s = (int64_t)get_number(raw + 8, 8)};
+    memcpy(read.name, raw + NAME_OFFSET, signed_size - NAME_OFFSET);
+    if (read.expires_unix_s <= now_unix_s)
+        return problem_set(why, "the token has expired; log in again");
+    *claims = read;
+    return true;
+}
