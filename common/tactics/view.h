@@ -1,0 +1,45 @@
+/* What one fighter can know of its fight: exactly what an outside agent reads in an update. It is plain data,
+ * made from a fight here, or from an update by protocol/fight_view.h. */
+#pragma once
+
+#include "content/content.h"
+#include "game/duel_types.h"
+
+/* What anyone can see of a fighter. */
+typedef struct {
+    uint32_t id;
+    tile at;
+    int32_t hp, max_hp;
+    int32_t combat_level;
+    attack_type attack;
+    bool attacking; /* its opponent */
+    uint32_t prayers; /* 1 << prayer_definition.index */
+    symbol gear[SLOT_COUNT];
+} fighter_look;
+
+typedef struct {
+    duel_phase phase; /* before DUEL_PHASE_ANNOUNCEMENT, nothing else is filled in */
+    int32_t fight_ticks;
+    duel_terms terms;
+    rect floor;
+    fighter_look self, opponent;
+
+    int32_t distance;
+    bool in_sight, in_reach;
+    int32_t incoming, incoming_ticks; /* how many projectiles, and when the first lands */
+
+    int32_t ticks_until_attack, ticks_until_eat; /* 0 when a command sent now would find it ready */
+    int32_t prayer_points;
+    bool in_combat, moving, running, auto_retaliate;
+    combat_style style;
+    symbol autocast;
+    int32_t speed_ticks, reach, min_range, max_hit;
+    int32_t levels[SKILL_COUNT];
+    int32_t arrows; /* how many are worn */
+    item_amount inventory[INVENTORY_SLOTS_MAX]; /* by slot */
+} fight_view;
+
+struct fight;
+
+/* The view of side 0 or 1. It sets every byte, so two views can be compared with memcmp(). */
+void fight_view_of(const struct fight *f, int side, fight_view *view);
