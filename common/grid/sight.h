@@ -5,7 +5,7 @@
 
 /* A Bresenham line: stopped by FLAGS_STOP_SIGHT on a tile between the ends, or by a wall that it crosses. */
 bool sight_is_clear(const grid *g, tile a, tile b);
-/* Sight between the nearest tiles of two bodies. */
+/* Sight between the nearest tiles of two bodies: any pair of them, where several face each other. */
 bool sight_between(const grid *g, rect a, rect b);
 
 /* Reach 1 needs a shared edge without a wall. A longer reach also works diagonally, and needs sight.

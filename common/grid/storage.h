@@ -1,0 +1,122 @@
+/* How a grid is laid out; private to this folder. A directory leads to chunks of 64x64 tiles, and a chunk to its
+ * zones. Links are indexes, so a clone is a few block copies. */
+#pragma once
+
+#include "base/vector.h"
+#include "grid/grid.h"
+#include "grid/tally.h"
+
+enum {
+    CHUNK_SHIFT = 6,
+    CHUNK_SIZE = 1 << CHUNK_SHIFT,
+    CHUNK_ZONES = CHUNK_SIZE / ZONE_SIZE,
+    /* Never shown: grid_flags gives FLAG_BLOCKED for it. */
+    FLAG_OUTSIDE = 0x40000000,
+    FLAGS_NO_FOOTING = FLAGS_STOP_WALKING | FLAG_OUTSIDE,
+};
+
+/* The first chunk and the first two zones are shared by all that nobody has written to. */
+enum { CHUNK_OUTSIDE };
+enum {
+    ZONE_OUTSIDE,
+    ZONE_OPEN,
+    ZONE_FIRST_OWN
+};
+
+/* Between walkable tiles a step is legal both ways or neither, so four links describe the square of four tiles
+ * whose south-west one is (x, z). */
+typedef enum {
+    LINK_EAST,    /* (x, z) and (x + 1, z) */
+    LINK_NORTH,   /* (x, z) and (x, z + 1) */
+    LINK_RISING,  /* (x, z) and (x + 1, z + 1) */
+    LINK_FALLING, /* (x, z + 1) and (x + 1, z) */
+    LINK_COUNT,
+} link_kind;
+
+typedef struct {
+    uint64_t links[LINK_COUNT][CHUNK_SIZE]; /* a word for each row, a bit for each column */
+    uint32_t zones[CHUNK_ZONES * CHUNK_ZONES];
+    uint32_t versions[CHUNK_ZONES * CHUNK_ZONES];
+} grid_chunk;
+
+typedef struct {
+    uint32_t flags[ZONE_SIZE * ZONE_SIZE];
+} grid_zone;
+
+struct grid {
+    uint32_t *directory;
+    tile first_chunk;
+    uint32_t chunks_wide;
+    uint32_t chunks_deep;
+    VECTOR(grid_chunk) chunks;
+    VECTOR(grid_zone) zones;
+    tally extra_holders; /* beyond the first, which is the flag itself */
+    rect bounds;
+    uint32_t version;
+};
+
+/* The directory's entry for a tile, or NULL beyond the directory. */
+static inline uint32_t *storage_entry(const grid *g, tile t)
+{
+    uint32_t column = (uint32_t)((t.x >> CHUNK_SHIFT) - g->first_chunk.x);
+    uint32_t row = (uint32_t)((t.z >> CHUNK_SHIFT) - g->first_chunk.z);
+    return column < g->chunks_wide && row < g->chunks_deep ? &g->directory[row * g->chunks_wide + column] : NULL;
+}
+
+static inline grid_chunk *storage_chunk(const grid *g, tile t)
+{
+    const uint32_t *entry = storage_entry(g, t);
+    return &g->chunks.items[entry ? *entry : CHUNK_OUTSIDE];
+}
+
+static inline uint32_t storage_zone_in_chunk(tile t)
+{
+    return ((uint32_t)t.z / ZONE_SIZE % CHUNK_ZONES) * CHUNK_ZONES + (uint32_t)t.x / ZONE_SIZE % CHUNK_ZONES;
+}
+
+static inline uint32_t storage_tile_in_zone(tile t)
+{
+    return ((uint32_t)t.z % ZONE_SIZE) * ZONE_SIZE + (uint32_t)t.x % ZONE_SIZE;
+}
+
+static inline uint32_t storage_flags(const grid *g, tile t)
+{
+    return g->zones.items[storage_chunk(g, t)->zones[storage_zone_in_chunk(t)]].flags[storage_tile_in_zone(t)];
+}
+
+/* The step rules: which links the flags of a square's four tiles allow, as a bit for each link_kind. */
+static inline uint32_t links_of_square(uint32_t south_west, uint32_t south_east, uint32_t north_west,
+                                       uint32_t north_east)
+{
+    uint32_t east = !((south_west & (FLAGS_NO_FOOTING | FLAG_WALL_EAST)) | (south_east & FLAGS_NO_FOOTING));
+    uint32_t north = !((south_west & (FLAGS_NO_FOOTING | FLAG_WALL_NORTH)) | (north_west & FLAGS_NO_FOOTING));
+    uint32_t detours = east & north & !(north_east & (FLAGS_NO_FOOTING | FLAG_WALL_WEST | FLAG_WALL_SOUTH));
+    uint32_t rising = detours & !(south_west & FLAG_WALL_NORTH_EAST);
+    uint32_t falling = detours & !(north_west & FLAG_WALL_SOUTH_EAST);
+    return east << LINK_EAST | north << LINK_NORTH | rising << LINK_RISING | falling << LINK_FALLING;
+}
+
+/* The link that a step uses, and the south-west tile of its square. */
+static inline link_kind link_of_step(tile from, direction d, tile *square)
+{
+    static const uint8_t kinds[] = {LINK_FALLING, LINK_NORTH, LINK_RISING, LINK_EAST};
+    tile to = tile_step(from, d);
+    *square = (tile){LESSER(from.x, to.x), LESSER(from.z, to.z)};
+    return (link_kind)kinds[d % COUNT_OF(kinds)];
+}
+
+/* Whether a step joins two walkable tiles. */
+static inline bool storage_is_linked(const grid *g, tile from, direction d)
+{
+    tile square;
+    link_kind kind = link_of_step(from, d, &square);
+    uint64_t row = storage_chunk(g, square)->links[kind][(uint32_t)square.z % CHUNK_SIZE];
+    return row >> ((uint32_t)square.x % CHUNK_SIZE) & 1U;
+}
+
+/* For writing: these allocate what is still shared, and so may move every chunk or zone. */
+void storage_cover(grid *g, rect area);
+grid_chunk *storage_own_chunk(grid *g, tile t);
+uint32_t *storage_own_flags(grid *g, tile t);
+/* Works out again the links of every square that has a tile in `changed`. */
+void storage_relink(grid *g, rect changed);
