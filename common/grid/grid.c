@@ -17,7 +17,7 @@ static void settle(grid *g, rect area)
 {
     g->version++;
     rect zones = zones_of(area);
-    rect_each(zone, zones) {
+    rect_each (zone, zones) {
         tile corner = {zone.x * ZONE_SIZE, zone.z * ZONE_SIZE};
         storage_own_chunk(g, corner)->versions[storage_zone_in_chunk(corner)] = g->version;
     }
@@ -31,7 +31,7 @@ void grid_open(grid *g, rect area)
         return;
     storage_cover(g, area);
     rect zones = zones_of(area);
-    rect_each(zone, zones) {
+    rect_each (zone, zones) {
         rect part = rect_intersection(zone_tiles(zone), area);
         tile corner = {part.min_x, part.min_z};
         uint32_t *index = &storage_own_chunk(g, corner)->zones[storage_zone_in_chunk(corner)];
@@ -40,7 +40,7 @@ void grid_open(grid *g, rect area)
         if (*index == ZONE_OPEN)
             continue;
         uint32_t *flags = storage_own_flags(g, corner) - storage_tile_in_zone(corner);
-        rect_each(t, part)
+        rect_each (t, part)
             flags[storage_tile_in_zone(t)] &= ~(uint32_t)FLAG_OUTSIDE;
     }
     g->bounds = rect_union(g->bounds, area);
@@ -107,7 +107,7 @@ void grid_fence(grid *g, rect area)
         {{area.max_x, area.min_z, area.max_x, area.max_z}, EAST},
     };
     for (size_t i = 0; i < COUNT_OF(edges); i++) {
-        rect_each(t, edges[i].tiles)
+        rect_each (t, edges[i].tiles)
             write_terrain(g, t, 1U << edges[i].side, true);
         settle(g, rect_union(edges[i].tiles, rect_step(edges[i].tiles, edges[i].side)));
     }
@@ -120,11 +120,11 @@ grid *grid_extract(const grid *g, rect area)
     if (rect_is_empty(area))
         return part;
     storage_cover(part, area);
-    rect_each(t, area) {
+    rect_each (t, area) {
         uint32_t flags = storage_flags(g, t);
         *storage_own_flags(part, t) = flags & ~(uint32_t)(FLAGS_OCCUPIED | FLAGS_WALLS);
     }
-    rect_each(t, area) {
+    rect_each (t, area) {
         uint32_t walls = storage_flags(g, t) & FLAGS_WALLS;
         if (walls)
             write_terrain(part, t, walls, true);
@@ -143,7 +143,7 @@ void grid_hold(grid *g, rect area, uint32_t flags)
 {
     assert(!(flags & ~(uint32_t)(FLAGS_STOP_WALKING | FLAGS_STOP_SIGHT | FLAGS_OCCUPIED)));
     area = rect_intersection(area, LIMITS);
-    rect_each(t, area) {
+    rect_each (t, area) {
         uint32_t *stored = storage_own_flags(g, t);
         for (uint32_t again = *stored & flags; again; again &= again - 1)
             tally_add(&g->extra_holders, holder_key(t, again & -again));
@@ -156,7 +156,7 @@ void grid_hold(grid *g, rect area, uint32_t flags)
 void grid_release(grid *g, rect area, uint32_t flags)
 {
     area = rect_intersection(area, LIMITS);
-    rect_each(t, area) {
+    rect_each (t, area) {
         uint32_t *stored = storage_own_flags(g, t);
         assert((*stored & flags) == flags);
         for (uint32_t left = flags; left; left &= left - 1)
@@ -190,7 +190,7 @@ bool grid_is_walkable(const grid *g, tile t)
 
 bool grid_has_any(const grid *g, rect area, uint32_t flags)
 {
-    rect_each(t, area)
+    rect_each (t, area)
         if (grid_flags(g, t) & flags)
             return true;
     return false;
@@ -217,7 +217,7 @@ uint32_t grid_zone_version(const grid *g, tile zone)
 void grid_zone_bytes(const grid *g, tile zone, uint8_t out[ZONE_BYTES])
 {
     rect tiles = zone_tiles(zone_of(first_tile_of(zone)));
-    rect_each(t, tiles) {
+    rect_each (t, tiles) {
         uint32_t word = htole32(grid_flags(g, t) & FLAGS_TERRAIN);
         memcpy(out + sizeof(word) * storage_tile_in_zone(t), &word, sizeof(word));
     }

@@ -36,7 +36,8 @@ grid *grid_clone(const grid *g);
 grid *grid_extract(const grid *g, rect area);
 void grid_free(grid *g);
 
-/* Brings tiles into the world. Flags that were added to them, before or after, stay: order does not matter. */
+/* Brings tiles into the world. Flags that were added to them, before or after, stay: order does not matter.
+ */
 void grid_open(grid *g, rect area);
 /* The smallest rectangle around all that was opened; empty for a new grid. */
 rect grid_bounds(const grid *g);
@@ -56,8 +57,8 @@ void grid_remove(grid *g, tile t, uint32_t flags);
 /* Walls along the outer edges of `area`. */
 void grid_fence(grid *g, rect area);
 
-/* Counted flags, for objects and occupants: a flag goes when its last holder releases it, and terrain that was
- * there before the first stays. Not for walls. Each release must match an earlier hold. */
+/* Counted flags, for objects and occupants: a flag goes when its last holder releases it, and terrain that
+ * was there before the first stays. Not for walls. Each release must match an earlier hold. */
 void grid_hold(grid *g, rect area, uint32_t flags);
 void grid_release(grid *g, rect area, uint32_t flags);
 

@@ -5,7 +5,9 @@
 #include <stdio.h>
 #include <strings.h>
 
-enum { FAULTS_SHOWN = 20 };
+enum {
+    FAULTS_SHOWN = 20
+};
 
 typedef struct {
     map_fault_handler *on_fault;
@@ -65,7 +67,8 @@ static bool read_bounds(reader *r, const json_t *object, rect *bounds)
     bool whole = true;
     for (size_t i = 0; i < COUNT_OF(sides); i++)
         if (!whole_number(member(object, sides[i].key), -TILE_LIMIT, TILE_LIMIT, sides[i].value))
-            whole = fault(r, sides[i].field, "expected a whole number from %d to %d", -TILE_LIMIT, TILE_LIMIT);
+            whole =
+                fault(r, sides[i].field, "expected a whole number from %d to %d", -TILE_LIMIT, TILE_LIMIT);
     if (!whole)
         return false;
     if (rect_is_empty(*bounds))
@@ -78,7 +81,8 @@ static bool read_bounds(reader *r, const json_t *object, rect *bounds)
 
 static bool read_entry(const json_t *entry, tile *t, int32_t *flags)
 {
-    return json_array_size(entry) == 3 && whole_number(json_array_get(entry, 0), INT32_MIN, INT32_MAX, &t->x) &&
+    return json_array_size(entry) == 3 &&
+           whole_number(json_array_get(entry, 0), INT32_MIN, INT32_MAX, &t->x) &&
            whole_number(json_array_get(entry, 1), INT32_MIN, INT32_MAX, &t->z) &&
            whole_number(json_array_get(entry, 2), 0, INT32_MAX, flags);
 }

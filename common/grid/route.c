@@ -1,4 +1,5 @@
-/* A route is tried as a straight line, then searched for in a strip one word wide, then in the whole window. */
+/* A route is tried as a straight line, then searched for in a strip one word wide, then in the whole window.
+ */
 #include "grid/route.h"
 
 #include "grid/step.h"
@@ -7,8 +8,8 @@
 #include <assert.h>
 
 enum {
-    /* Up to so many candidate tiles are all put to `accepts` first, for a search from both ends. Of more, only
-     * those that the start's wave comes to. */
+    /* Up to so many candidate tiles are all put to `accepts` first, for a search from both ends. Of more,
+     * only those that the start's wave comes to. */
     FEW_CANDIDATES = 81,
     ACCEPT_WORK = 8,
     NO_LIMIT = ROUTE_WINDOW * ROUTE_WINDOW,
@@ -81,14 +82,16 @@ static bool walk_straight(search *s, tile end)
     return true;
 }
 
-/* No route is shorter than the distance to the nearest candidate, so a line of that length is a shortest one. */
+/* No route is shorter than the distance to the nearest candidate, so a line of that length is a shortest one.
+ */
 static bool take_short_cut(search *s)
 {
     tile start = s->request->start;
     tile nearest = rect_nearest(s->candidates, start);
     if (accepts(s, nearest) && walk_straight(s, nearest))
         return true;
-    rect as_near = rect_intersection(s->candidates, rect_grown(rect_of_tile(start), tile_distance(start, nearest)));
+    rect as_near =
+        rect_intersection(s->candidates, rect_grown(rect_of_tile(start), tile_distance(start, nearest)));
     tile facing = rect_nearest(as_near, rect_nearest(s->request->target, start));
     return !tile_equals(facing, nearest) && accepts(s, facing) && walk_straight(s, facing);
 }
@@ -101,7 +104,7 @@ static void begin_waves(search *s, rect area)
     if (s->request->avoid_flags) {
         rect near = rect_intersection(area, rect_grown(rect_of_tile(start), ROUTE_AVOID_RADIUS));
         f->work += (uint32_t)rect_area(near);
-        rect_each(t, near)
+        rect_each (t, near)
             if ((storage_flags(s->map, t) & s->request->avoid_flags) && !tile_equals(t, start))
                 field_close(f, t);
     }
@@ -118,7 +121,7 @@ static void begin_waves(search *s, rect area)
 static bool search_from_both_ends(search *s, rect candidates, uint32_t limit)
 {
     field *f = s->field;
-    rect_each(t, candidates)
+    rect_each (t, candidates)
         if (grid_is_walkable(s->map, t) && accepts(s, t))
             field_seed(f, &f->from_goal, t);
     return field_meet(f, limit);
@@ -164,8 +167,8 @@ static bool search_from_start(search *s, rect candidates, uint32_t limit)
     return true;
 }
 
-/* Straight steps come before diagonal ones, so that a route leaves its line only when it must. Among equals it
- * keeps its heading, and then turns towards the target. */
+/* Straight steps come before diagonal ones, so that a route leaves its line only when it must. Among equals
+ * it keeps its heading, and then turns towards the target. */
 static void order_directions(const search *s, direction order[DIRECTION_COUNT])
 {
     tile start = s->request->start;
@@ -195,15 +198,16 @@ static uint32_t ways_into(const field *f, const bitmap *nearer, tile at)
     const bitmap *links = f->links;
     uint32_t east = three_bits(f, &links[LINK_EAST], row, x);
     uint32_t level = three_bits(f, nearer, row, x) & ((east & 1U) | (east & 2U) << 1);
-    uint32_t above = three_bits(f, nearer, row + 1, x) & ((three_bits(f, &links[LINK_FALLING], row, x) & 1U) |
-                                                          (three_bits(f, &links[LINK_NORTH], row, x) & 2U) |
-                                                          (three_bits(f, &links[LINK_RISING], row, x) & 2U) << 1);
+    uint32_t above =
+        three_bits(f, nearer, row + 1, x) & ((three_bits(f, &links[LINK_FALLING], row, x) & 1U) |
+                                             (three_bits(f, &links[LINK_NORTH], row, x) & 2U) |
+                                             (three_bits(f, &links[LINK_RISING], row, x) & 2U) << 1);
     uint32_t below =
         three_bits(f, nearer, row - 1, x) & ((three_bits(f, &links[LINK_RISING], row - 1, x) & 1U) |
                                              (three_bits(f, &links[LINK_NORTH], row - 1, x) & 2U) |
                                              (three_bits(f, &links[LINK_FALLING], row - 1, x) & 2U) << 1);
-    return above << NORTH_WEST | (level >> 2) << EAST | (below >> 2) << SOUTH_EAST | (below >> 1 & 1U) << SOUTH |
-           (below & 1U) << SOUTH_WEST | (level & 1U) << WEST;
+    return above << NORTH_WEST | (level >> 2) << EAST | (below >> 2) << SOUTH_EAST |
+           (below >> 1 & 1U) << SOUTH | (below & 1U) << SOUTH_WEST | (level & 1U) << WEST;
 }
 
 static uint32_t ways_off_blocked_start(const search *s, const bitmap *nearer)
@@ -230,7 +234,8 @@ static void trace(search *s)
     direction heading = DIRECTION_NONE;
     for (uint32_t i = 0; i < length; i++) {
         const bitmap *nearer = &f->from_goal.phases[(length - 1 - i) % WAVE_PHASES];
-        uint32_t ways = i == 0 && s->start_is_blocked ? ways_off_blocked_start(s, nearer) : ways_into(f, nearer, at);
+        uint32_t ways =
+            i == 0 && s->start_is_blocked ? ways_off_blocked_start(s, nearer) : ways_into(f, nearer, at);
         assert(ways);
         ways = ways & straight ? ways & straight : ways;
         for (size_t choice = 0; !(ways >> heading & 1U); choice++)
@@ -264,7 +269,8 @@ static bool search_area(search *s, rect area, uint32_t limit)
 /* The fewest steps of a route that visits column `x`. */
 static uint32_t steps_by_column(const search *s, int32_t x)
 {
-    return (uint32_t)(abs(x - s->request->start.x) + abs(x - CLAMPED(x, s->candidates.min_x, s->candidates.max_x)));
+    return (uint32_t)(abs(x - s->request->start.x) +
+                      abs(x - CLAMPED(x, s->candidates.min_x, s->candidates.max_x)));
 }
 
 /* A strip is half the work, and its answer stands if every route that leaves it is longer. */

@@ -16,14 +16,17 @@ void router_free(router *r);
 
 typedef struct {
     tile start;
-    /* The goals are the tiles within `reach` of `target` that `accepts` agrees to: all of them, if it is NULL. */
+    /* The goals are the tiles within `reach` of `target` that `accepts` agrees to: all of them, if it is
+     * NULL. */
     rect target;
     int32_t reach;
     bool (*accepts)(const void *context, tile t);
     const void *context;
-    /* With no route to a goal, go to the reachable tile nearest to `target`. This gives a far goal's next leg. */
+    /* With no route to a goal, go to the reachable tile nearest to `target`. This gives a far goal's next
+     * leg. */
     bool or_nearest;
-    /* Do not step on tiles with these flags within ROUTE_AVOID_RADIUS of the start: to get round occupants. */
+    /* Do not step on tiles with these flags within ROUTE_AVOID_RADIUS of the start: to get round occupants.
+     */
     uint32_t avoid_flags;
 } route_request;
 

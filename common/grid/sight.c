@@ -49,7 +49,7 @@ bool sight_between(const grid *g, rect a, rect b)
     tile first = {shared.min_x, shared.min_z};
     tile last = {GREATER(shared.min_x, shared.max_x), GREATER(shared.min_z, shared.max_z)};
     rect lanes = {first.x, first.z, last.x, last.z};
-    rect_each(t, lanes)
+    rect_each (t, lanes)
         if (sight_is_clear(g, rect_nearest(a, t), rect_nearest(b, t)))
             return true;
     return false;

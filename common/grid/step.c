@@ -23,7 +23,7 @@ bool step_is_legal(const grid *g, tile from, direction d)
 
 bool step_is_legal_for_body(const grid *g, rect body, direction d)
 {
-    rect_each(t, body)
+    rect_each (t, body)
         if (!step_is_legal(g, t, d))
             return false;
     return true;
@@ -32,7 +32,7 @@ bool step_is_legal_for_body(const grid *g, rect body, direction d)
 bool step_enters(const grid *g, rect body, direction d, uint32_t flags)
 {
     rect moved = rect_step(body, d);
-    rect_each(t, moved)
+    rect_each (t, moved)
         if (!rect_contains(body, t) && (grid_flags(g, t) & flags))
             return true;
     return false;

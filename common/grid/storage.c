@@ -71,13 +71,14 @@ void storage_cover(grid *g, rect area)
     g->chunks_deep = (uint32_t)(wanted.max_z - wanted.min_z + 1);
     g->directory = memory_new(1, directory_bytes(g));
     const uint32_t *next = entries;
-    rect_each(chunk, old)
+    rect_each (chunk, old)
         *storage_entry(g, (tile){chunk.x * CHUNK_SIZE, chunk.z * CHUNK_SIZE}) = *next++;
     free(entries);
 }
 
 /* Grows by a quarter, not by doubling: the zones are most of a large map's memory. */
-static void *with_room(void *items, uint32_t count, uint32_t *capacity, uint32_t least_extra, size_t item_size)
+static void *with_room(void *items, uint32_t count, uint32_t *capacity, uint32_t least_extra,
+                       size_t item_size)
 {
     if (count < *capacity)
         return items;
@@ -91,7 +92,8 @@ grid_chunk *storage_own_chunk(grid *g, tile t)
         storage_cover(g, rect_of_tile(t));
     uint32_t *entry = storage_entry(g, t);
     if (*entry == CHUNK_OUTSIDE) {
-        g->chunks.items = with_room(g->chunks.items, g->chunks.count, &g->chunks.capacity, 1, sizeof(grid_chunk));
+        g->chunks.items =
+            with_room(g->chunks.items, g->chunks.count, &g->chunks.capacity, 1, sizeof(grid_chunk));
         *entry = g->chunks.count++;
         g->chunks.items[*entry] = g->chunks.items[CHUNK_OUTSIDE];
     }

@@ -1,5 +1,5 @@
-/* How a grid is laid out; private to this folder. A directory leads to chunks of 64x64 tiles, and a chunk to its
- * zones. Links are indexes, so a clone is a few block copies. */
+/* How a grid is laid out; private to this folder. A directory leads to chunks of 64x64 tiles, and a chunk to
+ * its zones. Links are indexes, so a clone is a few block copies. */
 #pragma once
 
 #include "base/vector.h"
@@ -16,15 +16,17 @@ enum {
 };
 
 /* The first chunk and the first two zones are shared by all that nobody has written to. */
-enum { CHUNK_OUTSIDE };
+enum {
+    CHUNK_OUTSIDE
+};
 enum {
     ZONE_OUTSIDE,
     ZONE_OPEN,
     ZONE_FIRST_OWN
 };
 
-/* Between walkable tiles a step is legal both ways or neither, so four links describe the square of four tiles
- * whose south-west one is (x, z). */
+/* Between walkable tiles a step is legal both ways or neither, so four links describe the square of four
+ * tiles whose south-west one is (x, z). */
 typedef enum {
     LINK_EAST,    /* (x, z) and (x + 1, z) */
     LINK_NORTH,   /* (x, z) and (x, z + 1) */
@@ -60,7 +62,8 @@ static inline uint32_t *storage_entry(const grid *g, tile t)
 {
     uint32_t column = (uint32_t)((t.x >> CHUNK_SHIFT) - g->first_chunk.x);
     uint32_t row = (uint32_t)((t.z >> CHUNK_SHIFT) - g->first_chunk.z);
-    return column < g->chunks_wide && row < g->chunks_deep ? &g->directory[row * g->chunks_wide + column] : NULL;
+    return column < g->chunks_wide && row < g->chunks_deep ? &g->directory[row * g->chunks_wide + column]
+                                                           : NULL;
 }
 
 static inline grid_chunk *storage_chunk(const grid *g, tile t)
@@ -81,7 +84,8 @@ static inline uint32_t storage_tile_in_zone(tile t)
 
 static inline uint32_t storage_flags(const grid *g, tile t)
 {
-    return g->zones.items[storage_chunk(g, t)->zones[storage_zone_in_chunk(t)]].flags[storage_tile_in_zone(t)];
+    return g->zones.items[storage_chunk(g, t)->zones[storage_zone_in_chunk(t)]]
+        .flags[storage_tile_in_zone(t)];
 }
 
 /* The step rules: which links the flags of a square's four tiles allow, as a bit for each link_kind. */

@@ -2,7 +2,9 @@
 
 #include <stdlib.h>
 
-enum { FIRST_CAPACITY = 16 };
+enum {
+    FIRST_CAPACITY = 16
+};
 
 static uint32_t home_of(const tally *t, uint64_t key)
 {

@@ -8,7 +8,7 @@ typedef struct {
     struct tally_entry {
         uint64_t key;
         uint32_t count; /* 0: the entry is free */
-    } *entries;
+    } * entries;
     uint32_t capacity; /* 0 or a power of two */
     uint32_t used;
 } tally;

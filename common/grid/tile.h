@@ -168,6 +168,6 @@ static inline int32_t rect_distance(rect a, rect b)
 }
 
 /* Loops with `t` at each tile of `r`, row by row from the south-west. `break` leaves the loop. */
-#define rect_each(t, r)                                                          \
+#define rect_each(t, r)                                                             \
     for (tile t = {(r).min_x, (r).min_z}; (t).z <= (r).max_z && (t).x <= (r).max_x; \
          (t) = (t).x < (r).max_x ? (tile){(t).x + 1, (t).z} : (tile){(r).min_x, (t).z + 1})

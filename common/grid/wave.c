@@ -8,7 +8,9 @@ typedef int64_t signed_block __attribute__((vector_size(32)));
 #define INLINE static inline __attribute__((always_inline))
 
 /* What a level costs beyond its blocks, in the units of route.work. */
-enum { LEVEL_WORK = 2 };
+enum {
+    LEVEL_WORK = 2
+};
 
 typedef enum {
     GROW_TO_MEET,
@@ -31,14 +33,16 @@ void field_reset(field *f, const grid *g, rect area)
         waves[i]->level = 0;
         for (uint32_t word = 0; word < f->word_count; word++)
             for (size_t phase = 0; phase < WAVE_PHASES; phase++)
-                memset(waves[i]->phases[phase].words[word], 0, sizeof(uint64_t) * BLOCK_ROWS * (last_block + 2));
+                memset(waves[i]->phases[phase].words[word], 0,
+                       sizeof(uint64_t) * BLOCK_ROWS * (last_block + 2));
     }
     for (uint32_t word = 0; word < f->word_count; word++)
         f->area_columns[word] = field_columns(f, word, area.min_x, area.max_x);
     f->work += last_block * f->word_count;
 }
 
-/* Loads the blocks of `wanted`, and the one below each, whose top row holds the links that lead up into it. */
+/* Loads the blocks of `wanted`, and the one below each, whose top row holds the links that lead up into it.
+ */
 INLINE void load_blocks(field *f, uint64_t wanted)
 {
     uint32_t shift = (uint32_t)f->origin.x % CHUNK_SIZE;
@@ -55,9 +59,9 @@ INLINE void load_blocks(field *f, uint64_t wanted)
             corner.x += CHUNK_SIZE;
             const grid_chunk *east = storage_chunk(f->map, corner);
             for (size_t kind = 0; kind < LINK_COUNT; kind++)
-                BLOCK(&f->links[kind], word, row) =
-                    *(const block *)&west->links[kind][chunk_row] >> shift |
-                    *(const block *)&east->links[kind][chunk_row] << 1 << (CHUNK_SIZE - 1 - shift);
+                BLOCK(&f->links[kind], word, row) = *(const block *)&west->links[kind][chunk_row] >> shift |
+                                                    *(const block *)&east->links[kind][chunk_row]
+                                                        << 1 << (CHUNK_SIZE - 1 - shift);
             BLOCK(&f->from_start.closed, word, row) = beyond | ~f->area_columns[word];
             BLOCK(&f->from_goal.closed, word, row) = beyond | ~f->area_columns[word];
             west = east;
@@ -170,7 +174,8 @@ INLINE bool grow_words(field *f, growth how, const bitmap *wanted, uint32_t limi
     }
     while (start->active_blocks && goal->active_blocks && start->level + goal->level < limit) {
         /* The smaller wave goes next. The start's levels count for more, since joining walks them again. */
-        bool forwards = __builtin_popcountll(start->active_blocks) < __builtin_popcountll(goal->active_blocks);
+        bool forwards =
+            __builtin_popcountll(start->active_blocks) < __builtin_popcountll(goal->active_blocks);
         wave *w = forwards ? start : goal;
         const wave *other = forwards ? goal : start;
         if (advance(f, w, &other->phases[other->level % WAVE_PHASES], false, word_count))
@@ -187,8 +192,8 @@ INLINE bool grow_portably(field *f, growth how, const bitmap *wanted, uint32_t l
 
 #if defined(__x86_64__) && !defined(TICKSTONE_NO_AVX2)
 /* The same code, compiled again for wider vectors. */
-__attribute__((target("avx2,bmi,bmi2,popcnt"))) static bool grow_with_avx2(field *f, growth how,
-                                                                           const bitmap *wanted, uint32_t limit)
+__attribute__((target("avx2,bmi,bmi2,popcnt"))) static bool
+grow_with_avx2(field *f, growth how, const bitmap *wanted, uint32_t limit)
 {
     return grow_portably(f, how, wanted, limit);
 }

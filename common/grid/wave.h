@@ -1,5 +1,5 @@
-/* Breadth-first waves over bitmaps of a search's window; private to this folder. A wave takes a whole level at
- * once, four rows to an instruction, and touches only the blocks of rows where it last grew. */
+/* Breadth-first waves over bitmaps of a search's window; private to this folder. A wave takes a whole level
+ * at once, four rows to an instruction, and touches only the blocks of rows where it last grew. */
 #pragma once
 
 #include "grid/route.h"
@@ -9,7 +9,8 @@ enum {
     WORD_BITS = 64,
     FIELD_WORDS = ROUTE_WINDOW / WORD_BITS,
     BLOCK_ROWS = 4,
-    /* Blocks line up with the grid's rows, so the window spills into one more; an empty one lies at each end. */
+    /* Blocks line up with the grid's rows, so the window spills into one more; an empty one lies at each end.
+     */
     FIELD_BLOCKS = ROUTE_WINDOW / BLOCK_ROWS + 3,
     FIELD_ROWS = FIELD_BLOCKS * BLOCK_ROWS,
     /* Neighbours are at most one level apart, so a level modulo 3 tells which of them is nearer. */

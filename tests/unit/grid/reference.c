@@ -16,8 +16,9 @@ bool reference_step(const grid *g, tile from, direction d)
     tile to = tile_step(from, d);
     direction x = direction_of(to.x - from.x, 0);
     direction z = direction_of(0, to.z - from.z);
-    return straight_step(g, from, x) && straight_step(g, tile_step(from, x), z) && straight_step(g, from, z) &&
-           straight_step(g, tile_step(from, z), x) && !(grid_flags(g, to) & 1U << direction_opposite(d));
+    return straight_step(g, from, x) && straight_step(g, tile_step(from, x), z) &&
+           straight_step(g, from, z) && straight_step(g, tile_step(from, z), x) &&
+           !(grid_flags(g, to) & 1U << direction_opposite(d));
 }
 
 int64_t reference_distance_squared(rect target, tile t)
@@ -53,7 +54,8 @@ reference_answer reference_route(const grid *g, const route_request *request)
             tile to = tile_step(v.at, d);
             if (!rect_contains(window, to) || seen[to.z - window.min_z][to.x - window.min_x] ||
                 !reference_step(g, v.at, d) ||
-                (tile_distance(start, to) <= ROUTE_AVOID_RADIUS && (grid_flags(g, to) & request->avoid_flags)))
+                (tile_distance(start, to) <= ROUTE_AVOID_RADIUS &&
+                 (grid_flags(g, to) & request->avoid_flags)))
                 continue;
             seen[to.z - window.min_z][to.x - window.min_x] = true;
             queue[count++] = (struct visit){to, v.length + 1};

@@ -63,8 +63,8 @@ START_TEST(routes_agree_with_a_plain_search_on_random_maps)
             route_request request = {.start = random_tile(&random, rect_grown(bounds, 1))};
             rect near = rect_grown(rect_of_tile(request.start), i % 3 ? 70 : 8);
             int32_t body = i % 4 ? 1 : random_between(&random, 1, BODY_SIZE_MAX);
-            request.target =
-                rect_footprint(random_tile(&random, rect_intersection(near, rect_grown(bounds, 2))), body, body);
+            request.target = rect_footprint(
+                random_tile(&random, rect_intersection(near, rect_grown(bounds, 2))), body, body);
             request.reach = (int32_t[]){0, 0, 1, 1, 2, 10}[random_below(&random, 6)];
             request.or_nearest = random_below(&random, 2);
             request.avoid_flags = random_below(&random, 4) ? 0 : FLAGS_OCCUPIED;
@@ -80,7 +80,8 @@ START_TEST(routes_agree_with_a_plain_search_on_random_maps)
                 ck_assert(rect_distance(request.target, rect_of_tile(found.end)) <= request.reach &&
                           (!request.accepts || can_hit_from(request.context, found.end)));
             else
-                ck_assert_int_eq(reference_distance_squared(request.target, found.end), expected.distance_squared);
+                ck_assert_int_eq(reference_distance_squared(request.target, found.end),
+                                 expected.distance_squared);
             reached += found.reached && found.length;
             fell_short += !found.reached && found.length;
         }
@@ -118,7 +119,8 @@ START_TEST(a_detour_may_touch_the_window_edge_but_not_cross_it)
         for (int32_t along = -100; along <= 100; along++)
             if (along != cases[i / 2].gap)
                 grid_add(g, turned ? (tile){1, along} : (tile){along, 1}, FLAG_BLOCKED);
-        ck_assert_int_eq(length_between(g, (tile){0, 0}, turned ? (tile){2, 0} : (tile){0, 2}), cases[i / 2].length);
+        ck_assert_int_eq(length_between(g, (tile){0, 0}, turned ? (tile){2, 0} : (tile){0, 2}),
+                         cases[i / 2].length);
         grid_free(g);
     }
 }
@@ -155,7 +157,7 @@ START_TEST(routes_do_not_zigzag)
     grid *g = open_map((rect){-40, -40, 40, 40});
     router *r = router_new();
     rect goals = {-12, -12, 12, 12};
-    rect_each(goal, goals) {
+    rect_each (goal, goals) {
         route_request request = {.start = {0, 0}, .target = rect_of_tile(goal)};
         ck_assert_uint_le(count_turns(route_find(r, g, &request)), 1);
         request.avoid_flags = FLAGS_OCCUPIED; /* which rules out the short cut */
