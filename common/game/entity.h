@@ -1,0 +1,154 @@
+/* The things in a world, for reading. The game owns them, and only common/game writes them. An entity never
+ * moves in memory, but its memory is used again from the second step after it has gone: keep ids, not
+ * pointers. */
+#pragma once
+
+#include "game/character.h"
+#include "game/event.h"
+#include "game/movement_state.h"
+#include "game/rolls.h"
+
+typedef struct game game;
+
+/* What of an entity changed in a tick. All but the first are private parts of a player. */
+enum {
+    PART_LOOK = 1 << 0,  /* anything that others can see */
+    PART_STATS = 1 << 1, /* hitpoints, whole prayer points */
+    PART_INVENTORY = 1 << 2,
+    PART_EQUIPMENT = 1 << 3,
+    PART_SKILLS = 1 << 4,
+    PART_STANCE = 1 << 5,  /* profile, autocast, prayers, running, auto-retaliate */
+    PART_SESSION = 1 << 6, /* which one is open, or what it shows */
+    PART_BANK = 1 << 7,
+    PART_CLAIMS = 1 << 8,
+    PART_ALL = (1 << 9) - 1,
+};
+
+/* Each kind's own struct begins with this. From `hp` on it is for players and NPCs. */
+typedef struct entity {
+    entity_id id;
+    entity_id target; /* what it follows and attacks */
+    tile at;          /* the south-west tile of the body */
+    uint8_t kind;     /* entity_kind */
+    uint8_t width, depth;
+    uint8_t area;  /* area_kind at `at` */
+    uint8_t emote; /* emote */
+    bool present;  /* false once it has gone, and while a dead NPC waits to respawn */
+    bool dead;
+    bool in_combat;
+    symbol content_id; /* of an NPC, item or object */
+    symbol store;      /* that an NPC keeps */
+    int32_t hp, max_hp;
+    int32_t combat_level;
+    entity_id facing;
+    uint32_t next_attack_tick; /* the one cooldown */
+    uint32_t retaliation_tick; /* a struck fighter's answer waits for this */
+    uint32_t combat_ends_tick, emote_ends_tick;
+    uint32_t engaged_tick; /* when it last took a target */
+    uint32_t life;         /* counts deaths and escapes, so that a hit meant for an earlier life is dropped */
+    combat_profile profile;
+    struct {
+        entity_id target;
+        uint32_t life;
+        int32_t damage;
+    } tally; /* of the damage to its latest victim */
+
+    /* The game's bookkeeping. */
+    struct entity *zone_next, *zone_previous;
+    uint32_t change_index; /* one more than its place among this tick's changes; 0 if it has none */
+    uint32_t list_index;
+    uint32_t occupancy; /* the flags that it holds on the grid */
+    bool awake;         /* an NPC that is in the list of those with combat timers */
+    bool destroyed;
+} entity;
+
+typedef enum {
+    SESSION_NONE,
+    SESSION_BANK,
+    SESSION_STORE,
+    SESSION_DIALOGUE
+} session_kind;
+
+typedef struct {
+    session_kind kind;
+    entity_id target;
+    symbol store;
+    uint32_t node; /* of the target's dialogue */
+} player_session;
+
+typedef struct {
+    entity body;
+    game *game;       /* the one that holds it */
+    uint32_t prayers; /* 1 << index, in its game's content */
+    uint32_t unsaved; /* PART_* that differ from the last save */
+    uint32_t save_tick, regenerate_tick;
+    bool save_now;
+    bool house;   /* it owns no items and is never saved */
+    bool leaving; /* it goes when combat ends, or at `leave_tick` */
+    uint32_t leave_tick;
+    player_session session;
+    /* A pickUp, loot or interact that waits for it to get there, unless `target` is ENTITY_NONE. */
+    struct {
+        command_kind kind;
+        entity_id target;
+        symbol item;
+        uint32_t quantity;
+        interact_option option;
+    } errand;
+    uint32_t next_meal_tick, next_burial_tick;
+    uint64_t prayer_drain_units;            /* each tick */
+    uint32_t damage_dealt;                  /* since it entered */
+    uint32_t first_incoming, incoming_tick; /* see player_incoming() */
+    int32_t levels[SKILL_COUNT];
+    mover mover;
+    character character;
+    uint32_t account;
+    char name[ACCOUNT_NAME_MAX + 1];
+    void *host;       /* the host's own; the game never reads it */
+    death_lock *lock; /* means something only while `locked` */
+    bool locked, lock_changed;
+    uint32_t lock_tick, respawn_tick;
+    player_duel duel;
+} player;
+
+typedef struct {
+    entity body;
+    grave_record record;
+} grave;
+
+typedef struct {
+    entity body;
+    ground_record record;
+} ground_item;
+
+/* Each is NULL for NULL and for another kind. For NPCs and objects, see game/npc.h and game/object.h. */
+static inline const player *as_player(const entity *e)
+{
+    return e && e->kind == KIND_PLAYER ? (const player *)e : NULL;
+}
+
+static inline const grave *as_grave(const entity *e)
+{
+    return e && e->kind == KIND_GRAVE ? (const grave *)e : NULL;
+}
+
+static inline const ground_item *as_ground_item(const entity *e)
+{
+    return e && e->kind == KIND_ITEM ? (const ground_item *)e : NULL;
+}
+
+static inline rect entity_body(const entity *e)
+{
+    return (rect){e->at.x, e->at.z, e->at.x + e->width - 1, e->at.z + e->depth - 1};
+}
+
+static inline int32_t entity_distance(const entity *a, const entity *b)
+{
+    return rect_distance(entity_body(a), entity_body(b));
+}
+
+/* A part of a point counts as one. */
+static inline int32_t player_prayer_points(const player *p)
+{
+    return (int32_t)((p->character.prayer_units + PRAYER_UNITS - 1) / PRAYER_UNITS);
+}

@@ -1,0 +1,144 @@
+/* What happened in a tick. The protocol's Event says what each kind means. */
+#pragma once
+
+#include "game/command.h"
+
+typedef enum {
+    KIND_PLAYER,
+    KIND_NPC,
+    KIND_GRAVE,
+    KIND_ITEM,
+    KIND_OBJECT,
+    KIND_COUNT
+} entity_kind;
+
+/* In the order of the protocol's Emote. From EMOTE_SWING on, they outrank standing and moving. */
+typedef enum {
+    EMOTE_IDLE,
+    EMOTE_WALK,
+    EMOTE_RUN,
+    EMOTE_SWING,
+    EMOTE_COMBAT,
+    EMOTE_RANGE,
+    EMOTE_CAST,
+    EMOTE_DEATH
+} emote;
+
+typedef enum {
+    CLOSE_USER_ACTION,
+    CLOSE_DISTANCE,
+    CLOSE_DISCONNECT,
+    CLOSE_NEW_SESSION,
+    CLOSE_TARGET_GONE,
+    CLOSE_COMBAT,
+    CLOSE_REASON_COUNT
+} close_reason;
+
+extern const char *const close_reason_names[CLOSE_REASON_COUNT];
+
+/* In the order of the protocol's Event, with what `subject` and `other` are, and the member that is set. */
+typedef enum {
+    EVENT_ATTACK,              /* attacker, target; attack */
+    EVENT_PROJECTILE_LAUNCHED, /* attacker, target; projectile, which leaves from `at` */
+    EVENT_ENTITY_DAMAGED,      /* victim, source; damaged */
+    EVENT_HEALTH_UPDATED,      /* entity; health */
+    EVENT_MOVEMENT_ENDED,      /* entity; emote */
+    EVENT_FACE_TARGET,         /* entity, target */
+    EVENT_FOLLOW_TARGET,       /* entity, target; follow */
+    EVENT_COMBAT_STARTED,      /* entity, opponent */
+    EVENT_COMBAT_ENDED,        /* entity */
+    EVENT_XP_GAINED,           /* player; xp */
+    EVENT_KILL,                /* killer, victim; kill */
+    EVENT_ENTITY_DEATH,        /* victim, killer; death */
+    EVENT_CHAT,                /* speaker; chat */
+    EVENT_ATE,                 /* player; ate */
+    EVENT_PLAYER_SET_DEAD,     /* player; set_dead */
+    EVENT_RESPAWNED,           /* entity */
+    EVENT_CORPSE_LOOT,         /* grave, player; items */
+    EVENT_CORPSE_EMPTY,        /* grave, player */
+    EVENT_TELEPORTED,          /* entity; quiet */
+    EVENT_LEVEL_UP,            /* player; level */
+    EVENT_SESSION_CLOSED,      /* player, target; closed */
+    EVENT_NOTICE,              /* player; notice */
+    EVENT_CHALLENGED,          /* player, challenger; challenged */
+    EVENT_DUEL,                /* the two fighters; duel */
+    EVENT_KIND_COUNT
+} event_kind;
+
+/* Its texts and lists last as long as the output that holds it. */
+typedef struct {
+    event_kind kind;
+    entity_id recipient; /* the one player who may see it; ENTITY_NONE for everyone near `at` */
+    entity_id subject, other;
+    tile at; /* where the subject was */
+    union {
+        struct {
+            attack_type type;
+            int32_t damage;
+            bool did_hit;
+            emote emote;
+        } attack;
+        struct {
+            const char *type; /* "arrow", or the spell's element */
+            tile to;
+            symbol spell, arrow;
+            int32_t delay_ms, travel_ms, lands_in_ticks;
+        } projectile;
+        struct {
+            int32_t damage, hp, max_hp;
+            attack_type type; /* ATTACK_TYPE_COUNT for an operator's damage */
+            bool did_hit;
+        } damaged;
+        struct {
+            int32_t hp, max_hp;
+        } health;
+        emote emote;
+        struct {
+            tile to;
+            int32_t reach;
+            attack_type type;
+        } follow;
+        struct {
+            skill skill;
+            uint32_t amount, total; /* whole points */
+        } xp;
+        struct {
+            int32_t damage_dealt;
+            combat_style style;
+            attack_type type;
+        } kill;
+        struct {
+            entity_kind kind;
+            const char *killed_by;
+        } death;
+        struct {
+            const char *name, *text;
+        } chat;
+        struct {
+            symbol item;
+            int32_t healed;
+        } ate;
+        struct {
+            bool is_dead;
+            tile death_position;
+        } set_dead;
+        item_amounts items;
+        bool quiet;
+        struct {
+            skill skill;
+            int32_t level;
+        } level;
+        close_reason closed;
+        refusal notice;
+        struct {
+            const char *name;
+            uint32_t ticks_left;
+        } challenged;
+        struct {
+            uint32_t id;
+            duel_phase phase;
+            const char *winner; /* "" for none */
+            duel_reason reason;
+        } duel;
+    };
+} event;

@@ -1,0 +1,15 @@
+/* Stations and resources: what stands in the world and blocks it. */
+#pragma once
+
+#include "game/entity.h"
+
+/* For the game itself. None is called in a fight. */
+
+/* Makes `g->objects`, and an entity for each placement. Their tiles are blocked in the content's grid. */
+void objects_open(game *g);
+void objects_close(game *g);
+/* `g->content` and `g->grid` are new. */
+void objects_reload(game *g, const content *old);
+void objects_timers_run(game *g);
+/* One more object, centred on `at`. NULL if content has no such id. */
+entity *object_place(game *g, symbol id, tile at);

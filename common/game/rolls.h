@@ -1,0 +1,62 @@
+/* The arithmetic of combat, for both rule sets: the game, `tickstone calc` and the tactics all call this. */
+#pragma once
+
+#include "content/content.h"
+
+/* Everything about a fighter that its rolls depend on. */
+typedef struct {
+    bool is_player;
+    attack_type type;
+    bonus_type bonus; /* which of its attack bonuses counts */
+    combat_style style;
+    int32_t levels[SKILL_COUNT];
+    int32_t boosts_pct[BOOST_COUNT]; /* 5 for a prayer of +5% */
+    bonuses bonuses;
+    int32_t arrow_strength;        /* of an NPC's arrow; a player's is among its bonuses */
+    const spell_definition *spell; /* for magic; may be NULL */
+} combatant;
+
+/* How a fighter attacks and defends as it stands. */
+typedef struct {
+    attack_type type;
+    bonus_type bonus;
+    combat_style style; /* one of the two autocast styles while a spell is chosen */
+    int32_t speed_ticks, reach, min_range;
+    int32_t attack_roll, min_hit, max_hit;
+    int32_t defense_rolls[BONUS_COUNT];
+    int32_t aggro_modifier_pct;
+    symbol spell, arrow;
+} combat_profile;
+
+typedef struct {
+    uint64_t numerator, denominator;
+} chance;
+
+/* `set` is c->rules.rolls, or another of c->rules.sets. Rolls are as the formulas give them, negative too. */
+int32_t rolls_attack(const content *c, const roll_rules *set, const combatant *who);
+int32_t rolls_defense(const content *c, const roll_rules *set, const combatant *who, bonus_type against);
+int32_t rolls_max_hit(const content *c, const roll_rules *set, const combatant *who);
+/* The least damage of an attack that hits. */
+int32_t rolls_min_hit(const roll_rules *set, const combatant *who, int32_t max_hit);
+chance rolls_hit_chance(const roll_rules *set, int32_t attack_roll, int32_t defense_roll);
+
+int32_t rolls_hit_delay_ticks(const rules *r, attack_type type, int32_t distance);
+int32_t rolls_flight_ms(const rules *r, attack_type type, int32_t delay_ticks);
+int32_t rolls_retaliation_ticks(const rules *r, int32_t speed_ticks);
+
+int32_t rolls_level_for_xp(const rules *r, uint64_t xp_hundredths);
+uint64_t rolls_xp_for_level(const rules *r, int32_t level);
+int32_t rolls_combat_level(const rules *r, const int32_t levels[SKILL_COUNT]);
+
+/* What a player brings to a fight. */
+typedef struct {
+    const int32_t *levels;        /* SKILL_COUNT of them */
+    const item_amount *equipment; /* SLOT_COUNT of them */
+    combat_style style;           /* the weapon's default is used if it lacks this one */
+    symbol autocast;
+    bool defensive_autocast;
+    uint32_t prayers; /* 1 << index */
+} loadout;
+
+combat_profile profile_of_loadout(const content *c, const roll_rules *set, const loadout *gear);
+combat_profile profile_of_npc(const content *c, const roll_rules *set, const npc_definition *definition);
