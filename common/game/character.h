@@ -37,7 +37,7 @@ typedef struct {
 /* Starting levels, full health and prayer, the starter town, and no items. */
 character character_new(const content *c);
 /* Sets the XP at which a level begins, and fills health and prayer. */
-void character_set_level(character *ch, const content *c, skill which, int32_t level);
+void character_set_level(character *ch, const content *c, skill_type which, int32_t level);
 /* Frees the bank and the claims. */
 void character_free(character *ch);
 

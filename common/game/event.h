@@ -99,7 +99,7 @@ typedef struct {
             attack_type type;
         } follow;
         struct {
-            skill skill;
+            skill_type skill;
             uint32_t amount, total; /* whole points */
         } xp;
         struct {
@@ -125,7 +125,7 @@ typedef struct {
         item_amounts items;
         bool quiet;
         struct {
-            skill skill;
+            skill_type skill;
             int32_t level;
         } level;
         close_reason closed;

@@ -83,7 +83,7 @@ void game_set_content(game *g, const content *next);
 
 /* What the inventory cannot hold goes to the bank, and the rest to the claims. */
 refusal game_give(game *g, entity_id id, symbol item, int64_t quantity);
-refusal game_set_level(game *g, entity_id id, skill which, int64_t level);
+refusal game_set_level(game *g, entity_id id, skill_type which, int64_t level);
 refusal game_teleport(game *g, entity_id id, tile to);
 refusal game_damage(game *g, entity_id id, int64_t damage);
 

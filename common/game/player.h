@@ -19,9 +19,9 @@ void player_reload(game *g, player *p, const content *old);
 void players_timers_run(game *g);
 
 /* With its events. In a fight the level stays as it is. */
-void skill_add_xp(game *g, player *p, skill which, uint64_t hundredths);
+void skill_add_xp(game *g, player *p, skill_type which, uint64_t hundredths);
 /* Hitpoints and prayer points rise with their levels, and never exceed them. */
-void skill_set_level(game *g, player *p, skill which, int32_t level);
+void skill_set_level(game *g, player *p, skill_type which, int32_t level);
 
 void prayers_set(game *g, player *p, uint32_t prayers);
 void prayer_drain(game *g, player *p);

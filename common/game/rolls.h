@@ -11,7 +11,7 @@ typedef struct {
     combat_style style;
     int32_t levels[SKILL_COUNT];
     int32_t boosts_pct[BOOST_COUNT]; /* 5 for a prayer of +5% */
-    bonuses bonuses;
+    bonus_set bonuses;
     int32_t arrow_strength;        /* of an NPC's arrow; a player's is among its bonuses */
     const spell_definition *spell; /* for magic; may be NULL */
 } combatant;
@@ -40,13 +40,13 @@ int32_t rolls_max_hit(const content *c, const roll_rules *set, const combatant *
 int32_t rolls_min_hit(const roll_rules *set, const combatant *who, int32_t max_hit);
 chance rolls_hit_chance(const roll_rules *set, int32_t attack_roll, int32_t defense_roll);
 
-int32_t rolls_hit_delay_ticks(const rules *r, attack_type type, int32_t distance);
-int32_t rolls_flight_ms(const rules *r, attack_type type, int32_t delay_ticks);
-int32_t rolls_retaliation_ticks(const rules *r, int32_t speed_ticks);
+int32_t rolls_hit_delay_ticks(const game_rules *r, attack_type type, int32_t distance);
+int32_t rolls_flight_ms(const game_rules *r, attack_type type, int32_t delay_ticks);
+int32_t rolls_retaliation_ticks(const game_rules *r, int32_t speed_ticks);
 
-int32_t rolls_level_for_xp(const rules *r, uint64_t xp_hundredths);
-uint64_t rolls_xp_for_level(const rules *r, int32_t level);
-int32_t rolls_combat_level(const rules *r, const int32_t levels[SKILL_COUNT]);
+int32_t rolls_level_for_xp(const game_rules *r, uint64_t xp_hundredths);
+uint64_t rolls_xp_for_level(const game_rules *r, int32_t level);
+int32_t rolls_combat_level(const game_rules *r, const int32_t levels[SKILL_COUNT]);
 
 /* What a player brings to a fight. */
 typedef struct {

@@ -49,7 +49,7 @@ typedef VECTOR(entity *) entity_list;
 
 struct game {
     const content *content;
-    const rules *rules; /* the content's */
+    const game_rules *rules; /* the content's */
     /* The tick that is being run or, between steps, the coming one. Rules use only differences of ticks. */
     uint32_t now;
     uint32_t durable_tick;
@@ -114,9 +114,9 @@ void entity_occupy(game *g, entity *e, bool occupies);
 static inline entity *entity_find(const game *g, entity_id id)
 {
     if (g->fight) {
-        vector_each (p, &g->players)
-            if ((*p)->body.id == id)
-                return &(*p)->body;
+        for (uint32_t i = 0; i < g->players.count; i++)
+            if (g->players.items[i]->body.id == id)
+                return &g->players.items[i]->body;
         return NULL;
     }
     uint32_t slot = id & ENTITY_SLOT_MASK;
