@@ -1,0 +1,16 @@
+/* The game's commands from and to the protocol's Command. */
+#pragma once
+
+#include "base/region.h"
+#include "content/content.h"
+#include "game/command.h"
+#include "tickstone/v1/command.pb-c.h"
+
+/* Fills all of `out` but its player, with copies in `memory`. Refuses what the game cannot even be asked: no
+ * action, Hello, Watch, or an id that the content has never had. `why` then says more, and offers the nearest
+ * known id; that search is slow, and NULL skips it. */
+refusal command_from_message(const content *c, const Pb__Command *message, region *memory, command *out,
+                             problem *why);
+
+/* The result, which has no id, lives in `memory`. */
+Pb__Command *command_to_message(const content *c, const command *from, region *memory);

@@ -1,0 +1,15 @@
+/* The game's events as the protocol's Event. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/region.h"
+#include "game/event.h"
+#include "tickstone/v1/event.pb-c.h"
+
+/* Appends an Event as `field` of the message that is being written. */
+void event_write(buffer *out, uint32_t field, const symbols *names, uint32_t tick, const event *e);
+/* The same as a struct that lives in `memory`. */
+Pb__Event *event_to_message(const symbols *names, uint32_t tick, const event *e, region *memory);
+
+/* As in JSON: "entityDamaged". */
+const char *event_name(event_kind kind);

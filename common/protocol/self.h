@@ -1,0 +1,41 @@
+/* A player's own state, as the protocol's Self. A player of a world who is in a duel is shown as its fighter.
+ */
+#pragma once
+
+#include "base/buffer.h"
+#include "game/game.h"
+#include "tickstone/v1/update.pb-c.h"
+
+/* In the order of the protocol's SelfPart. */
+typedef enum {
+    SELF_INVENTORY,
+    SELF_EQUIPMENT,
+    SELF_SKILLS,
+    SELF_SESSION,
+    SELF_CLAIMS,
+    SELF_STANCE,
+    SELF_LEGAL,
+    SELF_PART_COUNT
+} self_part;
+
+enum {
+    SELF_ALL_PARTS = (1 << SELF_PART_COUNT) - 1
+};
+
+/* The bytes of the parts that seldom change. A zeroed cache is empty, and the first refresh fills it. */
+typedef struct {
+    buffer bytes;
+    uint32_t ends[SELF_PART_COUNT];
+    uint64_t legal;
+    bool filled, parked;
+} self_cache;
+
+/* Call after each step, with the player's PART_* of that step. Gives 1 << self_part for each that changed. */
+uint32_t self_refresh(self_cache *cache, const player *p, uint32_t changed_parts, buffer *scratch);
+void self_cache_free(self_cache *cache);
+
+/* Appends a Self as `field` of the message that is being written. Parts not in `parts` are listed as
+ * unchanged. */
+void self_write(buffer *out, uint32_t field, const player *p, const self_cache *cache, uint32_t parts);
+/* The whole Self as a struct that lives in `memory`. */
+Pb__Self *self_to_message(const player *p, region *memory);
