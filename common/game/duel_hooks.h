@@ -1,6 +1,7 @@
 /* Where a world calls its duels. None of these is called in a fight. Private. */
 #pragma once
 
+#include "game/duel.h"
 #include "game/state.h"
 
 /* Makes `g->duels`. */
@@ -9,9 +10,12 @@ void duels_close(game *g);
 /* The phase after deaths. */
 void duels_advance(game *g);
 
-/* Whether the command is for duels to answer: a duel command, or any command of a parked player. */
+/* Whether the command is for duels to answer: a duel command, or any command of a parked player. Chat is
+ * the world's, except during the fight, whose replay keeps it. */
 static inline bool duels_own_command(const player *p, const command *c)
 {
+    if (c->kind == COMMAND_CHAT)
+        return p->duel.parked && p->duel.duel->phase == DUEL_PHASE_FIGHTING;
     return p->duel.parked || c->kind >= COMMAND_JOIN_QUEUE;
 }
 

@@ -5,7 +5,9 @@
 #include "game/command.h"
 #include "tactics/view.h"
 
-enum { TACTICS_COMMANDS_MAX = 6 };
+enum {
+    TACTICS_COMMANDS_MAX = 6
+};
 
 typedef enum {
     TACTICS_OPENING,

@@ -12,7 +12,7 @@ typedef struct {
     int32_t hp, max_hp;
     int32_t combat_level;
     attack_type attack;
-    bool attacking; /* its opponent */
+    bool attacking;   /* its opponent */
     uint32_t prayers; /* 1 << prayer_definition.index */
     symbol gear[SLOT_COUNT];
 } fighter_look;
@@ -35,7 +35,7 @@ typedef struct {
     symbol autocast;
     int32_t speed_ticks, reach, min_range, max_hit;
     int32_t levels[SKILL_COUNT];
-    int32_t arrows; /* how many are worn */
+    int32_t arrows;                             /* how many are worn */
     item_amount inventory[INVENTORY_SLOTS_MAX]; /* by slot */
 } fight_view;
 

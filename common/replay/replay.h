@@ -1,0 +1,28 @@
+/* Replays: made from a finished fight, and checked by running it again. While a fight runs it only notes the
+ * commands that it accepts; the frames are worked out when it is packed. */
+#pragma once
+
+#include "game/duel.h"
+#include "tickstone/v1/replay.pb-c.h"
+
+enum {
+    REPLAY_FORMAT_VERSION = 1,
+    REPLAY_MAX_BYTES = 16 << 20,
+    REPLAY_MAX_FRAMES = 100000,
+};
+
+/* Appends the packed Pb__Replay of one of duel_output.finished. */
+void replay_pack(const duel *d, uint32_t world, buffer *out);
+
+/* Reads protobuf or JSON, from any source, into `memory`. NULL if it is neither, or too large. */
+Pb__Replay *replay_read(const void *bytes, size_t size, region *memory, problem *why);
+
+typedef enum {
+    REPLAY_VERIFIED,
+    REPLAY_WRONG,        /* it is malformed, or something in it does not match */
+    REPLAY_OTHER_ENGINE, /* it can be watched, but this version cannot run it again */
+} replay_verdict;
+
+/* Checks the commitment, every frame and the result. `commitment` is the one that was published before the
+ * fight, in hex, or NULL to go by the replay's own. `why` names the first difference. */
+replay_verdict replay_verify(const Pb__Replay *replay, const char *commitment, problem *why);
