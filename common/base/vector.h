@@ -43,4 +43,4 @@ void *vector_grow(void *items, uint32_t *capacity, size_t wanted, size_t item_si
 
 /* Loops with `item` pointing at each item in turn. The body must not grow the vector. */
 #define vector_each(item, v) \
-    for (__typeof__(&(v)->items[0]) item = (v)->items; (item) && (item) < (v)->items + (v)->count; (item)++)
+    for (__auto_type item = (v)->items; (item) && (item) < (v)->items + (v)->count; (item)++)
