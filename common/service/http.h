@@ -1,5 +1,5 @@
-/* An HTTP/1.1 server on a libuv loop, by libwebsockets: whole requests in; whole, late or streamed answers
- * out; WebSocket protocols beside them. */
+/* An HTTP/1.1 server on a libuv loop: whole requests in; whole, late or streamed answers out. A connection
+ * that asks for a WebSocket is handed to libwebsockets. */
 #pragma once
 
 #include "base/buffer.h"
@@ -12,6 +12,11 @@
 struct lws;
 struct lws_context_creation_info;
 struct lws_protocols;
+
+enum {
+    HTTP_HEAD_MAX_BYTES = 16384,
+    HTTP_HEADERS_MAX = 100
+};
 
 typedef struct http_server http_server;
 
@@ -36,9 +41,13 @@ typedef struct {
     logger *log;
 
     /* The rest is optional. */
+    /* The limit for one request, in place of `body_limit_bytes`, before its body is read. Must not answer. */
+    size_t (*body_limit)(void *context, http_request *request);
+    uint32_t patience_ms; /* how long a client may take over a request's head; 0 for 10 s */
     const struct lws_protocols *websocket_protocols; /* copied; their callbacks use http_context_of() */
     size_t websocket_protocol_count;
-    /* Before a WebSocket handshake. To refuse it, answer the request at once and return false. */
+    /* Before a WebSocket handshake, which follows within the same turn of the loop. To refuse it, answer the
+     * request and return false. A client that names no protocol gets the first. */
     bool (*allow_upgrade)(void *context, http_request *request);
     /* Each connection that `admit` lets in is `release`d when it closes. */
     bool (*admit)(void *context, const char *address);
@@ -57,7 +66,7 @@ void http_server_free(http_server *server);
 /* The options' `context`, from inside a WebSocket protocol's callback. */
 void *http_context_of(struct lws *connection);
 
-/* `name` is in lower case. NULL if absent. The request owns the text. */
+/* `name` is in lower case. NULL if absent; several lines are joined by commas. The request owns the text. */
 const char *http_header(http_request *request, const char *name);
 /* What follows "Bearer " in Authorization, or NULL. */
 const char *http_bearer_token(http_request *request);

@@ -34,6 +34,11 @@ struct logger {
     VECTOR(burst) bursts; /* at most one for each call site */
 };
 
+const char *log_level_name(log_level level)
+{
+    return LEVEL_NAMES[level];
+}
+
 trace_id trace_new(void)
 {
     trace_id trace = 0;

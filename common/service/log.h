@@ -14,6 +14,8 @@ typedef enum {
     LOG_LEVEL_ERROR
 } log_level;
 
+const char *log_level_name(log_level level);
+
 /* Follows one command through every service; 16 hexadecimal digits in logs. 0 is none. */
 typedef uint64_t trace_id;
 enum {

@@ -69,7 +69,7 @@ void service_stop(service *s);
 /* Logs the cause and ends service_run() with status 1. Before service_run(), makes that return at once. */
 void service_fail(service *s, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* A link to "store" or "world", at --store-address or --world-address. */
+/* A link to "store" or "world", at --store-address or --world-address. Asking again gives the same link. */
 bus_peer service_connect(service *s, const char *role);
 
 /* The service owns all of these. */

@@ -1,0 +1,246 @@
+/* How a service shows itself: the admin port, and the same over the bus. */
+#include "service/service_private.h"
+
+#include "base/file.h"
+#include "base/vector.h"
+#include "service/message_json.h"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+static void set_gauge(service *s, const char *name, const char *help, double value)
+{
+    metric_set(metrics_gauge(s->metrics, name, NULL, help), value);
+}
+
+static void measure(service *s)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    metric_set(metrics_counter(s->metrics, "process_cpu_seconds_total", NULL, "Processor time used"),
+               (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+                   (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6);
+    size_t resident_bytes = 0;
+    uv_resident_set_memory(&resident_bytes);
+    set_gauge(s, "process_resident_memory_bytes", "Memory in use", (double)resident_bytes);
+    set_gauge(s, "process_start_time_seconds", "When the process started",
+              (double)bus_self(s->bus)->started_unix_ms / 1e3);
+    set_gauge(s, "tickstone_ready", "1 when the service is ready", service_waiting_for(s) == NULL);
+    if (s->hooks.measure)
+        s->hooks.measure(s->hooks.context);
+}
+
+static json_t *describe(const Bus__PeerInfo *info)
+{
+    buffer text = {0};
+    message_to_json(&info->base, &text);
+    json_t *description = json_loads(buffer_text(&text), 0, NULL);
+    buffer_free(&text);
+    return description;
+}
+
+json_t *service_inspect(service *s, const json_t *query, problem *why)
+{
+    json_t *no_query = json_object();
+    bool is_overview = json_object_size(query) == 0;
+    json_t *state = NULL;
+    problem_set(why, "%s has nothing of that kind to show", s->options.name);
+    if (s->hooks.inspect)
+        state = s->hooks.inspect(s->hooks.context, is_overview ? no_query : query, why);
+    json_decref(no_query);
+    if (!is_overview)
+        return state;
+
+    measure(s);
+    json_t *self = describe(bus_self(s->bus)), *peers = json_array();
+    for (bus_peer peer = BUS_NO_PEER; (peer = bus_next_peer(s->bus, peer));)
+        json_array_append_new(peers, describe(bus_peer_info(s->bus, peer)));
+    json_object_set_new(self, "settings", settings_to_json(s->groups, COUNT_OF(s->groups)));
+    json_object_set_new(self, "peers", peers);
+    json_object_set_new(self, "metrics", metrics_to_json(s->metrics));
+    state = state ? state : json_object();
+    json_object_set_new(state, "service", self);
+    return state;
+}
+
+static void answer_health(service *s UNUSED, http_request *request)
+{
+    static const char BODY[] = "{\"alive\":true}\n";
+    http_respond(request, 200, "application/json", BODY, strlen(BODY));
+}
+
+static void answer_readiness(service *s, http_request *request)
+{
+    const char *what = service_waiting_for(s);
+    buffer body = {0};
+    buffer_printf(&body, "{\"ready\":%s,\"waitingFor\":", what ? "false" : "true");
+    json_append_string(&body, what);
+    buffer_append_text(&body, "}\n");
+    http_respond(request, what ? 503 : 200, "application/json", body.data, body.size);
+    buffer_free(&body);
+}
+
+static void answer_metrics(service *s, http_request *request)
+{
+    buffer body = {0};
+    measure(s);
+    metrics_append_text(s->metrics, &body);
+    http_respond(request, 200, "text/plain; version=0.0.4; charset=utf-8", body.data, body.size);
+    buffer_free(&body);
+}
+
+static void answer_inspect(service *s, http_request *request)
+{
+    if (!secrets_is_operator(&s->secrets, http_bearer_token(request))) {
+        http_add_header(request, "WWW-Authenticate", "Bearer");
+        http_respond_error(request, 401, "unauthorized",
+                           "this needs the operator's token, which `tickstone secrets token` prints");
+        return;
+    }
+    problem why;
+    json_t *state = service_inspect(s, request->query, &why);
+    if (state)
+        http_respond_json(request, 200, state);
+    else
+        http_respond_error(request, 404, "not_found", "%s", why.text);
+    json_decref(state);
+}
+
+static const struct {
+    const char *path;
+    void (*answer)(service *s, http_request *request);
+} ROUTES[] = {
+    {"/healthz", answer_health},
+    {"/readyz", answer_readiness},
+    {"/metrics", answer_metrics},
+    {"/inspect", answer_inspect},
+};
+
+static void on_request(void *context, http_request *request)
+{
+    if (strcmp(request->method, "GET") != 0 && strcmp(request->method, "HEAD") != 0) {
+        http_add_header(request, "Allow", "GET, HEAD");
+        http_respond_error(request, 405, "method_not_allowed", "an admin port takes only GET");
+        return;
+    }
+    for (size_t i = 0; i < COUNT_OF(ROUTES); i++) {
+        if (strcmp(request->path, ROUTES[i].path) == 0) {
+            ROUTES[i].answer(context, request);
+            return;
+        }
+    }
+    http_respond_error(request, 404, "not_found",
+                       "an admin port has /healthz, /readyz, /metrics and /inspect");
+}
+
+const char *service_open_admin_port(service *s, problem *why)
+{
+    const kit_options *o = &s->options;
+    http_options options = {.host = o->admin_host,
+                            .port = (uint16_t)o->admin_port,
+                            .body_limit_bytes = 1024,
+                            .handle = on_request,
+                            .context = s,
+                            .log = s->log};
+    s->admin = http_server_new(&s->loop, &options, why);
+    if (!s->admin) {
+        problem_set(why, "%s (--admin-port)", why->text);
+        return NULL;
+    }
+    char host[256] = "";
+    if (strcmp(o->admin_host, "0.0.0.0") == 0 || strcmp(o->admin_host, "::") == 0)
+        gethostname(host, sizeof(host) - 1);
+    else
+        snprintf(host, sizeof(host), strchr(o->admin_host, ':') ? "[%s]" : "%s", o->admin_host);
+    const char *url = region_printf(&s->memory, "http://%s:%u", host, http_server_port(s->admin));
+    return !o->admin_url_file || file_replace(o->admin_url_file, url, strlen(url), 0644, why) ? url : NULL;
+}
+
+static void on_peers_request(void *context, const bus_message *message)
+{
+    bus *b = service_bus(context);
+    VECTOR(const Bus__PeerInfo *) infos = {0};
+    *vector_push(&infos) = bus_self(b);
+    for (bus_peer peer = BUS_NO_PEER; (peer = bus_next_peer(b, peer));)
+        *vector_push(&infos) = bus_peer_info(b, peer);
+    Bus__Peers answer = BUS__PEERS__INIT;
+    answer.peers = (Bus__PeerInfo **)infos.items;
+    answer.n_peers = infos.count;
+    bus_reply(b, message->origin, &answer.base);
+    vector_free(&infos);
+}
+
+typedef struct {
+    bus *bus;
+    bus_origin asker;
+} relay;
+
+static void on_relayed_answer(void *context, const bus_message *answer)
+{
+    relay *r = context;
+    if (answer->error_code)
+        bus_fail(r->bus, r->asker, answer->error_code, "%s", answer->error_message);
+    else
+        bus_reply_bytes(r->bus, r->asker, &bus__inspect_answer__descriptor, answer->bytes, answer->size);
+    free(r);
+}
+
+static bool goes_by(const Bus__PeerInfo *info, const char *name)
+{
+    return strcmp(info->name, name) == 0 || strcmp(info->role, name) == 0;
+}
+
+static void relay_inspection(bus *b, const bus_message *message)
+{
+    const Bus__InspectRequest *request = message->body;
+    bus_peer chosen = BUS_NO_PEER;
+    /* Of several with one role, the first by name, so that the choice does not depend on who started first.
+     */
+    for (bus_peer peer = BUS_NO_PEER; (peer = bus_next_peer(b, peer));)
+        if (goes_by(bus_peer_info(b, peer), request->service) &&
+            (!chosen || strverscmp(bus_peer_info(b, peer)->name, bus_peer_info(b, chosen)->name) < 0))
+            chosen = peer;
+    if (!chosen) {
+        bus_fail(b, message->origin, "not_found", "no service named \"%s\" is running", request->service);
+        return;
+    }
+    relay *r = memory_new(1, sizeof(*r));
+    *r = (relay){b, message->origin};
+    bus_request(b, chosen, &request->base,
+                &(bus_call){.done = on_relayed_answer, .context = r, .trace = message->origin.trace});
+}
+
+static void on_inspect_request(void *context, const bus_message *message)
+{
+    service *s = context;
+    const Bus__InspectRequest *request = message->body;
+    if (*request->service && !goes_by(bus_self(s->bus), request->service)) {
+        relay_inspection(s->bus, message);
+        return;
+    }
+    problem why;
+    json_t *query = json_loads(request->query_json, 0, NULL);
+    json_t *state = service_inspect(s, query, &why);
+    if (state) {
+        buffer text = {0};
+        json_append_value(&text, state);
+        Bus__InspectAnswer answer = BUS__INSPECT_ANSWER__INIT;
+        answer.json = buffer_text(&text);
+        bus_reply(s->bus, message->origin, &answer.base);
+        buffer_free(&text);
+    } else {
+        bus_fail(s->bus, message->origin, "not_found", "%s", why.text);
+    }
+    json_decref(state);
+    json_decref(query);
+}
+
+static const bus_handler HANDLERS[] = {
+    {.type = &bus__peers_request__descriptor, .handle = on_peers_request},
+    {.type = &bus__inspect_request__descriptor, .handle = on_inspect_request},
+};
+
+void service_answer_peers(service *s)
+{
+    bus_handle(s->bus, HANDLERS, COUNT_OF(HANDLERS), s);
+}

@@ -1,0 +1,47 @@
+/* What service.c, service_settings.c and service_admin.c share. */
+#pragma once
+
+#include "service/bus_setup.h"
+#include "service/http.h"
+#include "service/service.h"
+
+/* The settings that the kit adds to each service's own. */
+typedef struct {
+    const char *data_dir, *secrets_dir, *operator_token, *name;
+    const char *admin_host, *admin_url_file, *log_level, *log_format;
+    const char *store_address, *world_address, *bus_listen, *bus_advertise;
+    int64_t world, admin_port, bus_timeout_ms, bus_queue_limit, drain_timeout_ms;
+} kit_options;
+
+enum {
+    SERVICE_SETTING_GROUPS = 5
+};
+
+struct service {
+    const service_spec *spec;
+    kit_options options;
+    setting_group groups[SERVICE_SETTING_GROUPS];
+    region memory;
+    service_hooks hooks;
+    secrets secrets;
+    logger *log;
+    metrics *metrics;
+    bus *bus;
+    bus_peer store_link, world_link;
+    http_server *admin;
+
+    uv_loop_t loop;
+    uv_signal_t signals[2];
+    timer *pulse, *drain_deadline;
+    uint64_t last_pulse_ms, waiting_since_ms;
+    bool has_told_of_waiting, is_draining, is_stopped;
+    int exit_status;
+    metric *loop_delay;
+};
+
+/* Ends the process after --help or --version, or on wrong usage. */
+void service_read_settings(service *s, void *values, int argc, char **argv);
+/* Opens the admin port, and gives its URL, or NULL. */
+const char *service_open_admin_port(service *s, problem *why);
+/* Adds the requests that every service answers over the bus. */
+void service_answer_peers(service *s);

@@ -1,0 +1,9 @@
+# http-parser has no pkg-config file.
+LINK_LIBS += -lhttp_parser
+
+# A schema with every kind of field, for the tests of the JSON mapping.
+SAMPLE_SCHEMA := $(GENERATED)/tests/unit/service/sample.pb-c
+$(SAMPLE_SCHEMA).c $(SAMPLE_SCHEMA).h &: tests/unit/service/sample.proto | $(PROTO_STAMP)
+	$(QUIET)protoc --c_out=$(GENERATED) $<
+$(call objects,tests/unit/service): $(SAMPLE_SCHEMA).h
+$(BUILD)/tests/unit-service: $(BUILD)/obj/generated/tests/unit/service/sample.o
