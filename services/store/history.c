@@ -1,0 +1,245 @@
+/* What has been stored for good: duels, replays, ratings and content versions. */
+#include "services/store/glicko.h"
+#include "services/store/paging.h"
+#include "services/store/replay_packing.h"
+#include "tickstone/v1/http.pb-c.h"
+#include "tickstone/v1/replay.pb-c.h"
+
+#include <inttypes.h>
+
+#define DUELS_WHERE(condition) \
+    "(SELECT record, number FROM duels WHERE number < $1" condition " ORDER BY number DESC LIMIT $2)"
+
+static const char READ_DUELS[] = DUELS_WHERE("");
+// clang-format off
+static const char READ_DUELS_OF[] =
+    DUELS_WHERE(" AND first_account = (SELECT account_named($3))") " UNION ALL "
+    DUELS_WHERE(" AND second_account = (SELECT account_named($3))") " ORDER BY number DESC LIMIT $2";
+
+/* Ranked by what a rating is almost sure to be above, so that one lucky win does not top the table. */
+#define RANKING(kind) \
+    "ARRAY(SELECT json_build_object('name', r.name, 'rating', rating, 'deviation', deviation, 'wins', wins," \
+    "  'losses', losses, 'draws', draws, 'model', model, 'house', kind = 'agent' AND" \
+    "  EXISTS (SELECT FROM accounts WHERE id = account_named(r.name) AND house))" \
+    " FROM ratings r WHERE kind = '" kind "' ORDER BY rating - 2 * deviation DESC, name LIMIT $1)"
+static const char READ_LEADERBOARD[] =
+    "SELECT json_build_object('agents', " RANKING("agent") ", 'models', " RANKING("model") ")";
+// clang-format on
+
+static const char READ_RATINGS[] =
+    "SELECT json_build_object('ratings', ARRAY(SELECT coalesce(rating, $1)"
+    " FROM unnest($2::integer[]) WITH ORDINALITY n (account, place) LEFT JOIN accounts a ON a.id = n.account"
+    " LEFT JOIN ratings r ON kind = 'agent' AND r.name = a.name ORDER BY place))";
+
+#define VERSION_JSON                                                                    \
+    "json_build_object('version', version, 'hash', hash, 'note', note, 'publishedAt', " \
+    "rfc3339(published_at))"
+
+static const char STORE_CONTENT[] =
+    "WITH stored AS (INSERT INTO content_versions (version, hash, note, packed) SELECT $1::bigint, $2, $3, $4"
+    "  WHERE $1 = 1 + (SELECT coalesce(max(version), 0) FROM content_versions)"
+    "  ON CONFLICT DO NOTHING RETURNING version, hash, note, published_at),"
+    " audited AS (INSERT INTO audit_events (action, details) SELECT 'CONTENT_PUBLISHED', " VERSION_JSON
+    "  FROM stored)"
+    " SELECT json_build_object('version', " VERSION_JSON ") FROM stored";
+
+static const char LOAD_CONTENT[] = "SELECT " VERSION_JSON ", packed FROM content_versions"
+                                   " WHERE $1::bigint IN (0, version) ORDER BY version DESC LIMIT 1";
+
+static const char READ_VERSIONS[] = "SELECT json_build_object('versions', ARRAY(SELECT " VERSION_JSON
+                                    " FROM content_versions ORDER BY version DESC LIMIT 1000))";
+
+static void refuse_damaged(call *c, const problem *why)
+{
+    log_error(c->store->log, "a stored row cannot be read: %s", why->text);
+    bus_fail(c->store->bus, c->origin, "internal", "%s", why->text);
+}
+
+/* One row more than the page was asked for, to tell whether another page follows. */
+static void on_duels_read(call *c, const script *s)
+{
+    const PGresult *rows = call_rows(s);
+    const page *asked = c->data;
+    int count = (int)LESSER(PQntuples(rows), asked->limit);
+    Pb__DuelsResponse answer = PB__DUELS_RESPONSE__INIT;
+    answer.duels = region_new(&c->memory, (size_t)count, sizeof(Pb__Duel *));
+    for (int row = 0; row < count; row++) {
+        problem why;
+        Pb__Duel *duel = message_unpack(&pb__duel__descriptor, PQgetvalue(rows, row, 0),
+                                        (size_t)PQgetlength(rows, row, 0), &c->memory, &why);
+        if (!duel) {
+            refuse_damaged(c, &why);
+            return;
+        }
+        answer.duels[answer.n_duels++] = duel;
+    }
+    if (PQntuples(rows) > count)
+        answer.next = region_printf(&c->memory, "%" PRId64, cell_integer(rows, count - 1, 1));
+    bus_reply(c->store->bus, c->origin, &answer.base);
+}
+
+static void on_duels(void *context, const bus_message *message)
+{
+    store *st = context;
+    const Pb__DuelsRequest *request = message->body;
+    page asked;
+    if (!page_read(st, message->origin, request->limit, request->cursor, &asked))
+        return;
+    script *s = script_new();
+    script_add(s, request->player[0] ? READ_DUELS_OF : READ_DUELS);
+    script_integer(s, asked.before);
+    script_integer(s, asked.limit + 1);
+    if (request->player[0])
+        script_text(s, request->player);
+    call *c = call_new(st, message);
+    c->data = region_copy(&c->memory, &asked, sizeof(asked));
+    call_run(c, st->reads, s, on_duels_read);
+}
+
+static void on_duel_read(call *c, const script *s)
+{
+    const Pb__DuelRequest *request = c->request;
+    const PGresult *rows = call_rows(s);
+    if (PQntuples(rows) == 0)
+        bus_fail(c->store->bus, c->origin, "not_found", "no finished duel has the id %u", request->id);
+    else
+        bus_reply_bytes(c->store->bus, c->origin, &pb__duel__descriptor, PQgetvalue(rows, 0, 0),
+                        (size_t)PQgetlength(rows, 0, 0));
+}
+
+static void read_by_number(store *st, const bus_message *message, const char *sql, uint32_t number,
+                           call_function *then)
+{
+    script *s = script_new();
+    script_add(s, sql);
+    script_integer(s, number);
+    call_run(call_new(st, message), st->reads, s, then);
+}
+
+static void on_duel(void *context, const bus_message *message)
+{
+    const Pb__DuelRequest *request = message->body;
+    read_by_number(context, message, "SELECT record FROM duels WHERE id = $1", request->id, on_duel_read);
+}
+
+static void on_replay_read(call *c, const script *s)
+{
+    const Pb__ReplayRequest *request = c->request;
+    const PGresult *rows = call_rows(s);
+    if (PQntuples(rows) == 0) {
+        bus_fail(c->store->bus, c->origin, "not_found", "no replay is kept for duel %u", request->id);
+        return;
+    }
+    buffer replay = {0};
+    problem why;
+    if (replay_expand(PQgetvalue(rows, 0, 0), (size_t)PQgetlength(rows, 0, 0), &replay, &why) &&
+        replay_expand(PQgetvalue(rows, 0, 1), (size_t)PQgetlength(rows, 0, 1), &replay, &why))
+        bus_reply_bytes(c->store->bus, c->origin, &pb__replay__descriptor, replay.data, replay.size);
+    else
+        refuse_damaged(c, &why);
+    buffer_free(&replay);
+}
+
+static void on_replay(void *context, const bus_message *message)
+{
+    const Pb__ReplayRequest *request = message->body;
+    read_by_number(context, message,
+                   "SELECT r.packed, c.packed FROM replays r JOIN replay_contents c ON hash = content_hash"
+                   " WHERE duel = $1",
+                   request->id, on_replay_read);
+}
+
+static void on_leaderboard(void *context, const bus_message *message)
+{
+    store *st = context;
+    const Pb__LeaderboardRequest *request = message->body;
+    page asked;
+    if (!page_read(st, message->origin, request->limit, "", &asked))
+        return;
+    script *s = script_new();
+    script_add(s, READ_LEADERBOARD);
+    script_integer(s, asked.limit);
+    call_ask(st, message, st->reads, s, &pb__leaderboard_response__descriptor);
+}
+
+static void on_get_ratings(void *context, const bus_message *message)
+{
+    store *st = context;
+    const Bus__GetRatings *request = message->body;
+    row_set accounts = {.types = "i"};
+    for (size_t i = 0; i < request->n_accounts; i++)
+        rows_integer(&accounts, request->accounts[i]);
+    script *s = script_new();
+    script_add(s, READ_RATINGS);
+    script_real(s, GLICKO_NEWCOMER.rating);
+    script_rows(s, &accounts);
+    call_ask(st, message, st->accounts, s, &bus__ratings__descriptor);
+}
+
+static void on_store_content(void *context, const bus_message *message)
+{
+    store *st = context;
+    const Bus__StoredContent *request = message->body;
+    if (!request->version) {
+        bus_fail(st->bus, message->origin, "bad_request", "the content has no version");
+        return;
+    }
+    script *s = script_new();
+    script_add(s, STORE_CONTENT);
+    script_integer(s, request->version->version);
+    script_text(s, request->version->hash);
+    script_text(s, request->version->note);
+    script_bytes(s, request->packed.data, request->packed.len);
+    call *c = call_new(st, message);
+    c->answer_type = &bus__stored_content__descriptor;
+    c->error_code = "conflict";
+    c->error_message = "that is not the next content version";
+    call_run(c, st->reads, s, call_answer_json);
+}
+
+static void on_content_loaded(call *c, const script *s)
+{
+    const PGresult *rows = call_rows(s);
+    if (PQntuples(rows) == 0) {
+        bus_fail(c->store->bus, c->origin, "not_found", "no such content version is stored");
+        return;
+    }
+    problem why;
+    Bus__StoredContent answer = BUS__STORED_CONTENT__INIT;
+    answer.version = cell_message(rows, 0, 0, &pb__content_version__descriptor, &c->memory, &why);
+    answer.packed.data = (uint8_t *)PQgetvalue(rows, 0, 1);
+    answer.packed.len = (size_t)PQgetlength(rows, 0, 1);
+    if (answer.version)
+        bus_reply(c->store->bus, c->origin, &answer.base);
+    else
+        refuse_damaged(c, &why);
+}
+
+static void on_load_content(void *context, const bus_message *message)
+{
+    const Bus__LoadContent *request = message->body;
+    read_by_number(context, message, LOAD_CONTENT, request->version, on_content_loaded);
+}
+
+static void on_content_versions(void *context, const bus_message *message)
+{
+    store *st = context;
+    script *s = script_new();
+    script_add(s, READ_VERSIONS);
+    call_ask(st, message, st->reads, s, &pb__content_versions_response__descriptor);
+}
+
+void history_serve(store *st)
+{
+    static const bus_handler HANDLERS[] = {
+        {&pb__duels_request__descriptor, on_duels, false},
+        {&pb__duel_request__descriptor, on_duel, false},
+        {&pb__replay_request__descriptor, on_replay, false},
+        {&pb__leaderboard_request__descriptor, on_leaderboard, false},
+        {&bus__get_ratings__descriptor, on_get_ratings, false},
+        {&bus__stored_content__descriptor, on_store_content, false},
+        {&bus__load_content__descriptor, on_load_content, false},
+        {&pb__content_versions_request__descriptor, on_content_versions, false},
+    };
+    bus_handle(st->bus, HANDLERS, COUNT_OF(HANDLERS), st);
+}

@@ -1,0 +1,51 @@
+/* tickstone-store: the one service that talks to PostgreSQL. */
+#include "services/store/store.h"
+
+#include <libpq-fe.h>
+
+static const setting SETTINGS[] = {
+    SETTING_SECRET(store_options, database_url, "database-url", "URL",
+                   "PostgreSQL 14 or later, as postgresql://USER:PASSWORD@HOST/DATABASE"),
+    SETTING_INTEGER(store_options, token_days, "token-days", "30", 1, 3650, "Days that a token lasts"),
+    SETTING_INTEGER(store_options, login_attempts, "login-attempts", "10", 1, 1000000,
+                    "Failed logins to one account before it must wait"),
+    SETTING_INTEGER(store_options, login_window_s, "login-window-s", "300", 1, 86400,
+                    "Seconds over which failed logins count"),
+    SETTING_INTEGER(store_options, password_memory_kib, "password-memory-kib", "19456", 8, 1 << 20,
+                    "Memory for each new Argon2id hash"),
+    SETTING_INTEGER(store_options, house_replay_days, "house-replay-days", "0", 0, 36500,
+                    "Days to keep replays of duels between house agents; 0 for ever"),
+};
+
+static const service_spec SPEC = {
+    .role = "store",
+    .summary = "Keeps accounts, characters, items, duels and ratings in PostgreSQL.",
+    .settings = SETTINGS,
+    .setting_count = COUNT_OF(SETTINGS),
+    .listens = true,
+};
+
+/* libpq's own message would quote the URL, password and all. */
+static bool is_database_url(const char *url)
+{
+    PQconninfoOption *parsed = PQconninfoParse(url, NULL);
+    PQconninfoFree(parsed);
+    return parsed != NULL;
+}
+
+int main(int argc, char **argv)
+{
+    store_options options = {0};
+    service *s = service_new(&SPEC, &options, argc, argv);
+    if (!options.database_url || !is_database_url(options.database_url)) {
+        service_fail(
+            s, "set --database-url or TICKSTONE_DATABASE_URL to postgresql://USER:PASSWORD@HOST/DATABASE");
+        service_finish(s);
+        return EXIT_USAGE;
+    }
+    store *st = store_new(s, &options);
+    service_hooks hooks = store_hooks(st);
+    service_run(s, &hooks);
+    store_free(st);
+    return service_finish(s);
+}

@@ -1,0 +1,173 @@
+#include "services/store/hasher.h"
+#include "services/store/schema.h"
+#include "services/store/state.h"
+
+static void port_answer(void *context, bus_origin origin, const ProtobufCMessage *message)
+{
+    store *st = context;
+    if (origin.request_id)
+        bus_reply(st->bus, origin, message);
+    else
+        bus_send(st->bus, origin.peer, message, origin.trace);
+}
+
+static void port_refuse(void *context, bus_origin origin, const char *code, const char *message)
+{
+    store *st = context;
+    bus_fail(st->bus, origin, code, "%s", message);
+}
+
+static void on_open_world(void *context, const bus_message *message)
+{
+    keeper_open_world(((store *)context)->keeper, message->origin, message->body);
+}
+
+static void on_load_character(void *context, const bus_message *message)
+{
+    keeper_load_character(((store *)context)->keeper, message->origin, message->body);
+}
+
+static void on_batch(void *context, const bus_message *message)
+{
+    keeper_commit(((store *)context)->keeper, message->origin, message->bytes, message->size);
+}
+
+/* From memory, so that gateways still find the worlds while the database is away. */
+static void on_list_worlds(void *context, const bus_message *message)
+{
+    store *st = context;
+    region memory = {0};
+    Bus__WorldAddress *worlds[KEEPER_WORLDS_MAX];
+    Bus__WorldList answer = BUS__WORLD_LIST__INIT;
+    answer.worlds = worlds;
+    world_view view;
+    for (size_t i = 0; keeper_view(st->keeper, i, &view); i++) {
+        if (view.record.epoch == 0)
+            continue;
+        Bus__WorldAddress *w = worlds[answer.n_worlds++] =
+            message_new(&bus__world_address__descriptor, &memory);
+        w->world = view.record.world;
+        w->epoch = view.record.epoch;
+        w->address = view.record.address;
+        w->alive = view.alive;
+    }
+    if (st->survey_ended_ms == 0)
+        bus_fail(st->bus, message->origin, STORE_DATABASE_UNAVAILABLE,
+                 "store has not yet reached the database");
+    else
+        bus_reply(st->bus, message->origin, &answer.base);
+    region_free(&memory);
+}
+
+static const char *waiting_for(void *context)
+{
+    const store *st = context;
+    return st->database_up ? NULL : st->waiting_for.text;
+}
+
+static json_t *inspect_world(const world_view *view)
+{
+    return json_pack("{s:I,s:I,s:I,s:b,s:s,s:I,s:I,s:I,s:I,s:I,s:s?}", "world",
+                     (json_int_t)view->record.world, "epoch", (json_int_t)view->record.epoch, "durableTick",
+                     (json_int_t)view->record.tick, "alive", view->alive, "address", view->record.address,
+                     "leaseMs", (json_int_t)view->record.lease_ms, "silentMs", (json_int_t)view->silent_ms,
+                     "waitingBatches", (json_int_t)view->waiting_batches, "waitingBytes",
+                     (json_int_t)view->waiting_bytes, "waitingLoads", (json_int_t)view->waiting_requests,
+                     "rejection", view->rejection);
+}
+
+static json_t *inspect(void *context, const json_t *query, problem *why)
+{
+    const store *st = context;
+    if (json_string_length(json_object_get(query, "what")) > 0) {
+        problem_set(why, "store has only its overview");
+        return NULL;
+    }
+    json_t *worlds = json_array();
+    world_view view;
+    for (size_t i = 0; keeper_view(st->keeper, i, &view); i++)
+        json_array_append_new(worlds, inspect_world(&view));
+    return json_pack("{s:{s:b,s:s,s:I},s:o,s:{s:I,s:I,s:I,s:I}}", "database", "up", st->database_up,
+                     "version", st->postgres_version, "schema", (json_int_t)schema_version(), "worlds",
+                     worlds, "waiting", "accounts", (json_int_t)database_waiting(st->accounts), "reads",
+                     (json_int_t)database_waiting(st->reads), "reports",
+                     (json_int_t)database_waiting(st->reports), "passwords",
+                     (json_int_t)hasher_waiting(st->hasher));
+}
+
+static void measure(void *context)
+{
+    store *st = context;
+    metrics *registry = service_metrics(st->service);
+    metric_set(metrics_gauge(registry, "tickstone_store_database_up", NULL, "Whether PostgreSQL answers"),
+               st->database_up);
+    world_view view;
+    for (size_t i = 0; keeper_view(st->keeper, i, &view); i++) {
+        const struct {
+            const char *name, *help;
+            double value;
+        } gauges[] = {
+            {"tickstone_store_durable_tick", "The last committed tick", view.record.tick},
+            {"tickstone_store_world_alive", "Whether the world's lease is running", view.alive},
+            {"tickstone_store_batches_waiting", "Batches in the queue", (double)view.waiting_batches},
+            {"tickstone_store_batch_rejected", "Whether the next batch is refused", view.rejection != NULL},
+        };
+        char label[32];
+        (void)snprintf(label, sizeof(label), "world=\"%u\"", view.record.world);
+        for (size_t g = 0; g < COUNT_OF(gauges); g++)
+            metric_set(metrics_gauge(registry, gauges[g].name, label, gauges[g].help), gauges[g].value);
+    }
+}
+
+service_hooks store_hooks(store *st)
+{
+    return (service_hooks){.context = st, .waiting_for = waiting_for, .inspect = inspect, .measure = measure};
+}
+
+store *store_new(service *s, const store_options *options)
+{
+    static const bus_handler HANDLERS[] = {
+        {&bus__open_world__descriptor, on_open_world, false},
+        {&bus__load_character__descriptor, on_load_character, false},
+        {&bus__batch__descriptor, on_batch, true},
+        {&bus__list_worlds__descriptor, on_list_worlds, false},
+    };
+    uv_loop_t *loop = service_loop(s);
+    const char *url = options->database_url;
+    store *st = memory_new(1, sizeof(*st));
+    *st = (store){.service = s, .bus = service_bus(s), .log = service_log(s), .options = options};
+    /* URL, name, connections, queue, timeout. A migration may rewrite a large table. */
+    st->health = database_new(loop, &(database_options){url, "tickstone health", 1, 2, 600000});
+    st->accounts = database_new(loop, &(database_options){url, "tickstone accounts", 2, 20000, 15000});
+    st->reads = database_new(loop, &(database_options){url, "tickstone reads", 2, 256, 15000});
+    st->reports = database_new(loop, &(database_options){url, "tickstone reports", 2, 16, 120000});
+    st->hasher = hasher_new(loop, (size_t)options->password_memory_kib << 10);
+    st->storage = postgres_storage_new(loop, url, service_metrics(s));
+    st->keeper = keeper_new(&(keeper_ports){.context = st,
+                                            .answer = port_answer,
+                                            .refuse = port_refuse,
+                                            .storage = postgres_storage_ports(st->storage),
+                                            .log = st->log});
+    postgres_storage_serve(st->storage, st->keeper);
+    bus_handle(st->bus, HANDLERS, COUNT_OF(HANDLERS), st);
+    accounts_serve(st);
+    history_serve(st);
+    operator_serve(st);
+    health_start(st);
+    return st;
+}
+
+void store_free(store *st)
+{
+    st->stopping = true;
+    timer_free(st->survey_timer);
+    timer_free(st->retention_timer);
+    hasher_free(st->hasher);
+    database_free(st->health);
+    database_free(st->accounts);
+    database_free(st->reads);
+    database_free(st->reports);
+    postgres_storage_free(st->storage);
+    keeper_free(st->keeper);
+    free(st);
+}
