@@ -1,0 +1,26 @@
+/* The size of a GLB (binary glTF 2.0) model, from the extremes that its meshes declare for their positions.
+ * Node transforms are not applied. Only the header and the JSON chunk are read. */
+#pragma once
+
+#include "base/problem.h"
+
+enum {
+    GLB_HEADER_BYTES = 20, /* the file's header and the first chunk's */
+    GLB_JSON_MAX_BYTES = 16 << 20,
+};
+
+typedef struct {
+    double min[3]; /* x, y, z */
+    double max[3];
+} glb_bounds;
+
+typedef enum {
+    GLB_MEASURED,
+    GLB_SKIPPED, /* nothing to measure: a model without a mesh, or a Git LFS pointer */
+    GLB_REFUSED, /* damaged or unreadable */
+} glb_outcome;
+
+/* `bytes` is the start of a file of `file_size` bytes, at least up to the end of its JSON chunk. Unless the model
+ * is measured, `why` gives the reason. */
+glb_outcome glb_measure(const uint8_t *bytes, size_t size, uint64_t file_size, glb_bounds *out, problem *why);
+glb_outcome glb_measure_file(const char *path, glb_bounds *out, problem *why);
