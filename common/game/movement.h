@@ -18,3 +18,14 @@ void movement_reload(game *g);
 /* These free what `p->mover` and `g->movement` point to. */
 void movement_release_player(player *p);
 void movement_release(game *g);
+
+/* For NPCs, which move in the same phase. */
+
+/* Whether this tick's budget has room for a search. Fights have no budget. */
+bool movement_can_search(const game *g);
+/* route_find(), charged to the budget. */
+route movement_search(game *g, const route_request *request);
+/* Puts a walker where its `steps` of this tick ended. */
+void movement_take_steps(game *g, entity *e, tile to, int32_t steps);
+/* It has come to rest: makes the event. */
+void movement_announce_end(game *g, entity *e);

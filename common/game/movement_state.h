@@ -1,13 +1,55 @@
 /* What movement keeps in each player and in each game. Both start zeroed. */
 #pragma once
 
-#include "grid/route.h"
+#include "base/vector.h"
+#include "game/command.h"
+#include "grid/trail.h"
+
+/* What a route was planned for: while this stays the same, so does the route. */
+typedef struct {
+    rect target;
+    int32_t reach;
+    uint32_t grid_version;
+} route_purpose;
 
 typedef struct {
     bool has_goal;
+    bool moving;     /* it has stepped, and the end of that has not been announced */
+    bool planned;    /* `trail` leads on from `trail_at` */
+    bool last_leg;   /* at the end of the trail it is as near as it can get */
+    bool queued;     /* for its turn at a search */
+    bool told_unreachable;
+    uint32_t round; /* of its last turn to move */
     tile goal;
+    entity_id followed; /* with `followed_at`: what the last follow event said */
+    tile followed_at;
+
+    /* Ticks in which it met an occupant without having come nearer than at the first. */
+    int32_t blocked_ticks;
+    uint32_t blocked_steps_left;
+    tile blocked_at;
+
+    route_purpose purpose;
+    tile trail_at;
+    trail trail;
 } mover;
 
+/* Of the last step. */
 typedef struct {
-    uint32_t next_turn;
+    uint32_t searches;
+    uint32_t work;    /* in the units of route.work */
+    uint32_t waiting; /* players whose search has to wait for a later tick */
+} route_figures;
+
+typedef struct {
+    uint32_t round;       /* counts steps */
+    uint32_t work_budget; /* for each tick; 0 stands for MOVEMENT_WORK_BUDGET */
+    route_figures figures;
+    VECTOR(entity_id) queue;         /* longest wait first */
+    VECTOR(struct entity *) pursuers; /* scratch */
 } movement_state;
+
+enum { MOVEMENT_WORK_BUDGET = 4000000 };
+
+struct game;
+route_figures game_route_figures(const struct game *g);

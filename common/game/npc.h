@@ -3,6 +3,21 @@
 
 #include "game/entity.h"
 
+typedef enum {
+    NPC_IDLE,
+    NPC_ALERT,
+    NPC_CHASE,
+    NPC_COMBAT,
+    NPC_RETURN,
+} npc_phase;
+
+/* These take an NPC. */
+npc_phase npc_phase_of(const entity *e);
+/* "idle", "alert", "chase", "combat" or "return". */
+const char *npc_state_name(const entity *e);
+/* In hundredths of a point of damage; 0 if it has nothing against that player. */
+int64_t npc_threat_of(const entity *e, entity_id who);
+
 /* For the game itself. None is called in a fight. */
 
 /* Makes `g->npcs` and spawns the content's NPCs. */
@@ -12,7 +27,7 @@ void npcs_close(game *g);
 void npcs_reload(game *g, const content *old);
 /* The phase in which they choose targets and goals, and respawn. */
 void npcs_think(game *g);
-/* One more NPC, at home at `at`. NULL if content has no such id. */
+/* One more NPC, with its home centred on `at`. NULL if content has no such id. */
 entity *npc_spawn(game *g, symbol id, tile at);
 /* A hit or a miss has landed, the last one too. */
 void npc_struck(game *g, entity *victim, player *attacker, int32_t damage, int32_t aggro_modifier_pct);

@@ -5,18 +5,11 @@
 
 static const rect LIMITS = {-TILE_LIMIT, -TILE_LIMIT, TILE_LIMIT, TILE_LIMIT};
 
-static rect zones_of(rect area)
-{
-    tile first = zone_of((tile){area.min_x, area.min_z});
-    tile last = zone_of((tile){area.max_x, area.max_z});
-    return (rect){first.x, first.z, last.x, last.z};
-}
-
 /* Follows each change of terrain within `area`. */
 static void settle(grid *g, rect area)
 {
     g->version++;
-    rect zones = zones_of(area);
+    rect zones = zones_covering(area);
     rect_each (zone, zones) {
         tile corner = {zone.x * ZONE_SIZE, zone.z * ZONE_SIZE};
         storage_own_chunk(g, corner)->versions[storage_zone_in_chunk(corner)] = g->version;
@@ -30,7 +23,7 @@ void grid_open(grid *g, rect area)
     if (rect_is_empty(area))
         return;
     storage_cover(g, area);
-    rect zones = zones_of(area);
+    rect zones = zones_covering(area);
     rect_each (zone, zones) {
         rect part = rect_intersection(zone_tiles(zone), area);
         tile corner = {part.min_x, part.min_z};

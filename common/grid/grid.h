@@ -74,6 +74,11 @@ static inline tile zone_of(tile t)
     return (tile){t.x >> ZONE_SHIFT, t.z >> ZONE_SHIFT};
 }
 
+static inline rect zones_covering(rect area)
+{
+    return (rect){area.min_x >> ZONE_SHIFT, area.min_z >> ZONE_SHIFT, area.max_x >> ZONE_SHIFT, area.max_z >> ZONE_SHIFT};
+}
+
 static inline rect zone_tiles(tile zone)
 {
     tile first = {zone.x * ZONE_SIZE, zone.z * ZONE_SIZE};

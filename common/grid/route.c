@@ -298,6 +298,8 @@ static bool search_goals(search *s)
         return true;
     if (!s->request->avoid_flags && !rect_contains(s->candidates, s->request->start) && take_short_cut(s))
         return true;
+    if (s->request->only_straight)
+        return false;
     bool wide = s->window.max_x - s->window.min_x >= WORD_BITS;
     return (wide && search_strip(s)) || search_area(s, s->window, NO_LIMIT);
 }
@@ -398,7 +400,7 @@ route route_find(router *r, const grid *g, const route_request *request)
         s.window = rect_of_tile(start);
     s.window = rect_union(s.window, rect_of_tile(start));
     s.result.reached = search_goals(&s);
-    if (!s.result.reached && request->or_nearest)
+    if (!s.result.reached && request->or_nearest && !request->only_straight)
         search_nearest(&s);
     s.result.work = r->field.work;
     return s.result;

@@ -28,6 +28,8 @@ typedef struct {
     /* Do not step on tiles with these flags within ROUTE_AVOID_RADIUS of the start: to get round occupants.
      */
     uint32_t avoid_flags;
+    /* Try only the straight line, which costs next to nothing, and do not search. */
+    bool only_straight;
 } route_request;
 
 typedef struct {

@@ -64,31 +64,34 @@ static int32_t gap(int32_t from_min, int32_t from_max, int32_t to_min, int32_t t
     return GREATER(to_min - from_max, 0) - GREATER(from_min - to_max, 0);
 }
 
+uint32_t step_choices(int32_t dx, int32_t dz, direction out[4])
+{
+    bool x_first = abs(dx) >= abs(dz);
+    out[0] = direction_of(dx, dz);
+    out[1] = x_first ? direction_of(dx, 0) : direction_of(0, dz);
+    out[2] = x_first ? direction_of(0, dz) : direction_of(dx, 0);
+    return dx && dz ? 3 : dx || dz;
+}
+
 uint32_t step_chase_choices(rect body, rect target, direction out[4])
 {
     int32_t dx = gap(body.min_x, body.max_x, target.min_x, target.max_x);
     int32_t dz = gap(body.min_z, body.max_z, target.min_z, target.max_z);
     if (dx == 0 && dz == 0)
         return ways_out(body, target, out);
-    bool x_first = abs(dx) >= abs(dz);
-    const direction ways[] = {
-        dx && dz ? direction_of(dx, dz) : DIRECTION_NONE,
-        x_first ? direction_of(dx, 0) : direction_of(0, dz),
-        x_first ? direction_of(0, dz) : direction_of(dx, 0),
-    };
+    uint32_t offered = step_choices(dx, dz, out);
     uint32_t count = 0;
-    for (size_t i = 0; i < COUNT_OF(ways); i++)
-        if (ways[i] != DIRECTION_NONE && !rect_overlaps(rect_step(body, ways[i]), target))
-            out[count++] = ways[i];
+    for (uint32_t i = 0; i < offered; i++)
+        if (!rect_overlaps(rect_step(body, out[i]), target))
+            out[count++] = out[i];
     return count;
 }
 
-direction step_chase(const grid *g, rect body, rect target, uint32_t avoid_flags)
+bool step_has_room(const grid *g, rect body)
 {
-    direction choices[4];
-    uint32_t count = step_chase_choices(body, target, choices);
-    for (uint32_t i = 0; i < count; i++)
-        if (step_is_legal_for_body(g, body, choices[i]) && !step_enters(g, body, choices[i], avoid_flags))
-            return choices[i];
-    return DIRECTION_NONE;
+    rect_each(t, body)
+        if (!grid_is_walkable(g, t) || (t.x < body.max_x && !storage_is_linked(g, t, EAST)) ||
+            (t.z < body.max_z && !storage_is_linked(g, t, NORTH)))
+            return false;
+    return true;
 }

@@ -10,9 +10,10 @@ bool step_is_legal_for_body(const grid *g, rect body, direction d);
 /* Whether the step would bring the body onto a tile, not under it now, that has any of `flags`. */
 bool step_enters(const grid *g, rect body, direction d, uint32_t flags);
 
-/* The steps that a naive chaser tries, in order: the diagonal, the axis with farther to go (x on a tie), the
- * other axis. None leads onto the target. From on top of the target, they are the ways out, shortest first.
- * Returns how many. The caller takes the first that is legal and that its own rules allow, or stands. */
+/* Whether a body can stand there: on walkable tiles, with no wall through it. */
+bool step_has_room(const grid *g, rect body);
+
+/* The steps that a naive walker tries to cover an offset, in order: the diagonal, the axis with farther to go (x on a tie), the other axis. Returns how many. The caller takes the first that it can, or stands. */
+uint32_t step_choices(int32_t dx, int32_t dz, direction out[4]);
+/* The same towards a target, but never onto it. From on top of it, they are the ways out, shortest first. */
 uint32_t step_chase_choices(rect body, rect target, direction out[4]);
-/* The first choice that is legal and enters none of `avoid_flags`, or DIRECTION_NONE. */
-direction step_chase(const grid *g, rect body, rect target, uint32_t avoid_flags);

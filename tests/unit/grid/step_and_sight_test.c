@@ -10,6 +10,16 @@ static rect at(int32_t x, int32_t z)
     return rect_of_tile((tile){x, z});
 }
 
+static direction step_chase(const grid *g, rect body, rect target, uint32_t avoid_flags)
+{
+    direction choices[4];
+    uint32_t count = step_chase_choices(body, target, choices);
+    for (uint32_t i = 0; i < count; i++)
+        if (step_is_legal_for_body(g, body, choices[i]) && !step_enters(g, body, choices[i], avoid_flags))
+            return choices[i];
+    return DIRECTION_NONE;
+}
+
 START_TEST(steps_follow_the_rules_on_random_maps)
 {
     random_stream random;

@@ -1,0 +1,117 @@
+/* The movement phase: who moves when, and who may search. movement_player.c has what one player does. */
+#include "game/combat.h"
+#include "game/movement_player.h"
+#include "game/npc_mind.h"
+
+bool movement_can_search(const game *g)
+{
+    const movement_state *m = &g->movement;
+    return g->fight || m->figures.work < (m->work_budget ? m->work_budget : MOVEMENT_WORK_BUDGET);
+}
+
+route movement_search(game *g, const route_request *request)
+{
+    route found = route_find(g->router, g->grid, request);
+    g->movement.figures.searches += !request->only_straight;
+    g->movement.figures.work += found.work;
+    return found;
+}
+
+route_figures game_route_figures(const game *g)
+{
+    return g->movement.figures;
+}
+
+void movement_take_steps(game *g, entity *e, tile to, int32_t steps)
+{
+    entity_move(g, e, to);
+    entity_set_gait(g, e, steps > g->rules->movement.walk_steps ? EMOTE_RUN : EMOTE_WALK);
+    if (e->facing != ENTITY_NONE && e->target == ENTITY_NONE)
+        entity_face(g, e, ENTITY_NONE);
+}
+
+void movement_announce_end(game *g, entity *e)
+{
+    entity_set_gait(g, e, EMOTE_IDLE);
+    event_public(g, EVENT_MOVEMENT_ENDED, e, ENTITY_NONE)->emote = (emote)e->emote;
+}
+
+/* Those who had to wait search first. Nobody passes them: while any are left, the budget is spent. */
+static void serve_queue(game *g)
+{
+    movement_state *m = &g->movement;
+    uint32_t served = 0;
+    for (; served < m->queue.count && movement_can_search(g); served++) {
+        player *p = player_find(g, m->queue.items[served]);
+        if (p) {
+            p->mover.queued = false;
+            mover_plan(g, p);
+        }
+    }
+    if (served == 0)
+        return;
+    m->queue.count -= served;
+    memmove(m->queue.items, m->queue.items + served, m->queue.count * sizeof(*m->queue.items));
+}
+
+/* True only the first time in a tick, and only for what can move. */
+static bool take_turn(const game *g, entity *e)
+{
+    if (!e || (e->kind != KIND_PLAYER && e->kind != KIND_NPC))
+        return false;
+    uint32_t *round = e->kind == KIND_PLAYER ? &entity_player(e)->mover.round : &entity_npc(e)->moved_round;
+    bool first = *round != g->movement.round;
+    *round = g->movement.round;
+    return first;
+}
+
+static entity *quarry_of(const game *g, entity *e)
+{
+    entity_id id = e->target == ENTITY_NONE && e->kind == KIND_PLAYER ? entity_player(e)->errand.target : e->target;
+    return id == ENTITY_NONE ? NULL : entity_find(g, id);
+}
+
+/* A chain of pursuers can be as long as the world is full, so it is kept in a list and not on the stack. */
+static void move_after_quarry(game *g, entity *first)
+{
+    movement_state *m = &g->movement;
+    for (entity *e = first; take_turn(g, e); e = quarry_of(g, e))
+        *vector_push(&m->pursuers) = e;
+    while (m->pursuers.count > 0) {
+        entity *e = m->pursuers.items[--m->pursuers.count];
+        if (e->kind == KIND_PLAYER)
+            mover_move(g, entity_player(e));
+        else
+            npc_move(g, entity_npc(e));
+    }
+}
+
+void movement_step(game *g)
+{
+    movement_state *m = &g->movement;
+    m->round++;
+    m->figures = (route_figures){0};
+    serve_queue(g);
+    for (uint32_t i = 0; i < g->players.count; i++)
+        move_after_quarry(g, &g->players.items[i]->body);
+    for (uint32_t i = 0; g->npcs && i < g->npcs->movers.count; i++)
+        move_after_quarry(g, &g->npcs->movers.items[i]->body);
+    m->figures.waiting = m->queue.count;
+}
+
+void movement_reload(game *g)
+{
+    for (uint32_t i = 0; i < g->players.count; i++)
+        g->players.items[i]->mover.planned = false;
+}
+
+void movement_release_player(player *p)
+{
+    p->mover = (mover){0};
+}
+
+void movement_release(game *g)
+{
+    vector_free(&g->movement.queue);
+    vector_free(&g->movement.pursuers);
+}

@@ -1,0 +1,305 @@
+/* An NPC's choices: idle -> alert -> chase <-> combat, and from any of those -> return -> idle. */
+#include "game/npc_mind.h"
+
+#include "game/combat.h"
+
+enum {
+    PERCENT = 100,
+    LEAST_THREAT = 1, /* of prey that has done nothing, and the floor of every hit and miss */
+};
+
+static int32_t distance_from_home(const npc *n, rect body)
+{
+    return rect_distance(npc_body_at(n, n->home), body);
+}
+
+bool npc_leash_holds(const entity *e, tile at)
+{
+    const npc *n = (const npc *)e;
+    return distance_from_home(n, rect_of_tile(at)) <= n->definition->leash_range;
+}
+
+/* Only an NPC that is in a safe area itself fights anyone there. */
+static bool can_fight(const npc *n, const entity *foe)
+{
+    return npc_leash_holds(&n->body, foe->at) && (foe->area != AREA_SAFE || n->body.area == AREA_SAFE);
+}
+
+/* Whether it would start on a player who has not attacked it. */
+static bool can_pick_on(const game *g, const npc *n, const player *p)
+{
+    bool near_enough =
+        n->phase != NPC_RETURN || distance_from_home(n, entity_body(&p->body)) <= n->definition->aggro_range;
+    return near_enough && n->body.area != AREA_SAFE && can_fight(n, &p->body) && !p->body.dead &&
+           !p->duel.parked && attack_allowed(g, &n->body, &p->body) == ACCEPTED;
+}
+
+static void enter_phase(game *g, npc *n, npc_phase phase)
+{
+    n->phase = phase;
+    if (phase != NPC_IDLE && !n->busy) {
+        n->busy = true;
+        *vector_push(&g->npcs->busy) = n;
+    }
+}
+
+static void start_pause(game *g, npc *n)
+{
+    const npc_rules *rules = &g->rules->npcs;
+    bool strolls = n->definition->wander_radius > 0 && !npc_patrols(n);
+    int32_t ticks = strolls ? random_between(&g->random, rules->wander_pause_min_ticks, rules->wander_pause_max_ticks) : 0;
+    n->waits_until_tick = g->now + (uint32_t)ticks;
+}
+
+void npc_settle(game *g, npc *n)
+{
+    enter_phase(g, n, NPC_IDLE);
+    n->has_goal = false;
+    n->moving = n->moving && !n->body.dead;
+    vector_clear(&n->threats);
+    start_pause(g, n);
+}
+
+/* Idle */
+
+static bool hunts(const game *g, const npc_definition *hunter, const entity *prey)
+{
+    switch (hunter->aggression) {
+    case AGGRESSION_AGGRESSIVE:
+        return prey->combat_level < hunter->level * g->rules->npcs.aggressive_level_factor;
+    case AGGRESSION_LEVEL_GATED:
+        return prey->combat_level <= hunter->max_level;
+    default:
+        return hunter->aggression == AGGRESSION_ALWAYS;
+    }
+}
+
+/* The nearest player that it would attack, or NULL. */
+static const entity *find_prey(const game *g, const npc *n)
+{
+    if (n->definition->aggression == AGGRESSION_PASSIVE || n->body.area == AREA_SAFE)
+        return NULL;
+    const entity *nearest = NULL;
+    int32_t range = n->definition->aggro_range;
+    rect zones = zones_covering(rect_grown(entity_body(&n->body), range));
+    rect_each(zone, zones) {
+        if (!watch_has_prey(&g->npcs->watch, zone))
+            continue;
+        for (entity *e = zone_first(g, zone, KIND_PLAYER); e; e = zone_next(e)) {
+            int32_t distance = entity_distance(&n->body, e);
+            if (distance <= range && hunts(g, n->definition, e) && can_pick_on(g, n, entity_player(e))) {
+                nearest = e;
+                range = distance - 1;
+            }
+        }
+    }
+    return nearest;
+}
+
+static void add_threat(game *g, npc *n, const entity *foe, int64_t threat)
+{
+    grudge *entry = threat_find_or_add(&n->threats, foe->id);
+    entry->threat += GREATER(threat, LEAST_THREAT);
+    entry->active_tick = g->now;
+    if (n->phase != NPC_IDLE && n->phase != NPC_RETURN)
+        return;
+    enter_phase(g, n, NPC_ALERT);
+    n->has_goal = false;
+    n->waits_until_tick = g->now + (uint32_t)g->rules->npcs.alert_ticks;
+    n->known_attack_tick = n->body.next_attack_tick;
+    entity_face(g, &n->body, foe->id);
+}
+
+static bool notice_prey(game *g, npc *n)
+{
+    const entity *prey = find_prey(g, n);
+    if (prey)
+        add_threat(g, n, prey, LEAST_THREAT);
+    return prey != NULL;
+}
+
+static void choose_stroll(game *g, npc *n)
+{
+    if (npc_patrols(n)) {
+        uint32_t count = n->spawn->waypoints.count;
+        rect body = rect_footprint(n->spawn->waypoints.items[n->next_waypoint % count], n->body.width, n->body.depth);
+        n->next_waypoint = (n->next_waypoint + 1) % count;
+        npc_set_goal(n, (tile){body.min_x, body.min_z});
+        return;
+    }
+    int32_t radius = LESSER(n->definition->wander_radius, n->definition->leash_range);
+    if (radius <= 0)
+        return;
+    int32_t x = n->home.x + random_between(&g->random, -radius, radius);
+    int32_t z = n->home.z + random_between(&g->random, -radius, radius);
+    npc_set_goal(n, (tile){x, z});
+    /* The pause counts from when the walk should be over. */
+    start_pause(g, n);
+    n->waits_until_tick += (uint32_t)tile_distance(n->body.at, n->goal);
+}
+
+/* For one that does not fight back, and so is never healed by going home. */
+static void regenerate(game *g, npc *n)
+{
+    entity *e = &n->body;
+    if (e->in_combat || npc_tick_has_come(g, n->regenerates_tick)) {
+        n->regenerates_tick = g->now + (uint32_t)g->rules->combat.regeneration_ticks;
+        if (!e->in_combat)
+            entity_set_health(g, e, LESSER(e->hp + g->rules->combat.regeneration_hitpoints, e->max_hp));
+    }
+}
+
+static void think_idle(game *g, npc *n)
+{
+    if (n->body.hp < n->body.max_hp)
+        regenerate(g, n);
+    else if (!n->body.in_combat)
+        vector_clear(&n->threats);
+    threat_prune(g, &n->threats);
+    if (notice_prey(g, n))
+        return;
+    if (n->body.in_combat && !npc_patrols(n))
+        n->has_goal = false;
+    else if (!n->has_goal && npc_tick_has_come(g, n->waits_until_tick))
+        choose_stroll(g, n);
+}
+
+/* Returning */
+
+static void turn_for_home(game *g, npc *n)
+{
+    threat_forgive(&n->threats);
+    attack_disengage(g, &n->body);
+    enter_phase(g, n, NPC_RETURN);
+    npc_set_goal(n, n->home);
+}
+
+static void think_returning(game *g, npc *n)
+{
+    entity *e = &n->body;
+    bool stuck = n->stuck_ticks >= g->rules->npcs.stuck_ticks;
+    if (stuck && !tile_equals(e->at, n->home))
+        entity_teleport(g, e, n->home, true);
+    if (!tile_equals(e->at, n->home)) {
+        notice_prey(g, n);
+        return;
+    }
+    entity_set_health(g, e, e->max_hp);
+    npc_settle(g, n);
+    /* A patrol takes up its round at the waypoint that it was making for. */
+    if (npc_patrols(n))
+        n->next_waypoint += n->spawn->waypoints.count - 1;
+}
+
+/* Fighting */
+
+static bool leash_is_broken(const game *g, const npc *n)
+{
+    const entity *target = entity_find(g, n->body.target);
+    return tile_distance(n->body.at, n->home) > n->definition->leash_range ||
+           (target && !target->dead && !npc_leash_holds(&n->body, target->at));
+}
+
+static void review_target(const game *g, npc *n)
+{
+    grudge *current = threat_find(&n->threats, n->body.target);
+    if (current && n->known_attack_tick != n->body.next_attack_tick && npc_tick_has_come(g, current->active_tick + 1))
+        current->active_tick = g->now - 1;
+    n->known_attack_tick = n->body.next_attack_tick;
+    if (current && (int32_t)(g->now - current->active_tick) > g->rules->npcs.lose_target_ticks)
+        current->threat = 0;
+}
+
+/* The most threat wins; the present target keeps a tie. NULL if nobody is left to fight. */
+static grudge *choose_foe(const game *g, const npc *n)
+{
+    grudge *best = NULL;
+    vector_each(entry, &n->threats) {
+        int64_t to_beat = best ? best->threat - (entry->player == n->body.target) : 0;
+        if (entry->threat > to_beat && can_fight(n, entity_find(g, entry->player)))
+            best = entry;
+    }
+    return best;
+}
+
+static void think_fighting(game *g, npc *n)
+{
+    entity *e = &n->body;
+    threat_prune(g, &n->threats);
+    review_target(g, n);
+    grudge *foe = leash_is_broken(g, n) ? NULL : choose_foe(g, n);
+    if (!foe) {
+        turn_for_home(g, n);
+        return;
+    }
+    if (n->phase == NPC_ALERT && !npc_tick_has_come(g, n->waits_until_tick))
+        return;
+    if (foe->player != e->target) {
+        foe->active_tick = g->now;
+        attack_engage(g, e, entity_find(g, foe->player));
+    }
+    if (n->phase == NPC_ALERT)
+        enter_phase(g, n, NPC_CHASE);
+}
+
+static const struct {
+    const char *name;
+    void (*think)(game *g, npc *n);
+} PHASES[] = {
+    [NPC_IDLE] = {"idle", think_idle},         [NPC_ALERT] = {"alert", think_fighting},
+    [NPC_CHASE] = {"chase", think_fighting},   [NPC_COMBAT] = {"combat", think_fighting},
+    [NPC_RETURN] = {"return", think_returning},
+};
+
+void npc_think(game *g, npc *n)
+{
+    PHASES[n->phase].think(g, n);
+}
+
+static void rally_pack(game *g, const npc *victim, const player *attacker, int64_t threat)
+{
+    const npc_rules *rules = &g->rules->npcs;
+    rect zones = zones_covering(rect_grown(entity_body(&victim->body), rules->pack_range + BODY_SIZE_MAX - 1));
+    rect_each(zone, zones) {
+        for (entity *e = zone_first(g, zone, KIND_NPC); e; e = zone_next(e)) {
+            npc *mate = entity_npc(e);
+            if (mate != victim && mate->definition->pack == victim->definition->pack && mate->definition->retaliates &&
+                e->hp > 0 && entity_distance(e, &victim->body) <= rules->pack_range && can_pick_on(g, mate, attacker))
+                add_threat(g, mate, &attacker->body, threat * rules->pack_share_pct / PERCENT);
+        }
+    }
+}
+
+void npc_struck(game *g, entity *victim, player *attacker, int32_t damage, int32_t aggro_modifier_pct)
+{
+    npc *n = entity_npc(victim);
+    if (!attacker)
+        return;
+    threat_find_or_add(&n->threats, attacker->body.id)->damage += damage;
+    if (attacker->body.dead || attacker->duel.parked)
+        return;
+    int64_t threat = damage > 0 ? (int64_t)damage * aggro_modifier_pct : g->rules->npcs.miss_threat_hundredths;
+    if (n->definition->retaliates && victim->hp > 0 && can_fight(n, &attacker->body)) {
+        add_threat(g, n, &attacker->body, threat);
+        if (victim->target == ENTITY_NONE)
+            attack_retaliate(g, victim, &attacker->body);
+    }
+    if (n->definition->pack != SYMBOL_NONE && g->rules->npcs.pack_share_pct > 0)
+        rally_pack(g, n, attacker, threat);
+}
+
+npc_phase npc_phase_of(const entity *e)
+{
+    return ((const npc *)e)->phase;
+}
+
+const char *npc_state_name(const entity *e)
+{
+    return PHASES[npc_phase_of(e)].name;
+}
+
+int64_t npc_threat_of(const entity *e, entity_id who)
+{
+    const grudge *entry = threat_find(&((const npc *)e)->threats, who);
+    return entry ? entry->threat : 0;
+}

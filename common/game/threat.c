@@ -1,0 +1,57 @@
+#include "game/threat.h"
+
+enum { USUAL_FOES = 4 };
+
+void threat_open(threat_table *table)
+{
+    *table = (threat_table){memory_new(USUAL_FOES, sizeof(grudge)), 0, USUAL_FOES};
+}
+
+grudge *threat_find(const threat_table *table, entity_id who)
+{
+    vector_each(entry, table)
+        if (entry->player == who)
+            return entry;
+    return NULL;
+}
+
+grudge *threat_find_or_add(threat_table *table, entity_id who)
+{
+    grudge *entry = threat_find(table, who);
+    if (!entry) {
+        entry = vector_push(table);
+        entry->player = who;
+    }
+    return entry;
+}
+
+void threat_prune(const game *g, threat_table *table)
+{
+    uint32_t kept = 0;
+    vector_each(entry, table) {
+        const player *p = player_find(g, entry->player);
+        if (p && !p->body.dead && !p->duel.parked)
+            table->items[kept++] = *entry;
+    }
+    table->count = kept;
+}
+
+void threat_forgive(threat_table *table)
+{
+    vector_each(entry, table)
+        entry->threat = 0;
+}
+
+const player *threat_top_damager(const game *g, const threat_table *table)
+{
+    const player *best = NULL;
+    int64_t most = 0;
+    vector_each(entry, table) {
+        const player *p = entry->damage > most ? player_find(g, entry->player) : NULL;
+        if (p && !p->duel.parked) {
+            best = p;
+            most = entry->damage;
+        }
+    }
+    return best;
+}

@@ -1,0 +1,27 @@
+/* What an NPC holds against each player, and the damage that each has done to it. Private. */
+#pragma once
+
+#include "game/state.h"
+
+typedef struct {
+    entity_id player;
+    uint32_t active_tick; /* when either last attacked the other, or the NPC turned on the player */
+    int64_t threat;       /* in hundredths of a point of damage; 0 once forgiven */
+    int64_t damage;
+} grudge;
+
+/* In the order of first offence. */
+typedef VECTOR(grudge) threat_table;
+
+/* Makes room for a few, so that an ordinary fight allocates nothing. The owner calls vector_free(). */
+void threat_open(threat_table *table);
+/* NULL if there is none. */
+grudge *threat_find(const threat_table *table, entity_id who);
+/* Valid until the table next changes. */
+grudge *threat_find_or_add(threat_table *table, entity_id who);
+/* Forgets players who are dead, gone or away in a duel. */
+void threat_prune(const game *g, threat_table *table);
+/* Drops all threat, but remembers the damage. */
+void threat_forgive(threat_table *table);
+/* Who has done the most damage; the earliest on a tie. NULL if nobody has done any. */
+const player *threat_top_damager(const game *g, const threat_table *table);
