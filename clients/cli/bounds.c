@@ -70,7 +70,8 @@ static void add_model(survey *s, const FTSENT *entry)
 static bool is_model(const FTSENT *entry)
 {
     size_t length = strlen(EXTENSION);
-    return entry->fts_namelen > length && strcasecmp(entry->fts_name + entry->fts_namelen - length, EXTENSION) == 0;
+    return entry->fts_namelen > length &&
+           strcasecmp(entry->fts_name + entry->fts_namelen - length, EXTENSION) == 0;
 }
 
 static int by_name(const FTSENT **a, const FTSENT **b)
@@ -119,7 +120,9 @@ static int run(const cli_call *call)
     return s.failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
-CLI_COMMAND(bounds, .name = "bounds", .usage = "DIR", .summary = "Print model-bounds.json for the GLB files under DIR",
-            .details = "Models without a mesh and Git LFS pointers are skipped, with a note. A damaged file is left\n"
-                       "out too, and makes the exit status 1. Hidden files and folders are passed over.",
-            .least_arguments = 1, .most_arguments = 1, .run = run);
+CLI_COMMAND(
+    bounds, .name = "bounds", .usage = "DIR",
+    .summary = "Print model-bounds.json for the GLB files under DIR",
+    .details = "Models without a mesh and Git LFS pointers are skipped, with a note. A damaged file is left\n"
+               "out too, and makes the exit status 1. Hidden files and folders are passed over.",
+    .least_arguments = 1, .most_arguments = 1, .run = run);

@@ -45,7 +45,8 @@ static bool check_header(const uint8_t *bytes, size_t size, uint64_t file_size, 
         return problem_set(why, "glTF version %u; only version 2 is read", word_at(bytes, VERSION_AT));
     uint32_t length = word_at(bytes, LENGTH_AT);
     if (length > file_size)
-        return problem_set(why, "truncated: it has %llu of its %u bytes", (unsigned long long)file_size, length);
+        return problem_set(why, "truncated: it has %llu of its %u bytes", (unsigned long long)file_size,
+                           length);
     if (memcmp(bytes + JSON_TYPE_AT, "JSON", 4) != 0)
         return problem_set(why, "its first chunk is not JSON");
     uint64_t json_length = word_at(bytes, JSON_LENGTH_AT);

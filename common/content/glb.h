@@ -20,7 +20,7 @@ typedef enum {
     GLB_REFUSED, /* damaged or unreadable */
 } glb_outcome;
 
-/* `bytes` is the start of a file of `file_size` bytes, at least up to the end of its JSON chunk. Unless the model
- * is measured, `why` gives the reason. */
+/* `bytes` is the start of a file of `file_size` bytes, at least up to the end of its JSON chunk. Unless the
+ * model is measured, `why` gives the reason. */
 glb_outcome glb_measure(const uint8_t *bytes, size_t size, uint64_t file_size, glb_bounds *out, problem *why);
 glb_outcome glb_measure_file(const char *path, glb_bounds *out, problem *why);

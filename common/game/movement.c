@@ -67,7 +67,8 @@ static bool take_turn(const game *g, entity *e)
 
 static entity *quarry_of(const game *g, entity *e)
 {
-    entity_id id = e->target == ENTITY_NONE && e->kind == KIND_PLAYER ? entity_player(e)->errand.target : e->target;
+    entity_id id =
+        e->target == ENTITY_NONE && e->kind == KIND_PLAYER ? entity_player(e)->errand.target : e->target;
     return id == ENTITY_NONE ? NULL : entity_find(g, id);
 }
 

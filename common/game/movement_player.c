@@ -140,8 +140,8 @@ static bool plan_round_occupants(const journey *j)
     return true;
 }
 
-/* Getting round one occupant only to meet another, no nearer to the goal, counts as being blocked. Otherwise a
- * line of players could keep a walker going to and fro for ever. */
+/* Getting round one occupant only to meet another, no nearer to the goal, counts as being blocked. Otherwise
+ * a line of players could keep a walker going to and fro for ever. */
 static bool may_pass_through(const journey *j)
 {
     mover *m = &j->player->mover;
@@ -177,7 +177,8 @@ static step_outcome step(journey *j, bool *met_occupant)
             return STEP_BLOCKED;
     }
     /* Once through the crowd, it has to wait for the next one. */
-    if (!passing && tile_equals(m->blocked_at, j->at) && m->blocked_ticks >= j->game->rules->movement.pass_through_ticks)
+    if (!passing && tile_equals(m->blocked_at, j->at) &&
+        m->blocked_ticks >= j->game->rules->movement.pass_through_ticks)
         m->blocked_ticks = 0;
     j->at = m->trail_at = tile_step(j->at, trail_next(&m->trail));
     trail_advance(&m->trail);
@@ -258,8 +259,8 @@ void mover_move(game *g, player *p)
         entity_set_gait(g, &p->body, EMOTE_IDLE);
 }
 
-/* Neither of these forgets the blocked ticks or the place in the queue, or a player who sent its command again
- * in every tick would never get anywhere. */
+/* Neither of these forgets the blocked ticks or the place in the queue, or a player who sent its command
+ * again in every tick would never get anywhere. */
 
 void movement_go_to(UNUSED game *g, player *p, tile goal)
 {

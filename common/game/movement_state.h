@@ -14,10 +14,10 @@ typedef struct {
 
 typedef struct {
     bool has_goal;
-    bool moving;     /* it has stepped, and the end of that has not been announced */
-    bool planned;    /* `trail` leads on from `trail_at` */
-    bool last_leg;   /* at the end of the trail it is as near as it can get */
-    bool queued;     /* for its turn at a search */
+    bool moving;   /* it has stepped, and the end of that has not been announced */
+    bool planned;  /* `trail` leads on from `trail_at` */
+    bool last_leg; /* at the end of the trail it is as near as it can get */
+    bool queued;   /* for its turn at a search */
     bool told_unreachable;
     uint32_t round; /* of its last turn to move */
     tile goal;
@@ -45,11 +45,13 @@ typedef struct {
     uint32_t round;       /* counts steps */
     uint32_t work_budget; /* for each tick; 0 stands for MOVEMENT_WORK_BUDGET */
     route_figures figures;
-    VECTOR(entity_id) queue;         /* longest wait first */
+    VECTOR(entity_id) queue;          /* longest wait first */
     VECTOR(struct entity *) pursuers; /* scratch */
 } movement_state;
 
-enum { MOVEMENT_WORK_BUDGET = 4000000 };
+enum {
+    MOVEMENT_WORK_BUDGET = 4000000
+};
 
 struct game;
 route_figures game_route_figures(const struct game *g);

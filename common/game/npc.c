@@ -43,14 +43,15 @@ static npc *create(game *g, symbol id, const spawn_definition *spawn, rect body)
 entity *npc_spawn(game *g, symbol id, tile at)
 {
     const npc_definition *definition = content_npc(g->content, id);
-    return definition ? &create(g, id, NULL, rect_footprint(at, definition->size, definition->size))->body : NULL;
+    return definition ? &create(g, id, NULL, rect_footprint(at, definition->size, definition->size))->body
+                      : NULL;
 }
 
 /* A home is on the same side of any safe border as its spawn point, and outside the arenas. */
 static bool suits_as_home(const game *g, const spawn_definition *spawn, rect body)
 {
     bool safe = content_area_kind_at(g->content, spawn->at) == AREA_SAFE;
-    rect_each(t, body)
+    rect_each (t, body)
         if ((content_area_kind_at(g->content, t) == AREA_SAFE) != safe || content_arena_at(g->content, t))
             return false;
     return step_has_room(g->grid, body);
@@ -73,7 +74,7 @@ static rect choose_home(game *g, const spawn_definition *spawn)
     }
     if (suits_as_home(g, spawn, best))
         return best;
-    rect_each(t, choices)
+    rect_each (t, choices)
         if (suits_as_home(g, spawn, rect_footprint(t, size, size)))
             return rect_footprint(t, size, size);
     return best;
@@ -82,12 +83,13 @@ static rect choose_home(game *g, const spawn_definition *spawn)
 static void drop_loot(game *g, const npc *n)
 {
     const player *owner = threat_top_damager(g, &n->threats);
-    vector_each(drop, &n->definition->drops) {
+    vector_each (drop, &n->definition->drops) {
         if ((int32_t)random_below(&g->random, CHANCE_CERTAIN) >= drop->chance)
             continue;
         int32_t quantity = random_between(&g->random, drop->min_quantity, drop->max_quantity);
         if (quantity > 0)
-            ground_create_drop(g, rect_centre(entity_body(&n->body)), (item_amount){drop->item, quantity}, owner);
+            ground_create_drop(g, rect_centre(entity_body(&n->body)), (item_amount){drop->item, quantity},
+                               owner);
     }
 }
 
@@ -104,7 +106,7 @@ static void respawn_the_due(game *g)
 {
     struct npc_state *s = g->npcs;
     uint32_t waiting = 0;
-    vector_each(due, &s->rebirths) {
+    vector_each (due, &s->rebirths) {
         npc *n = due->npc;
         if (s->rebirths.items + s->bodies_cleared <= due)
             entity_vanish(g, &n->body);
@@ -188,7 +190,7 @@ void npcs_reload(game *g, UNUSED const content *old)
     sites_sort(&sites);
     retire_unwanted(g, &sites);
     sites_unsort(&sites);
-    vector_each(unfilled, &sites) {
+    vector_each (unfilled, &sites) {
         const spawn_definition *spawn = &g->content->spawns.items[unfilled->entry];
         for (; unfilled->room > 0; unfilled->room--)
             create(g, spawn->npc, spawn, choose_home(g, spawn));
@@ -196,7 +198,7 @@ void npcs_reload(game *g, UNUSED const content *old)
     vector_free(&sites);
 
     int32_t wake_distance = WAKE_DISTANCE;
-    vector_each(definition, &g->content->npcs)
+    vector_each (definition, &g->content->npcs)
         if (definition->aggression != AGGRESSION_PASSIVE)
             wake_distance = GREATER(wake_distance, definition->aggro_range + definition->size);
     watch_reset(&g->npcs->watch, grid_bounds(g->grid), wake_distance);
@@ -247,7 +249,7 @@ void npcs_think(game *g)
             list_thinker(s, s->busy.items[still_busy++] = n);
     }
     s->busy.count = still_busy;
-    vector_each(zone, &s->watch.watched_zones)
+    vector_each (zone, &s->watch.watched_zones)
         for (entity *e = zone_first(g, *zone, KIND_NPC); e; e = zone_next(e))
             list_thinker(s, entity_npc(e));
     for (uint32_t i = 0; i < s->thinkers.count; i++) {

@@ -11,12 +11,24 @@ typedef enum {
     NPC_RETURN,
 } npc_phase;
 
-/* These take an NPC. */
-npc_phase npc_phase_of(const entity *e);
-/* "idle", "alert", "chase", "combat" or "return". */
-const char *npc_state_name(const entity *e);
-/* In hundredths of a point of damage; 0 if it has nothing against that player. */
-int64_t npc_threat_of(const entity *e, entity_id who);
+/* What an NPC holds against one player. */
+typedef struct {
+    entity_id player;
+    uint32_t active_tick; /* when either last attacked the other, or the NPC turned on the player */
+    int64_t threat;       /* in hundredths of a point of damage; 0 once forgiven */
+    int64_t damage;
+} grudge;
+
+typedef struct {
+    npc_phase phase;
+    const char *phase_name; /* "idle", "alert", "chase", "combat" or "return" */
+    tile home;              /* of the body's south-west tile */
+    int32_t leash_range;
+    LIST(grudge) grudges; /* the NPC's own, until the next step */
+} npc_view;
+
+/* `e` must be an NPC. */
+npc_view npc_view_of(const entity *e);
 
 /* For the game itself. None is called in a fight. */
 

@@ -47,7 +47,9 @@ static void start_pause(game *g, npc *n)
 {
     const npc_rules *rules = &g->rules->npcs;
     bool strolls = n->definition->wander_radius > 0 && !npc_patrols(n);
-    int32_t ticks = strolls ? random_between(&g->random, rules->wander_pause_min_ticks, rules->wander_pause_max_ticks) : 0;
+    int32_t ticks =
+        strolls ? random_between(&g->random, rules->wander_pause_min_ticks, rules->wander_pause_max_ticks)
+                : 0;
     n->waits_until_tick = g->now + (uint32_t)ticks;
 }
 
@@ -82,7 +84,7 @@ static const entity *find_prey(const game *g, const npc *n)
     const entity *nearest = NULL;
     int32_t range = n->definition->aggro_range;
     rect zones = zones_covering(rect_grown(entity_body(&n->body), range));
-    rect_each(zone, zones) {
+    rect_each (zone, zones) {
         if (!watch_has_prey(&g->npcs->watch, zone))
             continue;
         for (entity *e = zone_first(g, zone, KIND_PLAYER); e; e = zone_next(e)) {
@@ -122,7 +124,8 @@ static void choose_stroll(game *g, npc *n)
 {
     if (npc_patrols(n)) {
         uint32_t count = n->spawn->waypoints.count;
-        rect body = rect_footprint(n->spawn->waypoints.items[n->next_waypoint % count], n->body.width, n->body.depth);
+        rect body =
+            rect_footprint(n->spawn->waypoints.items[n->next_waypoint % count], n->body.width, n->body.depth);
         n->next_waypoint = (n->next_waypoint + 1) % count;
         npc_set_goal(n, (tile){body.min_x, body.min_z});
         return;
@@ -203,7 +206,8 @@ static bool leash_is_broken(const game *g, const npc *n)
 static void review_target(const game *g, npc *n)
 {
     grudge *current = threat_find(&n->threats, n->body.target);
-    if (current && n->known_attack_tick != n->body.next_attack_tick && npc_tick_has_come(g, current->active_tick + 1))
+    if (current && n->known_attack_tick != n->body.next_attack_tick &&
+        npc_tick_has_come(g, current->active_tick + 1))
         current->active_tick = g->now - 1;
     n->known_attack_tick = n->body.next_attack_tick;
     if (current && (int32_t)(g->now - current->active_tick) > g->rules->npcs.lose_target_ticks)
@@ -214,7 +218,7 @@ static void review_target(const game *g, npc *n)
 static grudge *choose_foe(const game *g, const npc *n)
 {
     grudge *best = NULL;
-    vector_each(entry, &n->threats) {
+    vector_each (entry, &n->threats) {
         int64_t to_beat = best ? best->threat - (entry->player == n->body.target) : 0;
         if (entry->threat > to_beat && can_fight(n, entity_find(g, entry->player)))
             best = entry;
@@ -246,8 +250,8 @@ static const struct {
     const char *name;
     void (*think)(game *g, npc *n);
 } PHASES[] = {
-    [NPC_IDLE] = {"idle", think_idle},         [NPC_ALERT] = {"alert", think_fighting},
-    [NPC_CHASE] = {"chase", think_fighting},   [NPC_COMBAT] = {"combat", think_fighting},
+    [NPC_IDLE] = {"idle", think_idle},          [NPC_ALERT] = {"alert", think_fighting},
+    [NPC_CHASE] = {"chase", think_fighting},    [NPC_COMBAT] = {"combat", think_fighting},
     [NPC_RETURN] = {"return", think_returning},
 };
 
@@ -259,12 +263,14 @@ void npc_think(game *g, npc *n)
 static void rally_pack(game *g, const npc *victim, const player *attacker, int64_t threat)
 {
     const npc_rules *rules = &g->rules->npcs;
-    rect zones = zones_covering(rect_grown(entity_body(&victim->body), rules->pack_range + BODY_SIZE_MAX - 1));
-    rect_each(zone, zones) {
+    rect zones =
+        zones_covering(rect_grown(entity_body(&victim->body), rules->pack_range + BODY_SIZE_MAX - 1));
+    rect_each (zone, zones) {
         for (entity *e = zone_first(g, zone, KIND_NPC); e; e = zone_next(e)) {
             npc *mate = entity_npc(e);
-            if (mate != victim && mate->definition->pack == victim->definition->pack && mate->definition->retaliates &&
-                e->hp > 0 && entity_distance(e, &victim->body) <= rules->pack_range && can_pick_on(g, mate, attacker))
+            if (mate != victim && mate->definition->pack == victim->definition->pack &&
+                mate->definition->retaliates && e->hp > 0 &&
+                entity_distance(e, &victim->body) <= rules->pack_range && can_pick_on(g, mate, attacker))
                 add_threat(g, mate, &attacker->body, threat * rules->pack_share_pct / PERCENT);
         }
     }
@@ -278,7 +284,8 @@ void npc_struck(game *g, entity *victim, player *attacker, int32_t damage, int32
     threat_find_or_add(&n->threats, attacker->body.id)->damage += damage;
     if (attacker->body.dead || attacker->duel.parked)
         return;
-    int64_t threat = damage > 0 ? (int64_t)damage * aggro_modifier_pct : g->rules->npcs.miss_threat_hundredths;
+    int64_t threat =
+        damage > 0 ? (int64_t)damage * aggro_modifier_pct : g->rules->npcs.miss_threat_hundredths;
     if (n->definition->retaliates && victim->hp > 0 && can_fight(n, &attacker->body)) {
         add_threat(g, n, &attacker->body, threat);
         if (victim->target == ENTITY_NONE)
@@ -288,18 +295,12 @@ void npc_struck(game *g, entity *victim, player *attacker, int32_t damage, int32
         rally_pack(g, n, attacker, threat);
 }
 
-npc_phase npc_phase_of(const entity *e)
+npc_view npc_view_of(const entity *e)
 {
-    return ((const npc *)e)->phase;
-}
-
-const char *npc_state_name(const entity *e)
-{
-    return PHASES[npc_phase_of(e)].name;
-}
-
-int64_t npc_threat_of(const entity *e, entity_id who)
-{
-    const grudge *entry = threat_find(&((const npc *)e)->threats, who);
-    return entry ? entry->threat : 0;
+    const npc *n = (const npc *)e;
+    return (npc_view){n->phase,
+                      PHASES[n->phase].name,
+                      n->home,
+                      n->definition->leash_range,
+                      {n->threats.items, n->threats.count}};
 }

@@ -1,4 +1,5 @@
-/* An NPC's own state. npc.c has its life and death, npc_mind.c its choices and npc_walk.c its steps. Private. */
+/* An NPC's own state. npc.c has its life and death, npc_mind.c its choices and npc_walk.c its steps. Private.
+ */
 #pragma once
 
 #include "game/npc.h"
@@ -37,11 +38,11 @@ typedef struct {
 
 struct npc_state {
     npc_list all;
-    npc_list busy;     /* those that are not idle, and a few that just were */
-    npc_list thinkers; /* of this tick */
-    npc_list movers;   /* of this tick */
+    npc_list busy;            /* those that are not idle, and a few that just were */
+    npc_list thinkers;        /* of this tick */
+    npc_list movers;          /* of this tick */
     VECTOR(rebirth) rebirths; /* in the order of death */
-    uint32_t bodies_cleared; /* how many of those have left the world */
+    uint32_t bodies_cleared;  /* how many of those have left the world */
     npc_watch watch;
 };
 

@@ -15,7 +15,7 @@ static bool border_allows(const game *g, const npc *n, rect moved, border_rule r
     bool safe = n->body.area == AREA_SAFE;
     if (rule == BORDER_OPEN || (rule == BORDER_NO_ENTRY && safe))
         return true;
-    rect_each(t, moved)
+    rect_each (t, moved)
         if ((content_area_kind_at(g->content, t) == AREA_SAFE) != safe)
             return false;
     return true;
@@ -45,7 +45,8 @@ static bool chase(game *g, npc *n, const entity *target)
     entity *e = &n->body;
     direction choices[4];
     bool in_reach = attack_reaches(g, e, e->at, target);
-    bool stepped = !in_reach && try_choices(g, n, choices, step_chase_choices(entity_body(e), entity_body(target), choices),
+    bool stepped = !in_reach && try_choices(g, n, choices,
+                                            step_chase_choices(entity_body(e), entity_body(target), choices),
                                             BORDER_NO_ENTRY);
     n->phase = in_reach || (stepped && attack_reaches(g, e, e->at, target)) ? NPC_COMBAT : NPC_CHASE;
     return stepped;
@@ -66,7 +67,8 @@ static void search_for_goal(game *g, npc *n)
     if (n->searched || n->body.width > 1 || !movement_can_search(g))
         return;
     n->searched = true;
-    route_request request = {.start = n->body.at, .target = rect_of_tile(n->goal), .avoid_flags = FLAGS_OCCUPIED};
+    route_request request = {
+        .start = n->body.at, .target = rect_of_tile(n->goal), .avoid_flags = FLAGS_OCCUPIED};
     route found = movement_search(g, &request);
     trail_set(&n->trail, &found);
 }
@@ -105,7 +107,8 @@ void npc_move(game *g, npc *n)
 {
     if (n->body.dead)
         return;
-    const entity *target = n->phase == NPC_CHASE || n->phase == NPC_COMBAT ? entity_find(g, n->body.target) : NULL;
+    const entity *target =
+        n->phase == NPC_CHASE || n->phase == NPC_COMBAT ? entity_find(g, n->body.target) : NULL;
     bool goes_on = target ? chase(g, n, target) : n->has_goal && walk(g, n);
     if (n->moving && !goes_on) {
         n->moving = false;

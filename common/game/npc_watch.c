@@ -1,6 +1,8 @@
 #include "game/npc_watch.h"
 
-enum { CELL_SIZE = 2 * ZONE_SIZE };
+enum {
+    CELL_SIZE = 2 * ZONE_SIZE
+};
 
 static tile cell_of(tile zone)
 {
@@ -32,13 +34,13 @@ void watch_reset(npc_watch *w, rect world, int32_t distance)
 static void watch_around(npc_watch *w, tile centre)
 {
     rect near = rect_intersection(rect_grown(rect_of_tile(centre), w->radius_cells), w->bounds);
-    rect_each(cell, near) {
+    rect_each (cell, near) {
         watch_cell *c = cell_at(w, cell);
         if (c->watched_round == w->round)
             continue;
         c->watched_round = w->round;
         rect zones = {cell.x * 2, cell.z * 2, cell.x * 2 + 1, cell.z * 2 + 1};
-        rect_each(zone, zones)
+        rect_each (zone, zones)
             *vector_push(&w->watched_zones) = zone;
     }
 }

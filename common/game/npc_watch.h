@@ -1,5 +1,5 @@
-/* Where the players are, coarsely and afresh in each tick: NPCs far from all of them are never looked at, and the
- * others look for prey only in zones that have some. Private. */
+/* Where the players are, coarsely and afresh in each tick: NPCs far from all of them are never looked at, and
+ * the others look for prey only in zones that have some. Private. */
 #pragma once
 
 #include "game/state.h"

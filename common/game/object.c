@@ -75,14 +75,14 @@ refusal game_place_object(game *g, symbol id, tile centre, entity_id *placed)
 {
     const object_definition *definition = content_object(g->content, id);
     if (!definition)
-        return REFUSAL_UNKNOWN_OBJECT;
+        return REFUSAL_UNKNOWN_TARGET;
     centre = tile_clamped(centre.x, centre.z);
     rect footprint = rect_footprint(centre, definition->width, definition->depth);
-    rect_each(t, footprint)
+    rect_each (t, footprint)
         if (!grid_contains(g->grid, t) || content_arena_at(g->content, t))
-            return REFUSAL_NO_ROOM;
+            return REFUSAL_BLOCKED_TILE;
     if (definition->solid && grid_has_any(g->grid, footprint, FLAGS_OCCUPIED))
-        return REFUSAL_NO_ROOM;
+        return REFUSAL_BLOCKED_TILE;
     entity_id new_id = object_place(g, id, centre)->id;
     if (placed)
         *placed = new_id;
@@ -132,7 +132,8 @@ void objects_timers_run(game *g)
     }
 }
 
-/* Gives whether the object belongs in the new version. The new grid holds only the content's own placements. */
+/* Gives whether the object belongs in the new version. The new grid holds only the content's own placements.
+ */
 static bool carry_over(game *g, site_list *sites, object *o)
 {
     symbol id = o->body.content_id;
@@ -166,7 +167,7 @@ void objects_reload(game *g, UNUSED const content *old)
             vector_remove_swap(&s->removals, i);
     }
     sites_unsort(&sites);
-    vector_each(unclaimed, &sites)
+    vector_each (unclaimed, &sites)
         if (unclaimed->room > 0)
             create(g, unclaimed->id, unclaimed->where)->from_content = true;
     vector_free(&sites);

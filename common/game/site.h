@@ -1,5 +1,5 @@
-/* Pairs what stands in a live world with the entries of a new content version that ask for the same thing in the
- * same place, so that a content change disturbs only what it changed. Private. */
+/* Pairs what stands in a live world with the entries of a new content version that ask for the same thing in
+ * the same place, so that a content change disturbs only what it changed. Private. */
 #pragma once
 
 #include "base/symbols.h"
@@ -15,7 +15,9 @@ typedef struct {
 
 typedef VECTOR(site) site_list;
 
-enum { SITE_NONE = -1 };
+enum {
+    SITE_NONE = -1
+};
 
 /* Call it once all sites have been added, before the first claim. */
 void sites_sort(site_list *sites);

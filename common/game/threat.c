@@ -1,6 +1,8 @@
 #include "game/threat.h"
 
-enum { USUAL_FOES = 4 };
+enum {
+    USUAL_FOES = 4
+};
 
 void threat_open(threat_table *table)
 {
@@ -9,7 +11,7 @@ void threat_open(threat_table *table)
 
 grudge *threat_find(const threat_table *table, entity_id who)
 {
-    vector_each(entry, table)
+    vector_each (entry, table)
         if (entry->player == who)
             return entry;
     return NULL;
@@ -28,7 +30,7 @@ grudge *threat_find_or_add(threat_table *table, entity_id who)
 void threat_prune(const game *g, threat_table *table)
 {
     uint32_t kept = 0;
-    vector_each(entry, table) {
+    vector_each (entry, table) {
         const player *p = player_find(g, entry->player);
         if (p && !p->body.dead && !p->duel.parked)
             table->items[kept++] = *entry;
@@ -38,7 +40,7 @@ void threat_prune(const game *g, threat_table *table)
 
 void threat_forgive(threat_table *table)
 {
-    vector_each(entry, table)
+    vector_each (entry, table)
         entry->threat = 0;
 }
 
@@ -46,7 +48,7 @@ const player *threat_top_damager(const game *g, const threat_table *table)
 {
     const player *best = NULL;
     int64_t most = 0;
-    vector_each(entry, table) {
+    vector_each (entry, table) {
         const player *p = entry->damage > most ? player_find(g, entry->player) : NULL;
         if (p && !p->duel.parked) {
             best = p;

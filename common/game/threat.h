@@ -1,14 +1,8 @@
 /* What an NPC holds against each player, and the damage that each has done to it. Private. */
 #pragma once
 
+#include "game/npc.h"
 #include "game/state.h"
-
-typedef struct {
-    entity_id player;
-    uint32_t active_tick; /* when either last attacked the other, or the NPC turned on the player */
-    int64_t threat;       /* in hundredths of a point of damage; 0 once forgiven */
-    int64_t damage;
-} grudge;
 
 /* In the order of first offence. */
 typedef VECTOR(grudge) threat_table;

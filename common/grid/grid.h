@@ -76,7 +76,8 @@ static inline tile zone_of(tile t)
 
 static inline rect zones_covering(rect area)
 {
-    return (rect){area.min_x >> ZONE_SHIFT, area.min_z >> ZONE_SHIFT, area.max_x >> ZONE_SHIFT, area.max_z >> ZONE_SHIFT};
+    return (rect){area.min_x >> ZONE_SHIFT, area.min_z >> ZONE_SHIFT, area.max_x >> ZONE_SHIFT,
+                  area.max_z >> ZONE_SHIFT};
 }
 
 static inline rect zone_tiles(tile zone)

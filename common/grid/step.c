@@ -89,7 +89,7 @@ uint32_t step_chase_choices(rect body, rect target, direction out[4])
 
 bool step_has_room(const grid *g, rect body)
 {
-    rect_each(t, body)
+    rect_each (t, body)
         if (!grid_is_walkable(g, t) || (t.x < body.max_x && !storage_is_linked(g, t, EAST)) ||
             (t.z < body.max_z && !storage_is_linked(g, t, NORTH)))
             return false;

@@ -13,7 +13,8 @@ bool step_enters(const grid *g, rect body, direction d, uint32_t flags);
 /* Whether a body can stand there: on walkable tiles, with no wall through it. */
 bool step_has_room(const grid *g, rect body);
 
-/* The steps that a naive walker tries to cover an offset, in order: the diagonal, the axis with farther to go (x on a tie), the other axis. Returns how many. The caller takes the first that it can, or stands. */
+/* The steps that a naive walker tries to cover an offset, in order: the diagonal, the axis with farther to go
+ * (x on a tie), the other axis. Returns how many. The caller takes the first that it can, or stands. */
 uint32_t step_choices(int32_t dx, int32_t dz, direction out[4]);
 /* The same towards a target, but never onto it. From on top of it, they are the ways out, shortest first. */
 uint32_t step_chase_choices(rect body, rect target, direction out[4]);

@@ -1,6 +1,8 @@
 #include "grid/trail.h"
 
-enum { RUN_STEPS_MAX = UINT8_MAX >> TRAIL_RUN_SHIFT };
+enum {
+    RUN_STEPS_MAX = UINT8_MAX >> TRAIL_RUN_SHIFT
+};
 
 void trail_set(trail *t, const route *found)
 {

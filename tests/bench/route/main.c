@@ -1,5 +1,6 @@
-/* Routes, with their steps, against a textbook breadth-first search on the same cases; and a full map's memory.
- * With TICKSTONE_TEST_DATA it also runs the Lumbridge cases. Times are the best of several passes, in CPU time. */
+/* Routes, with their steps, against a textbook breadth-first search on the same cases; and a full map's
+ * memory. With TICKSTONE_TEST_DATA it also runs the Lumbridge cases. Times are the best of several passes, in
+ * CPU time. */
 #include "base/random.h"
 #include "base/vector.h"
 #include "grid/map.h"
@@ -51,7 +52,7 @@ static textbook *textbook_new(const grid *g)
     b->bounds = rect_grown(grid_bounds(g), MARGIN);
     b->width = b->bounds.max_x - b->bounds.min_x + 1;
     b->flags = memory_new((size_t)rect_area(b->bounds), sizeof(uint32_t));
-    rect_each(t, b->bounds)
+    rect_each (t, b->bounds)
         *flags_at(b, t) = grid_flags(g, t);
     return b;
 }
@@ -168,7 +169,8 @@ static bool compare_on_lumbridge(const char *folder)
     bool passed = map_read(g, document, NULL, print_fault, NULL) && read_cases(path, &cases) &&
                   compare("Lumbridge", g, &cases, false);
     if (passed) {
-        /* Two specks of land widen the bounds, so that the window is no longer cut down to the 64-tile map. */
+        /* Two specks of land widen the bounds, so that the window is no longer cut down to the 64-tile map.
+         */
         rect wider = rect_grown(grid_bounds(g), ROUTE_WINDOW);
         grid_open(g, rect_of_tile((tile){wider.min_x, wider.min_z}));
         grid_open(g, rect_of_tile((tile){wider.max_x, wider.max_z}));

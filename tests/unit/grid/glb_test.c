@@ -4,7 +4,7 @@
 
 #include <endian.h>
 
-#define MESH(accessors) \
+#define MESH(accessors)                                                                      \
     "{\"meshes\": [{\"primitives\": [{\"attributes\": {\"POSITION\": 0, \"NORMAL\": 1}}]}, " \
     "{\"primitives\": [{\"attributes\": {\"POSITION\": 2}}]}], \"accessors\": [" accessors "]}"
 #define BOX "{\"min\": [-1, 0, 0], \"max\": [1, 2, 0.5]}"
@@ -35,9 +35,10 @@ static glb_bounds assert_outcome(const char *json, size_t json_size, glb_outcome
 
 START_TEST(bounds_cover_the_positions_of_every_mesh)
 {
-    glb_bounds b = assert_outcome(MESH(BOX ", {\"min\": [-9, -9, -9], \"max\": [9, 9, 9]}, {\"componentType\": 5122, "
-                                           "\"normalized\": true, \"min\": [0, 0, -32767], \"max\": [5, 5, 5]}"),
-                                  0, GLB_MEASURED, "");
+    glb_bounds b =
+        assert_outcome(MESH(BOX ", {\"min\": [-9, -9, -9], \"max\": [9, 9, 9]}, {\"componentType\": 5122, "
+                                "\"normalized\": true, \"min\": [0, 0, -32767], \"max\": [5, 5, 5]}"),
+                       0, GLB_MEASURED, "");
     ck_assert(b.min[0] == -1 && b.min[1] == 0 && b.min[2] == -1);
     ck_assert(b.max[0] == 1 && b.max[1] == 2 && b.max[2] == 0.5);
 }
@@ -46,7 +47,8 @@ END_TEST
 START_TEST(a_damaged_model_is_refused_with_the_cause)
 {
     assert_outcome(MESH(BOX), 0, GLB_REFUSED, "names no accessor");
-    assert_outcome(MESH(BOX ", {}, {\"min\": [0, 0], \"max\": [1, 1]}"), 0, GLB_REFUSED, "accessor 2 needs three");
+    assert_outcome(MESH(BOX ", {}, {\"min\": [0, 0], \"max\": [1, 1]}"), 0, GLB_REFUSED,
+                   "accessor 2 needs three");
     assert_outcome(MESH("{\"min\": [2, 0, 0], \"max\": [1, 1, 1]}"), 0, GLB_REFUSED, "from 2 to 1");
     assert_outcome("[]", 0, GLB_REFUSED, "expected an object");
     char nested[10000] = "";
@@ -64,7 +66,8 @@ START_TEST(a_model_cut_anywhere_is_refused_as_truncated)
     for (size_t size = 1; size < file.size; size++) {
         glb_bounds bounds;
         problem why;
-        ck_assert(glb_measure(file.data, size, size, &bounds, &why) == GLB_REFUSED && strstr(why.text, "truncated"));
+        ck_assert(glb_measure(file.data, size, size, &bounds, &why) == GLB_REFUSED &&
+                  strstr(why.text, "truncated"));
     }
     buffer_free(&file);
 }

@@ -1,5 +1,5 @@
-#include "grid/map.h"
 #include "base/buffer.h"
+#include "grid/map.h"
 #include "tests/unit/grid/reference.h"
 #include "tests/unit/support/suite.h"
 
@@ -130,12 +130,12 @@ START_TEST(clones_and_extracts_are_independent_copies)
     grid *part = grid_extract(g, arena);
     grid_hold(g, arena, FLAG_WATER);
     bool same = true;
-    rect_each(t, arena)
+    rect_each (t, arena)
         same = same && grid_flags(part, t) == (grid_flags(clone, t) & FLAGS_TERRAIN);
     ck_assert(same);
     ck_assert(!grid_contains(part, (tile){10, 0}));
     grid_release(g, arena, FLAG_WATER);
-    rect_each(t, arena)
+    rect_each (t, arena)
         same = same && grid_flags(g, t) == grid_flags(clone, t);
     ck_assert(same);
     grid_free(g);
@@ -177,7 +177,8 @@ static void assert_map_faults(const char *text, const char *expected)
 
 START_TEST(a_map_reports_every_fault_and_then_changes_nothing)
 {
-    assert_map_faults("{\"Tiles\": [[1.0, 1, 264]], \"BOUNDS\": {\"minx\": 0, \"minZ\": 0, \"maxX\": 1, \"maxZ\": 1}}", "");
+    assert_map_faults(
+        "{\"Tiles\": [[1.0, 1, 264]], \"BOUNDS\": {\"minx\": 0, \"minZ\": 0, \"maxX\": 1, \"maxZ\": 1}}", "");
     assert_map_faults("{\"bounds\": {\"minX\": 0, \"minZ\": 0, \"maxX\": 1, \"maxZ\": 1},"
                       " \"tiles\": [[0, 0, 8], [2, 0, 8], [0, 0], [0, 0.5, 8], [0, 0, 1024]]}",
                       "tiles[1]: expected a tile within the bounds, not (2, 0)\n"
@@ -187,14 +188,17 @@ START_TEST(a_map_reports_every_fault_and_then_changes_nothing)
     assert_map_faults("{\"bounds\": {\"minX\": 10000, \"minZ\": 0, \"maxX\": 10001, \"maxZ\": 1}}",
                       "bounds.maxX: expected a whole number from -10000 to 10000\n"
                       "tiles: expected a list of [x, z, flags]; [] for open ground\n");
-    assert_map_faults("{\"bounds\": {\"minX\": 1, \"minZ\": 1, \"maxX\": 2048, \"maxZ\": 2048}, \"tiles\": []}", "");
-    assert_map_faults("{\"bounds\": {\"minX\": 1, \"minZ\": 0, \"maxX\": 2048, \"maxZ\": 2048}, \"tiles\": []}",
-                      "bounds: expected at most 4194304 tiles, not 4196352\n");
+    assert_map_faults(
+        "{\"bounds\": {\"minX\": 1, \"minZ\": 1, \"maxX\": 2048, \"maxZ\": 2048}, \"tiles\": []}", "");
+    assert_map_faults(
+        "{\"bounds\": {\"minX\": 1, \"minZ\": 0, \"maxX\": 2048, \"maxZ\": 2048}, \"tiles\": []}",
+        "bounds: expected at most 4194304 tiles, not 4196352\n");
 }
 END_TEST
 
 SUITE("grid", positions_are_clamped_and_must_be_finite, footprints_are_centred_and_rounded,
       tiles_outside_every_map_are_blocked, a_wall_stands_on_both_of_its_tiles_whenever_they_are_opened,
-      removing_one_of_two_overlapping_objects_leaves_the_other, a_tile_is_occupied_until_its_last_occupant_leaves,
-      zones_show_terrain_and_their_version_follows_it, clones_and_extracts_are_independent_copies,
-      a_full_map_takes_under_8_mb, a_map_reports_every_fault_and_then_changes_nothing)
+      removing_one_of_two_overlapping_objects_leaves_the_other,
+      a_tile_is_occupied_until_its_last_occupant_leaves, zones_show_terrain_and_their_version_follows_it,
+      clones_and_extracts_are_independent_copies, a_full_map_takes_under_8_mb,
+      a_map_reports_every_fault_and_then_changes_nothing)

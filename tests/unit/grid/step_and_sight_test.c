@@ -28,7 +28,7 @@ START_TEST(steps_follow_the_rules_on_random_maps)
         grid *g = random_map(&random, FIELD);
         rect around = rect_grown(FIELD, 2);
         bool same = true;
-        rect_each(t, around)
+        rect_each (t, around)
             for (direction d = 0; d < DIRECTION_COUNT; d++)
                 same = same && step_is_legal(g, t, d) == reference_step(g, t, d);
         ck_assert_msg(same, "map %d", map);
@@ -101,7 +101,7 @@ START_TEST(only_solid_tiles_between_the_ends_stop_sight)
     static const struct {
         uint32_t flags;
         bool clear;
-    } cases[] = {{FLAG_BLOCKED, false}, {FLAG_BLOCK_LOS, false},  {FLAG_WATER, true},
+    } cases[] = {{FLAG_BLOCKED, false},  {FLAG_BLOCK_LOS, false},  {FLAG_WATER, true},
                  {FLAGS_OCCUPIED, true}, {FLAG_STEEP_SLOPE, true}, {FLAG_WALL_NORTH, true}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         grid *g = open_map(FIELD);
@@ -121,8 +121,8 @@ START_TEST(no_line_leaves_a_walled_room)
     rect around = rect_grown(room, 7);
     grid_fence(g, room);
     bool right = true;
-    rect_each(inside, room)
-        rect_each(t, around)
+    rect_each (inside, room)
+        rect_each (t, around)
             right = right && sight_is_clear(g, inside, t) == rect_contains(room, t);
     ck_assert(right);
     grid_free(g);
@@ -163,7 +163,7 @@ START_TEST(an_object_is_used_from_any_adjacent_tile)
     grid_hold(g, furnace, FLAG_BLOCKED);
     grid_add(g, (tile){8, 9}, FLAG_WALL_EAST);
     rect around = rect_grown(furnace, 2);
-    rect_each(t, around)
+    rect_each (t, around)
         ck_assert(reach_object(g, t, furnace) ==
                   (rect_distance(furnace, rect_of_tile(t)) <= 1 && !tile_equals(t, (tile){8, 9})));
     grid_free(g);
@@ -173,5 +173,5 @@ END_TEST
 SUITE("steps and sight", steps_follow_the_rules_on_random_maps, a_body_passes_only_a_gap_as_wide_as_itself,
       a_chaser_tries_the_diagonal_then_either_axis_then_stands, sight_and_reach_are_the_same_from_both_ends,
       only_solid_tiles_between_the_ends_stop_sight, no_line_leaves_a_walled_room,
-      a_diagonal_line_passes_the_end_of_a_wall_but_not_a_corner_wall, melee_reaches_straight_and_never_through_a_wall,
-      an_object_is_used_from_any_adjacent_tile)
+      a_diagonal_line_passes_the_end_of_a_wall_but_not_a_corner_wall,
+      melee_reaches_straight_and_never_through_a_wall, an_object_is_used_from_any_adjacent_tile)
