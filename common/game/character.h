@@ -52,6 +52,11 @@ typedef struct {
     char killed_by[KILLER_NAME_BYTES];
 } death_lock;
 
+static inline const char *death_lock_zone_type(const death_lock *lock)
+{
+    return lock->in_wilderness ? "wilderness" : "safe_area";
+}
+
 enum {
     GRAVE_MESSAGE_BYTES = ACCOUNT_NAME_MAX + KILLER_NAME_BYTES + 32
 };

@@ -8,6 +8,8 @@ refusal attack_allowed(const game *g, const entity *attacker, const entity *targ
 /* Whether it would reach with its body's south-west tile at `from`: range, walls, sight, the borders of safe
  * areas and an NPC target's leash. A minimum range only holds fire, so it is not looked at. */
 bool attack_reaches(const game *g, const entity *attacker, tile from, const entity *target);
+/* Whether it reaches from where it stands, and is outside its minimum range. */
+bool attack_can_launch(const game *g, const entity *attacker, const entity *target);
 /* Whether a player has the level, arrows or runes for its attack, and the duel's leave to use it. */
 refusal attack_supplied(const game *g, const player *p);
 
@@ -17,11 +19,14 @@ void attack_engage(game *g, entity *attacker, const entity *target);
 void attack_retaliate(game *g, entity *struck, const entity *attacker);
 /* Drops the target and the facing. Combat still runs out by itself. */
 void attack_disengage(game *g, entity *e);
+/* Starts its combat, or puts off the end. */
+void combat_enter(game *g, entity *e, entity_id opponent);
 /* Ends its combat at once, and drops the hits on their way to it. */
 void combat_leave(game *g, entity *e);
 
 /* ENTITY_NONE clears the facing. Makes an event only for a change. */
 void entity_face(game *g, entity *e, entity_id target);
+void entity_set_emote(game *g, entity *e, emote shown);
 /* For idle, walk and run, which give way to an attack's emote and to death's. */
 void entity_set_gait(game *g, entity *e, emote gait);
 /* Sets the hitpoints of the living, within 1..max_hp, with the event if they change. */
@@ -43,6 +48,8 @@ void deaths_resolve(game *g);
 /* Timers, for one fighter or for the NPCs that have any. */
 void combat_timers_run(game *g, entity *e);
 void combat_timers_run_npcs(game *g);
+/* Takes an NPC off the list of those with timers. */
+void npc_sleep(game *g, entity *e);
 /* Respawns a dead player once its time has come and its lock is stored. */
 void death_timers_run(game *g, player *p);
 /* Has a player who entered with a lock finish that death. */

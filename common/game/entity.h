@@ -56,7 +56,8 @@ typedef struct entity {
     /* The game's bookkeeping. */
     struct entity *zone_next, *zone_previous;
     uint32_t change_index; /* one more than its place among this tick's changes; 0 if it has none */
-    uint32_t list_index;
+    uint32_t list_index;   /* among the players, or among the graves and ground items */
+    uint32_t awake_index;
     uint32_t occupancy; /* the flags that it holds on the grid */
     bool awake;         /* an NPC that is in the list of those with combat timers */
     bool destroyed;

@@ -10,6 +10,7 @@
 
 enum {
     GAME_SAVE_TICKS = 50,
+    GAME_ATTACK_DISTANCE_MAX = ROUTE_WINDOW / 2, /* a target that is farther away is out of reach */
     GAME_GROUND_ITEMS_MAX = 200000, /* beyond these two, players and NPCs drop nothing; deaths still do */
     GAME_ZONE_ITEMS_MAX = 1024,
 };

@@ -4,10 +4,23 @@
 
 #include "game/state.h"
 
+/* One stack, which is zeroed when it is empty. Adding and taking return how many were moved. */
+int64_t stack_room(const game *g, const item_amount *stack);
+int64_t stack_add(const game *g, item_amount *stack, symbol item, int64_t quantity);
+int64_t stack_take(item_amount *stack, int64_t quantity);
+
+/* The INVENTORY_SLOTS_MAX slots of an inventory, or of a copy on which a change is tried. A new stack goes to
+ * `first_choice` if that is empty. */
+int32_t slots_find(const item_amount *slots, symbol item);
+int64_t slots_add(const game *g, item_amount *slots, symbol item, int64_t quantity, int32_t first_choice);
+int64_t slots_take(item_amount *slots, symbol item, int64_t quantity);
+/* The reason to give if that many do not fit. */
+refusal slots_shortfall(const game *g, const item_amount *slots, symbol item, int64_t quantity);
+
 /* How many more of the item the inventory can take. */
 int64_t inventory_room(const game *g, const player *p, symbol item);
-/* Why an inventory with too little room has it. */
-refusal inventory_shortfall(const game *g, const player *p, symbol item);
+/* Accepts if at least one more fits. */
+refusal inventory_check_room(const game *g, const player *p, symbol item);
 /* The first slot that holds the item, or -1. */
 int32_t inventory_find(const player *p, symbol item);
 int32_t inventory_free_slots(const game *g, const player *p);
@@ -41,6 +54,8 @@ void grave_show(game *g, const grave *tomb, const player *p);
 void ground_timers_run(game *g);
 void stores_timers_run(game *g);
 void stores_reload(game *g);
+/* Whether its stock has changed in this tick. */
+bool store_has_changed(const game *g, symbol store);
 
 /* Each command is a check, which changes nothing, and what is done if that passes. */
 #define COMMAND_HANDLERS(name)                                              \

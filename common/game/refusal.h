@@ -7,6 +7,8 @@
 #define GAME_REFUSALS(X)                                                                                 \
     X(NOT_IN_WORLD, "not_in_world", "That player is not in the world.")                                  \
     X(BAD_COMMAND, "bad_command", "The game has no such command, or one of its values is out of range.") \
+    X(BAD_QUANTITY, "bad_quantity", "The amount must be at least 1, and no more than a stack holds.")    \
+    X(BAD_LEVEL, "bad_level", "There is no such skill or level.")                                        \
     X(DEAD, "dead", "You cannot do that while you are dead.")                                            \
     X(IN_COMBAT, "in_combat", "You cannot do that during combat.")                                       \
     X(IN_DUEL, "in_duel", "That cannot be done during a duel.")                                          \
@@ -19,6 +21,8 @@
     X(NO_PVP, "no_pvp", "Players can fight only in a duel, or when both are in the wilderness.")         \
     X(OUT_OF_REACH, "out_of_reach", "You cannot reach that.")                                            \
     X(BLOCKED_TILE, "blocked_tile", "Nobody can stand on that tile.")                                    \
+    X(UNKNOWN_OBJECT, "unknown_object", "There is no object with that id.")                              \
+    X(NO_ROOM, "no_room", "Someone stands there, or it is outside the world or in an arena.")            \
     X(NO_ARROWS, "no_arrows", "You have no arrows equipped.")                                            \
     X(WRONG_ARROWS, "wrong_arrows", "Your bow is too weak for those arrows.")                            \
     X(NO_RUNES, "no_runes", "You do not have the runes for that spell.")                                 \

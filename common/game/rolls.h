@@ -24,7 +24,7 @@ typedef struct {
     int32_t speed_ticks, reach, min_range;
     int32_t attack_roll, min_hit, max_hit;
     int32_t defense_rolls[BONUS_COUNT];
-    int32_t aggro_modifier_pct;
+    int32_t aggro_modifier_pct, prayer_bonus;
     symbol spell, arrow;
 } combat_profile;
 
@@ -39,6 +39,8 @@ int32_t rolls_max_hit(const content *c, const roll_rules *set, const combatant *
 /* The least damage of an attack that hits. */
 int32_t rolls_min_hit(const roll_rules *set, const combatant *who, int32_t max_hit);
 chance rolls_hit_chance(const roll_rules *set, int32_t attack_roll, int32_t defense_roll);
+/* The damage of a hit, from a number drawn evenly from 0..max_hit. */
+int32_t rolls_damage(const game_rules *r, const combat_profile *profile, int32_t drawn);
 
 int32_t rolls_hit_delay_ticks(const game_rules *r, attack_type type, int32_t distance);
 int32_t rolls_flight_ms(const game_rules *r, attack_type type, int32_t delay_ticks);
@@ -58,5 +60,7 @@ typedef struct {
     uint32_t prayers; /* 1 << index */
 } loadout;
 
+/* `wanted` if the weapon has that style, else its default. */
+combat_style weapon_style(const weapon_definition *weapon, combat_style wanted);
 combat_profile profile_of_loadout(const content *c, const roll_rules *set, const loadout *gear);
 combat_profile profile_of_npc(const content *c, const roll_rules *set, const npc_definition *definition);

@@ -1,0 +1,266 @@
+/* Who may attack whom, and the launch of an attack. */
+#include "game/combat.h"
+#include "game/movement.h"
+#include "game/npc.h"
+#include "game/player.h"
+#include "grid/sight.h"
+
+refusal attack_allowed(const game *g, const entity *attacker, const entity *target)
+{
+    if (target == attacker || (target->kind != KIND_PLAYER && target->kind != KIND_NPC))
+        return REFUSAL_NOT_ATTACKABLE;
+    if (target->dead)
+        return REFUSAL_TARGET_DEAD;
+    if (g->fight)
+        return ACCEPTED;
+    if (target->kind == KIND_NPC) {
+        const npc_definition *definition = content_npc(g->content, target->content_id);
+        return definition && definition->attackable ? ACCEPTED : REFUSAL_NOT_ATTACKABLE;
+    }
+    if (as_player(target)->duel.parked)
+        return REFUSAL_IN_DUEL;
+    if (attacker->kind == KIND_PLAYER &&
+        (attacker->area != AREA_WILDERNESS || target->area != AREA_WILDERNESS))
+        return REFUSAL_NO_PVP;
+    return ACCEPTED;
+}
+
+static bool ground_allows(const game *g, const entity *attacker, tile from, const entity *target)
+{
+    area_kind area =
+        tile_equals(from, attacker->at) ? attacker->area : content_area_kind_at(g->content, from);
+    if ((area == AREA_SAFE) != (target->area == AREA_SAFE))
+        return false;
+    if (target->kind == KIND_NPC)
+        return npc_leash_holds(target, from);
+    return attacker->kind == KIND_NPC || area == AREA_WILDERNESS;
+}
+
+bool attack_reaches(const game *g, const entity *attacker, tile from, const entity *target)
+{
+    rect body = {from.x, from.z, from.x + attacker->width - 1, from.z + attacker->depth - 1};
+    const combat_profile *profile = &attacker->profile;
+    bool reaches = profile->type == ATTACK_MELEE
+                       ? reach_melee(g->grid, body, entity_body(target), profile->reach)
+                       : reach_ranged(g->grid, body, entity_body(target), profile->reach);
+    return reaches && (g->fight || ground_allows(g, attacker, from, target));
+}
+
+bool attack_can_launch(const game *g, const entity *attacker, const entity *target)
+{
+    int32_t distance = entity_distance(attacker, target);
+    return distance <= attacker->profile.reach && distance >= attacker->profile.min_range &&
+           attack_reaches(g, attacker, attacker->at, target);
+}
+
+static const weapon_definition *weapon_of(const game *g, const player *p)
+{
+    return content_weapon(g->content, p->character.equipment[SLOT_WEAPON].item);
+}
+
+static bool weapon_supplies(const weapon_definition *weapon, symbol rune)
+{
+    for (uint32_t i = 0; i < weapon->supplies.count; i++)
+        if (weapon->supplies.items[i] == rune)
+            return true;
+    return false;
+}
+
+static refusal check_arrows(const game *g, const player *p)
+{
+    const item_definition *arrows = content_item(g->content, p->character.equipment[SLOT_ARROWS].item);
+    if (arrows->slot != SLOT_ARROWS)
+        return REFUSAL_NO_ARROWS;
+    return arrows->required_bow_tier <= weapon_of(g, p)->bow_tier ? ACCEPTED : REFUSAL_WRONG_ARROWS;
+}
+
+static refusal check_runes(const game *g, const player *p)
+{
+    const spell_definition *spell = content_spell(g->content, p->body.profile.spell);
+    if (!spell)
+        return REFUSAL_NO_SPELL;
+    if (p->levels[SKILL_MAGIC] < spell->level)
+        return REFUSAL_LEVEL_TOO_LOW;
+    for (uint32_t i = 0; i < spell->runes.count; i++) {
+        item_amount rune = spell->runes.items[i];
+        if (!weapon_supplies(weapon_of(g, p), rune.item) && player_carried(p, rune.item) < rune.quantity)
+            return REFUSAL_NO_RUNES;
+    }
+    return ACCEPTED;
+}
+
+refusal attack_supplied(const game *g, const player *p)
+{
+    attack_type type = p->body.profile.type;
+    if (g->bans.no_attack[type])
+        return REFUSAL_DUEL_RULE;
+    if (type == ATTACK_MELEE)
+        return ACCEPTED;
+    return type == ATTACK_RANGED ? check_arrows(g, p) : check_runes(g, p);
+}
+
+static void spend_supplies(game *g, player *p)
+{
+    if (p->body.profile.type == ATTACK_RANGED) {
+        item_amount *arrows = &p->character.equipment[SLOT_ARROWS];
+        ledger_count(g, arrows->item, LEDGER_SHOT, -1);
+        player_changed(g, p, PART_EQUIPMENT);
+        if (--arrows->quantity == 0) {
+            arrows->item = SYMBOL_NONE;
+            equipment_changed(g, p, false);
+        }
+    } else if (p->body.profile.type == ATTACK_MAGIC) {
+        const item_amounts *runes = &content_spell(g->content, p->body.profile.spell)->runes;
+        for (uint32_t i = 0; i < runes->count; i++)
+            if (!weapon_supplies(weapon_of(g, p), runes->items[i].item))
+                inventory_consume(g, p, runes->items[i].item, runes->items[i].quantity, LEDGER_CAST);
+    }
+}
+
+refusal attack_check(const game *g, const player *p, const command *c)
+{
+    const entity *target = entity_find(g, c->target);
+    if (!target)
+        return REFUSAL_UNKNOWN_TARGET;
+    refusal why = attack_allowed(g, &p->body, target);
+    if (why == ACCEPTED)
+        why = attack_supplied(g, p);
+    if (why != ACCEPTED)
+        return why;
+    bool out_of_reach = g->bans.no_movement ? !attack_can_launch(g, &p->body, target)
+                                            : entity_distance(&p->body, target) > GAME_ATTACK_DISTANCE_MAX;
+    return out_of_reach ? REFUSAL_OUT_OF_REACH : ACCEPTED;
+}
+
+void attack_apply(game *g, player *p, const command *c)
+{
+    /* The retaliation delay is for those who wait to be struck. It is no cooldown, so an order ends it. */
+    p->body.retaliation_tick = 0;
+    p->body.engaged_tick = g->now;
+    if (p->body.target == c->target)
+        return;
+    p->errand.target = ENTITY_NONE;
+    movement_stop(g, p);
+    attack_engage(g, &p->body, entity_find(g, c->target));
+}
+
+static emote attack_emote(const entity *attacker)
+{
+    if (attacker->profile.type != ATTACK_MELEE)
+        return attacker->profile.type == ATTACK_RANGED ? EMOTE_RANGE : EMOTE_CAST;
+    const player *p = as_player(attacker);
+    return p && p->character.equipment[SLOT_WEAPON].item != SYMBOL_NONE ? EMOTE_SWING : EMOTE_COMBAT;
+}
+
+static hit roll_hit(game *g, const entity *attacker, const entity *target)
+{
+    const combat_profile *profile = &attacker->profile;
+    int32_t delay_ticks = rolls_hit_delay_ticks(g->rules, profile->type, entity_distance(attacker, target));
+    const spell_definition *spell = content_spell(g->content, profile->spell);
+    hit h = {
+        .lands_tick = g->now + (uint32_t)delay_ticks,
+        .attacker = attacker->id,
+        .target = target->id,
+        .target_life = target->life,
+        .aggro_modifier_pct = profile->aggro_modifier_pct,
+        .spell_xp_hundredths = spell ? spell->xp_hundredths : 0,
+        .type = (uint8_t)profile->type,
+        .style = (uint8_t)profile->style,
+    };
+    chance odds = rolls_hit_chance(&g->rules->rolls, profile->attack_roll,
+                                   target->profile.defense_rolls[profile->bonus]);
+    h.did_hit = random_below_wide(&g->random, odds.denominator) < odds.numerator;
+    if (h.did_hit)
+        h.damage = rolls_damage(g->rules, profile,
+                                (int32_t)random_below(&g->random, (uint32_t)profile->max_hit + 1));
+    return h;
+}
+
+static void announce(game *g, const entity *attacker, const entity *target, const hit *h)
+{
+    event *attack = event_public(g, EVENT_ATTACK, attacker, target->id);
+    attack->attack.type = h->type;
+    attack->attack.damage = h->damage;
+    attack->attack.did_hit = h->did_hit;
+    attack->attack.emote = attacker->emote;
+    if (h->type == ATTACK_MELEE)
+        return;
+    const spell_definition *spell = content_spell(g->content, attacker->profile.spell);
+    int32_t delay_ticks = (int32_t)(h->lands_tick - g->now);
+    /* A copy, since the content may be replaced before the output has been read. */
+    const char *look = spell ? output_text(g, spell->element) : "arrow";
+    event *launch = event_public(g, EVENT_PROJECTILE_LAUNCHED, attacker, target->id);
+    launch->projectile.type = look;
+    launch->projectile.to = target->at;
+    launch->projectile.spell = attacker->profile.spell;
+    launch->projectile.arrow = attacker->profile.arrow;
+    launch->projectile.delay_ms = g->rules->attacks[h->type].launch_ms;
+    launch->projectile.travel_ms = rolls_flight_ms(g->rules, h->type, delay_ticks);
+    launch->projectile.lands_in_ticks = delay_ticks;
+}
+
+static void launch(game *g, entity *attacker, entity *target)
+{
+    int32_t speed_ticks = attacker->profile.speed_ticks;
+    attacker->next_attack_tick = g->now + (uint32_t)speed_ticks;
+    attacker->emote_ends_tick =
+        g->now + (uint32_t)GREATER(speed_ticks - g->rules->combat.emote_early_ticks, 1);
+    entity_set_emote(g, attacker, attack_emote(attacker));
+    entity_face(g, attacker, target->id);
+    combat_enter(g, attacker, target->id);
+    combat_enter(g, target, attacker->id);
+    if (target->kind == KIND_PLAYER)
+        session_close(g, (player *)target, CLOSE_COMBAT);
+    hit h = roll_hit(g, attacker, target);
+    announce(g, attacker, target, &h);
+    *vector_push(&g->hits) = h;
+}
+
+static bool give_up_unless(game *g, entity *attacker, refusal why)
+{
+    if (why == ACCEPTED)
+        return false;
+    attack_disengage(g, attacker);
+    if (attacker->kind == KIND_PLAYER)
+        player_notify(g, (player *)attacker, why);
+    return true;
+}
+
+static bool moved_this_tick(const game *g, const entity *e)
+{
+    return e->change_index && !tile_equals(g->out->changes.items[e->change_index - 1].was_at, e->at);
+}
+
+static void press_attack(game *g, entity *attacker)
+{
+    entity *target = entity_find(g, attacker->target);
+    if (!target || target->dead) {
+        attack_disengage(g, attacker);
+        return;
+    }
+    if (give_up_unless(g, attacker, attack_allowed(g, attacker, target)))
+        return;
+    if (!moved_this_tick(g, attacker))
+        entity_face(g, attacker, target->id);
+    if (g->now < attacker->next_attack_tick || g->now < attacker->retaliation_tick ||
+        !attack_can_launch(g, attacker, target))
+        return;
+    player *p = entity_player(attacker);
+    if (p && give_up_unless(g, attacker, attack_supplied(g, p)))
+        return;
+    launch(g, attacker, target);
+    if (p) {
+        spend_supplies(g, p);
+        give_up_unless(g, attacker, attack_supplied(g, p));
+    }
+}
+
+void attacks_launch(game *g)
+{
+    vector_each (p, &g->players)
+        if ((*p)->body.target != ENTITY_NONE && !(*p)->duel.parked)
+            press_attack(g, &(*p)->body);
+    for (uint32_t i = 0; i < g->awake_npcs.count; i++)
+        if (g->awake_npcs.items[i]->target != ENTITY_NONE)
+            press_attack(g, g->awake_npcs.items[i]);
+}

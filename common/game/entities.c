@@ -1,0 +1,255 @@
+#include "game/combat.h"
+#include "game/player.h"
+
+enum {
+    /* A slot waits behind this many others before it is used again, so an id repeats only after about a
+     * million entities have come and gone. */
+    SLOTS_RESTING = 1024,
+    /* The zone index wraps around at this many zones, so its size does not depend on the world's. */
+    ZONE_PERIOD = 128,
+};
+
+void entities_open(game *g)
+{
+    if (g->fight)
+        return;
+    g->zones = memory_new((size_t)ZONE_PERIOD * ZONE_PERIOD * KIND_COUNT, sizeof(entity *));
+    vector_push(&g->slots); /* slot 0 stays empty, so that no id is ENTITY_NONE */
+}
+
+static void entity_release(entity *e)
+{
+    if (e->kind == KIND_PLAYER)
+        player_release((player *)e);
+}
+
+static void free_list(entity_list *list, bool release)
+{
+    vector_each (e, list) {
+        if (release)
+            entity_release(*e);
+        free(*e);
+    }
+    vector_free(list);
+}
+
+void entities_close(game *g)
+{
+    vector_each (p, &g->players) {
+        player_release(*p);
+        if (g->fight)
+            free(*p);
+    }
+    vector_each (slot, &g->slots)
+        free(slot->entity);
+    free_list(&g->gone, true);
+    free_list(&g->gone_before, true);
+    for (entity_kind kind = 0; kind < KIND_COUNT; kind++)
+        free_list(&g->spare[kind], false);
+    vector_free(&g->players);
+    vector_free(&g->slots);
+    free((void *)g->zones);
+}
+
+void entities_recycle(game *g)
+{
+    vector_each (e, &g->gone_before) {
+        entity_release(*e);
+        *vector_push(&g->spare[(*e)->kind]) = *e;
+    }
+    vector_clear(&g->gone_before);
+}
+
+static entity *allocate(game *g, entity_kind kind, size_t size)
+{
+    assert(size >= sizeof(entity));
+    entity_list *spare = &g->spare[kind];
+    entity *e = spare->count ? memset(spare->items[--spare->count], 0, size) : memory_new(1, size);
+    e->kind = (uint8_t)kind;
+    e->width = e->depth = 1;
+    g->counts[kind]++;
+    return e;
+}
+
+static entity_slot *take_slot(game *g)
+{
+    if (g->free_slots <= SLOTS_RESTING) {
+        assert(g->slots.count <= ENTITY_SLOT_MASK);
+        entity_slot *slot = vector_push(&g->slots);
+        slot->id = g->slots.count - 1;
+        return slot;
+    }
+    entity_slot *slot = &g->slots.items[g->first_free_slot];
+    g->first_free_slot = slot->next_free;
+    g->free_slots--;
+    slot->id += 1U << ENTITY_SLOT_BITS;
+    return slot;
+}
+
+static void give_back_slot(game *g, uint32_t index)
+{
+    g->slots.items[index].entity = NULL;
+    if (g->free_slots++ == 0)
+        g->first_free_slot = index;
+    else
+        g->slots.items[g->last_free_slot].next_free = index;
+    g->last_free_slot = index;
+}
+
+entity *entity_create(game *g, entity_kind kind, size_t size)
+{
+    assert(!g->fight);
+    entity_slot *slot = take_slot(g);
+    slot->entity = allocate(g, kind, size);
+    slot->entity->id = slot->id;
+    return slot->entity;
+}
+
+entity *entity_create_guest(game *g, entity_id id, size_t size)
+{
+    assert(g->fight && id != ENTITY_NONE && !entity_find(g, id));
+    entity *e = allocate(g, KIND_PLAYER, size);
+    e->id = id;
+    return e;
+}
+
+static entity **zone_head(const game *g, tile zone, entity_kind kind)
+{
+    size_t cell = (uint32_t)zone.z % ZONE_PERIOD * ZONE_PERIOD + (uint32_t)zone.x % ZONE_PERIOD;
+    return &g->zones[(size_t)kind * ZONE_PERIOD * ZONE_PERIOD + cell];
+}
+
+static entity *first_within(entity *e, tile zone)
+{
+    while (e && !tile_equals(zone_of(e->at), zone))
+        e = e->zone_next;
+    return e;
+}
+
+entity *zone_first(const game *g, tile zone, entity_kind kind)
+{
+    return g->fight ? NULL : first_within(*zone_head(g, zone, kind), zone);
+}
+
+entity *zone_next(const entity *e)
+{
+    return first_within(e->zone_next, zone_of(e->at));
+}
+
+static void zone_link(game *g, entity *e)
+{
+    entity **head = zone_head(g, zone_of(e->at), e->kind);
+    e->zone_previous = NULL;
+    e->zone_next = *head;
+    if (*head)
+        (*head)->zone_previous = e;
+    *head = e;
+}
+
+static void zone_unlink(game *g, entity *e)
+{
+    if (e->zone_next)
+        e->zone_next->zone_previous = e->zone_previous;
+    if (e->zone_previous)
+        e->zone_previous->zone_next = e->zone_next;
+    else
+        *zone_head(g, zone_of(e->at), e->kind) = e->zone_next;
+    e->zone_next = e->zone_previous = NULL;
+}
+
+void entity_occupy(game *g, entity *e, bool occupies)
+{
+    static const uint32_t flags[KIND_COUNT] = {
+        [KIND_PLAYER] = FLAG_OCCUPIED_PLAYER, [KIND_NPC] = FLAG_OCCUPIED_NPC};
+    uint32_t wanted = occupies ? flags[e->kind] : 0;
+    if (wanted == e->occupancy)
+        return;
+    if (wanted)
+        grid_hold(g->grid, entity_body(e), wanted);
+    else
+        grid_release(g->grid, entity_body(e), e->occupancy);
+    e->occupancy = wanted;
+}
+
+static void find_area(const game *g, entity *e)
+{
+    e->area = (uint8_t)(g->fight ? AREA_SAFE : content_area_kind_at(g->content, e->at));
+}
+
+void entity_appear(game *g, entity *e, tile at)
+{
+    assert(!e->present && !e->destroyed);
+    entity_changed(g, e, e->kind == KIND_PLAYER ? PART_ALL : PART_LOOK);
+    e->present = true;
+    e->at = at;
+    find_area(g, e);
+    entity_occupy(g, e, !e->dead);
+    if (!g->fight)
+        zone_link(g, e);
+}
+
+void entity_vanish(game *g, entity *e)
+{
+    if (!e->present)
+        return;
+    entity_changed(g, e, PART_LOOK);
+    entity_occupy(g, e, false);
+    if (!g->fight)
+        zone_unlink(g, e);
+    e->present = false;
+}
+
+void entity_destroy(game *g, entity *e)
+{
+    assert(!e->destroyed);
+    entity_vanish(g, e);
+    if (e->awake)
+        npc_sleep(g, e);
+    e->destroyed = true;
+    g->counts[e->kind]--;
+    if (!g->fight)
+        give_back_slot(g, e->id & ENTITY_SLOT_MASK);
+    *vector_push(&g->gone) = e;
+}
+
+void entity_move(game *g, entity *e, tile to)
+{
+    assert(e->present);
+    if (tile_equals(e->at, to))
+        return;
+    entity_changed(g, e, PART_LOOK);
+    bool occupies = e->occupancy != 0;
+    bool changes_zone = !g->fight && !tile_equals(zone_of(e->at), zone_of(to));
+    entity_occupy(g, e, false);
+    if (changes_zone)
+        zone_unlink(g, e);
+    e->at = to;
+    if (changes_zone)
+        zone_link(g, e);
+    entity_occupy(g, e, occupies);
+    find_area(g, e);
+}
+
+void entity_teleport(game *g, entity *e, tile to, bool quiet)
+{
+    if (e->kind == KIND_PLAYER)
+        player_halt(g, (player *)e);
+    else
+        attack_disengage(g, e);
+    e->life++;
+    entity_set_gait(g, e, EMOTE_IDLE);
+    entity_move(g, e, to);
+    event_public(g, EVENT_TELEPORTED, e, ENTITY_NONE)->quiet = quiet;
+}
+
+void entities_reload(game *g)
+{
+    vector_each (slot, &g->slots) {
+        entity *e = slot->entity;
+        if (!e || !e->present)
+            continue;
+        if (e->occupancy)
+            grid_hold(g->grid, entity_body(e), e->occupancy);
+        find_area(g, e);
+    }
+}

@@ -1,0 +1,109 @@
+/* The landing of an attack: damage, XP, threat and retaliation. */
+#include "game/combat.h"
+#include "game/movement.h"
+#include "game/npc.h"
+#include "game/player.h"
+
+static void reward(game *g, player *p, const hit *h, int32_t damage)
+{
+    const style_rules *style = &g->rules->attacks[h->type].styles[h->style];
+    p->damage_dealt += (uint32_t)damage;
+    for (skill_type which = 0; which < SKILL_COUNT; which++) {
+        uint64_t hundredths = (uint64_t)style->xp_hundredths[which] * (uint64_t)damage;
+        if (which == SKILL_MAGIC)
+            hundredths += (uint64_t)h->spell_xp_hundredths;
+        if (hundredths > 0)
+            skill_add_xp(g, p, which, hundredths);
+    }
+}
+
+static void tally(entity *attacker, const entity *target, int32_t damage)
+{
+    if (attacker->tally.target != target->id || attacker->tally.life != target->life) {
+        attacker->tally.target = target->id;
+        attacker->tally.life = target->life;
+        attacker->tally.damage = 0;
+    }
+    attacker->tally.damage = (int32_t)LESSER((int64_t)attacker->tally.damage + damage, INT32_MAX);
+}
+
+/* One who is busy with a walk, an errand or another fight is not turned from it. */
+static bool retaliates(const game *g, const player *p, const entity *attacker)
+{
+    if (!p->character.auto_retaliate || p->body.hp == 0 || p->body.target != ENTITY_NONE ||
+        p->errand.target != ENTITY_NONE || movement_has_goal(p))
+        return false;
+    return attack_check(g, p, &(command){.target = attacker->id}) == ACCEPTED;
+}
+
+static void strike_player(game *g, player *p, const entity *attacker)
+{
+    entity_changed(g, &p->body, PART_STATS);
+    p->regenerate_tick = g->now + (uint32_t)g->rules->combat.regeneration_ticks;
+    event *update = event_private(g, EVENT_HEALTH_UPDATED, p, ENTITY_NONE);
+    update->health.hp = p->body.hp;
+    update->health.max_hp = p->body.max_hp;
+    if (!attacker)
+        return;
+    session_close(g, p, CLOSE_COMBAT);
+    if (retaliates(g, p, attacker))
+        attack_retaliate(g, &p->body, attacker);
+}
+
+void hit_apply(game *g, entity *attacker, entity *target, const hit *h)
+{
+    assert(target->hp > 0);
+    int32_t damage = LESSER(h->damage, target->hp);
+    target->hp -= damage;
+    if (damage > 0)
+        entity_changed(g, target, PART_LOOK);
+    event *e = event_public(g, EVENT_ENTITY_DAMAGED, target, h->attacker);
+    e->damaged.damage = damage;
+    e->damaged.hp = target->hp;
+    e->damaged.max_hp = target->max_hp;
+    e->damaged.type = h->type;
+    e->damaged.did_hit = h->did_hit;
+
+    player *striker = entity_player(attacker);
+    if (attacker)
+        tally(attacker, target, damage);
+    if (target->kind == KIND_PLAYER)
+        strike_player(g, (player *)target, attacker);
+    else if (striker)
+        npc_struck(g, target, striker, damage, h->aggro_modifier_pct);
+    /* One who has gone into a duel since it launched the attack gains nothing by it. */
+    if (striker && !striker->duel.parked)
+        reward(g, striker, h, damage);
+    if (target->hp == 0)
+        *vector_push(&g->fatalities) = (fatality){target, *h};
+}
+
+/* Chains the hits in flight by target, so that an observation need not search them. */
+static void index_incoming(game *g)
+{
+    for (uint32_t i = g->hits.count; i > 0; i--) {
+        hit *h = &g->hits.items[i - 1];
+        player *p = player_find(g, h->target);
+        if (!p)
+            continue;
+        h->next_incoming = p->incoming_tick == g->now ? p->first_incoming : 0;
+        p->first_incoming = i;
+        p->incoming_tick = g->now;
+    }
+}
+
+void hits_land(game *g)
+{
+    uint32_t flying = 0;
+    vector_each (h, &g->hits) {
+        if (h->lands_tick > g->now) {
+            g->hits.items[flying++] = *h;
+            continue;
+        }
+        entity *target = entity_find(g, h->target);
+        if (target && target->life == h->target_life && target->hp > 0)
+            hit_apply(g, entity_find(g, h->attacker), target, h);
+    }
+    g->hits.count = flying;
+    index_incoming(g);
+}

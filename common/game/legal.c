@@ -1,0 +1,102 @@
+/* Which kinds of command a player can use now. Each answer comes from the command's own check, tried with the
+ * values that could pass. */
+#include "game/combat.h"
+#include "game/duel_hooks.h"
+#include "game/player.h"
+
+typedef struct {
+    const game *g;
+    const player *p;
+    uint64_t legal;
+} survey;
+
+static bool is_found(const survey *s, command_kind kind)
+{
+    return s->legal >> kind & 1U;
+}
+
+static void try_command(survey *s, const command *c)
+{
+    if (!is_found(s, c->kind) && command_check(s->g, s->p, c) == ACCEPTED)
+        s->legal |= UINT64_C(1) << c->kind;
+}
+
+static void try_item(survey *s, command_kind kind, symbol item)
+{
+    if (!is_found(s, kind))
+        try_command(s, &(command){.kind = kind, .item = item});
+}
+
+static void try_carried(survey *s)
+{
+    symbol previous = SYMBOL_NONE;
+    for (size_t i = 0; i < INVENTORY_SLOTS_MAX; i++) {
+        symbol id = s->p->character.inventory[i].item;
+        if (id == SYMBOL_NONE || id == previous)
+            continue;
+        const item_definition *item = content_item(s->g->content, id);
+        if (item->heal > 0)
+            try_item(s, COMMAND_EAT, id);
+        if (item->prayer_xp_hundredths > 0)
+            try_item(s, COMMAND_BURY, id);
+        if (item->slot != SLOT_NONE)
+            try_item(s, COMMAND_EQUIP, id);
+        if (s->p->session.kind == SESSION_STORE)
+            try_item(s, COMMAND_SELL, id);
+        if (previous == SYMBOL_NONE)
+            try_item(s, COMMAND_DROP, id);
+        previous = id;
+    }
+}
+
+static void try_session(survey *s)
+{
+    const player *p = s->p;
+    const store_definition *store = player_store(p);
+    try_item(s, COMMAND_CLOSE_SESSION, SYMBOL_NONE);
+    try_item(s, COMMAND_CHOOSE, SYMBOL_NONE);
+    try_item(s, COMMAND_DEPOSIT, SYMBOL_NONE);
+    for (uint32_t i = 0; p->session.kind == SESSION_BANK && i < p->character.bank.count; i++)
+        try_item(s, COMMAND_WITHDRAW, p->character.bank.items[i].item);
+    for (uint32_t i = 0; store && i < store->offers.count; i++)
+        try_item(s, COMMAND_BUY, store->offers.items[i].item);
+}
+
+static void try_prayers(survey *s)
+{
+    const content *c = s->g->content;
+    for (uint32_t i = 0; i < c->prayers.count && !is_found(s, COMMAND_SET_PRAYER); i++)
+        if (c->prayers.items[i].level <= s->p->levels[SKILL_PRAYER])
+            try_command(s, &(command){.kind = COMMAND_SET_PRAYER,
+                                      .prayer = c->prayers.items[i].id,
+                                      .on = !(s->p->prayers >> i & 1U)});
+}
+
+uint64_t game_legal_commands(const game *g, const player *p)
+{
+    /* Whether these pass depends on a target or a text, which is the player's to find. */
+    static const command_kind open_ended[] = {
+        COMMAND_STOP,         COMMAND_PICK_UP, COMMAND_LOOT,
+        COMMAND_INTERACT,     COMMAND_CHAT,    COMMAND_SET_STYLE,
+        COMMAND_SET_AUTOCAST, COMMAND_SET_RUN, COMMAND_SET_AUTO_RETALIATE,
+        COMMAND_SWAP_SLOTS};
+    survey s = {g, p, g->fight ? 0 : duels_legal_commands(g, p)};
+    if (p->duel.parked)
+        return s.legal;
+    for (size_t i = 0; i < COUNT_OF(open_ended); i++)
+        s.legal |= (uint64_t)(command_check_kind(g, p, open_ended[i]) == ACCEPTED) << open_ended[i];
+    if (p->body.dead)
+        return s.legal;
+    s.legal |= (uint64_t)(attack_supplied(g, p) == ACCEPTED) << COMMAND_ATTACK;
+    try_item(&s, COMMAND_MOVE, SYMBOL_NONE);
+    try_item(&s, COMMAND_CLAIM, SYMBOL_NONE);
+    try_item(&s, COMMAND_LOGOUT, SYMBOL_NONE);
+    for (worn_slot slot = 0; slot < SLOT_COUNT; slot++)
+        if (p->character.equipment[slot].item != SYMBOL_NONE)
+            try_item(&s, COMMAND_UNEQUIP, p->character.equipment[slot].item);
+    try_carried(&s);
+    try_prayers(&s);
+    if (p->session.kind != SESSION_NONE)
+        try_session(&s);
+    return s.legal;
+}

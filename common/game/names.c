@@ -1,0 +1,39 @@
+#include "game/output.h"
+
+#include <assert.h>
+
+const char *const close_reason_names[CLOSE_REASON_COUNT] = {
+    [CLOSE_USER_ACTION] = "user_action", [CLOSE_DISTANCE] = "distance",
+    [CLOSE_DISCONNECT] = "disconnect",   [CLOSE_NEW_SESSION] = "new_session",
+    [CLOSE_TARGET_GONE] = "target_gone", [CLOSE_COMBAT] = "combat",
+};
+
+const char *const ledger_reason_names[LEDGER_REASON_COUNT] = {
+    [LEDGER_STARTER_KIT] = "starter_kit",
+    [LEDGER_OPERATOR] = "operator",
+    [LEDGER_DROP] = "drop",
+    [LEDGER_BOUGHT] = "bought",
+    [LEDGER_SOLD] = "sold",
+    [LEDGER_EATEN] = "eaten",
+    [LEDGER_SHOT] = "shot",
+    [LEDGER_CAST] = "cast",
+    [LEDGER_BURIED] = "buried",
+    [LEDGER_EXPIRED] = "expired",
+};
+
+#define REFUSAL_ROW(constant, code, message) [REFUSAL_##constant] = {code, message},
+static const struct {
+    const char *code, *message;
+} refusals[REFUSAL_COUNT] = {[ACCEPTED] = {"", ""}, GAME_REFUSALS(REFUSAL_ROW)};
+
+const char *refusal_code(refusal why)
+{
+    assert(why < REFUSAL_COUNT);
+    return refusals[why].code;
+}
+
+const char *refusal_message(refusal why)
+{
+    assert(why < REFUSAL_COUNT);
+    return refusals[why].message;
+}
