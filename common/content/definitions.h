@@ -132,7 +132,7 @@ typedef struct {
     symbol id;
     const char *name;
     bool buys;
-    int32_t buy_pct; /* of an item's value. Content is refused if that is above any store's price for it. */
+    int32_t buy_pct; /* of an item's value */
     LIST(store_offer) offers;
 } store_definition;
 

@@ -9,6 +9,7 @@
 enum {
     DOCUMENT_MAX_BYTES = 32 << 20,
     DOCUMENT_MAX_DEPTH = 32,
+    DOCUMENT_MAX_VALUES = 4000000,
     DOCUMENT_MAX_ALIASED_VALUES = 100000, /* that YAML aliases may add, in all */
 };
 

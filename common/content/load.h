@@ -9,7 +9,7 @@
 #include "content/content.h"
 #include "content/report.h"
 
-enum { CONTENT_BUNDLE_MAX_BYTES = 32 << 20 };
+enum { CONTENT_BUNDLE_FORMAT = 1, CONTENT_BUNDLE_MAX_BYTES = 32 << 20 };
 
 /* Lays each folder over those before it. NULL if there is a fault; `report` then holds every one. */
 const content *content_load(symbols *table, const char *const *folders, size_t count, content_report *report);
@@ -24,6 +24,11 @@ const content *content_overlay(const content *base, const char *text, content_re
 
 /* Loads a whole bundle or an excerpt, from any source. NULL, with the first fault in `why`, if it is bad. */
 const content *content_from_bundle(symbols *table, const void *bytes, size_t size, problem *why);
+
+/* The same, with every fault. */
+const content *content_check_bundle(symbols *table, const void *bytes, size_t size, content_report *report);
+/* An excerpt is enough for a fight, but not for a world. */
+bool content_is_excerpt(const content *c);
 
 /* The bundle, which the content owns. It is also a C string. */
 const char *content_bundle(const content *c, size_t *size);

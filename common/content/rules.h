@@ -118,6 +118,8 @@ typedef struct {
 typedef struct {
     int32_t challenge_ticks, negotiation_ticks; /* the second is for each of rules, stakes and confirm */
     int32_t countdown_ticks, limit_ticks, disconnect_ticks;
+    int32_t waiting_ticks;  /* the longest wait for an arena */
+    int32_t max_challenges; /* pending for one player */
     int32_t start_distance;
     int32_t announcement_ticks, result_ticks, gap_ticks;
     int32_t free_arenas, free_house_agents; /* that house-only duels leave */

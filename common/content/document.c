@@ -1,0 +1,137 @@
+#include "content/document.h"
+
+#include "base/file.h"
+#include "content/document_yaml.h"
+
+#include <strings.h>
+#include <utf8proc.h>
+
+static uint32_t utf16_unit(const uint8_t *at, bool big_endian)
+{
+    return big_endian ? (uint32_t)at[0] << 8 | at[1] : (uint32_t)at[1] << 8 | at[0];
+}
+
+static bool decode_utf16(const uint8_t *bytes, size_t size, bool big_endian, buffer *out, problem *why)
+{
+    if (size % 2)
+        return problem_set(why, "the UTF-16 text is cut short");
+    for (size_t at = 0; at < size; at += 2) {
+        uint32_t code = utf16_unit(bytes + at, big_endian);
+        if (code >> 10 == 0xd800 >> 10 && at + 2 < size) {
+            uint32_t low = utf16_unit(bytes + at + 2, big_endian);
+            if (low >> 10 == 0xdc00 >> 10) {
+                code = 0x10000 + ((code & 0x3ff) << 10 | (low & 0x3ff));
+                at += 2;
+            }
+        }
+        if (!utf8proc_codepoint_valid((utf8proc_int32_t)code))
+            return problem_set(why, "the UTF-16 text has half a character at byte %zu", at);
+        uint8_t *room = buffer_reserve(out, 4);
+        out->size += (size_t)utf8proc_encode_char((utf8proc_int32_t)code, room);
+    }
+    return true;
+}
+
+static bool check_utf8(const uint8_t *text, size_t size, problem *why)
+{
+    size_t line = 1;
+    for (size_t at = 0; at < size;) {
+        utf8proc_int32_t code = text[at];
+        utf8proc_ssize_t length = code < 0x80 ? 1 : utf8proc_iterate(text + at, (utf8proc_ssize_t)(size - at), &code);
+        if (length <= 0 || code == 0)
+            return problem_set(why, "line %zu: byte 0x%02x is not text; save the file as UTF-8 or UTF-16", line, text[at]);
+        line += code == '\n';
+        at += (size_t)length;
+    }
+    return true;
+}
+
+/* jansson has no limits of its own that are low enough, so the text is measured before any tree is built. */
+static bool check_json_extent(const char *text, size_t size, problem *why)
+{
+    size_t line = 1;
+    size_t values = 1;
+    int depth = 0;
+    bool quoted = false;
+    for (size_t at = 0; at < size; at++) {
+        char letter = text[at];
+        line += letter == '\n';
+        if (letter == '"')
+            quoted = !quoted;
+        if (quoted) {
+            at += letter == '\\';
+            continue;
+        }
+        bool opens = letter == '[' || letter == '{';
+        depth += opens - (letter == ']' || letter == '}');
+        values += opens || letter == ',';
+        if (depth > DOCUMENT_MAX_DEPTH)
+            return problem_set(why, "line %zu: nested more than %d deep", line, DOCUMENT_MAX_DEPTH);
+        if (values > DOCUMENT_MAX_VALUES)
+            return problem_set(why, "line %zu: more than %d values", line, DOCUMENT_MAX_VALUES);
+    }
+    return true;
+}
+
+static json_t *parse_json(const char *text, size_t size, problem *why)
+{
+    if (!check_json_extent(text, size, why))
+        return NULL;
+    json_error_t error;
+    json_t *root = json_loadb(text, size, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
+    if (!root)
+        problem_set(why, "line %d, column %d: not valid JSON: %s", error.line, error.column, error.text);
+    return root;
+}
+
+json_t *document_parse(const void *bytes, size_t size, document_format format, problem *why)
+{
+    const uint8_t *text = bytes;
+    if (size == 0 || size > DOCUMENT_MAX_BYTES) {
+        problem_set(why, size ? "larger than the limit of %d bytes" : "it is empty", DOCUMENT_MAX_BYTES);
+        return NULL;
+    }
+    /* Without a byte-order mark, UTF-16 shows in the zero half of its first character, which is ASCII. */
+    bool big_endian = size >= 2 && (utf16_unit(text, true) == 0xfeff || (!text[0] && text[1]));
+    bool little_endian = size >= 2 && (utf16_unit(text, false) == 0xfeff || (text[0] && !text[1]));
+    buffer decoded = {0};
+    bool readable = true;
+    if (big_endian || little_endian) {
+        readable = decode_utf16(text, size, big_endian, &decoded, why);
+        text = (const uint8_t *)buffer_text(&decoded);
+        size = decoded.size;
+    }
+    if (size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0) {
+        text += 3;
+        size -= 3;
+    }
+    json_t *root = NULL;
+    if (readable && check_utf8(text, size, why))
+        root = (format == DOCUMENT_YAML ? document_parse_yaml : parse_json)((const char *)text, size, why);
+    buffer_free(&decoded);
+    return root;
+}
+
+bool document_format_of(const char *path, document_format *format)
+{
+    const char *ending = strrchr(path, '.');
+    bool yaml = ending && (strcasecmp(ending, ".yaml") == 0 || strcasecmp(ending, ".yml") == 0);
+    *format = yaml ? DOCUMENT_YAML : DOCUMENT_JSON;
+    return yaml || (ending && strcasecmp(ending, ".json") == 0);
+}
+
+json_t *document_read(const char *path, problem *why)
+{
+    buffer bytes = {0};
+    json_t *root = NULL;
+    if (file_read(path, DOCUMENT_MAX_BYTES, &bytes, why)) {
+        document_format format;
+        problem cause;
+        document_format_of(path, &format);
+        root = document_parse(bytes.data, bytes.size, format, &cause);
+        if (!root)
+            problem_set(why, "%s: %s", path, cause.text);
+    }
+    buffer_free(&bytes);
+    return root;
+}

@@ -1,0 +1,152 @@
+/* The fields of items, spells, prayers and stores. */
+#include "content/format/field.h"
+
+#define BONUS(member) WHOLE(-1000, 1000), AT(bonus_set, member)
+
+const field bonus_fields[] = {
+    {"attack", WHOLE(-1000, 1000), .help = "Stands in for a missing stab, slash or crush attack bonus."},
+    {"defense", WHOLE(-1000, 1000), .help = "Stands in for a missing stab, slash, crush or ranged defense bonus."},
+    {"ranged", WHOLE(-1000, 1000), .help = "Stands in for attackRanged."},
+    {"magic", WHOLE(-1000, 1000), .help = "Stands in for attackMagic."},
+    {"attackStab", BONUS(attack[BONUS_STAB])},
+    {"attackSlash", BONUS(attack[BONUS_SLASH])},
+    {"attackCrush", BONUS(attack[BONUS_CRUSH])},
+    {"attackRanged", .aliases = "rangedAttack", BONUS(attack[BONUS_RANGED])},
+    {"attackMagic", .aliases = "magicAttack", BONUS(attack[BONUS_MAGIC])},
+    {"defenseStab", BONUS(defense[BONUS_STAB])},
+    {"defenseSlash", BONUS(defense[BONUS_SLASH])},
+    {"defenseCrush", BONUS(defense[BONUS_CRUSH])},
+    {"defenseRanged", .aliases = "rangedDefense", BONUS(defense[BONUS_RANGED])},
+    {"defenseMagic", .aliases = "magicDefense", BONUS(defense[BONUS_MAGIC])},
+    {"strength", .aliases = "meleeStrength", BONUS(strength)},
+    {"rangedStrength", BONUS(ranged_strength)},
+    {"prayer", .aliases = "prayerBonus", BONUS(prayer)},
+    {0},
+};
+
+#define SKILL_LEVELS KEYED(skill_names, int32_t, WHOLE(0, LEVEL_MAX)), .unused = OTHER_SKILLS
+#define TIERS .kind = FIELD_MAP, ELEMENT(SKILL_LEVELS)
+
+const field tier_fields[] = {
+    {"melee", TIERS, .help = "Weapons of a tier need its attack level, and armour its defense level."},
+    {"tools", TIERS},
+    {"ranged", TIERS},
+    {"magic", TIERS},
+    {0},
+};
+
+const field arrow_fields[] = {
+    {"id", ID_IN(SECTION_ITEMS), REQUIRED},
+    {"rangedStrength", WHOLE(-1000, 1000)},
+    {"requiredRangedLevel", LEVEL},
+    {"requiredBowTier", WHOLE(0, LEVEL_MAX)},
+    {0},
+};
+
+const field staff_fields[] = {
+    {"staffId", ID_IN(SECTION_ITEMS), REQUIRED},
+    {"providesInfinite", LIST_OF(16, symbol, ID_IN(SECTION_ITEMS)), REQUIRED},
+    {0},
+};
+
+static const field requirement_fields[] = {
+    {"skills", SKILL_LEVELS, HERE},
+    {0},
+};
+
+#define ITEM(member) AT(item_definition, member)
+
+const field item_fields[] = {
+    {"id", ID, ITEM(id), REQUIRED},
+    {"name", NAME, ITEM(name), REQUIRED},
+    {"type", WORD, .help = "For clients. Ammunition and currency stack unless they say otherwise."},
+    {"description", PROSE},
+    {"examine", PROSE, ITEM(examine)},
+    {"value", WHOLE(0, INT32_MAX), ITEM(value), .help = "Decides what a death keeps, and what stores pay."},
+    {"stackable", BOOLEAN, ITEM(stackable)},
+    {"tradeable", BOOLEAN, ITEM(tradeable), .fallback = true},
+    {"tier", WORD, .help = "Gives requirements from tier-requirements, if the item has none."},
+    {"requirements", GROUP(requirement_fields), ITEM(requirements), .unused = "level"},
+    {"equipSlot", CHOICE(worn_slot_names), ITEM(slot), .fallback = SLOT_NONE},
+    {"bonuses", GROUP(bonus_fields), ITEM(bonuses), .unused = "magicDamage"},
+    {"weaponType", CHOICE(weapon_type_names), ITEM(weapon.type), .help = "The rules give each type's defaults."},
+    {"attackType", CHOICE(attack_type_names), ITEM(weapon.attack)},
+    {"attackStyle", CHOICE(bonus_type_names), ITEM(weapon.bonus), .help = "Which attack bonus it uses."},
+    {"styles", CHOICES(combat_style_names), ITEM(weapon.styles)},
+    {"defaultStyle", CHOICE(combat_style_names), ITEM(weapon.default_style)},
+    {"attackSpeed", WHOLE(1, 100), ITEM(weapon.speed_ticks), .help = "Ticks between attacks."},
+    {"attackRange", WHOLE(1, 15), ITEM(weapon.reach)},
+    {"minRange", WHOLE(0, 15), ITEM(weapon.min_range), .help = "It holds its fire at anything nearer."},
+    {"aggroModifier", DECIMAL(0, 100, 100), ITEM(weapon.aggro_modifier_pct), .help = "Threat per damage; 1 if absent."},
+    {"twoHanded", .aliases = "is2h", BOOLEAN, ITEM(weapon.two_handed)},
+    {"bowTier", WHOLE(0, LEVEL_MAX), ITEM(weapon.bow_tier), .help = "Its ranged requirement, if absent."},
+    {"providesInfinite", LIST_OF(16, symbol, ID_IN(SECTION_ITEMS)), ITEM(weapon.supplies), .help = "Runes that it supplies."},
+    {"requiredBowTier", WHOLE(0, LEVEL_MAX), ITEM(required_bow_tier)},
+    {"healAmount", WHOLE(0, 10000), ITEM(heal), .help = "Makes it food."},
+    {"prayerXp", DECIMAL(0, 100000, 100), ITEM(prayer_xp_hundredths), .help = "Makes it bones."},
+    {"modelPath", ASSET},
+    {"equippedModelPath", ASSET},
+    {"iconPath", ASSET},
+    {0},
+};
+
+#define SPELL(member) AT(spell_definition, member)
+
+const field spell_fields[] = {
+    {"id", ID, SPELL(id), REQUIRED},
+    {"name", NAME, SPELL(name), REQUIRED},
+    {"tier", ID, SPELL(tier), .help = "The name of its group in the file, if absent."},
+    {"element", WORD, SPELL(element)},
+    {"level", LEVEL, SPELL(level), .fallback = 1},
+    {"baseMaxHit", WHOLE(0, 10000), SPELL(max_hit), REQUIRED},
+    {"baseXp", DECIMAL(0, 100000, 100), SPELL(xp_hundredths)},
+    {"attackSpeed", WHOLE(1, 100), SPELL(speed_ticks)},
+    {"attackRange", WHOLE(1, 15), SPELL(reach)},
+    {"aggroModifier", DECIMAL(0, 100, 100), SPELL(aggro_modifier_pct), .fallback = 1},
+    {"runes", AMOUNTS(8), SPELL(runes)},
+    {0},
+};
+
+#define MULTIPLIER(boost) DECIMAL(1, 10, 100), AT(prayer_definition, multiplier_pct[boost]), .fallback = 1
+
+static const field boost_fields[] = {
+    {"attackMultiplier", MULTIPLIER(BOOST_ATTACK)},
+    {"strengthMultiplier", MULTIPLIER(BOOST_STRENGTH)},
+    {"defenseMultiplier", MULTIPLIER(BOOST_DEFENSE)},
+    {"rangedAttackMultiplier", MULTIPLIER(BOOST_RANGED_ATTACK)},
+    {"rangedStrengthMultiplier", MULTIPLIER(BOOST_RANGED_STRENGTH)},
+    {"magicAttackMultiplier", MULTIPLIER(BOOST_MAGIC_ATTACK)},
+    {"magicDefenseMultiplier", MULTIPLIER(BOOST_MAGIC_DEFENSE)},
+    {0},
+};
+
+const field prayer_fields[] = {
+    {"id", ID, AT(prayer_definition, id), REQUIRED},
+    {"name", NAME, AT(prayer_definition, name), REQUIRED},
+    {"description", PROSE},
+    {"level", LEVEL, AT(prayer_definition, level), .fallback = 1},
+    {"drainEffect", WHOLE(0, 1000), AT(prayer_definition, drain_effect), REQUIRED},
+    {"bonuses", GROUP(boost_fields), HERE},
+    {"protectsItem", BOOLEAN, AT(prayer_definition, protects_item)},
+    {"conflicts", LIST_OF(64, symbol, ID), .help = "Prayers that switch it off, and it them. Undefined ones are ignored."},
+    {0},
+};
+
+static const field offer_fields[] = {
+    {"itemId", .aliases = "item", ID_IN(SECTION_ITEMS), AT(store_offer, item), REQUIRED},
+    {"price", WHOLE(0, INT32_MAX), AT(store_offer, price), .help = "The item's value, if absent."},
+    {"stockQuantity", WHOLE(STOCK_UNLIMITED, INT32_MAX), AT(store_offer, stock), .fallback = STOCK_UNLIMITED, .help = "-1 never runs out."},
+    {"restockTicks", TICKS(0), AT(store_offer, restock_ticks), .help = "For each unit; 0 never restocks."},
+    {"restockTime", WHOLE(0, 600000000), .help = "The same in milliseconds."},
+    {0},
+};
+
+const field store_fields[] = {
+    {"id", ID, AT(store_definition, id), REQUIRED},
+    {"name", NAME, AT(store_definition, name), REQUIRED},
+    {"description", PROSE},
+    {"buyback", BOOLEAN, AT(store_definition, buys), .fallback = true},
+    {"buybackRate", DECIMAL(0, 1, 100), AT(store_definition, buy_pct), .fallback = 0.5, .help = "The share of an item's value that it pays."},
+    {"items", LIST_OF(500, store_offer, GROUP(offer_fields), BRIEF, .unused = "id name description category"), AT(store_definition, offers)},
+    {0},
+};

@@ -1,0 +1,159 @@
+/* The fields of objects, maps, areas, the duel grounds and the starter kit. */
+#include "content/format/field.h"
+
+static const field dimension_fields[] = {
+    {"x", DECIMAL(0, 1000000, 1000000), REQUIRED},
+    {"z", DECIMAL(0, 1000000, 1000000), REQUIRED},
+    {0},
+};
+
+const field model_fields[] = {
+    {"assetPath", ASSET, .low = 1, REQUIRED},
+    {"dimensions", GROUP(dimension_fields), REQUIRED, .unused = "y"},
+    {0},
+};
+
+#define OBJECT(member) AT(object_definition, member)
+
+static const field footprint_fields[] = {
+    {"width", WHOLE(1, 64), OBJECT(width), REQUIRED, .fallback = 1},
+    {"depth", WHOLE(1, 64), OBJECT(depth), REQUIRED, .fallback = 1},
+    {0},
+};
+
+#define OBJECT_FIELDS \
+    {"name", NAME, OBJECT(name), REQUIRED}, \
+    {"examine", PROSE, OBJECT(examine)}, \
+    {"modelPath", .aliases = "model", ASSET, OBJECT(model_path)}, \
+    {"modelScale", .aliases = "scale", DECIMAL(0, 1000, 1000000)}, \
+    {"footprint", GROUP(footprint_fields), HERE, BRIEF, .help = "If absent, the model's extent in model-bounds times its scale, or else one tile."}, \
+    {"solid", BOOLEAN, OBJECT(solid), .help = "True if absent, except for fishing spots."}
+
+static const char *const use_names[] = {"scenery", "bank", "altar", NULL};
+
+const field station_fields[] = {
+    {"id", .aliases = "type", ID, OBJECT(id), REQUIRED},
+    {"use", CHOICE(use_names), OBJECT(use), .help = "If absent, its id where that is bank or altar."},
+    OBJECT_FIELDS,
+    {0},
+};
+
+const field resource_fields[] = {
+    {"id", ID, OBJECT(id), REQUIRED},
+    {"type", WORD, .help = "For clients: tree, ore or fishing_spot."},
+    {"respawnTicks", TICKS(0), OBJECT(respawn_ticks)},
+    OBJECT_FIELDS,
+    {0},
+};
+
+static const field generated_terrain_fields[] = {{0}};
+
+const field world_fields[] = {
+    {"terrain", GROUP(generated_terrain_fields),
+     .unused = "tileSize worldSize tileResolution maxHeight waterThreshold biomeScale fogNear fogFar cameraFar",
+     .help = "Terrain is not generated. If this is present, the land between the areas near the spawn is open ground."},
+    {0},
+};
+
+const field map_fields[] = {
+    {"id", WORD, .help = "The file's name, if absent."},
+    {"bounds", BOUNDS, HERE, REQUIRED},
+    {"tiles", .kind = FIELD_TILES, .help = "[x, z, flags] for each tile that is not open ground."},
+    {0},
+};
+
+static const char *const terrain_names[] = {"road", "floor", "sand", "water", "rock", "slope", NULL};
+
+static const field terrain_fields[] = {
+    {"type", CHOICE(terrain_names), AT(terrain_source, type), REQUIRED, .help = "Water and slope stop walking, and rock sight too. The rest is only drawn."},
+    {"bounds", BOUNDS, AT(terrain_source, bounds), REQUIRED},
+    {0},
+};
+
+static const field building_fields[] = {
+    {"name", NAME},
+    {"bounds", BOUNDS, AT(building_source, bounds), REQUIRED, .help = "Its floor. A wall stands around it."},
+    {"doors", LIST_OF(64, tile, POSITION), AT(building_source, doors), .help = "Tiles on the floor's edge that have no wall."},
+    {0},
+};
+
+#define PLACEMENT_FIELDS \
+    {"positions", LIST_OF(10000, tile, POSITION), AT(placement_source, positions)}, \
+    {"position", POSITION, .help = "Short for a list of one position."}
+
+static const field station_placement_fields[] = {
+    {"type", .aliases = "stationId", ID_IN(SECTION_STATIONS), AT(placement_source, object), REQUIRED},
+    PLACEMENT_FIELDS,
+    {0},
+};
+
+static const field resource_placement_fields[] = {
+    {"resourceId", ID_IN(SECTION_RESOURCES), AT(placement_source, object), REQUIRED},
+    PLACEMENT_FIELDS,
+    {0},
+};
+
+#define SPAWN(member) AT(spawn_definition, member)
+
+static const field spawn_fields[] = {
+    {"id", .aliases = "mobId", ID_IN(SECTION_NPCS), SPAWN(npc), REQUIRED},
+    {"position", POSITION, SPAWN(at), REQUIRED},
+    {"maxCount", WHOLE(0, 100000), SPAWN(count), .fallback = 1},
+    {"spawnRadius", WHOLE(0, 1000), SPAWN(radius)},
+    {"storeId", ID_IN(SECTION_STORES), SPAWN(store)},
+    {"waypoints", .aliases = "patrolPath", LIST_OF(64, tile, POSITION), SPAWN(waypoints), .help = "It walks these in a loop when idle."},
+    {0},
+};
+
+#define AREA(member) AT(area_source, member)
+#define SPAWNS LIST_OF(20000, spawn_definition, GROUP(spawn_fields), BRIEF, .unused = "type name respawnTime")
+
+const field area_fields[] = {
+    {"id", ID, AREA(area.id), REQUIRED},
+    {"name", NAME, AREA(area.name), REQUIRED},
+    {"description", PROSE},
+    {"biomeType", WORD, .help = "For clients."},
+    {"bounds", BOUNDS, AREA(area.bounds), REQUIRED},
+    {"safeZone", BOOLEAN, AREA(safe)},
+    {"pvpEnabled", .aliases = "wilderness", BOOLEAN, AREA(wilderness), .help = "Makes it wilderness."},
+    {"terrain", LIST_OF(10000, terrain_source, GROUP(terrain_fields), BRIEF), AREA(terrain)},
+    {"buildings", LIST_OF(1000, building_source, GROUP(building_fields)), AREA(buildings)},
+    {"stations", LIST_OF(10000, placement_source, GROUP(station_placement_fields), BRIEF, .unused = "id rotation"), AREA(stations)},
+    {"resources", LIST_OF(10000, placement_source, GROUP(resource_placement_fields), BRIEF, .unused = "type"), AREA(resources)},
+    {"npcs", SPAWNS, AREA(npcs)},
+    {"mobSpawns", SPAWNS, AREA(mobs)},
+    {0},
+};
+
+#define GROUND(member) AT(ground_source, member)
+
+static const field size_fields[] = {
+    {"width", WHOLE(2, 128), GROUND(width), REQUIRED},
+    {"depth", .aliases = "length", WHOLE(2, 128), GROUND(depth), .help = "The width, if absent."},
+    {0},
+};
+
+const field arena_fields[] = {
+    {"arenaId", .aliases = "id", WHOLE(1, 10000), GROUND(id), REQUIRED},
+    {"center", POSITION, GROUND(centre), REQUIRED},
+    {"size", GROUP(size_fields), HERE, BRIEF, REQUIRED},
+    {"spawnPoints", LIST_OF(2, tile, POSITION), .low = 2, GROUND(starts), .help = "Either side of the centre, if absent."},
+    {0},
+};
+
+const field hall_fields[] = {
+    {"center", POSITION, GROUND(centre), REQUIRED},
+    {"size", GROUP(size_fields), HERE, BRIEF, REQUIRED},
+    {"spawnPoint", POSITION, GROUND(hall.spawn), .help = "The centre, if absent."},
+    {"winnerSpawnPoint", POSITION, GROUND(hall.winner_spawn)},
+    {"loserSpawnPoint", POSITION, GROUND(hall.loser_spawn)},
+    {0},
+};
+
+const field starter_fields[] = {
+    {"spawn", POSITION, AT(starter_definition, spawn), REQUIRED, .help = "Where characters begin, and return after a death."},
+    {"worn", AMOUNTS(SLOT_COUNT), AT(starter_definition, worn)},
+    {"carried", AMOUNTS(INVENTORY_SLOTS_MAX), AT(starter_definition, carried)},
+    {"banked", AMOUNTS(BANK_SLOTS_MAX), AT(starter_definition, banked)},
+    {0},
+};

@@ -1,0 +1,146 @@
+#include "content/load.h"
+
+#include "base/share.h"
+#include "content/document.h"
+#include "content/loader/loader.h"
+
+#include <sodium.h>
+
+static loader start(symbols *table, content_report *report)
+{
+    loader l = {
+        .content = memory_new(1, sizeof(content)),
+        .own = memory_new(1, sizeof(struct content_private)),
+        .report = report,
+        .earlier_faults = report->faults,
+        .file = "",
+    };
+    l.content->symbols = table;
+    l.content->private_part = l.own;
+    atomic_init(&l.own->references, 1);
+    section_trees *trees[] = {&l.own->source, &l.own->resolved, &l.origins, &l.layer, &l.faulty};
+    for (size_t i = 0; i < COUNT_OF(trees); i++)
+        for (section_id which = SECTION_RULES; which < SECTION_COUNT; which++)
+            trees[i]->of[which] = json_object();
+    return l;
+}
+
+static bool is_sound(const loader *l)
+{
+    return l->report->faults == l->earlier_faults;
+}
+
+static void build(loader *l)
+{
+    verify(l);
+    build_definitions(l);
+    build_kits(l);
+    build_places(l);
+    if (!is_sound(l))
+        return;
+    buffer *bundle = &l->own->bundle;
+    bundle_write(l->own, bundle);
+    crypto_hash_sha256(l->content->hash, (const uint8_t *)buffer_text(bundle), bundle->size);
+    loader_visit(l, SECTION_NONE, "");
+    if (bundle->size > CONTENT_BUNDLE_MAX_BYTES)
+        loader_fault(l, "the content takes %zu bytes in all; the limit is %d", bundle->size, CONTENT_BUNDLE_MAX_BYTES);
+}
+
+static const content *finish(loader *l)
+{
+    for (size_t i = 0; i < SECTION_COUNT; i++) {
+        json_decref(l->origins.of[i]);
+        json_decref(l->layer.of[i]);
+        json_decref(l->faulty.of[i]);
+    }
+    buffer_free(&l->path);
+    if (is_sound(l))
+        return l->content;
+    content_release(l->content);
+    return NULL;
+}
+
+static const content *load_folders(symbols *table, const char *first, const char *const *folders, size_t count, content_report *report)
+{
+    loader l = start(table, report);
+    if (first)
+        folder_lay(&l, first);
+    for (size_t i = 0; i < count; i++)
+        folder_lay(&l, folders[i]);
+    build(&l);
+    return finish(&l);
+}
+
+const content *content_load(symbols *table, const char *const *folders, size_t count, content_report *report)
+{
+    return load_folders(table, NULL, folders, count, report);
+}
+
+const content *content_load_shipped(symbols *table, const char *const *folders, size_t count, content_report *report)
+{
+    char shipped[PATH_MAX];
+    problem why;
+    if (share_find("content", shipped, &why))
+        return load_folders(table, shipped, folders, count, report);
+    content_report_add(report, (content_finding){.fault = true, .message = why.text});
+    return NULL;
+}
+
+const content *content_overlay(const content *base, const char *text, content_report *report)
+{
+    loader l = start(base->symbols, report);
+    l.own->excerpt = base->private_part->excerpt;
+    for (section_id which = SECTION_RULES; which < SECTION_COUNT; which++)
+        json_object_update(l.own->source.of[which], base->private_part->source.of[which]);
+    problem why;
+    json_t *document = document_parse(text, strlen(text), DOCUMENT_YAML, &why);
+    if (document) {
+        layer_add(&l, NULL, NULL, document);
+        build(&l);
+    } else {
+        loader_fault(&l, "%s", why.text);
+    }
+    json_decref(document);
+    return finish(&l);
+}
+
+const content *content_check_bundle(symbols *table, const void *bytes, size_t size, content_report *report)
+{
+    loader l = start(table, report);
+    problem why;
+    json_t *document = document_parse(bytes, size, DOCUMENT_JSON, &why);
+    json_int_t format = json_integer_value(json_object_get(document, "format"));
+    if (!document) {
+        loader_fault(&l, "%s", why.text);
+    } else if (format != CONTENT_BUNDLE_FORMAT) {
+        loader_fault_in(&l, "format", "this program reads bundles of format %d, but found %lld", CONTENT_BUNDLE_FORMAT, format);
+    } else {
+        l.own->excerpt = json_is_true(json_object_get(document, "excerpt"));
+        json_object_del(document, "format");
+        json_object_del(document, "excerpt");
+        layer_add(&l, NULL, NULL, document);
+        build(&l);
+    }
+    json_decref(document);
+    return finish(&l);
+}
+
+const content *content_from_bundle(symbols *table, const void *bytes, size_t size, problem *why)
+{
+    content_report report = {0};
+    const content *c = content_check_bundle(table, bytes, size, &report);
+    buffer first = {0};
+    vector_each (finding, &report.findings)
+        if (finding->fault && !first.size) {
+            content_finding_write(finding, &first);
+            problem_set(why, "bad content: %s", buffer_text(&first));
+        }
+    buffer_free(&first);
+    content_report_free(&report);
+    return c;
+}
+
+bool content_is_excerpt(const content *c)
+{
+    return c->private_part->excerpt;
+}

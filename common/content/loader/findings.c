@@ -1,0 +1,81 @@
+/* Keeps track of the file, entry and field that a finding is about. */
+#include "content/loader/loader.h"
+
+#include "base/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+PRINTF_LIKE(3, 0) static void add_finding(loader *l, bool fault, const char *format, va_list arguments)
+{
+    char message[600];
+    char entry[sizeof l->id + 32] = "";
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    if (l->section) {
+        const section *s = &sections[l->section];
+        (void)snprintf(entry, sizeof entry, "%s%s%s", *l->id ? s->noun : s->name, *l->id ? " " : "", l->id);
+        if (fault)
+            json_object_set_new(l->faulty.of[l->section], l->id, json_true());
+    }
+    content_report_add(l->report, (content_finding){fault, l->file, entry, buffer_text(&l->path), message});
+}
+
+void loader_fault(loader *l, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add_finding(l, true, format, arguments);
+    va_end(arguments);
+}
+
+void loader_note(loader *l, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add_finding(l, false, format, arguments);
+    va_end(arguments);
+}
+
+void loader_fault_in(loader *l, const char *name, const char *format, ...)
+{
+    size_t mark = path_enter(l, name);
+    va_list arguments;
+    va_start(arguments, format);
+    add_finding(l, true, format, arguments);
+    va_end(arguments);
+    path_leave(l, mark);
+}
+
+void loader_visit(loader *l, section_id which, const char *id)
+{
+    l->section = which;
+    l->file = text_at(l->origins.of[which], id);
+    text_copy(l->id, sizeof l->id, id);
+    buffer_clear(&l->path);
+}
+
+bool loader_entry_is_faulty(const loader *l)
+{
+    return json_object_get(l->faulty.of[l->section], l->id) != NULL;
+}
+
+size_t path_enter(loader *l, const char *name)
+{
+    size_t mark = l->path.size;
+    if (mark)
+        buffer_append(&l->path, ".", 1);
+    buffer_append(&l->path, name, strlen(name));
+    return mark;
+}
+
+size_t path_enter_index(loader *l, size_t index)
+{
+    size_t mark = l->path.size;
+    buffer_printf(&l->path, "[%zu]", index);
+    return mark;
+}
+
+void path_leave(loader *l, size_t mark)
+{
+    l->path.size = mark;
+}

@@ -1,0 +1,119 @@
+/* The steps from files to content, which all go on after a fault so that one run reports every one:
+ *
+ *   folder, layer   find documents, and lay their entries over `source` by id
+ *   normalize       checks each value against its field, and gives keys and values one spelling
+ *   verify          finds missing fields and unknown ids, once all layers are down
+ *   resolve         copies `source` to `resolved`, with defaults worked out: this is the bundle
+ *   bind            fills the structs from `resolved`
+ *   build, terrain  link the definitions, lay the grid, and check what takes several fields to see
+ *
+ * A value that has been reported stays in the trees as null, so that it is not reported again as missing. */
+#pragma once
+
+#include "content/format/field.h"
+#include "content/load.h"
+
+#include <jansson.h>
+#include <stdatomic.h>
+
+/* Each section is an object: its entries by id, or its single group under "". */
+typedef struct {
+    json_t *of[SECTION_COUNT];
+} section_trees;
+
+/* For each square cell, the areas that touch it, smallest first. */
+typedef struct {
+    rect bounds;
+    int32_t shift, columns;
+    const uint32_t *starts; /* into `places`; one more than there are cells */
+    const uint16_t *places;
+} area_index;
+
+struct content_private {
+    atomic_uint references;
+    region memory;
+    section_trees source, resolved;
+    bool excerpt;
+    buffer bundle;
+    grid *grid;
+    area_index areas;
+};
+
+typedef struct {
+    content *content;
+    struct content_private *own;
+    content_report *report;
+    uint32_t earlier_faults;
+    section_trees origins;          /* the file that each entry last came from */
+    section_trees layer;            /* the same, for the current folder alone */
+    section_trees faulty;           /* entries with a fault */
+    bool unreadable[SECTION_COUNT]; /* a file of it is broken, so ids may be missing for that reason */
+
+    /* Where the next finding is. */
+    const char *file;
+    section_id section;
+    char id[PATH_MAX_CHARACTERS * 4 + 1];
+    buffer path;
+} loader;
+
+void loader_fault(loader *l, const char *format, ...) PRINTF_LIKE(2, 3);
+void loader_note(loader *l, const char *format, ...) PRINTF_LIKE(2, 3);
+/* A fault in a field below the current path. */
+void loader_fault_in(loader *l, const char *name, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Points findings at an entry, in the file that it came from. */
+void loader_visit(loader *l, section_id which, const char *id);
+bool loader_entry_is_faulty(const loader *l);
+/* These lengthen the path, and give a mark for path_leave(). */
+size_t path_enter(loader *l, const char *name);
+size_t path_enter_index(loader *l, size_t index);
+void path_leave(loader *l, size_t mark);
+
+void folder_lay(loader *l, const char *folder);
+/* `kind` is NULL for a bundle or an overlay. `name` is the id of a LAYOUT_SINGLE entry that has none. */
+void layer_add(loader *l, const file_kind *kind, const char *name, json_t *document);
+
+/* A new value. */
+json_t *normalize(loader *l, const field *f, json_t *value);
+/* The member of `object` under the field's name or an alias, in any spelling. */
+json_t *member_for(json_t *object, const field *f);
+/* A new number: whole if it can be, so that 5 and 5.0 are the same in a bundle. */
+json_t *canonical_number(double value);
+/* Appends what the field takes, such as "a whole number from 1 to 99". */
+void field_describe(const field *f, buffer *out);
+void fault_unknown_key(loader *l, const char *key, const char *nearest);
+
+void verify(loader *l);
+
+/* Resolves one entry in place. The rules are bound by then, and earlier sections resolved. */
+void resolve_entry(loader *l, section_id which, json_t *entry);
+
+/* Fills the struct at `base`, and writes into `value` the defaults that it used. `value` may be NULL. */
+void bind_value(loader *l, const field *f, json_t *value, void *base);
+
+typedef struct {
+    void *items;
+    uint32_t count;
+    json_t **entries; /* resolved */
+    const char **ids;
+} bound_section;
+
+/* Resolves and binds a section's entries, in the order of their ids, leaving room for `spare` more. */
+bound_section bind_section(loader *l, section_id which, size_t size, size_t spare);
+/* The same for a single group. Returns it, or NULL if content lacks it. */
+json_t *bind_single(loader *l, section_id which, void *base);
+
+void build_definitions(loader *l);
+void build_kits(loader *l);
+void build_places(loader *l);
+void index_areas(content *c);
+
+/* The ids of a section in order. The caller frees the array. */
+const char **section_ids(json_t *entries);
+void bundle_write(const struct content_private *own, buffer *out);
+
+/* "" where there is no such text. */
+static inline const char *text_at(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}

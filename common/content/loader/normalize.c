@@ -1,0 +1,320 @@
+#include "content/loader/loader.h"
+
+#include "base/text.h"
+
+#include <ctype.h>
+#include <math.h>
+
+static void describe_choices(const char *const *choices, buffer *out)
+{
+    for (size_t i = 0; choices[i]; i++)
+        buffer_printf(out, "%s%s", i ? ", " : "", choices[i]);
+}
+
+void field_describe(const field *f, buffer *out)
+{
+    switch (f->kind) {
+    case FIELD_NUMBER:
+    case FIELD_COORDINATE:
+        buffer_printf(out, "a %snumber from %.10g to %.10g", f->kind == FIELD_NUMBER && !f->scale ? "whole " : "", f->low, f->high);
+        break;
+    case FIELD_BOOLEAN:
+        buffer_append_text(out, "true or false");
+        break;
+    case FIELD_TEXT:
+        buffer_printf(out, "text of %.0f to %.0f characters, without control characters", f->low, f->high);
+        break;
+    case FIELD_WORD:
+    case FIELD_ID:
+        buffer_printf(out, "an id of 1 to %d letters, digits, '_', '-' or '.'", SYMBOL_NAME_MAX);
+        break;
+    case FIELD_CHOICE:
+    case FIELD_CHOICES:
+        buffer_append_text(out, f->kind == FIELD_CHOICE ? "one of " : "a list of some of ");
+        describe_choices(f->choices, out);
+        break;
+    case FIELD_KEYED:
+        buffer_append_text(out, "an object with keys among ");
+        describe_choices(f->choices, out);
+        break;
+    case FIELD_LIST:
+        if (f->low == f->high)
+            buffer_printf(out, "a list of %.0f", f->low);
+        else
+            buffer_printf(out, "a list of %.0f to %.0f", f->low, f->high);
+        break;
+    case FIELD_TILES:
+        buffer_append_text(out, "a list of [x, z, flags]");
+        break;
+    case FIELD_GROUP:
+    case FIELD_MAP:
+        buffer_append_text(out, "an object");
+        for (size_t i = 0, named = 0; f->fields && f->fields[i].name; i++)
+            if (f->fields[i].required)
+                buffer_printf(out, "%s%s", named++ ? ", " : " with ", f->fields[i].name);
+        break;
+    }
+}
+
+static json_t *refuse(loader *l, const field *f, const json_t *value)
+{
+    buffer message = {0};
+    field_describe(f, &message);
+    buffer_append_text(&message, ", but found ");
+    const char *text = json_string_value(value);
+    if (text)
+        buffer_printf(&message, "\"%.60s%s\"", text, strlen(text) > 60 ? "..." : "");
+    else if (json_is_number(value))
+        buffer_printf(&message, "%.15g", json_number_value(value));
+    else if (json_is_array(value))
+        buffer_printf(&message, "a list of %zu", json_array_size(value));
+    else if (json_is_boolean(value))
+        buffer_append_text(&message, json_is_true(value) ? "true" : "false");
+    else
+        buffer_append_text(&message, json_is_object(value) ? "an object" : "nothing");
+
+    text_suggestion near = {.wanted = text};
+    for (size_t i = 0; text && f->kind == FIELD_CHOICE && f->choices[i]; i++)
+        text_suggest(&near, f->choices[i]);
+    if (near.best)
+        buffer_printf(&message, "; did you mean \"%s\"?", near.best);
+    loader_fault(l, "expected %s", buffer_text(&message));
+    buffer_free(&message);
+    return json_null();
+}
+
+void fault_unknown_key(loader *l, const char *key, const char *nearest)
+{
+    size_t mark = path_enter(l, key);
+    if (nearest)
+        loader_fault(l, "unknown key; did you mean \"%s\"?", nearest);
+    else
+        loader_fault(l, "unknown key; start it with '_' to keep it as a comment");
+    path_leave(l, mark);
+}
+
+json_t *canonical_number(double value)
+{
+    return value == floor(value) ? json_integer((json_int_t)value) : json_real(value);
+}
+
+static json_t *normalize_number(loader *l, const field *f, json_t *value)
+{
+    double number = json_number_value(value);
+    if (!json_is_number(value) || number < f->low || number > f->high)
+        return refuse(l, f, value);
+    if (f->kind == FIELD_COORDINATE)
+        return canonical_number(floor(number));
+    if (f->scale)
+        return canonical_number(round(number * f->scale) / f->scale);
+    return number == floor(number) ? canonical_number(number) : refuse(l, f, value);
+}
+
+/* YAML 1.1 taught people to write yes and no. */
+static json_t *normalize_boolean(loader *l, const field *f, json_t *value)
+{
+    static const char *const words[] = {"no", "yes", "off", "on", NULL};
+    if (json_is_boolean(value))
+        return json_incref(value);
+    int place = json_is_string(value) ? term_find(words, json_string_value(value)) : -1;
+    return place < 0 ? refuse(l, f, value) : json_boolean(place % 2);
+}
+
+static json_t *normalize_text(loader *l, const field *f, json_t *value)
+{
+    const char *text = json_string_value(value);
+    if (!text)
+        return refuse(l, f, value);
+    /* A YAML block of text ends in a line break that nobody means. */
+    size_t size = strlen(text);
+    size_t breaks = 0;
+    while (breaks < size && text[size - breaks - 1] == '\n')
+        breaks++;
+    bool is_prose = f->high >= PROSE_MAX_CHARACTERS;
+    for (size_t i = 0; i < size - breaks; i++)
+        if (iscntrl((unsigned char)text[i]) && !(is_prose && text[i] == '\n'))
+            return refuse(l, f, value);
+    double characters = (double)(text_count_characters(text) - breaks);
+    if (characters < f->low || characters > f->high)
+        return refuse(l, f, value);
+    return breaks ? json_stringn(text, size - breaks) : json_incref(value);
+}
+
+static bool lower_id(const char *text, char out[SYMBOL_NAME_MAX + 1])
+{
+    size_t size = text ? strlen(text) : 0;
+    if (size == 0 || size > SYMBOL_NAME_MAX)
+        return false;
+    for (size_t i = 0; i <= size; i++) {
+        unsigned char letter = (unsigned char)text[i];
+        if (letter >= 0x80 || !(isalnum(letter) || strchr("_-.", letter)))
+            return false;
+        out[i] = (char)tolower(letter);
+    }
+    return true;
+}
+
+static json_t *normalize_id(loader *l, const field *f, json_t *value)
+{
+    char id[SYMBOL_NAME_MAX + 1];
+    return lower_id(json_string_value(value), id) ? json_string(id) : refuse(l, f, value);
+}
+
+static json_t *normalize_choice(loader *l, const field *f, json_t *value)
+{
+    int place = json_is_string(value) ? term_find(f->choices, json_string_value(value)) : -1;
+    return place < 0 ? refuse(l, f, value) : json_string(f->choices[place]);
+}
+
+static json_t *normalize_list(loader *l, const field *f, json_t *value)
+{
+    double count = (double)json_array_size(value);
+    if (!json_is_array(value) || count < f->low || count > f->high)
+        return refuse(l, f, value);
+    json_t *list = json_array();
+    for (size_t i = 0; i < json_array_size(value); i++) {
+        size_t mark = path_enter_index(l, i);
+        json_array_append_new(list, normalize(l, f->element, json_array_get(value, i)));
+        path_leave(l, mark);
+    }
+    return list;
+}
+
+static json_t *normalize_choices(loader *l, const field *f, json_t *value)
+{
+    field one = {CHOICE(f->choices)};
+    field list = {.kind = FIELD_LIST, .high = 32, .element = &one};
+    return json_is_array(value) ? normalize_list(l, &list, value) : refuse(l, f, value);
+}
+
+static bool field_is_called(const field *f, const char *key)
+{
+    return term_same(f->name, key) || words_have(f->aliases, key);
+}
+
+json_t *member_for(json_t *object, const field *f)
+{
+    const char *key;
+    json_t *member;
+    json_object_foreach (object, key, member)
+        if (*key != '_' && field_is_called(f, key))
+            return member;
+    return NULL;
+}
+
+static const field *field_called(const field *fields, const char *key)
+{
+    for (const field *f = fields; f->name; f++)
+        if (f->name[0] == key[0] && strcmp(f->name, key) == 0)
+            return f;
+    for (const field *f = fields; f->name; f++)
+        if (field_is_called(f, key))
+            return f;
+    return NULL;
+}
+
+/* Null means absent, as in the manifests' "modelPath": null. */
+static void add_member(loader *l, json_t *object, const char *name, const field *f, json_t *value)
+{
+    if (json_is_null(value))
+        return;
+    size_t mark = path_enter(l, name);
+    if (json_object_get(object, name))
+        loader_fault(l, "given twice, under two spellings");
+    else
+        json_object_set_new(object, name, normalize(l, f, value));
+    path_leave(l, mark);
+}
+
+static void refuse_key(loader *l, const field *f, json_t *object, const char *key)
+{
+    text_suggestion near = {.wanted = key};
+    for (size_t i = 0; f->fields && f->fields[i].name; i++)
+        text_suggest(&near, f->fields[i].name);
+    for (size_t i = 0; f->choices && f->choices[i]; i++)
+        text_suggest(&near, f->choices[i]);
+    fault_unknown_key(l, key, near.best);
+    /* One misspelling is one fault: the key that was meant is not missing as well. */
+    if (near.best && !json_object_get(object, near.best))
+        json_object_set_new(object, near.best, json_null());
+}
+
+/* The name under which an object of this field keeps `key`, and the field of that member. */
+static const char *name_member(const field *f, const char *key, char id[SYMBOL_NAME_MAX + 1], const field **member)
+{
+    *member = f->element;
+    if (f->kind == FIELD_MAP)
+        return lower_id(key, id) ? id : NULL;
+    if (f->kind == FIELD_KEYED) {
+        int place = term_find(f->choices, key);
+        return place < 0 ? NULL : f->choices[place];
+    }
+    *member = field_called(f->fields, key);
+    return *member ? (*member)->name : NULL;
+}
+
+static json_t *normalize_brief(loader *l, const field *f, json_t *value)
+{
+    if (!f->brief || json_is_null(value))
+        return refuse(l, f, value);
+    json_t *object = json_object();
+    if (f->kind == FIELD_KEYED) {
+        json_t *each = normalize(l, f->element, value);
+        for (size_t i = 0; f->choices[i]; i++)
+            json_object_set(object, f->choices[i], each);
+        json_decref(each);
+    } else if (json_is_array(value) && f->fields->kind != FIELD_LIST && f->fields->kind != FIELD_CHOICES) {
+        size_t i = 0;
+        for (; i < json_array_size(value) && f->fields[i].name; i++)
+            add_member(l, object, f->fields[i].name, &f->fields[i], json_array_get(value, i));
+        if (i < json_array_size(value))
+            loader_fault(l, "expected a list of at most %zu, but found %zu", i, json_array_size(value));
+    } else {
+        add_member(l, object, f->fields->name, f->fields, value);
+    }
+    return object;
+}
+
+static json_t *normalize_object(loader *l, const field *f, json_t *value)
+{
+    if (!json_is_object(value))
+        return normalize_brief(l, f, value);
+    json_t *object = json_object();
+    VECTOR(const char *) unknown = {0};
+    const char *key;
+    json_t *member;
+    json_object_foreach (value, key, member) {
+        if (*key == '_' || *key == '$')
+            continue;
+        char id[SYMBOL_NAME_MAX + 1];
+        const field *member_field;
+        const char *name = name_member(f, key, id, &member_field);
+        if (name)
+            add_member(l, object, name, member_field, member);
+        else if (!words_have(f->unused, key))
+            *vector_push(&unknown) = key;
+    }
+    vector_each (name, &unknown)
+        refuse_key(l, f, object, *name);
+    vector_free(&unknown);
+    return object;
+}
+
+static json_t *normalize_tiles(loader *l, const field *f, json_t *value)
+{
+    return json_is_array(value) ? json_incref(value) : refuse(l, f, value);
+}
+
+json_t *normalize(loader *l, const field *f, json_t *value)
+{
+    static json_t *(*const BY_KIND[])(loader *, const field *, json_t *) = {
+        [FIELD_NUMBER] = normalize_number, [FIELD_COORDINATE] = normalize_number,
+        [FIELD_BOOLEAN] = normalize_boolean, [FIELD_TEXT] = normalize_text,
+        [FIELD_WORD] = normalize_id, [FIELD_ID] = normalize_id,
+        [FIELD_CHOICE] = normalize_choice, [FIELD_CHOICES] = normalize_choices,
+        [FIELD_GROUP] = normalize_object, [FIELD_KEYED] = normalize_object,
+        [FIELD_LIST] = normalize_list, [FIELD_MAP] = normalize_object,
+        [FIELD_TILES] = normalize_tiles,
+    };
+    return BY_KIND[f->kind](l, f, value);
+}
