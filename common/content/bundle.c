@@ -15,8 +15,7 @@ const char **section_ids(json_t *entries)
     size_t count = 0;
     const char *id;
     json_t *entry;
-    json_object_foreach (entries, id, entry)
-        ids[count++] = id;
+    json_object_foreach(entries, id, entry) ids[count++] = id;
     qsort((void *)ids, count, sizeof *ids, by_text);
     return ids;
 }
@@ -79,7 +78,8 @@ static bool pick(const content *c, section_trees *picked, section_id which, cons
     json_t *entry = json_object_get(c->private_part->resolved.of[which], id);
     if (!picked->of[which])
         picked->of[which] = json_object();
-    return entry && !json_object_get(picked->of[which], id) && json_object_set(picked->of[which], id, entry) == 0;
+    return entry && !json_object_get(picked->of[which], id) &&
+           json_object_set(picked->of[which], id, entry) == 0;
 }
 
 static void pick_item(const content *c, section_trees *picked, symbol first)

@@ -2,7 +2,10 @@
 
 #include "content/loader/loader.h"
 
-enum { AREA_CELLS_MAX = 1 << 14, AREA_CELL_MIN_SHIFT = 4 };
+enum {
+    AREA_CELLS_MAX = 1 << 14,
+    AREA_CELL_MIN_SHIFT = 4
+};
 
 const content *content_retain(const content *c)
 {
@@ -71,7 +74,8 @@ const area_definition *content_area_at(const content *c, tile at)
     const area_index *index = &c->private_part->areas;
     if (!rect_contains(index->bounds, at))
         return NULL;
-    int32_t cell = ((at.z - index->bounds.min_z) >> index->shift) * index->columns + ((at.x - index->bounds.min_x) >> index->shift);
+    int32_t cell = ((at.z - index->bounds.min_z) >> index->shift) * index->columns +
+                   ((at.x - index->bounds.min_x) >> index->shift);
     for (uint32_t i = index->starts[cell]; i < index->starts[cell + 1]; i++) {
         const area_definition *area = &c->areas.items[index->places[i]];
         if (rect_contains(area->bounds, at))

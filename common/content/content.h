@@ -5,7 +5,9 @@
 #include "content/places.h"
 #include "grid/grid.h"
 
-enum { CONTENT_HASH_BYTES = 32 };
+enum {
+    CONTENT_HASH_BYTES = 32
+};
 
 /* What one id names. Items, NPCs and the rest have separate ids, so several may be set. */
 typedef struct {
@@ -60,7 +62,8 @@ static inline const content_meaning *content_meaning_of(const content *c, symbol
     return &c->meanings.items[id < c->meanings.count ? id : SYMBOL_NONE];
 }
 
-/* Never NULL: an id that this version lacks gives `unknown_item`, so that held items outlive their content. */
+/* Never NULL: an id that this version lacks gives `unknown_item`, so that held items outlive their content.
+ */
 static inline const item_definition *content_item(const content *c, symbol id)
 {
     const item_definition *item = content_meaning_of(c, id)->item;

@@ -71,7 +71,11 @@ typedef struct {
     int32_t chance; /* of CHANCE_CERTAIN */
 } drop_definition;
 
-typedef enum { EFFECT_NONE, EFFECT_OPEN_BANK, EFFECT_OPEN_STORE } dialogue_effect;
+typedef enum {
+    EFFECT_NONE,
+    EFFECT_OPEN_BANK,
+    EFFECT_OPEN_STORE
+} dialogue_effect;
 
 typedef struct {
     const char *text;
@@ -91,14 +95,17 @@ typedef enum {
     AGGRESSION_ALWAYS
 } aggression_type;
 
-enum { SERVICE_BANK = 1 << 0, SERVICE_STORE = 1 << 1 };
+enum {
+    SERVICE_BANK = 1 << 0,
+    SERVICE_STORE = 1 << 1
+};
 
 typedef struct {
     symbol id;
     const char *name, *examine, *model_path, *held_weapon_model;
     int32_t level;
     int32_t levels[SKILL_COUNT]; /* constitution is its hitpoints */
-    bonus_set bonuses;             /* ranged_strength is its own, without its arrow's */
+    bonus_set bonuses;           /* ranged_strength is its own, without its arrow's */
     int32_t size;
 
     bool attackable, retaliates;
@@ -119,7 +126,9 @@ typedef struct {
     int32_t dialogue_entry;
 } npc_definition;
 
-enum { STOCK_UNLIMITED = -1 };
+enum {
+    STOCK_UNLIMITED = -1
+};
 
 typedef struct {
     symbol item;
@@ -136,7 +145,12 @@ typedef struct {
     LIST(store_offer) offers;
 } store_definition;
 
-typedef enum { OBJECT_SCENERY, OBJECT_BANK, OBJECT_ALTAR, OBJECT_RESOURCE } object_use;
+typedef enum {
+    OBJECT_SCENERY,
+    OBJECT_BANK,
+    OBJECT_ALTAR,
+    OBJECT_RESOURCE
+} object_use;
 
 /* A station (bank booth, altar, anvil) or a resource (tree, rock). */
 typedef struct {
@@ -173,7 +187,12 @@ typedef struct {
     LIST(role_definition) roles; /* at least one */
 } kit_set_definition;
 
-typedef enum { TAUNT_OWN_LOW, TAUNT_OPPONENT_LOW, TAUNT_AMBIENT, TAUNT_POOL_COUNT } taunt_pool;
+typedef enum {
+    TAUNT_OWN_LOW,
+    TAUNT_OPPONENT_LOW,
+    TAUNT_AMBIENT,
+    TAUNT_POOL_COUNT
+} taunt_pool;
 typedef LIST(char *const) taunt_lines;
 
 typedef struct {

@@ -37,9 +37,11 @@ static bool check_utf8(const uint8_t *text, size_t size, problem *why)
     size_t line = 1;
     for (size_t at = 0; at < size;) {
         utf8proc_int32_t code = text[at];
-        utf8proc_ssize_t length = code < 0x80 ? 1 : utf8proc_iterate(text + at, (utf8proc_ssize_t)(size - at), &code);
+        utf8proc_ssize_t length =
+            code < 0x80 ? 1 : utf8proc_iterate(text + at, (utf8proc_ssize_t)(size - at), &code);
         if (length <= 0 || code == 0)
-            return problem_set(why, "line %zu: byte 0x%02x is not text; save the file as UTF-8 or UTF-16", line, text[at]);
+            return problem_set(why, "line %zu: byte 0x%02x is not text; save the file as UTF-8 or UTF-16",
+                               line, text[at]);
         line += code == '\n';
         at += (size_t)length;
     }

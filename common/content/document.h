@@ -13,7 +13,10 @@ enum {
     DOCUMENT_MAX_ALIASED_VALUES = 100000, /* that YAML aliases may add, in all */
 };
 
-typedef enum { DOCUMENT_JSON, DOCUMENT_YAML } document_format;
+typedef enum {
+    DOCUMENT_JSON,
+    DOCUMENT_YAML
+} document_format;
 
 /* The caller releases the result with json_decref(). NULL on a fault, whose message gives the line. */
 json_t *document_parse(const void *bytes, size_t size, document_format format, problem *why);

@@ -8,7 +8,9 @@
 #include <yaml.h>
 
 /* An alias of a long text weighs more, or a small file could still unfold into gigabytes. */
-enum { BYTES_PER_ALIASED_VALUE = 64 };
+enum {
+    BYTES_PER_ALIASED_VALUE = 64
+};
 
 typedef struct {
     yaml_parser_t parser;
@@ -89,7 +91,8 @@ static bool weigh_alias(yaml_reader *r, json_t *value, int depth)
             return false;
     const char *key;
     json_t *member;
-    json_object_foreach (value, key, member) {
+    json_object_foreach(value, key, member)
+    {
         r->aliased_values += strlen(key) / BYTES_PER_ALIASED_VALUE;
         if (!weigh_alias(r, member, depth + 1))
             return false;
@@ -195,7 +198,8 @@ static json_t *read_stream(yaml_reader *r)
         return json_null();
     json_t *root = advance(r) ? read_value(r, 0) : NULL;
     bool ended = root && advance(r); /* the end of the document */
-    if (ended && advance(r) && (r->event.type == YAML_STREAM_END_EVENT || refuse(r, "a file may hold only one document", "")))
+    if (ended && advance(r) &&
+        (r->event.type == YAML_STREAM_END_EVENT || refuse(r, "a file may hold only one document", "")))
         return root;
     json_decref(root);
     return NULL;

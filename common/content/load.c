@@ -1,8 +1,8 @@
 #include "content/load.h"
 
-#include "base/share.h"
 #include "content/document.h"
 #include "content/loader/loader.h"
+#include "service/share.h"
 
 #include <sodium.h>
 
@@ -43,7 +43,8 @@ static void build(loader *l)
     crypto_hash_sha256(l->content->hash, (const uint8_t *)buffer_text(bundle), bundle->size);
     loader_visit(l, SECTION_NONE, "");
     if (bundle->size > CONTENT_BUNDLE_MAX_BYTES)
-        loader_fault(l, "the content takes %zu bytes in all; the limit is %d", bundle->size, CONTENT_BUNDLE_MAX_BYTES);
+        loader_fault(l, "the content takes %zu bytes in all; the limit is %d", bundle->size,
+                     CONTENT_BUNDLE_MAX_BYTES);
 }
 
 static const content *finish(loader *l)
@@ -60,7 +61,8 @@ static const content *finish(loader *l)
     return NULL;
 }
 
-static const content *load_folders(symbols *table, const char *first, const char *const *folders, size_t count, content_report *report)
+static const content *load_folders(symbols *table, const char *first, const char *const *folders,
+                                   size_t count, content_report *report)
 {
     loader l = start(table, report);
     if (first)
@@ -76,7 +78,8 @@ const content *content_load(symbols *table, const char *const *folders, size_t c
     return load_folders(table, NULL, folders, count, report);
 }
 
-const content *content_load_shipped(symbols *table, const char *const *folders, size_t count, content_report *report)
+const content *content_load_shipped(symbols *table, const char *const *folders, size_t count,
+                                    content_report *report)
 {
     char shipped[PATH_MAX];
     problem why;
@@ -113,7 +116,8 @@ const content *content_check_bundle(symbols *table, const void *bytes, size_t si
     if (!document) {
         loader_fault(&l, "%s", why.text);
     } else if (format != CONTENT_BUNDLE_FORMAT) {
-        loader_fault_in(&l, "format", "this program reads bundles of format %d, but found %lld", CONTENT_BUNDLE_FORMAT, format);
+        loader_fault_in(&l, "format", "this program reads bundles of format %d, but found %lld",
+                        CONTENT_BUNDLE_FORMAT, format);
     } else {
         l.own->excerpt = json_is_true(json_object_get(document, "excerpt"));
         json_object_del(document, "format");

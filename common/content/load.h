@@ -9,7 +9,10 @@
 #include "content/content.h"
 #include "content/report.h"
 
-enum { CONTENT_BUNDLE_FORMAT = 1, CONTENT_BUNDLE_MAX_BYTES = 32 << 20 };
+enum {
+    CONTENT_BUNDLE_FORMAT = 1,
+    CONTENT_BUNDLE_MAX_BYTES = 32 << 20
+};
 
 /* Lays each folder over those before it. NULL if there is a fault; `report` then holds every one. */
 const content *content_load(symbols *table, const char *const *folders, size_t count, content_report *report);
@@ -36,8 +39,9 @@ const char *content_bundle(const content *c, size_t *size);
 /* Appends the bundle without its maps' tiles, for clients. */
 void content_write_public(const content *c, buffer *out);
 
-/* Appends a bundle with only the rules, one arena, and the items, spells and prayers that `ids` name, with the
- * runes that those spells need. Order, repeats and unknown ids make no difference. Prayers are renumbered. */
+/* Appends a bundle with only the rules, one arena, and the items, spells and prayers that `ids` name, with
+ * the runes that those spells need. Order, repeats and unknown ids make no difference. Prayers are
+ * renumbered. */
 void content_write_excerpt(const content *c, int32_t arena_id, const symbol *ids, size_t count, buffer *out);
 
 /* The hash as 64 hexadecimal digits. */

@@ -4,7 +4,11 @@
 #include "content/definitions.h"
 #include "grid/tile.h"
 
-typedef enum { AREA_PLAIN, AREA_SAFE, AREA_WILDERNESS } area_kind;
+typedef enum {
+    AREA_PLAIN,
+    AREA_SAFE,
+    AREA_WILDERNESS
+} area_kind;
 
 typedef struct {
     symbol id;

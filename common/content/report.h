@@ -5,7 +5,9 @@
 #include "base/region.h"
 #include "base/vector.h"
 
-enum { REPORT_FINDINGS_MAX = 1000 };
+enum {
+    REPORT_FINDINGS_MAX = 1000
+};
 
 /* No text is NULL. */
 typedef struct {

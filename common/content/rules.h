@@ -4,9 +4,15 @@
 #include "content/terms.h"
 
 /* What content can ask for at most, so that live state can have a fixed size. */
-enum { LEVEL_MAX = 99, INVENTORY_SLOTS_MAX = 28, BANK_SLOTS_MAX = 480, PRAYERS_MAX = 32 };
+enum {
+    LEVEL_MAX = 99,
+    INVENTORY_SLOTS_MAX = 28,
+    BANK_SLOTS_MAX = 480,
+    PRAYERS_MAX = 32
+};
 
-/* The constants in which the rule sets differ. A base is added to a boosted level to give the effective one. */
+/* The constants in which the rule sets differ. A base is added to a boosted level to give the effective one.
+ */
 typedef struct {
     int32_t player_accuracy_base[ATTACK_TYPE_COUNT];
     int32_t player_strength_base;

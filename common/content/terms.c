@@ -3,22 +3,41 @@
 #include <ctype.h>
 #include <string.h>
 
-const char *const skill_names[] = {"attack", "strength", "defense", "constitution", "ranged", "magic", "prayer", NULL};
-const char *const worn_slot_names[] = {"weapon", "shield", "helmet", "body", "legs", "boots", "gloves", "cape", "amulet", "ring", "arrows", NULL};
+const char *const skill_names[] = {"attack", "strength", "defense", "constitution",
+                                   "ranged", "magic",    "prayer",  NULL};
+const char *const worn_slot_names[] = {"weapon", "shield", "helmet", "body", "legs",   "boots",
+                                       "gloves", "cape",   "amulet", "ring", "arrows", NULL};
 const char *const attack_type_names[] = {"melee", "ranged", "magic", NULL};
 const char *const bonus_type_names[] = {"stab", "slash", "crush", "ranged", "magic", NULL};
-const char *const combat_style_names[] = {"accurate", "aggressive", "defensive", "controlled", "rapid", "longrange", "autocast", "defensive_autocast", NULL};
-const char *const weapon_type_names[] = {"unarmed", "dagger", "sword", "longsword", "scimitar", "mace", "axe", "two_hand_sword", "spear", "halberd", "bow", "crossbow", "staff", "wand", NULL};
+const char *const combat_style_names[] = {"accurate", "aggressive", "defensive", "controlled",
+                                          "rapid",    "longrange",  "autocast",  "defensive_autocast",
+                                          NULL};
+const char *const weapon_type_names[] = {"unarmed", "dagger",   "sword",          "longsword", "scimitar",
+                                         "mace",    "axe",      "two_hand_sword", "spear",     "halberd",
+                                         "bow",     "crossbow", "staff",          "wand",      NULL};
 const char *const rule_set_names[] = {"hyperscape", "osrs", NULL};
 
 static const struct {
     const char *other, *usual;
 } SYNONYMS[] = {
-    {"hitpoints", "constitution"}, {"health", "constitution"}, {"head", "helmet"}, {"feet", "boots"},
-    {"hands", "gloves"}, {"neck", "amulet"}, {"ammo", "arrows"}, {"2h", "weapon"},
-    {"2h_sword", "two_hand_sword"}, {"two_handed_sword", "two_hand_sword"}, {"battleaxe", "axe"},
-    {"shortsword", "sword"}, {"shortbow", "bow"}, {"longbow", "bow"}, {"none", "unarmed"}, {"shop", "store"},
-    {"open_shop", "open_store"}, {"armour", "armor"},
+    {"hitpoints", "constitution"},
+    {"health", "constitution"},
+    {"head", "helmet"},
+    {"feet", "boots"},
+    {"hands", "gloves"},
+    {"neck", "amulet"},
+    {"ammo", "arrows"},
+    {"2h", "weapon"},
+    {"2h_sword", "two_hand_sword"},
+    {"two_handed_sword", "two_hand_sword"},
+    {"battleaxe", "axe"},
+    {"shortsword", "sword"},
+    {"shortbow", "bow"},
+    {"longbow", "bow"},
+    {"none", "unarmed"},
+    {"shop", "store"},
+    {"open_shop", "open_store"},
+    {"armour", "armor"},
 };
 
 /* Steps past the next letter that counts and gives it; 0 at the end. `recent` holds the letters before it. */

@@ -11,7 +11,9 @@
     }
 
 /* Chances are in millionths. */
-enum { CHANCE_CERTAIN = 1000000 };
+enum {
+    CHANCE_CERTAIN = 1000000
+};
 
 typedef enum {
     SKILL_ATTACK,
@@ -40,10 +42,22 @@ typedef enum {
     SLOT_NONE = SLOT_COUNT
 } worn_slot;
 
-typedef enum { ATTACK_MELEE, ATTACK_RANGED, ATTACK_MAGIC, ATTACK_TYPE_COUNT } attack_type;
+typedef enum {
+    ATTACK_MELEE,
+    ATTACK_RANGED,
+    ATTACK_MAGIC,
+    ATTACK_TYPE_COUNT
+} attack_type;
 
 /* Which attack bonus meets which defense bonus. */
-typedef enum { BONUS_STAB, BONUS_SLASH, BONUS_CRUSH, BONUS_RANGED, BONUS_MAGIC, BONUS_COUNT } bonus_type;
+typedef enum {
+    BONUS_STAB,
+    BONUS_SLASH,
+    BONUS_CRUSH,
+    BONUS_RANGED,
+    BONUS_MAGIC,
+    BONUS_COUNT
+} bonus_type;
 
 /* The two autocast styles are in force when a spell is chosen; no weapon lists them. */
 typedef enum {
@@ -88,12 +102,18 @@ typedef enum {
     BOOST_COUNT
 } prayer_boost;
 
-typedef enum { RULE_SET_HYPERSCAPE, RULE_SET_OSRS, RULE_SET_COUNT } rule_set;
+typedef enum {
+    RULE_SET_HYPERSCAPE,
+    RULE_SET_OSRS,
+    RULE_SET_COUNT
+} rule_set;
 
 /* Each table is in the order of its enum and ends with NULL. */
 extern const char *const skill_names[], *const worn_slot_names[], *const attack_type_names[],
-    *const bonus_type_names[], *const combat_style_names[], *const weapon_type_names[],
-    *const rule_set_names[];
+                                                                      *const bonus_type_names[],
+                                                                          *const combat_style_names[],
+                                                                              *const weapon_type_names[],
+                                                                                  *const rule_set_names[];
 
 /* The place of `name` in such a table, or -1. Ignores letter case, '_', '-' and spaces, and takes other usual
  * spellings, such as "defence" and "hitpoints". */

@@ -1,5 +1,5 @@
-/* The content format as tables. One description of each field drives reading, checking, filling the structs and
- * the published JSON Schemas. */
+/* The content format as tables. One description of each field drives reading, checking, filling the structs
+ * and the published JSON Schemas. */
 #pragma once
 
 #include "content/content.h"
@@ -54,11 +54,11 @@ typedef struct field {
     const char *aliases; /* other names, parted by spaces */
     const char *help;
     field_kind kind;
-    bool stored;   /* at `offset`; otherwise it is only kept in the bundle, or used to work out other fields */
+    bool stored; /* at `offset`; otherwise it is only kept in the bundle, or used to work out other fields */
     bool required; /* of a KEYED field: every key is */
     bool partial;  /* nothing inside it is required */
-    /* A GROUP may be written as a list of its first fields or as its first field alone, and a KEYED field as one
-     * number for every key. */
+    /* A GROUP may be written as a list of its first fields or as its first field alone, and a KEYED field as
+     * one number for every key. */
     bool brief;
     size_t offset;
     double low, high, fallback;
@@ -85,12 +85,19 @@ typedef struct field {
 #define CHOICES(names) .kind = FIELD_CHOICES, .choices = (names)
 #define GROUP(table) .kind = FIELD_GROUP, .fields = (table)
 #define ELEMENT(...) .element = (&(const field){.name = "", HERE, __VA_ARGS__})
-#define KEYED(names, type, ...) .kind = FIELD_KEYED, .choices = (names), .element_size = sizeof(type), ELEMENT(__VA_ARGS__)
-#define LIST_OF(most, type, ...) .kind = FIELD_LIST, .high = (most), .element_size = sizeof(type), ELEMENT(__VA_ARGS__)
+#define KEYED(names, type, ...) \
+    .kind = FIELD_KEYED, .choices = (names), .element_size = sizeof(type), ELEMENT(__VA_ARGS__)
+#define LIST_OF(most, type, ...) \
+    .kind = FIELD_LIST, .high = (most), .element_size = sizeof(type), ELEMENT(__VA_ARGS__)
 #define REQUIRED .required = true
 #define BRIEF .brief = true
 
-enum { TICKS_MAX = 1000000, NAME_MAX_CHARACTERS = 64, PROSE_MAX_CHARACTERS = 1000, PATH_MAX_CHARACTERS = 300 };
+enum {
+    TICKS_MAX = 1000000,
+    NAME_MAX_CHARACTERS = 64,
+    PROSE_MAX_CHARACTERS = 1000,
+    PATH_MAX_CHARACTERS = 300
+};
 
 #define TICKS(least) WHOLE(least, TICKS_MAX)
 #define LEVEL WHOLE(1, LEVEL_MAX)
@@ -100,7 +107,8 @@ enum { TICKS_MAX = 1000000, NAME_MAX_CHARACTERS = 64, PROSE_MAX_CHARACTERS = 100
 #define POSITION GROUP(position_fields), BRIEF, .unused = "y"
 #define BOUNDS GROUP(bounds_fields), BRIEF, .unused = "minY maxY"
 #define AMOUNTS(most) LIST_OF(most, item_amount, GROUP(amount_fields), BRIEF)
-#define OTHER_SKILLS "woodcutting mining fishing cooking firemaking smithing crafting fletching runecrafting agility"
+#define OTHER_SKILLS \
+    "woodcutting mining fishing cooking firemaking smithing crafting fletching runecrafting agility"
 
 /* A part of a bundle: a list of entries whose first field is their id, or else a single group. */
 typedef struct {
@@ -132,7 +140,14 @@ typedef struct {
 extern const file_kind file_kinds[];
 
 /* An area as it is written, with all that it holds. */
-typedef enum { TERRAIN_ROAD, TERRAIN_FLOOR, TERRAIN_SAND, TERRAIN_WATER, TERRAIN_ROCK, TERRAIN_SLOPE } terrain_type;
+typedef enum {
+    TERRAIN_ROAD,
+    TERRAIN_FLOOR,
+    TERRAIN_SAND,
+    TERRAIN_WATER,
+    TERRAIN_ROCK,
+    TERRAIN_SLOPE
+} terrain_type;
 
 typedef struct {
     terrain_type type;
@@ -171,15 +186,16 @@ typedef struct {
 } ground_source;
 
 extern const field position_fields[], bounds_fields[], amount_fields[], bonus_fields[], tactics_fields[];
-extern const field rules_fields[], tier_fields[], model_fields[], arrow_fields[], staff_fields[], item_fields[],
-    spell_fields[], prayer_fields[], store_fields[], npc_fields[], station_fields[], resource_fields[],
-    kit_set_fields[], agent_fields[], world_fields[], map_fields[], area_fields[], arena_fields[], hall_fields[],
-    starter_fields[];
+extern const field rules_fields[], tier_fields[], model_fields[], arrow_fields[], staff_fields[],
+    item_fields[], spell_fields[], prayer_fields[], store_fields[], npc_fields[], station_fields[],
+    resource_fields[], kit_set_fields[], agent_fields[], world_fields[], map_fields[], area_fields[],
+    arena_fields[], hall_fields[], starter_fields[];
 extern const char *const taunt_pool_names[];
 
 #define TAUNTS KEYED(taunt_pool_names, taunt_lines, LIST_OF(200, char *, TEXT(60), .low = 1), .low = 1)
 
-/* Copies the next word of a list that is parted by spaces, and steps past it. False at its end, or for NULL. */
+/* Copies the next word of a list that is parted by spaces, and steps past it. False at its end, or for NULL.
+ */
 bool words_next(const char **words, char out[SYMBOL_NAME_MAX]);
 /* Whether one of the words is the same term as `name`. */
 bool words_have(const char *words, const char *name);

@@ -6,7 +6,8 @@
 
 static const field stat_fields[] = {
     {"level", WHOLE(1, 10000), NPC(level), .help = "The middle of levelRange, or 1, if absent."},
-    {"health", .aliases = "hitpoints constitution", WHOLE(1, 30000), NPC(levels[SKILL_CONSTITUTION]), .fallback = 1},
+    {"health", .aliases = "hitpoints constitution", WHOLE(1, 30000), NPC(levels[SKILL_CONSTITUTION]),
+     .fallback = 1},
     {"attack", NPC_LEVEL, NPC(levels[SKILL_ATTACK])},
     {"strength", NPC_LEVEL, NPC(levels[SKILL_STRENGTH])},
     {"defense", NPC_LEVEL, NPC(levels[SKILL_DEFENSE])},
@@ -22,18 +23,22 @@ static const field level_range_fields[] = {
     {0},
 };
 
-static const char *const aggression_names[] = {"passive", "aggressive", "level_gated", "always_aggressive", NULL};
+static const char *const aggression_names[] = {"passive", "aggressive", "level_gated", "always_aggressive",
+                                               NULL};
 
 static const field combat_fields[] = {
     {"attackable", BOOLEAN, NPC(attackable), .fallback = true},
     {"retaliates", BOOLEAN, NPC(retaliates), .fallback = true},
     {"aggressive", BOOLEAN, .help = "Short for aggression: aggressive."},
     {"aggression", .aliases = "aggressionType", CHOICE(aggression_names), NPC(aggression)},
-    {"maxLevel", WHOLE(1, 10000), NPC(max_level), .help = "The highest combat level that level_gated attacks."},
+    {"maxLevel", WHOLE(1, 10000), NPC(max_level),
+     .help = "The highest combat level that level_gated attacks."},
     {"aggroRange", .aliases = "aggro_radius_m", WHOLE(0, 32), NPC(aggro_range)},
-    {"leashRange", .aliases = "leash_radius_m", WHOLE(0, 1000), NPC(leash_range), .help = "From home; 0 works it out from aggroRange."},
+    {"leashRange", .aliases = "leash_radius_m", WHOLE(0, 1000), NPC(leash_range),
+     .help = "From home; 0 works it out from aggroRange."},
     {"attackType", CHOICE(attack_type_names), NPC(attack)},
-    {"attackStyle", CHOICE(bonus_type_names), NPC(bonus), .help = "Which defense bonus its melee attacks meet; crush if absent."},
+    {"attackStyle", CHOICE(bonus_type_names), NPC(bonus),
+     .help = "Which defense bonus its melee attacks meet; crush if absent."},
     {"spellId", ID_IN(SECTION_SPELLS), NPC(spell)},
     {"arrowId", ID_IN(SECTION_ITEMS), NPC(arrow)},
     {"attackSpeedTicks", WHOLE(1, 100), NPC(speed_ticks)},
@@ -56,7 +61,8 @@ static const field movement_fields[] = {
 static const field drop_fields[] = {
     {"itemId", .aliases = "item", ID_IN(SECTION_ITEMS), AT(drop_definition, item), REQUIRED},
     {"chance", DECIMAL(0, 1, CHANCE_CERTAIN), AT(drop_definition, chance), .fallback = 1},
-    {"minQuantity", .aliases = "quantity", WHOLE(1, INT32_MAX), AT(drop_definition, min_quantity), .fallback = 1},
+    {"minQuantity", .aliases = "quantity", WHOLE(1, INT32_MAX), AT(drop_definition, min_quantity),
+     .fallback = 1},
     {"maxQuantity", WHOLE(1, INT32_MAX), AT(drop_definition, max_quantity)},
     {"enabled", BOOLEAN},
     {0},
@@ -66,7 +72,8 @@ static const field drop_fields[] = {
 #define DROPS LIST_OF(64, drop_definition, DROP)
 
 static const field drop_table_fields[] = {
-    {"table", LIST_OF(400, drop_definition, DROP), NPC(drops), .help = "Each is rolled by itself. The other lists are added to this one."},
+    {"table", LIST_OF(400, drop_definition, DROP), NPC(drops),
+     .help = "Each is rolled by itself. The other lists are added to this one."},
     {"defaultDrop", DROP, .partial = true},
     {"always", DROPS},
     {"common", DROPS},
@@ -97,7 +104,8 @@ static const field response_fields[] = {
 static const field node_fields[] = {
     {"id", WORD, AT(dialogue_node, id), REQUIRED},
     {"text", PROSE, AT(dialogue_node, text), REQUIRED},
-    {"responses", LIST_OF(16, dialogue_response, GROUP(response_fields), BRIEF), AT(dialogue_node, responses)},
+    {"responses", LIST_OF(16, dialogue_response, GROUP(response_fields), BRIEF),
+     AT(dialogue_node, responses)},
     {0},
 };
 
@@ -120,10 +128,12 @@ const field npc_fields[] = {
     {"name", NAME, NPC(name), REQUIRED},
     {"description", .aliases = "examine", PROSE, NPC(examine)},
     {"category", WORD, .help = "A boss has a longer default aggroRange."},
-    {"size", WHOLE(1, BODY_SIZE_MAX), NPC(size), .fallback = 1, .help = "Its body is this many tiles each way."},
+    {"size", WHOLE(1, BODY_SIZE_MAX), NPC(size), .fallback = 1,
+     .help = "Its body is this many tiles each way."},
     {"stats", GROUP(stat_fields), HERE},
     {"levelRange", GROUP(level_range_fields), BRIEF},
-    {"bonuses", GROUP(bonus_fields), NPC(bonuses), .help = "Its attack and strength bonuses count only under osrs."},
+    {"bonuses", GROUP(bonus_fields), NPC(bonuses),
+     .help = "Its attack and strength bonuses count only under osrs."},
     {"combat", GROUP(combat_fields), HERE, .unused = "poisonous immuneToPoison"},
     {"movement", GROUP(movement_fields), HERE, .unused = "speed roaming"},
     {"drops", GROUP(drop_table_fields), HERE, BRIEF, .unused = "rareDropTable rareDropTableChance"},
@@ -144,19 +154,22 @@ const field agent_fields[] = {
     {"style", PROSE, AGENT(style), .help = "How it talks."},
     {"provider", WORD, AGENT(provider), .help = "An alias that the operator binds to a URL and a key."},
     {"model", TEXT(128), AGENT(model)},
-    {"tactics", GROUP(tactics_fields), AGENT(tactics), .partial = true, .help = "Changes to the tactics in the rules."},
+    {"tactics", GROUP(tactics_fields), AGENT(tactics), .partial = true,
+     .help = "Changes to the tactics in the rules."},
     {"taunts", TAUNTS, AGENT(taunts), .help = "Scripted lines. A missing pool is the shared one."},
     {0},
 };
 
 /* A set, a role and a loadout have these alike. Each adds to, or overrides, the one around it. */
-#define KIT_FIELDS(place) \
-    {"levels", KEYED(skill_names, int32_t, LEVEL, .fallback = 1), BRIEF, place(levels), .help = "One number for every skill, or each by name."}, \
-    {"worn", AMOUNTS(SLOT_COUNT), place(worn)}, \
-    {"carried", AMOUNTS(INVENTORY_SLOTS_MAX), place(carried)}, \
-    {"style", CHOICE(combat_style_names), place(style)}, \
-    {"spell", ID_IN(SECTION_SPELLS), place(spell)}, \
-    {"prayers", LIST_OF(PRAYERS_MAX, symbol, ID_IN(SECTION_PRAYERS)), place(prayers)}
+#define KIT_FIELDS(place)                                                                                    \
+    {"levels", KEYED(skill_names, int32_t, LEVEL, .fallback = 1), BRIEF, place(levels),                      \
+     .help = "One number for every skill, or each by name."},                                                \
+        {"worn", AMOUNTS(SLOT_COUNT), place(worn)},                                                          \
+        {"carried", AMOUNTS(INVENTORY_SLOTS_MAX), place(carried)},                                           \
+        {"style", CHOICE(combat_style_names), place(style)}, {"spell", ID_IN(SECTION_SPELLS), place(spell)}, \
+    {                                                                                                        \
+        "prayers", LIST_OF(PRAYERS_MAX, symbol, ID_IN(SECTION_PRAYERS)), place(prayers)                      \
+    }
 #define KIT(member) AT(kit_definition, member)
 #define PASSED_DOWN(member) .stored = false
 
@@ -170,7 +183,8 @@ static const field loadout_fields[] = {
 static const field role_fields[] = {
     {"id", ID, AT(role_definition, id), REQUIRED},
     {"weight", WHOLE(1, 10000), AT(role_definition, weight), .fallback = 1},
-    {"loadouts", LIST_OF(32, kit_definition, GROUP(loadout_fields)), .low = 1, AT(role_definition, kits), .help = "Alternatives, of which a fighter gets one."},
+    {"loadouts", LIST_OF(32, kit_definition, GROUP(loadout_fields)), .low = 1, AT(role_definition, kits),
+     .help = "Alternatives, of which a fighter gets one."},
     KIT_FIELDS(PASSED_DOWN),
     {0},
 };
@@ -178,8 +192,10 @@ static const field role_fields[] = {
 const field kit_set_fields[] = {
     {"id", ID, AT(kit_set_definition, id), REQUIRED},
     {"name", NAME, AT(kit_set_definition, name), REQUIRED},
-    {"weight", WHOLE(0, 10000), AT(kit_set_definition, weight), .fallback = 1, .help = "How often the schedule uses it."},
-    {"roles", LIST_OF(16, role_definition, GROUP(role_fields)), .low = 1, AT(kit_set_definition, roles), REQUIRED},
+    {"weight", WHOLE(0, 10000), AT(kit_set_definition, weight), .fallback = 1,
+     .help = "How often the schedule uses it."},
+    {"roles", LIST_OF(16, role_definition, GROUP(role_fields)), .low = 1, AT(kit_set_definition, roles),
+     REQUIRED},
     KIT_FIELDS(PASSED_DOWN),
     {0},
 };

@@ -21,13 +21,15 @@ static const field footprint_fields[] = {
     {0},
 };
 
-#define OBJECT_FIELDS \
-    {"name", NAME, OBJECT(name), REQUIRED}, \
-    {"examine", PROSE, OBJECT(examine)}, \
-    {"modelPath", .aliases = "model", ASSET, OBJECT(model_path)}, \
-    {"modelScale", .aliases = "scale", DECIMAL(0, 1000, 1000000)}, \
-    {"footprint", GROUP(footprint_fields), HERE, BRIEF, .help = "If absent, the model's extent in model-bounds times its scale, or else one tile."}, \
-    {"solid", BOOLEAN, OBJECT(solid), .help = "True if absent, except for fishing spots."}
+#define OBJECT_FIELDS                                                                                 \
+    {"name", NAME, OBJECT(name), REQUIRED}, {"examine", PROSE, OBJECT(examine)},                      \
+        {"modelPath", .aliases = "model", ASSET, OBJECT(model_path)},                                 \
+        {"modelScale", .aliases = "scale", DECIMAL(0, 1000, 1000000)},                                \
+        {"footprint", GROUP(footprint_fields), HERE, BRIEF,                                           \
+         .help = "If absent, the model's extent in model-bounds times its scale, or else one tile."}, \
+    {                                                                                                 \
+        "solid", BOOLEAN, OBJECT(solid), .help = "True if absent, except for fishing spots."          \
+    }
 
 static const char *const use_names[] = {"scenery", "bank", "altar", NULL};
 
@@ -50,8 +52,10 @@ static const field generated_terrain_fields[] = {{0}};
 
 const field world_fields[] = {
     {"terrain", GROUP(generated_terrain_fields),
-     .unused = "tileSize worldSize tileResolution maxHeight waterThreshold biomeScale fogNear fogFar cameraFar",
-     .help = "Terrain is not generated. If this is present, the land between the areas near the spawn is open ground."},
+     .unused =
+         "tileSize worldSize tileResolution maxHeight waterThreshold biomeScale fogNear fogFar cameraFar",
+     .help = "Terrain is not generated. If this is present, the land between the areas near the spawn is "
+             "open ground."},
     {0},
 };
 
@@ -65,7 +69,8 @@ const field map_fields[] = {
 static const char *const terrain_names[] = {"road", "floor", "sand", "water", "rock", "slope", NULL};
 
 static const field terrain_fields[] = {
-    {"type", CHOICE(terrain_names), AT(terrain_source, type), REQUIRED, .help = "Water and slope stop walking, and rock sight too. The rest is only drawn."},
+    {"type", CHOICE(terrain_names), AT(terrain_source, type), REQUIRED,
+     .help = "Water and slope stop walking, and rock sight too. The rest is only drawn."},
     {"bounds", BOUNDS, AT(terrain_source, bounds), REQUIRED},
     {0},
 };
@@ -73,13 +78,16 @@ static const field terrain_fields[] = {
 static const field building_fields[] = {
     {"name", NAME},
     {"bounds", BOUNDS, AT(building_source, bounds), REQUIRED, .help = "Its floor. A wall stands around it."},
-    {"doors", LIST_OF(64, tile, POSITION), AT(building_source, doors), .help = "Tiles on the floor's edge that have no wall."},
+    {"doors", LIST_OF(64, tile, POSITION), AT(building_source, doors),
+     .help = "Tiles on the floor's edge that have no wall."},
     {0},
 };
 
-#define PLACEMENT_FIELDS \
+#define PLACEMENT_FIELDS                                                            \
     {"positions", LIST_OF(10000, tile, POSITION), AT(placement_source, positions)}, \
-    {"position", POSITION, .help = "Short for a list of one position."}
+    {                                                                               \
+        "position", POSITION, .help = "Short for a list of one position."           \
+    }
 
 static const field station_placement_fields[] = {
     {"type", .aliases = "stationId", ID_IN(SECTION_STATIONS), AT(placement_source, object), REQUIRED},
@@ -101,7 +109,8 @@ static const field spawn_fields[] = {
     {"maxCount", WHOLE(0, 100000), SPAWN(count), .fallback = 1},
     {"spawnRadius", WHOLE(0, 1000), SPAWN(radius)},
     {"storeId", ID_IN(SECTION_STORES), SPAWN(store)},
-    {"waypoints", .aliases = "patrolPath", LIST_OF(64, tile, POSITION), SPAWN(waypoints), .help = "It walks these in a loop when idle."},
+    {"waypoints", .aliases = "patrolPath", LIST_OF(64, tile, POSITION), SPAWN(waypoints),
+     .help = "It walks these in a loop when idle."},
     {0},
 };
 
@@ -118,8 +127,11 @@ const field area_fields[] = {
     {"pvpEnabled", .aliases = "wilderness", BOOLEAN, AREA(wilderness), .help = "Makes it wilderness."},
     {"terrain", LIST_OF(10000, terrain_source, GROUP(terrain_fields), BRIEF), AREA(terrain)},
     {"buildings", LIST_OF(1000, building_source, GROUP(building_fields)), AREA(buildings)},
-    {"stations", LIST_OF(10000, placement_source, GROUP(station_placement_fields), BRIEF, .unused = "id rotation"), AREA(stations)},
-    {"resources", LIST_OF(10000, placement_source, GROUP(resource_placement_fields), BRIEF, .unused = "type"), AREA(resources)},
+    {"stations",
+     LIST_OF(10000, placement_source, GROUP(station_placement_fields), BRIEF, .unused = "id rotation"),
+     AREA(stations)},
+    {"resources", LIST_OF(10000, placement_source, GROUP(resource_placement_fields), BRIEF, .unused = "type"),
+     AREA(resources)},
     {"npcs", SPAWNS, AREA(npcs)},
     {"mobSpawns", SPAWNS, AREA(mobs)},
     {0},
@@ -137,7 +149,8 @@ const field arena_fields[] = {
     {"arenaId", .aliases = "id", WHOLE(1, 10000), GROUND(id), REQUIRED},
     {"center", POSITION, GROUND(centre), REQUIRED},
     {"size", GROUP(size_fields), HERE, BRIEF, REQUIRED},
-    {"spawnPoints", LIST_OF(2, tile, POSITION), .low = 2, GROUND(starts), .help = "Either side of the centre, if absent."},
+    {"spawnPoints", LIST_OF(2, tile, POSITION), .low = 2, GROUND(starts),
+     .help = "Either side of the centre, if absent."},
     {0},
 };
 
@@ -151,7 +164,8 @@ const field hall_fields[] = {
 };
 
 const field starter_fields[] = {
-    {"spawn", POSITION, AT(starter_definition, spawn), REQUIRED, .help = "Where characters begin, and return after a death."},
+    {"spawn", POSITION, AT(starter_definition, spawn), REQUIRED,
+     .help = "Where characters begin, and return after a death."},
     {"worn", AMOUNTS(SLOT_COUNT), AT(starter_definition, worn)},
     {"carried", AMOUNTS(INVENTORY_SLOTS_MAX), AT(starter_definition, carried)},
     {"banked", AMOUNTS(BANK_SLOTS_MAX), AT(starter_definition, banked)},

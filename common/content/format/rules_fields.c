@@ -39,7 +39,8 @@ static const field style_fields[] = {
     {"defense", WHOLE(0, 100), AT(style_rules, defense)},
     {"speedTicks", WHOLE(-10, 10), AT(style_rules, speed_ticks)},
     {"reach", WHOLE(0, 10), AT(style_rules, reach)},
-    {"xp", KEYED(skill_names, int32_t, DECIMAL(0, 1000, 100)), AT(style_rules, xp_hundredths), .help = "For each point of damage."},
+    {"xp", KEYED(skill_names, int32_t, DECIMAL(0, 1000, 100)), AT(style_rules, xp_hundredths),
+     .help = "For each point of damage."},
     {0},
 };
 
@@ -99,7 +100,8 @@ static const field combat_fields[] = {
 static const field skill_fields[] = {
     {"startLevels", KEYED(skill_names, int32_t, LEVEL), AT(OWNER, start_levels), REQUIRED, BRIEF},
     {"maxXp", FIGURE(max_xp, 1, 2000000000)},
-    {"levelXp", LIST_OF(LEVEL_MAX, int32_t, WHOLE(0, 2000000000)), .low = LEVEL_MAX, AT(OWNER, level_xp), REQUIRED},
+    {"levelXp", LIST_OF(LEVEL_MAX, int32_t, WHOLE(0, 2000000000)), .low = LEVEL_MAX, AT(OWNER, level_xp),
+     REQUIRED},
     {"baseWeight", FIGURE(base_weight_thousandths, 0, 10), .scale = 1000},
     {"offenseWeight", FIGURE(offense_weight_thousandths, 0, 10), .scale = 1000},
     {"prayerDivisor", FIGURE(prayer_divisor, 1, 100)},
@@ -239,7 +241,8 @@ static const field talk_fields[] = {
 const field rules_fields[] = {
     {"ruleSet", CHOICE(rule_set_names), RULES(set), .help = "Which of ruleSets is in force."},
     {"ruleSets", KEYED(rule_set_names, roll_rules, GROUP(roll_fields)), RULES(sets)},
-    {"tickMs", WHOLE(1, 60000), RULES(tick_ms), .help = "Turns milliseconds into ticks and back. The real pace is a setting."},
+    {"tickMs", WHOLE(1, 60000), RULES(tick_ms),
+     .help = "Turns milliseconds into ticks and back. The real pace is a setting."},
     {"attacks", KEYED(attack_type_names, attack_rules, GROUP(attack_fields)), RULES(attacks)},
     {"weapons", KEYED(weapon_type_names, weapon_rules, GROUP(weapon_fields)), RULES(weapons)},
     {"movement", GROUP(movement_fields), RULES(movement)},

@@ -7,8 +7,8 @@ typedef LIST(uint8_t) any_list;
 
 _Static_assert(sizeof(worn_slot) == sizeof(int32_t), "enums are bound as 32-bit numbers");
 
-/* Each value was in range as written. One that was worked out from others may not be, and a bundle that held it
- * would not load. */
+/* Each value was in range as written. One that was worked out from others may not be, and a bundle that held
+ * it would not load. */
 static void check_range(loader *l, const field *f, double value)
 {
     if ((value >= f->low && value <= f->high) || loader_entry_is_faulty(l))
@@ -162,7 +162,8 @@ bound_section bind_section(loader *l, section_id which, size_t size, size_t spar
         if (!json_is_object(json_object_get(entries, ids[i])))
             continue;
         bound.ids[bound.count] = ids[i];
-        bound.entries[bound.count] = bind_entry(l, which, ids[i], (uint8_t *)bound.items + bound.count * size);
+        bound.entries[bound.count] =
+            bind_entry(l, which, ids[i], (uint8_t *)bound.items + bound.count * size);
         bound.count++;
     }
     free((void *)ids);

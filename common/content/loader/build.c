@@ -31,7 +31,8 @@ static void check_order(loader *l, const char *name, int32_t least, int32_t most
 static void check_styles(loader *l, attack_type attack, bonus_type bonus, uint32_t styles, combat_style usual)
 {
     static const uint32_t POSSIBLE[ATTACK_TYPE_COUNT] = {
-        [ATTACK_MELEE] = 1U << STYLE_ACCURATE | 1U << STYLE_AGGRESSIVE | 1U << STYLE_DEFENSIVE | 1U << STYLE_CONTROLLED,
+        [ATTACK_MELEE] =
+            1U << STYLE_ACCURATE | 1U << STYLE_AGGRESSIVE | 1U << STYLE_DEFENSIVE | 1U << STYLE_CONTROLLED,
         [ATTACK_RANGED] = 1U << STYLE_ACCURATE | 1U << STYLE_RAPID | 1U << STYLE_LONGRANGE,
     };
     if (loader_entry_is_faulty(l))
@@ -43,7 +44,8 @@ static void check_styles(loader *l, attack_type attack, bonus_type bonus, uint32
     else if (!(styles & 1U << usual))
         loader_fault_in(l, "defaultStyle", "%s is not among its styles", combat_style_names[usual]);
     else if (attack == ATTACK_RANGED ? bonus != BONUS_RANGED : bonus > BONUS_CRUSH)
-        loader_fault_in(l, "attackStyle", "%s does not suit a %s weapon", bonus_type_names[bonus], attack_type_names[attack]);
+        loader_fault_in(l, "attackStyle", "%s does not suit a %s weapon", bonus_type_names[bonus],
+                        attack_type_names[attack]);
 }
 
 static void build_rules(loader *l)
@@ -53,29 +55,42 @@ static void build_rules(loader *l)
     json_t *tree = bind_single(l, SECTION_RULES, r);
     r->rolls = r->sets[r->set];
     c->coins = symbols_add(c->symbols, text_at(json_object_get(tree, "items"), "currency"));
-    check_order(l, "npcs.wanderPauseMaxTicks", r->npcs.wander_pause_min_ticks, r->npcs.wander_pause_max_ticks);
+    check_order(l, "npcs.wanderPauseMaxTicks", r->npcs.wander_pause_min_ticks,
+                r->npcs.wander_pause_max_ticks);
     check_order(l, "talk.ambientMaxTicks", r->talk.ambient_min_ticks, r->talk.ambient_max_ticks);
     check_order(l, "talk.planMaxEatPct", r->talk.plan_min_eat_pct, r->talk.plan_max_eat_pct);
     for (uint32_t i = 0; i < r->skills.level_xp.count && !loader_entry_is_faulty(l); i++) {
         const int32_t *xp = &r->skills.level_xp.items[i];
         if (i == 0 ? *xp != 0 : *xp <= xp[-1] || *xp > r->skills.max_xp)
-            loader_fault_in(l, "skills.levelXp", "must start at 0, rise, and stay within maxXp; level %u does not", i + 1);
+            loader_fault_in(l, "skills.levelXp",
+                            "must start at 0, rise, and stay within maxXp; level %u does not", i + 1);
     }
     for (size_t i = 0; tree && i < WEAPON_TYPE_COUNT && !l->unreadable[SECTION_RULES]; i++) {
         size_t mark = path_enter(l, "weapons");
         path_enter(l, weapon_type_names[i]);
-        check_styles(l, r->weapons[i].attack, r->weapons[i].bonus, r->weapons[i].styles, r->weapons[i].default_style);
+        check_styles(l, r->weapons[i].attack, r->weapons[i].bonus, r->weapons[i].styles,
+                     r->weapons[i].default_style);
         path_leave(l, mark);
     }
     /* Without sound rules, every default that comes from them would look like a fault of its own. */
     l->unreadable[SECTION_RULES] |= loader_entry_is_faulty(l);
 
     const weapon_rules *hands = &r->weapons[WEAPON_UNARMED];
-    c->unknown_item = (item_definition){.name = "Unknown item", .examine = "This world no longer knows what it is.", .stackable = true, .slot = SLOT_NONE};
+    c->unknown_item = (item_definition){.name = "Unknown item",
+                                        .examine = "This world no longer knows what it is.",
+                                        .stackable = true,
+                                        .slot = SLOT_NONE};
     c->bare_hands = (item_definition){
-        .name = "Bare hands", .examine = "", .slot = SLOT_WEAPON,
-        .weapon = {.type = WEAPON_UNARMED, .attack = hands->attack, .bonus = hands->bonus, .styles = hands->styles,
-                   .default_style = hands->default_style, .speed_ticks = hands->speed_ticks, .reach = hands->reach,
+        .name = "Bare hands",
+        .examine = "",
+        .slot = SLOT_WEAPON,
+        .weapon = {.type = WEAPON_UNARMED,
+                   .attack = hands->attack,
+                   .bonus = hands->bonus,
+                   .styles = hands->styles,
+                   .default_style = hands->default_style,
+                   .speed_ticks = hands->speed_ticks,
+                   .reach = hands->reach,
                    .aggro_modifier_pct = 100},
     };
 }
@@ -95,7 +110,8 @@ static void build_items(loader *l)
             continue;
         check_styles(l, weapon->attack, weapon->bonus, weapon->styles, weapon->default_style);
         if (weapon->min_range > weapon->reach && !loader_entry_is_faulty(l))
-            loader_fault_in(l, "minRange", "expected at most its attackRange, %d, but found %d", weapon->reach, weapon->min_range);
+            loader_fault_in(l, "minRange", "expected at most its attackRange, %d, but found %d",
+                            weapon->reach, weapon->min_range);
     }
 }
 
@@ -110,7 +126,8 @@ static void build_spells(loader *l)
         vector_each (rune, &spell->runes)
             for (const item_amount *earlier = spell->runes.items; earlier < rune; earlier++)
                 if (rune->item && earlier->item == rune->item)
-                    loader_fault_in(l, "runes", "lists %s twice", symbols_name(l->content->symbols, rune->item));
+                    loader_fault_in(l, "runes", "lists %s twice",
+                                    symbols_name(l->content->symbols, rune->item));
     }
 }
 
@@ -124,12 +141,14 @@ static void build_prayers(loader *l)
         meaning_for(l, prayers[i].id)->prayer = &prayers[i];
         size_t place;
         json_t *conflict;
-        json_array_foreach (json_object_get(bound.entries[i], "conflicts"), place, conflict)
-            for (uint32_t other = 0; other < bound.count && json_is_string(conflict); other++)
-                if (other != i && strcmp(bound.ids[other], json_string_value(conflict)) == 0) {
-                    prayers[i].conflicts |= 1U << other;
-                    prayers[other].conflicts |= 1U << i;
-                }
+        json_array_foreach(json_object_get(bound.entries[i], "conflicts"), place,
+                           conflict) for (uint32_t other = 0; other < bound.count && json_is_string(conflict);
+                                          other++) if (other != i && strcmp(bound.ids[other],
+                                                                            json_string_value(conflict)) == 0)
+        {
+            prayers[i].conflicts |= 1U << other;
+            prayers[other].conflicts |= 1U << i;
+        }
     }
 }
 
@@ -149,7 +168,9 @@ static void build_stores(loader *l)
             const char *name = symbols_name(c->symbols, offer->item);
             int64_t paid = content_item(c, offer->item)->value * best_pct / 100;
             if (paid > offer->price && !loader_entry_is_faulty(l))
-                loader_note(l, "sells %s for %d, and a store buys it for %d: players can make coins from nothing", name, offer->price, (int)paid);
+                loader_note(
+                    l, "sells %s for %d, and a store buys it for %d: players can make coins from nothing",
+                    name, offer->price, (int)paid);
             for (const store_offer *earlier = store->offers.items; earlier < offer; earlier++)
                 if (offer->item && earlier->item == offer->item)
                     loader_fault_in(l, "items", "lists %s twice", name);
@@ -178,7 +199,8 @@ static void link_dialogue(loader *l, npc_definition *npc, const json_t *dialogue
     npc->dialogue_entry = GREATER(entry, 0);
     for (uint32_t i = 0; i < npc->dialogue.count; i++) {
         const dialogue_node *node = &npc->dialogue.items[i];
-        json_t *responses = json_object_get(json_array_get(json_object_get(dialogue, "nodes"), i), "responses");
+        json_t *responses =
+            json_object_get(json_array_get(json_object_get(dialogue, "nodes"), i), "responses");
         size_t outside = path_enter(l, "dialogue.nodes");
         path_enter_index(l, i);
         if (*node->id && find_node(l, npc, "id", node->id) != (int32_t)i)
@@ -186,7 +208,8 @@ static void link_dialogue(loader *l, npc_definition *npc, const json_t *dialogue
         path_enter(l, "responses");
         for (uint32_t j = 0; j < node->responses.count; j++) {
             size_t mark = path_enter_index(l, j);
-            ((dialogue_response *)node->responses.items)[j].next = find_node(l, npc, "nextNodeId", text_at(json_array_get(responses, j), "nextNodeId"));
+            ((dialogue_response *)node->responses.items)[j].next =
+                find_node(l, npc, "nextNodeId", text_at(json_array_get(responses, j), "nextNodeId"));
             path_leave(l, mark);
         }
         path_leave(l, outside);

@@ -9,7 +9,10 @@
 #include <errno.h>
 #include <sys/stat.h>
 
-enum { FOLDER_MAX_DEPTH = 4, FOLDER_MAX_FILES = 2000 };
+enum {
+    FOLDER_MAX_DEPTH = 4,
+    FOLDER_MAX_FILES = 2000
+};
 
 typedef struct {
     loader *loader;
@@ -17,8 +20,10 @@ typedef struct {
     size_t files, documents;
 } folder_walk;
 
-/* Hyperscape's manifests for systems that this game lacks. They are skipped without a guess at a near name. */
-static const char OTHER_SYSTEMS[] = "biomes buildings lod-settings music quests recipes skill-unlocks tools vegetation";
+/* Hyperscape's manifests for systems that this game lacks. They are skipped without a guess at a near name.
+ */
+static const char OTHER_SYSTEMS[] =
+    "biomes buildings lod-settings music quests recipes skill-unlocks tools vegetation";
 
 static int is_visible(const struct dirent *entry)
 {
@@ -82,7 +87,8 @@ static const file_kind *find_kind(loader *l, const char *stem, bool is_folder)
 
 static void lay_folder(folder_walk *walk, const file_kind *kind, const char *folder, int depth);
 
-static void lay_path(folder_walk *walk, const file_kind *kind, const char *folder, const char *name, int depth)
+static void lay_path(folder_walk *walk, const file_kind *kind, const char *folder, const char *name,
+                     int depth)
 {
     const char *path = region_printf(&walk->memory, "%s/%s", folder, name);
     struct stat status;
@@ -96,7 +102,8 @@ static void lay_path(folder_walk *walk, const file_kind *kind, const char *folde
     if (!kind && !(kind = find_kind(walk->loader, stem, is_folder)))
         return;
     if (is_folder && depth >= FOLDER_MAX_DEPTH)
-        give_up_on(walk->loader, kind, region_printf(&walk->memory, "more than %d folders deep", FOLDER_MAX_DEPTH));
+        give_up_on(walk->loader, kind,
+                   region_printf(&walk->memory, "more than %d folders deep", FOLDER_MAX_DEPTH));
     else if (is_folder)
         lay_folder(walk, kind, path, depth + 1);
     else if (exists && !S_ISREG(status.st_mode))
@@ -110,7 +117,8 @@ static void lay_folder(folder_walk *walk, const file_kind *kind, const char *fol
     struct dirent **names;
     int count = scandir(folder, &names, is_visible, by_name);
     if (count < 0) {
-        give_up_on(walk->loader, kind, region_printf(&walk->memory, "cannot read the folder: %s", strerror(errno)));
+        give_up_on(walk->loader, kind,
+                   region_printf(&walk->memory, "cannot read the folder: %s", strerror(errno)));
         return;
     }
     for (int i = 0; i < count; i++) {

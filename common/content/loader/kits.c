@@ -10,10 +10,12 @@ static void check_levels(loader *l, const char *list, const item_definition *ite
 {
     for (size_t i = 0; i < SKILL_COUNT; i++)
         if (levels[i] < item->requirements[i])
-            loader_fault_in(l, list, "%s needs %s %d, but the level is %d", name_of(l, item->id), skill_names[i], item->requirements[i], levels[i]);
+            loader_fault_in(l, list, "%s needs %s %d, but the level is %d", name_of(l, item->id),
+                            skill_names[i], item->requirements[i], levels[i]);
 }
 
-static void check_worn(loader *l, item_amounts worn, const int32_t *levels, const item_definition *slots[SLOT_COUNT])
+static void check_worn(loader *l, item_amounts worn, const int32_t *levels,
+                       const item_definition *slots[SLOT_COUNT])
 {
     vector_each (amount, &worn) {
         const item_definition *item = content_item(l->content, amount->item);
@@ -23,7 +25,8 @@ static void check_worn(loader *l, item_amounts worn, const int32_t *levels, cons
         if (item->slot == SLOT_NONE)
             loader_fault_in(l, "worn", "%s cannot be worn", name);
         else if (slots[item->slot])
-            loader_fault_in(l, "worn", "%s and %s need the same slot", name_of(l, slots[item->slot]->id), name);
+            loader_fault_in(l, "worn", "%s and %s need the same slot", name_of(l, slots[item->slot]->id),
+                            name);
         else
             slots[item->slot] = item;
         if (amount->quantity > (item->stackable ? l->content->rules.items.max_stack : 1))
@@ -31,7 +34,8 @@ static void check_worn(loader *l, item_amounts worn, const int32_t *levels, cons
         check_levels(l, "worn", item, levels);
     }
     if (slots[SLOT_WEAPON] && slots[SLOT_WEAPON]->weapon.two_handed && slots[SLOT_SHIELD])
-        loader_fault_in(l, "worn", "%s needs both hands, so there can be no shield", name_of(l, slots[SLOT_WEAPON]->id));
+        loader_fault_in(l, "worn", "%s needs both hands, so there can be no shield",
+                        name_of(l, slots[SLOT_WEAPON]->id));
 }
 
 static int64_t total_of(item_amounts amounts, symbol item)
@@ -60,13 +64,15 @@ static void check_spell(loader *l, const kit_definition *kit, const weapon_defin
     if (!spell)
         return;
     if (spell->level > kit->levels[SKILL_MAGIC])
-        loader_fault_in(l, "spell", "%s needs magic %d, but the level is %d", name_of(l, spell->id), spell->level, kit->levels[SKILL_MAGIC]);
+        loader_fault_in(l, "spell", "%s needs magic %d, but the level is %d", name_of(l, spell->id),
+                        spell->level, kit->levels[SKILL_MAGIC]);
     vector_each (rune, &spell->runes) {
         bool supplied = total_of(kit->carried, rune->item) >= rune->quantity;
         vector_each (endless, &weapon->supplies)
             supplied |= *endless == rune->item;
         if (!supplied)
-            loader_fault_in(l, "carried", "lacks the %s for %s", name_of(l, rune->item), name_of(l, spell->id));
+            loader_fault_in(l, "carried", "lacks the %s for %s", name_of(l, rune->item),
+                            name_of(l, spell->id));
     }
 }
 
@@ -79,7 +85,8 @@ static void check_kit(loader *l, const kit_definition *kit)
     vector_each (amount, &kit->carried)
         check_levels(l, "carried", content_item(c, amount->item), kit->levels);
 
-    const weapon_definition *weapon = slots[SLOT_WEAPON] ? &slots[SLOT_WEAPON]->weapon : &c->bare_hands.weapon;
+    const weapon_definition *weapon =
+        slots[SLOT_WEAPON] ? &slots[SLOT_WEAPON]->weapon : &c->bare_hands.weapon;
     const item_definition *arrows = slots[SLOT_ARROWS];
     if (!(weapon->styles & 1U << kit->style))
         loader_fault_in(l, "style", "its weapon has no %s style", combat_style_names[kit->style]);
@@ -89,7 +96,8 @@ static void check_kit(loader *l, const kit_definition *kit)
     vector_each (id, &kit->prayers) {
         const prayer_definition *prayer = content_prayer(c, *id);
         if (prayer && prayer->level > kit->levels[SKILL_PRAYER])
-            loader_fault_in(l, "prayers", "%s needs prayer %d, but the level is %d", name_of(l, *id), prayer->level, kit->levels[SKILL_PRAYER]);
+            loader_fault_in(l, "prayers", "%s needs prayer %d, but the level is %d", name_of(l, *id),
+                            prayer->level, kit->levels[SKILL_PRAYER]);
     }
 }
 

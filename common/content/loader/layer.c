@@ -13,7 +13,7 @@ static json_t *merged(json_t *under, json_t *over)
     json_t *result = json_copy(under);
     const char *key;
     json_t *member;
-    json_object_foreach (over, key, member)
+    json_object_foreach(over, key, member)
         json_object_set_new(result, key, merged(json_object_get(under, key), member));
     return result;
 }
@@ -58,8 +58,7 @@ static json_t *find_earlier(loader *l, const char *name, const char *id)
     const char *key;
     json_t *entry;
     if (l->report->faults < REPORT_FINDINGS_MAX)
-        json_object_foreach (entries, key, entry)
-            text_suggest(&near, key);
+        json_object_foreach(entries, key, entry) text_suggest(&near, key);
     loader_fault_in(l, name, "no earlier %s has the id \"%s\"%s%s%s", sections[l->section].noun, id,
                     near.best ? "; did you mean \"" : "", near.best ? near.best : "", near.best ? "\"?" : "");
     return NULL;
@@ -70,12 +69,12 @@ static json_t *take(json_t *object, const char *name)
 {
     const char *key;
     json_t *member;
-    json_object_foreach (object, key, member)
-        if (*key != '_' && term_same(key, name)) {
-            json_incref(member);
-            json_object_del(object, key);
-            return member;
-        }
+    json_object_foreach(object, key, member) if (*key != '_' && term_same(key, name))
+    {
+        json_incref(member);
+        json_object_del(object, key);
+        return member;
+    }
     return NULL;
 }
 
@@ -154,9 +153,8 @@ static bool is_group(json_t *value)
 {
     const char *key;
     json_t *member;
-    json_object_foreach (value, key, member)
-        if (!is_comment(key) && !json_is_object(member) && !json_is_array(member))
-            return false;
+    json_object_foreach(value, key, member) if (!is_comment(key) && !json_is_object(member) &&
+                                                !json_is_array(member)) return false;
     return json_is_object(value) || json_is_array(value);
 }
 
@@ -171,7 +169,8 @@ static void add_entries(loader *l, json_t *value, const file_kind *grouped, cons
         add_entry(l, json_array_get(value, i), i, where);
     size_t place = 0;
     json_t *member;
-    json_object_foreach (value, where.id, member) {
+    json_object_foreach(value, where.id, member)
+    {
         if (is_comment(where.id))
             continue;
         if (grouped && is_group(member))
@@ -232,8 +231,8 @@ void layer_add(loader *l, const file_kind *kind, const char *name, json_t *docum
     } else {
         const char *key;
         json_t *value;
-        json_object_foreach (document, key, value)
-            if (!is_comment(key) && !words_have(kind ? kind->unused : NULL, key))
-                add_key(l, kind, key, value);
+        json_object_foreach(document, key,
+                            value) if (!is_comment(key) && !words_have(kind ? kind->unused : NULL, key))
+            add_key(l, kind, key, value);
     }
 }

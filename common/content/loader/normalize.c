@@ -16,7 +16,8 @@ void field_describe(const field *f, buffer *out)
     switch (f->kind) {
     case FIELD_NUMBER:
     case FIELD_COORDINATE:
-        buffer_printf(out, "a %snumber from %.10g to %.10g", f->kind == FIELD_NUMBER && !f->scale ? "whole " : "", f->low, f->high);
+        buffer_printf(out, "a %snumber from %.10g to %.10g",
+                      f->kind == FIELD_NUMBER && !f->scale ? "whole " : "", f->low, f->high);
         break;
     case FIELD_BOOLEAN:
         buffer_append_text(out, "true or false");
@@ -196,9 +197,7 @@ json_t *member_for(json_t *object, const field *f)
 {
     const char *key;
     json_t *member;
-    json_object_foreach (object, key, member)
-        if (*key != '_' && field_is_called(f, key))
-            return member;
+    json_object_foreach(object, key, member) if (*key != '_' && field_is_called(f, key)) return member;
     return NULL;
 }
 
@@ -240,7 +239,8 @@ static void refuse_key(loader *l, const field *f, json_t *object, const char *ke
 }
 
 /* The name under which an object of this field keeps `key`, and the field of that member. */
-static const char *name_member(const field *f, const char *key, char id[SYMBOL_NAME_MAX + 1], const field **member)
+static const char *name_member(const field *f, const char *key, char id[SYMBOL_NAME_MAX + 1],
+                               const field **member)
 {
     *member = f->element;
     if (f->kind == FIELD_MAP)
@@ -283,7 +283,8 @@ static json_t *normalize_object(loader *l, const field *f, json_t *value)
     VECTOR(const char *) unknown = {0};
     const char *key;
     json_t *member;
-    json_object_foreach (value, key, member) {
+    json_object_foreach(value, key, member)
+    {
         if (*key == '_' || *key == '$')
             continue;
         char id[SYMBOL_NAME_MAX + 1];
@@ -308,12 +309,12 @@ static json_t *normalize_tiles(loader *l, const field *f, json_t *value)
 json_t *normalize(loader *l, const field *f, json_t *value)
 {
     static json_t *(*const BY_KIND[])(loader *, const field *, json_t *) = {
-        [FIELD_NUMBER] = normalize_number, [FIELD_COORDINATE] = normalize_number,
+        [FIELD_NUMBER] = normalize_number,   [FIELD_COORDINATE] = normalize_number,
         [FIELD_BOOLEAN] = normalize_boolean, [FIELD_TEXT] = normalize_text,
-        [FIELD_WORD] = normalize_id, [FIELD_ID] = normalize_id,
-        [FIELD_CHOICE] = normalize_choice, [FIELD_CHOICES] = normalize_choices,
-        [FIELD_GROUP] = normalize_object, [FIELD_KEYED] = normalize_object,
-        [FIELD_LIST] = normalize_list, [FIELD_MAP] = normalize_object,
+        [FIELD_WORD] = normalize_id,         [FIELD_ID] = normalize_id,
+        [FIELD_CHOICE] = normalize_choice,   [FIELD_CHOICES] = normalize_choices,
+        [FIELD_GROUP] = normalize_object,    [FIELD_KEYED] = normalize_object,
+        [FIELD_LIST] = normalize_list,       [FIELD_MAP] = normalize_object,
         [FIELD_TILES] = normalize_tiles,
     };
     return BY_KIND[f->kind](l, f, value);

@@ -1,5 +1,5 @@
-/* Works out each default that depends on another field or on the rules, and drops the short forms that it came
- * from. Resolving a resolved entry changes nothing, which is why a bundle loads back to itself. */
+/* Works out each default that depends on another field or on the rules, and drops the short forms that it
+ * came from. Resolving a resolved entry changes nothing, which is why a bundle loads back to itself. */
 #include "content/loader/loader.h"
 
 #include <math.h>
@@ -43,8 +43,7 @@ static void fill_all(json_t *object, json_t *defaults)
 {
     const char *key;
     json_t *value;
-    json_object_foreach (defaults, key, value)
-        fill(object, key, value);
+    json_object_foreach(defaults, key, value) fill(object, key, value);
 }
 
 static json_t *object_at(json_t *object, const char *key)
@@ -69,7 +68,8 @@ static void resolve_time(const loader *l, json_t *object, const char *ms_key, co
 {
     int32_t tick_ms = l->content->rules.tick_ms;
     if (has(object, ms_key))
-        json_object_set_new(object, ticks_key, json_integer((number_at(object, ms_key) + tick_ms - 1) / tick_ms));
+        json_object_set_new(object, ticks_key,
+                            json_integer((number_at(object, ms_key) + tick_ms - 1) / tick_ms));
     json_object_del(object, ms_key);
 }
 
@@ -105,7 +105,8 @@ static void resolve_tier(const loader *l, json_t *item)
     json_t *tiers = source_of(l, SECTION_TIERS, "");
     const char *tier = text_at(item, "tier");
     bool is_weapon = says(item, "equipSlot", "weapon");
-    json_t *metal = json_object_get(json_object_get(tiers, says(item, "type", "tool") ? "tools" : "melee"), tier);
+    json_t *metal =
+        json_object_get(json_object_get(tiers, says(item, "type", "tool") ? "tools" : "melee"), tier);
     if (metal) {
         const char *skill = is_weapon ? "attack" : "defense";
         require(item, skill, json_object_get(metal, skill));
@@ -116,13 +117,14 @@ static void resolve_tier(const loader *l, json_t *item)
         levels = json_object_get(json_object_get(tiers, "magic"), tier);
     const char *skill;
     json_t *level;
-    json_object_foreach (levels, skill, level)
-        require(item, skill, level);
+    json_object_foreach(levels, skill, level) require(item, skill, level);
 }
 
 static void resolve_weapon(const loader *l, json_t *item)
 {
-    const char *guess = says(item, "attackType", "ranged") ? "bow" : says(item, "attackType", "magic") ? "staff" : "sword";
+    const char *guess = says(item, "attackType", "ranged")  ? "bow"
+                        : says(item, "attackType", "magic") ? "staff"
+                                                            : "sword";
     fill_new(item, "weaponType", json_string(guess));
     /* A spell makes an attack magic; the staff itself only ever hits. */
     if (says(item, "attackType", "magic")) {
@@ -172,8 +174,10 @@ static void resolve_store(loader *l, json_t *store)
 {
     size_t i;
     json_t *offer;
-    json_array_foreach (json_object_get(store, "items"), i, offer) {
-        fill_number(offer, "price", number_at(source_of(l, SECTION_ITEMS, text_at(offer, "itemId")), "value"));
+    json_array_foreach(json_object_get(store, "items"), i, offer)
+    {
+        fill_number(offer, "price",
+                    number_at(source_of(l, SECTION_ITEMS, text_at(offer, "itemId")), "value"));
         resolve_time(l, offer, "restockTime", "restockTicks");
     }
 }
@@ -193,7 +197,8 @@ static void resolve_npc_combat(loader *l, json_t *npc)
                 : says(combat, "aggression", "always_aggressive") ? defaults->always_aggro_range
                                                                   : defaults->aggro_range);
     fill_number(combat, "leashRange", defaults->leash_range);
-    int32_t derived = GREATER(defaults->derived_leash_factor * number_at(combat, "aggroRange"), defaults->derived_leash_min);
+    int32_t derived = GREATER(defaults->derived_leash_factor * number_at(combat, "aggroRange"),
+                              defaults->derived_leash_min);
     if (number_at(combat, "leashRange") == 0)
         json_object_set_new(combat, "leashRange", json_integer(derived));
     if (number_at(combat, "combatRange") == 0)
@@ -215,8 +220,10 @@ static void add_drop(loader *l, json_t *table, json_t *drop)
     json_object_del(drop, "enabled");
     fill_number(drop, "minQuantity", 1);
     fill(drop, "maxQuantity", json_object_get(drop, "minQuantity"));
-    if (json_is_integer(json_object_get(drop, "maxQuantity")) && number_at(drop, "maxQuantity") < number_at(drop, "minQuantity"))
-        loader_fault_in(l, "drops", "the maxQuantity of %s is below its minQuantity", text_at(drop, "itemId"));
+    if (json_is_integer(json_object_get(drop, "maxQuantity")) &&
+        number_at(drop, "maxQuantity") < number_at(drop, "minQuantity"))
+        loader_fault_in(l, "drops", "the maxQuantity of %s is below its minQuantity",
+                        text_at(drop, "itemId"));
     json_array_append(table, drop);
 }
 
@@ -228,8 +235,7 @@ static void resolve_drops(loader *l, json_t *drops)
     for (const char *names = "always table common uncommon rare veryRare"; words_next(&names, name);) {
         size_t i;
         json_t *drop;
-        json_array_foreach (json_object_get(drops, name), i, drop)
-            add_drop(l, table, drop);
+        json_array_foreach(json_object_get(drops, name), i, drop) add_drop(l, table, drop);
     }
     json_object_clear(drops);
     json_object_set_new(drops, "table", table);
@@ -257,7 +263,8 @@ static void resolve_npc(loader *l, json_t *npc)
 
 static void resolve_object(loader *l, json_t *object)
 {
-    json_t *extent = json_object_get(source_of(l, SECTION_MODELS, text_at(object, "modelPath")), "dimensions");
+    json_t *extent =
+        json_object_get(source_of(l, SECTION_MODELS, text_at(object, "modelPath")), "dimensions");
     double scale = has(object, "modelScale") ? json_number_value(json_object_get(object, "modelScale")) : 1;
     json_t *footprint = object_at(object, "footprint");
     fill_number(footprint, "width", footprint_tiles(json_number_value(json_object_get(extent, "x")), scale));
@@ -272,7 +279,8 @@ static void pass_kit_down(json_t *outer, json_t *inners)
     size_t i;
     json_t *inner;
     char key[SYMBOL_NAME_MAX];
-    json_array_foreach (inners, i, inner) {
+    json_array_foreach(inners, i, inner)
+    {
         fill_all(object_at(inner, "levels"), json_object_get(outer, "levels"));
         fill(inner, "style", json_object_get(outer, "style"));
         fill(inner, "spell", json_object_get(outer, "spell"));
@@ -291,8 +299,10 @@ static void resolve_kit_style(const loader *l, json_t *kit)
     const weapon_definition *weapon = content_weapon(l->content, SYMBOL_NONE);
     size_t i;
     json_t *worn;
-    json_array_foreach (json_object_get(kit, "worn"), i, worn) {
-        const item_definition *item = content_item(l->content, symbols_find(l->content->symbols, text_at(worn, "item")));
+    json_array_foreach(json_object_get(kit, "worn"), i, worn)
+    {
+        const item_definition *item =
+            content_item(l->content, symbols_find(l->content->symbols, text_at(worn, "item")));
         if (item->slot == SLOT_WEAPON)
             weapon = &item->weapon;
     }
@@ -301,17 +311,18 @@ static void resolve_kit_style(const loader *l, json_t *kit)
 
 static void resolve_kit_set(loader *l, json_t *set)
 {
-    fill_all(object_at(set, "levels"), json_object_get(json_object_get(source_of(l, SECTION_RULES, ""), "skills"), "startLevels"));
+    fill_all(object_at(set, "levels"),
+             json_object_get(json_object_get(source_of(l, SECTION_RULES, ""), "skills"), "startLevels"));
     pass_kit_down(set, json_object_get(set, "roles"));
     size_t i;
     json_t *role;
-    json_array_foreach (json_object_get(set, "roles"), i, role) {
+    json_array_foreach(json_object_get(set, "roles"), i, role)
+    {
         fill_new(role, "loadouts", json_pack("[{ss}]", "id", text_at(role, "id")));
         pass_kit_down(role, json_object_get(role, "loadouts"));
         size_t j;
         json_t *kit;
-        json_array_foreach (json_object_get(role, "loadouts"), j, kit)
-            resolve_kit_style(l, kit);
+        json_array_foreach(json_object_get(role, "loadouts"), j, kit) resolve_kit_style(l, kit);
     }
 }
 
@@ -326,7 +337,8 @@ static void resolve_area(loader *l UNUSED, json_t *area)
     for (const char *keys = "stations resources"; words_next(&keys, key);) {
         size_t i;
         json_t *placement;
-        json_array_foreach (json_object_get(area, key), i, placement) {
+        json_array_foreach(json_object_get(area, key), i, placement)
+        {
             json_array_append(list_at(placement, "positions"), json_object_get(placement, "position"));
             json_object_del(placement, "position");
         }
@@ -345,7 +357,8 @@ static void resolve_ground(loader *l, json_t *ground)
     fill(size, "depth", json_object_get(size, "width"));
     if (l->section == SECTION_ARENAS) {
         int32_t distance = l->content->rules.duels.start_distance;
-        fill_new(ground, "spawnPoints", json_pack("[oo]", beside(centre, -distance / 2), beside(centre, distance - distance / 2)));
+        fill_new(ground, "spawnPoints",
+                 json_pack("[oo]", beside(centre, -distance / 2), beside(centre, distance - distance / 2)));
         return;
     }
     fill(ground, "spawnPoint", centre);
@@ -356,10 +369,12 @@ static void resolve_ground(loader *l, json_t *ground)
 void resolve_entry(loader *l, section_id which, json_t *entry)
 {
     static void (*const BY_SECTION[SECTION_COUNT])(loader *, json_t *) = {
-        [SECTION_ITEMS] = resolve_item, [SECTION_SPELLS] = resolve_spell, [SECTION_STORES] = resolve_store,
-        [SECTION_NPCS] = resolve_npc, [SECTION_STATIONS] = resolve_object, [SECTION_RESOURCES] = resolve_object,
-        [SECTION_KIT_SETS] = resolve_kit_set, [SECTION_AGENTS] = resolve_agent, [SECTION_AREAS] = resolve_area,
-        [SECTION_ARENAS] = resolve_ground, [SECTION_LOBBY] = resolve_ground, [SECTION_HOSPITAL] = resolve_ground,
+        [SECTION_ITEMS] = resolve_item,       [SECTION_SPELLS] = resolve_spell,
+        [SECTION_STORES] = resolve_store,     [SECTION_NPCS] = resolve_npc,
+        [SECTION_STATIONS] = resolve_object,  [SECTION_RESOURCES] = resolve_object,
+        [SECTION_KIT_SETS] = resolve_kit_set, [SECTION_AGENTS] = resolve_agent,
+        [SECTION_AREAS] = resolve_area,       [SECTION_ARENAS] = resolve_ground,
+        [SECTION_LOBBY] = resolve_ground,     [SECTION_HOSPITAL] = resolve_ground,
     };
     if (BY_SECTION[which])
         BY_SECTION[which](l, entry);

@@ -1,10 +1,12 @@
-/* Lays maps, areas, buildings, objects and the duel grounds into the grid, and checks that things fit there. */
+/* Lays maps, areas, buildings, objects and the duel grounds into the grid, and checks that things fit there.
+ */
 #include "content/loader/loader.h"
 
 #include "grid/map.h"
 
 enum {
-    WORLD_TILES_MAX = 4096 * 4096, /* the sum over maps, areas, terrain and objects: it bounds time and memory */
+    WORLD_TILES_MAX =
+        4096 * 4096, /* the sum over maps, areas, terrain and objects: it bounds time and memory */
     WORLD_NPCS_MAX = 100000,
     OPEN_COUNTRY_RADIUS = 512,
 };
@@ -19,8 +21,10 @@ typedef struct {
 } survey;
 
 /* Moves a vector's items into the content. */
-#define KEEP_LIST(l, list, vector) \
-    ((list).items = (vector).count ? region_copy(&(l)->own->memory, (vector).items, (vector).count * sizeof *(vector).items) : NULL, \
+#define KEEP_LIST(l, list, vector)                                                        \
+    ((list).items = (vector).count ? region_copy(&(l)->own->memory, (vector).items,       \
+                                                 (vector).count * sizeof *(vector).items) \
+                                   : NULL,                                                \
      (list).count = (vector).count, vector_free(&(vector)))
 
 /* Whether the rectangle is sound, and the world has room for it. */
@@ -63,8 +67,9 @@ static void lay_building(survey *s, const building_source *building)
         return;
     grid_fence(s->grid, floor);
     vector_each (door, &building->doors) {
-        uint32_t walls = (door->x == floor.min_x ? FLAG_WALL_WEST : 0) | (door->x == floor.max_x ? FLAG_WALL_EAST : 0) |
-                         (door->z == floor.min_z ? FLAG_WALL_SOUTH : 0) | (door->z == floor.max_z ? FLAG_WALL_NORTH : 0);
+        uint32_t walls =
+            (door->x == floor.min_x ? FLAG_WALL_WEST : 0) | (door->x == floor.max_x ? FLAG_WALL_EAST : 0) |
+            (door->z == floor.min_z ? FLAG_WALL_SOUTH : 0) | (door->z == floor.max_z ? FLAG_WALL_NORTH : 0);
         if (walls && rect_contains(floor, *door))
             grid_remove(s->grid, *door, walls);
         else
@@ -104,7 +109,9 @@ static void add_spawns(survey *s, symbol area, spawn_sources sources)
 
 static void lay_area(survey *s, const area_source *source)
 {
-    static const uint32_t FLAGS[] = {[TERRAIN_WATER] = FLAG_WATER, [TERRAIN_ROCK] = FLAG_BLOCKED | FLAG_BLOCK_LOS, [TERRAIN_SLOPE] = FLAG_STEEP_SLOPE};
+    static const uint32_t FLAGS[] = {[TERRAIN_WATER] = FLAG_WATER,
+                                     [TERRAIN_ROCK] = FLAG_BLOCKED | FLAG_BLOCK_LOS,
+                                     [TERRAIN_SLOPE] = FLAG_STEEP_SLOPE};
     loader *l = s->loader;
     if (loader_entry_is_faulty(l) || !claim(s, "bounds", source->area.bounds))
         return;
@@ -140,7 +147,8 @@ static void lay_area(survey *s, const area_source *source)
 
 static void add_area(survey *s, const char *id, const char *name, rect bounds, area_kind kind)
 {
-    *vector_push(&s->areas) = (area_definition){symbols_add(s->loader->content->symbols, id), name, bounds, kind};
+    *vector_push(&s->areas) =
+        (area_definition){symbols_add(s->loader->content->symbols, id), name, bounds, kind};
     grid_open(s->grid, bounds);
 }
 
@@ -182,12 +190,14 @@ static void lay_arenas(survey *s)
         if (loader_entry_is_faulty(l) || !claim(s, "size", floor))
             continue;
         const tile *starts = source->starts.items;
-        if (!rect_contains(floor, starts[0]) || !rect_contains(floor, starts[1]) || tile_equals(starts[0], starts[1]))
+        if (!rect_contains(floor, starts[0]) || !rect_contains(floor, starts[1]) ||
+            tile_equals(starts[0], starts[1]))
             loader_fault_in(l, "spawnPoints", "expected two different tiles on its floor");
         vector_each (other, &arenas)
             if (rect_overlaps(other->floor, floor))
                 loader_fault_in(l, "center", "its floor overlaps that of arena %d", other->id);
-        *vector_push(&arenas) = (arena_definition){source->id, floor, {starts[0], starts[1]}, {tile_step(source->centre, WEST), source->centre}};
+        *vector_push(&arenas) = (arena_definition){
+            source->id, floor, {starts[0], starts[1]}, {tile_step(source->centre, WEST), source->centre}};
         grid_open(s->grid, floor);
         grid_fence(s->grid, floor);
     }
@@ -214,7 +224,8 @@ static void check_arrival(survey *s, section_id which, const char *name, tile at
 {
     loader_visit(s->loader, which, "");
     if (!grid_is_walkable(s->grid, at))
-        loader_fault_in(s->loader, name, "nobody can stand at (%d, %d): it is blocked, or outside the world", at.x, at.z);
+        loader_fault_in(s->loader, name, "nobody can stand at (%d, %d): it is blocked, or outside the world",
+                        at.x, at.z);
     else if (content_arena_at(s->loader->content, at))
         loader_fault_in(s->loader, name, "(%d, %d) is inside an arena", at.x, at.z);
 }
@@ -230,7 +241,8 @@ static void check_spawn(survey *s, const spawn_definition *spawn)
         loader_fault(l, "the %s at (%d, %d) is outside the world", name, at.x, at.z);
     else if (content_arena_at(l->content, at))
         loader_fault(l, "the %s at (%d, %d) is inside an arena", name, at.x, at.z);
-    else if (!spawn->radius && grid_has_any(s->grid, rect_footprint(at, npc->size, npc->size), FLAGS_STOP_WALKING))
+    else if (!spawn->radius &&
+             grid_has_any(s->grid, rect_footprint(at, npc->size, npc->size), FLAGS_STOP_WALKING))
         loader_note(l, "the %s at (%d, %d) is on a blocked tile", name, at.x, at.z);
     if (npc->services & SERVICE_STORE && !spawn->store)
         loader_note(l, "the %s at (%d, %d) keeps a store, but has no storeId", name, at.x, at.z);

@@ -1,4 +1,5 @@
-/* Finds missing fields and unknown ids. It runs once every layer is down, since a later one may supply them. */
+/* Finds missing fields and unknown ids. It runs once every layer is down, since a later one may supply them.
+ */
 #include "content/loader/loader.h"
 
 #include "base/text.h"
@@ -14,15 +15,15 @@ static void verify_reference(loader *l, section_id which, const char *id)
     const char *key;
     json_t *entry;
     if (l->report->faults < REPORT_FINDINGS_MAX)
-        json_object_foreach (entries, key, entry)
-            text_suggest(&near, key);
+        json_object_foreach(entries, key, entry) text_suggest(&near, key);
     if (near.best)
         loader_fault(l, "no %s has the id \"%s\"; did you mean \"%s\"?", sections[which].noun, id, near.best);
     else
         loader_fault(l, "no %s has the id \"%s\"", sections[which].noun, id);
 }
 
-static void verify_member(loader *l, const field *f, json_t *object, const char *name, bool required, bool partial)
+static void verify_member(loader *l, const field *f, json_t *object, const char *name, bool required,
+                          bool partial)
 {
     json_t *member = json_object_get(object, name);
     if (!member && (!required || partial))
@@ -59,7 +60,8 @@ static void verify_value(loader *l, const field *f, json_t *value, bool partial)
 
 void verify(loader *l)
 {
-    static const section_id NEEDED[] = {SECTION_RULES, SECTION_TAUNTS, SECTION_LOBBY, SECTION_HOSPITAL, SECTION_STARTER};
+    static const section_id NEEDED[] = {SECTION_RULES, SECTION_TAUNTS, SECTION_LOBBY, SECTION_HOSPITAL,
+                                        SECTION_STARTER};
     for (size_t i = 0; i < (l->own->excerpt ? 1 : COUNT_OF(NEEDED)); i++) {
         loader_visit(l, NEEDED[i], "");
         if (!json_object_size(l->own->source.of[NEEDED[i]]) && !l->unreadable[NEEDED[i]])
@@ -68,7 +70,8 @@ void verify(loader *l)
     for (section_id which = SECTION_RULES; which < SECTION_COUNT; which++) {
         const char *id;
         json_t *entry;
-        json_object_foreach (l->own->source.of[which], id, entry) {
+        json_object_foreach(l->own->source.of[which], id, entry)
+        {
             loader_visit(l, which, id);
             verify_value(l, &sections[which].entry, entry, !sections[which].limit && l->unreadable[which]);
         }
