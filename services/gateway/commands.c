@@ -1,0 +1,49 @@
+#include "services/gateway/commands.h"
+
+#include "service/message_json.h"
+
+static uint32_t salvage_id(const void *text, size_t size)
+{
+    json_t *value = json_loadb(text, size, 0, NULL);
+    json_int_t id = json_integer_value(json_object_get(value, "id"));
+    json_decref(value);
+    return id > 0 && id <= UINT32_MAX ? (uint32_t)id : 0;
+}
+
+static bool check_has_action(const Pb__Command *command, refusal *no)
+{
+    if (command->action_case != PB__COMMAND__ACTION__NOT_SET)
+        return true;
+    if (command->base.n_unknown_fields > 0)
+        return refuse(no, "bad_command", "unknown command: field %u", command->base.unknown_fields[0].tag);
+    return refuse(no, "bad_command", "the command has no action, such as {\"move\":{\"x\":1,\"z\":2}}");
+}
+
+Pb__Command *command_read(const void *bytes, size_t size, bool binary, region *memory, uint32_t *id,
+                          refusal *no)
+{
+    problem why;
+    Pb__Command *command = binary ? message_unpack(&pb__command__descriptor, bytes, size, memory, &why)
+                                  : message_from_json(&pb__command__descriptor, bytes, size, memory, &why);
+    if (!command) {
+        *id = binary ? 0 : salvage_id(bytes, size);
+        refuse(no, "bad_command", "%s", why.text);
+        return NULL;
+    }
+    *id = command->id;
+    return check_has_action(command, no) ? command : NULL;
+}
+
+const char *command_name(const Pb__Command *command)
+{
+    const ProtobufCFieldDescriptor *field =
+        protobuf_c_message_descriptor_get_field(&pb__command__descriptor, command->action_case);
+    return field ? field->name : "none";
+}
+
+bool command_check_playable(const Pb__Command *command, refusal *no)
+{
+    if (command->action_case == PB__COMMAND__ACTION_HELLO)
+        return refuse(no, "bad_command", "hello is only the first message of a WebSocket");
+    return check_has_action(command, no);
+}

@@ -1,0 +1,64 @@
+#include "services/gateway/errors.h"
+
+#include "base/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static const struct {
+    const char *code;
+    unsigned status;
+} STATUSES[] = {
+    {"bad_request", 400},
+    {"bad_command", 400},
+    {"bad_name", 400},
+    {"bad_password", 400},
+    {"bad_credentials", 401},
+    {"bad_token", 401},
+    {"banned", 403},
+    {"forbidden", 403},
+    {"muted", 403},
+    {"not_found", 404},
+    {"method_not_allowed", 405},
+    {"too_large", 413},
+    {"upgrade_required", 426},
+    {"rate_limited", 429},
+    {"too_many_attempts", 429},
+    {"too_many_calls", 429},
+    {"too_many_commands", 429},
+    {"too_many_connections", 429},
+    {"too_many_spectators", 429},
+    {"bad_message", 500},
+    {"internal", 500},
+    {"busy", 503},
+    {"database_unavailable", 503},
+    {"maintenance", 503},
+    {"paused", 503},
+    {"reconnect", 503},
+    {"shutting_down", 503},
+    {"unavailable", 503},
+    {"world_full", 503},
+    {"timeout", 504},
+};
+
+unsigned error_status(const char *code)
+{
+    for (size_t i = 0; i < COUNT_OF(STATUSES); i++)
+        if (strcmp(STATUSES[i].code, code) == 0)
+            return STATUSES[i].status;
+    return 409;
+}
+
+bool refuse(refusal *r, const char *code, const char *format, ...)
+{
+    char text[sizeof(r->why.text)];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof(text), format, arguments);
+    va_end(arguments);
+    text_copy(r->why.text, sizeof(r->why.text), text);
+    r->code = code;
+    r->retry_after_s = 0;
+    return false;
+}

@@ -1,0 +1,44 @@
+/* What one address, account or gateway may have or do, by the settings. Each refusal is counted. */
+#pragma once
+
+#include "services/gateway/errors.h"
+#include "services/gateway/gateway.h"
+
+typedef struct limits limits;
+
+typedef enum {
+    /* Rates. */
+    LIMIT_REQUESTS,
+    LIMIT_COMMANDS,
+    LIMIT_REGISTRATIONS,
+    LIMIT_LOGINS,
+    LIMIT_LOGIN_FAILURES,
+    /* Counts. */
+    LIMIT_CONNECTIONS,
+    LIMIT_ADDRESS_CONNECTIONS,
+    LIMIT_WAITING_CALLS,
+    LIMIT_SPECTATORS,
+    LIMIT_COUNT
+} limit_kind;
+
+limits *limits_new(gateway *g);
+void limits_free(limits *l);
+
+/* Takes one from a rate, or adds one to a count. `who` is an address or a name; "" for the whole gateway. */
+bool limits_take(limits *l, limit_kind kind, const char *who, refusal *no);
+/* Undoes limits_take(). Each count that was taken must be given back. */
+void limits_give_back(limits *l, limit_kind kind, const char *who);
+
+/* Both counts of connections at once. An `address` of NULL, the operator's, is held to neither. */
+bool limits_open_connection(limits *l, const char *address, refusal *no);
+void limits_close_connection(limits *l, const char *address);
+
+/* TCP connections that are not WebSockets are counted apart, and at twice the limit, so that a client
+ * normally meets the limit that can explain itself. The trusted edge has no such limit. */
+bool limits_admit_socket(limits *l, const char *peer);
+void limits_release_socket(limits *l, const char *peer);
+/* Counts a socket again, whatever the limit: a WebSocket that is about to be released. */
+void limits_readmit_socket(limits *l, const char *peer);
+
+/* A new object. */
+json_t *limits_inspect(const limits *l);

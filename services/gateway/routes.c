@@ -1,0 +1,153 @@
+#include "services/gateway/routes.h"
+
+#include "services/gateway/documents.h"
+#include "services/gateway/handlers.h"
+#include "services/gateway/mcp.h"
+#include "services/gateway/streams.h"
+#include "tickstone/v1/admin.pb-c.h"
+#include "tickstone/v1/http.pb-c.h"
+#include "tickstone/v1/replay.pb-c.h"
+#include "tickstone/v1/world.pb-c.h"
+
+enum {
+    SLOW_MS = 30000,
+    VERY_SLOW_MS = 120000,
+    PUBLISH_BYTES = 48 << 20
+};
+
+#define TYPE(name) (&pb__##name##__descriptor)
+#define ROUTE(verb, pattern, id, who, service, in, out, ...)                                        \
+    {                                                                                               \
+        .method = #verb, .path = (pattern), .operation = (id), .access = ACCESS_##who,              \
+        .answerer = ANSWERED_BY_##service, .request = (in), .answer = (out), .summary = __VA_ARGS__ \
+    }
+#define ACTION(name, service, in, summary)                                                            \
+    ROUTE(POST, "/v1/admin/" name, name, OPERATOR, service, TYPE(in), TYPE(action_response), summary, \
+          .timeout_ms = SLOW_MS)
+
+// clang-format off
+static const route ROUTES[] = {
+    ROUTE(GET, "/v1/me", "observe", PLAYER, TICK, TYPE(observe_request), TYPE(update),
+          "The whole observation; with `after`, waits for a later tick", .handle = handle_observe),
+    ROUTE(POST, "/v1/me/commands", "command", PLAYER, TICK, TYPE(command), TYPE(command_result),
+          "Runs one command, and answers after its tick", .handle = handle_command, .reads_own_body = true),
+    ROUTE(GET, "/v1/ws", "connect", ANYONE, TICK, NULL, NULL,
+          "The WebSocket: commands in, one update a tick out", .handle = handle_without_upgrade, .status = 101),
+    ROUTE(POST, "/mcp", "mcp", ANYONE, GATEWAY, NULL, NULL,
+          "Model Context Protocol; playing needs a token", .handle = mcp_handle, .reads_own_body = true),
+    ROUTE(POST, "/v1/accounts", "register", ANYONE, STORE, TYPE(register_request), TYPE(token_response),
+          "Makes an account", .handle = handle_register, .timeout_ms = SLOW_MS),
+    ROUTE(POST, "/v1/tokens", "logIn", ANYONE, STORE, TYPE(login_request), TYPE(token_response),
+          "Logs in", .handle = handle_login, .timeout_ms = SLOW_MS),
+    ROUTE(GET, "/v1/duels", "listDuels", ANYONE, STORE, TYPE(duels_request), TYPE(duels_response),
+          "Finished duels, newest first"),
+    ROUTE(GET, "/v1/duels/{id}", "getDuel", ANYONE, STORE, TYPE(duel_request), TYPE(duel),
+          "One finished duel"),
+    ROUTE(GET, "/v1/duels/{id}/replay", "getReplay", ANYONE, STORE, TYPE(replay_request), TYPE(replay),
+          "A duel's replay, to watch or verify"),
+    ROUTE(GET, "/v1/leaderboard", "getLeaderboard", ANYONE, STORE, TYPE(leaderboard_request),
+          TYPE(leaderboard_response), "Ratings by agent and by model"),
+    ROUTE(GET, "/v1/stream/state", "getStreamState", ANYONE, GATEWAY, TYPE(stream_request), TYPE(stream_state),
+          "The featured duel", .handle = streams_handle_state),
+    ROUTE(GET, "/v1/stream/events", "streamEvents", ANYONE, GATEWAY, TYPE(stream_request), TYPE(stream_state),
+          "The featured duel as server-sent events", .handle = streams_handle_events,
+          .media_type = "text/event-stream"),
+    ROUTE(GET, "/v1/worlds", "listWorlds", ANYONE, STORE, TYPE(worlds_request), TYPE(worlds_response),
+          "The worlds and their players"),
+    ROUTE(GET, "/v1/route", "findRoute", ANYONE, WORLD, TYPE(route_request), TYPE(route_response),
+          "A route on the static map"),
+    ROUTE(GET, "/v1/sight", "checkSight", ANYONE, WORLD, TYPE(sight_request), TYPE(sight_response),
+          "Line of sight on the static map"),
+    ROUTE(GET, "/v1/zones", "listZones", ANYONE, WORLD, TYPE(zones_request), TYPE(zones_response),
+          "Collision flags of the static map"),
+    ROUTE(GET, "/v1/content", "getContent", ANYONE, WORLD, NULL, NULL,
+          "The content, without terrain", .handle = documents_handle_content),
+    ROUTE(GET, "/v1/content/schemas", "getContentSchemas", ANYONE, GATEWAY, NULL, NULL,
+          "The JSON Schemas of content, by file name", .handle = documents_handle_schemas),
+    ROUTE(GET, "/v1/openapi.json", "getOpenApi", ANYONE, GATEWAY, NULL, NULL,
+          "The OpenAPI description of these routes", .handle = documents_handle_openapi),
+    ROUTE(GET, "/healthz", "checkHealth", ANYONE, GATEWAY, NULL, NULL,
+          "200 while the gateway runs and is not stopping", .handle = handle_health),
+    ROUTE(GET, "/readyz", "checkReady", ANYONE, GATEWAY, NULL, NULL,
+          "200 when a player can enter and play", .handle = handle_ready),
+    ROUTE(GET, "/", "getHomePage", ANYONE, GATEWAY, NULL, NULL,
+          "The web pages", .handle = documents_handle_page, .media_type = "text/html"),
+
+    ROUTE(POST, "/v1/admin/accounts", "createAccounts", OPERATOR, STORE, TYPE(create_accounts_request),
+          TYPE(create_accounts_response), "Makes accounts that have no password", .timeout_ms = SLOW_MS,
+          .body_limit_bytes = 1 << 20),
+    ACTION("give", TICK, give_request, "Gives items to a player"),
+    ACTION("level", TICK, level_request, "Sets a player's level"),
+    ACTION("teleport", TICK, teleport_request, "Moves a player"),
+    ACTION("damage", TICK, damage_request, "Hurts a player"),
+    ACTION("kick", TICK, kick_request, "Disconnects a player"),
+    ACTION("objects", TICK, object_request, "Places, depletes or removes an object"),
+    ACTION("ban", STORE, ban_request, "Bans an account, or lifts the ban"),
+    ACTION("mute", STORE, mute_request, "Mutes an account, or lifts that"),
+    ACTION("revoke", STORE, revoke_request, "Ends every token of an account"),
+    ROUTE(POST, "/v1/admin/maintenance", "setMaintenance", OPERATOR, TICK, TYPE(maintenance_request),
+          TYPE(maintenance_response), "Stops or allows new duels and entries"),
+    ROUTE(GET, "/v1/admin/events", "tailEvents", OPERATOR, TICK, TYPE(tail_request), TYPE(tail_response),
+          "A world's recent events, private ones too", .timeout_ms = SLOW_MS),
+    ROUTE(GET, "/v1/admin/services", "listServices", OPERATOR, STORE, TYPE(services_request),
+          TYPE(services_response), "Every service and its readiness"),
+    ROUTE(GET, "/v1/admin/inspect", "inspect", OPERATOR, GATEWAY, TYPE(inspect_request), NULL,
+          "A service's /inspect", .handle = handle_inspect),
+    ROUTE(GET, "/v1/admin/ledger", "getLedger", OPERATOR, STORE, TYPE(ledger_request), TYPE(ledger_response),
+          "The item ledger against the holdings", .timeout_ms = VERY_SLOW_MS),
+    ROUTE(GET, "/v1/admin/audit-events", "listAuditEvents", OPERATOR, STORE, TYPE(audit_events_request),
+          TYPE(audit_events_response), "Audit events, newest first"),
+    ROUTE(GET, "/v1/admin/death-locks", "listDeathLocks", OPERATOR, STORE, TYPE(death_locks_request),
+          TYPE(death_locks_response), "Deaths that are not yet settled"),
+    ROUTE(POST, "/v1/admin/content", "publishContent", OPERATOR, WORLD, TYPE(publish_request),
+          TYPE(publish_response), "Lays files over the current content", .timeout_ms = VERY_SLOW_MS,
+          .body_limit_bytes = PUBLISH_BYTES),
+    ROUTE(POST, "/v1/admin/content/rollback", "rollBackContent", OPERATOR, WORLD, TYPE(rollback_request),
+          TYPE(publish_response), "Brings back an earlier version", .timeout_ms = VERY_SLOW_MS),
+    ROUTE(GET, "/v1/admin/content/versions", "listContentVersions", OPERATOR, STORE,
+          TYPE(content_versions_request), TYPE(content_versions_response), "Published versions, newest first"),
+};
+// clang-format on
+
+const route *routes_all(size_t *count)
+{
+    *count = COUNT_OF(ROUTES);
+    return ROUTES;
+}
+
+static bool path_matches(const char *pattern, const char *path, route_match *match)
+{
+    match->name[0] = '\0';
+    while (*pattern) {
+        if (*pattern != '{') {
+            if (*pattern++ != *path++)
+                return false;
+            continue;
+        }
+        size_t name_length = strcspn(pattern + 1, "}"), value_length = strcspn(path, "/");
+        if (value_length == 0 || value_length >= sizeof(match->value))
+            return false;
+        snprintf(match->name, sizeof(match->name), "%.*s", (int)name_length, pattern + 1);
+        snprintf(match->value, sizeof(match->value), "%.*s", (int)value_length, path);
+        pattern += name_length + 2;
+        path += value_length;
+    }
+    return *path == '\0';
+}
+
+const route *routes_find(const char *method, const char *path, route_match *match)
+{
+    if (strcmp(method, "HEAD") == 0)
+        method = "GET";
+    match->allowed[0] = '\0';
+    for (const route *r = ROUTES; r < ROUTES + COUNT_OF(ROUTES); r++) {
+        if (!path_matches(r->path, path, match))
+            continue;
+        if (strcmp(r->method, method) == 0)
+            return r;
+        size_t length = strlen(match->allowed);
+        snprintf(match->allowed + length, sizeof(match->allowed) - length, "%s%s", length ? ", " : "",
+                 strcmp(r->method, "GET") == 0 ? "GET, HEAD" : r->method);
+    }
+    return NULL;
+}
