@@ -83,7 +83,7 @@ CREATE TABLE stashes (
 ) WITH (fillfactor = 70);
 
 CREATE TABLE receipts (
-    account_id integer PRIMARY KEY REFERENCES characters,
+    account_id integer PRIMARY KEY,
     packed bytea NOT NULL
 ) WITH (fillfactor = 40);
 

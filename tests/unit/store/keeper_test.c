@@ -1,0 +1,215 @@
+/* Leases and queues, on a storage that holds one world's record and answers when the test says so. */
+#include "base/text.h"
+#include "services/store/keeper.h"
+#include "tests/unit/support/suite.h"
+
+enum {
+    LEASE_MS = 3000,
+    SURVEYS_A_LEASE = LEASE_MS / KEEPER_SURVEY_MS
+};
+
+typedef struct {
+    keeper *keeper;
+    world_record record;
+    transaction *examining;
+    size_t transactions, answers;
+    char refusal[32];
+    Bus__CommitFault fault;
+    uint32_t durable_tick;
+} fixture;
+
+static void on_answer(void *context, UNUSED bus_origin origin, const ProtobufCMessage *message)
+{
+    fixture *f = context;
+    f->answers++;
+    f->refusal[0] = '\0';
+    if (message->descriptor == &bus__committed__descriptor) {
+        f->fault = ((const Bus__Committed *)message)->fault;
+        f->durable_tick = ((const Bus__Committed *)message)->durable_tick;
+    }
+}
+
+static void on_refusal(void *context, UNUSED bus_origin origin, const char *code, UNUSED const char *message)
+{
+    fixture *f = context;
+    text_copy(f->refusal, sizeof(f->refusal), code);
+}
+
+static void on_examine(void *context, transaction *t)
+{
+    ((fixture *)context)->examining = t;
+}
+
+static void on_apply(UNUSED void *context, transaction *t)
+{
+    t->opened = message_new(&bus__world_opened__descriptor, &t->memory);
+}
+
+static void run_storage(fixture *f)
+{
+    for (transaction *t; (t = f->examining); f->transactions++) {
+        f->examining = NULL;
+        t->found = f->record;
+        keeper_examined(f->keeper, t, STORAGE_DONE);
+        f->record = t->next;
+        f->record.address = "";
+        keeper_applied(f->keeper, t, STORAGE_DONE);
+    }
+}
+
+static void survey(fixture *f, int times)
+{
+    for (int i = 0; i < times; i++)
+        keeper_survey(f->keeper, &f->record, 1, KEEPER_SURVEY_MS);
+}
+
+static void start_store(fixture *f)
+{
+    keeper_free(f->keeper);
+    f->keeper = keeper_new(&(keeper_ports){f, on_answer, on_refusal, {f, on_examine, on_apply}, NULL});
+    survey(f, 1);
+}
+
+/* Gives the refusal's code, or "". */
+static const char *open_world(fixture *f, uint64_t incarnation)
+{
+    Bus__OpenWorld request = BUS__OPEN_WORLD__INIT;
+    request.world = 1;
+    request.incarnation = incarnation;
+    request.lease_ms = LEASE_MS;
+    keeper_open_world(f->keeper, (bus_origin){0}, &request);
+    run_storage(f);
+    return f->refusal;
+}
+
+static void send_batch(fixture *f, uint32_t epoch, uint32_t tick)
+{
+    Bus__Batch batch = BUS__BATCH__INIT;
+    batch.world = 1;
+    batch.epoch = epoch;
+    batch.tick = tick;
+    buffer packed = {0};
+    message_pack(&batch.base, &packed);
+    keeper_commit(f->keeper, (bus_origin){0}, packed.data, packed.size);
+    buffer_free(&packed);
+}
+
+static void begin(fixture *f)
+{
+    *f = (fixture){.record = {.world = 1, .address = ""}};
+    start_store(f);
+    ck_assert_str_eq(open_world(f, 1), "");
+    f->transactions = f->answers = 0;
+}
+
+/* The lease has exactly its whole length left. */
+static void finish_by_outwaiting_the_lease(fixture *f)
+{
+    survey(f, SURVEYS_A_LEASE);
+    ck_assert_str_eq(open_world(f, 2), "lease_held");
+    survey(f, 1);
+    ck_assert_str_eq(open_world(f, 2), "");
+    ck_assert_uint_eq(f->record.epoch, 2);
+    send_batch(f, 1, f->record.tick + 1);
+    run_storage(f);
+    ck_assert_int_eq(f->fault, BUS__COMMIT_FAULT__COMMIT_FAULT_FENCED);
+    ck_assert_uint_eq(f->durable_tick, 0);
+    keeper_free(f->keeper);
+}
+
+START_TEST(a_repeated_batch_renews_the_lease)
+{
+    fixture f;
+    begin(&f);
+    for (int round = 0; round < 3; round++) {
+        survey(&f, SURVEYS_A_LEASE);
+        send_batch(&f, 1, 1);
+        run_storage(&f);
+    }
+    ck_assert_uint_eq(f.record.tick, 1);
+    finish_by_outwaiting_the_lease(&f);
+}
+END_TEST
+
+START_TEST(a_lease_outlasts_the_database_being_away)
+{
+    fixture f;
+    begin(&f);
+    survey(&f, SURVEYS_A_LEASE);
+    keeper_database_away(f.keeper);
+    ck_assert_str_eq(open_world(&f, 2), STORE_DATABASE_UNAVAILABLE);
+    survey(&f, 1);
+    finish_by_outwaiting_the_lease(&f);
+}
+END_TEST
+
+START_TEST(a_lease_outlasts_store_being_frozen)
+{
+    fixture f;
+    begin(&f);
+    survey(&f, SURVEYS_A_LEASE);
+    keeper_survey(f.keeper, &f.record, 1, 60000);
+    finish_by_outwaiting_the_lease(&f);
+}
+END_TEST
+
+START_TEST(a_lease_outlasts_a_restart_of_store)
+{
+    fixture f;
+    begin(&f);
+    survey(&f, SURVEYS_A_LEASE);
+    start_store(&f);
+    finish_by_outwaiting_the_lease(&f);
+}
+END_TEST
+
+START_TEST(commits_through_another_store_renew_the_lease)
+{
+    fixture f;
+    begin(&f);
+    survey(&f, SURVEYS_A_LEASE + 1);
+    f.record.tick++;
+    ck_assert_str_eq(open_world(&f, 2), "lease_held");
+    finish_by_outwaiting_the_lease(&f);
+}
+END_TEST
+
+START_TEST(the_queue_of_batches_is_bounded_and_holds_no_copies)
+{
+    fixture f;
+    begin(&f);
+    for (uint32_t tick = 1; tick <= KEEPER_BATCHES_MAX; tick++) {
+        send_batch(&f, 1, tick);
+        send_batch(&f, 1, tick);
+    }
+    ck_assert_uint_eq(f.answers, 0);
+    send_batch(&f, 1, KEEPER_BATCHES_MAX + 1);
+    ck_assert_int_eq(f.fault, BUS__COMMIT_FAULT__COMMIT_FAULT_RETRY);
+    run_storage(&f);
+    ck_assert_uint_eq(f.durable_tick, KEEPER_BATCHES_MAX);
+    ck_assert_uint_eq(f.transactions, KEEPER_BATCHES_MAX);
+    keeper_free(f.keeper);
+}
+END_TEST
+
+START_TEST(loads_share_transactions_and_are_bounded)
+{
+    fixture f;
+    begin(&f);
+    Bus__LoadCharacter request = BUS__LOAD_CHARACTER__INIT;
+    request.world = request.epoch = 1;
+    for (request.account = 1; request.account <= KEEPER_REQUESTS_MAX; request.account++)
+        keeper_load_character(f.keeper, (bus_origin){0}, &request);
+    ck_assert_str_eq(f.refusal, "");
+    keeper_load_character(f.keeper, (bus_origin){0}, &request);
+    ck_assert_str_eq(f.refusal, STORE_BUSY);
+    run_storage(&f);
+    ck_assert_uint_eq(f.transactions, 1 + KEEPER_REQUESTS_MAX / KEEPER_LOADS_PER_TRANSACTION);
+    keeper_free(f.keeper);
+}
+END_TEST
+
+SUITE("keeper", a_repeated_batch_renews_the_lease, a_lease_outlasts_the_database_being_away,
+      a_lease_outlasts_store_being_frozen, a_lease_outlasts_a_restart_of_store,
+      commits_through_another_store_renew_the_lease, the_queue_of_batches_is_bounded_and_holds_no_copies,
+      loads_share_transactions_and_are_bounded)
