@@ -106,11 +106,6 @@ void movement_reload(game *g)
         g->players.items[i]->mover.planned = false;
 }
 
-void movement_release_player(player *p)
-{
-    p->mover = (mover){0};
-}
-
 void movement_release(game *g)
 {
     vector_free(&g->movement.queue);

@@ -15,8 +15,7 @@ bool movement_has_goal(const player *p);
 bool movement_is_under_way(const player *p);
 /* The grid has been replaced. */
 void movement_reload(game *g);
-/* These free what `p->mover` and `g->movement` point to. */
-void movement_release_player(player *p);
+/* Frees what `g->movement` points to. */
 void movement_release(game *g);
 
 /* For NPCs, which move in the same phase. */

@@ -75,14 +75,14 @@ refusal game_place_object(game *g, symbol id, tile centre, entity_id *placed)
 {
     const object_definition *definition = content_object(g->content, id);
     if (!definition)
-        return REFUSAL_UNKNOWN_TARGET;
+        return REFUSAL_UNKNOWN_OBJECT;
     centre = tile_clamped(centre.x, centre.z);
     rect footprint = rect_footprint(centre, definition->width, definition->depth);
     rect_each (t, footprint)
         if (!grid_contains(g->grid, t) || content_arena_at(g->content, t))
-            return REFUSAL_BLOCKED_TILE;
+            return REFUSAL_NO_ROOM;
     if (definition->solid && grid_has_any(g->grid, footprint, FLAGS_OCCUPIED))
-        return REFUSAL_BLOCKED_TILE;
+        return REFUSAL_NO_ROOM;
     entity_id new_id = object_place(g, id, centre)->id;
     if (placed)
         *placed = new_id;
