@@ -20,6 +20,7 @@ typedef struct {
     bool accepted;
     symbol role, kit;
     item_pile stake;
+    item_pile spent; /* of its own items, in a challenge */
     int32_t absent_ticks;
 } duel_fighter;
 

@@ -81,4 +81,5 @@ typedef struct {
     bool has_plan;
     duel_plan plan;
     uint32_t challenges; /* how many wait for this player's answer */
+    bool challenging;    /* it waits for another's answer */
 } player_duel;

@@ -71,6 +71,8 @@ void fight_begin(fight *f, const fight_start *start, const uint8_t key[RANDOM_KE
 /* Takes a command for the coming tick; `c->player` is not read. A refused command changes nothing. */
 refusal fight_command(fight *f, int side, const command *c);
 refusal fight_check(const fight *f, int side, const command *c);
+/* Whether commands of this kind mean anything in an arena. */
+bool fight_takes(command_kind kind);
 /* 1 << kind for each kind of command that could be accepted now. */
 uint64_t fight_legal_commands(const fight *f, int side);
 /* The fighter has been away too long, and loses in the coming tick. */
@@ -86,6 +88,7 @@ static inline bool fight_is_over(const fight *f)
 /* Starting states. */
 
 /* These draw by the weights in content. A `wished` id that the set has is taken instead. */
+const kit_set_definition *fight_draw_kit_set(const content *c, random_stream *r); /* NULL if there is none */
 const role_definition *fight_draw_role(const kit_set_definition *set, symbol wished, random_stream *r);
 const kit_definition *fight_draw_kit(const role_definition *role, random_stream *r);
 /* NULL if the set has no such role. */
