@@ -136,7 +136,8 @@ refusal challenge_check_step(const player *p, duel_phase earliest)
 {
     if (!p->duel.duel)
         return REFUSAL_NOT_IN_DUEL;
-    return duel_is_negotiating(p->duel.duel) && p->duel.duel->phase >= earliest ? ACCEPTED : REFUSAL_WRONG_PHASE;
+    return duel_is_negotiating(p->duel.duel) && p->duel.duel->phase >= earliest ? ACCEPTED
+                                                                                : REFUSAL_WRONG_PHASE;
 }
 
 refusal set_duel_rules_check(UNUSED const game *g, const player *p, const command *c)
@@ -228,7 +229,7 @@ void challenge_review(game *g, duel *d)
 
 void challenge_wait(game *g, duel *d)
 {
-    if (!both_at_ease(d) || tick_reached(g, d->phase_ends_tick)) {
+    if (!both_at_ease(d)) {
         duel_close(g, d);
         return;
     }

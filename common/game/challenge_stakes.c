@@ -50,7 +50,8 @@ bool stakes_are_held(const duel *d)
 {
     for (const duel_fighter *fighter = d->fighters; fighter < d->fighters + DUEL_SIDES; fighter++)
         for (uint32_t i = 0; i < fighter->stake.count; i++)
-            if (player_carried(fighter->player, fighter->stake.items[i].item) < fighter->stake.items[i].quantity)
+            if (player_carried(fighter->player, fighter->stake.items[i].item) <
+                fighter->stake.items[i].quantity)
                 return false;
     return true;
 }
@@ -89,7 +90,8 @@ void stakes_escrow(game *g, duel *d)
     for (int side = 0; side < DUEL_SIDES; side++) {
         const item_pile *stake = &d->fighters[side].stake;
         for (uint32_t i = 0; i < stake->count; i++) {
-            UNUSED int64_t taken = inventory_take(g, duel_player(d, side), stake->items[i].item, stake->items[i].quantity);
+            UNUSED int64_t taken =
+                inventory_take(g, duel_player(d, side), stake->items[i].item, stake->items[i].quantity);
             assert(taken == stake->items[i].quantity);
         }
         if (stake->count)

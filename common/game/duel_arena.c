@@ -193,7 +193,8 @@ static void conclude(game *g, duel *d)
 static void run_fight(game *g, duel *d)
 {
     for (int side = 0; side < DUEL_SIDES; side++)
-        if (d->fighters[side].absent_ticks >= g->content->rules.duels.disconnect_ticks && duel_player(d, side)->leaving)
+        if (d->fighters[side].absent_ticks >= g->content->rules.duels.disconnect_ticks &&
+            duel_player(d, side)->leaving)
             fight_abandon(d->fight, side);
     show_tick(g, d, fight_step(d->fight));
     if (fight_is_over(d->fight))
@@ -217,7 +218,8 @@ static void run_result(game *g, duel *d)
 void duel_run(game *g, duel *d)
 {
     for (int side = 0; side < DUEL_SIDES; side++)
-        d->fighters[side].absent_ticks = duel_player(d, side)->leaving ? d->fighters[side].absent_ticks + 1 : 0;
+        d->fighters[side].absent_ticks =
+            duel_player(d, side)->leaving ? d->fighters[side].absent_ticks + 1 : 0;
 
     if (d->phase == DUEL_PHASE_FIGHTING)
         run_fight(g, d);

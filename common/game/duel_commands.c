@@ -30,7 +30,8 @@ static refusal set_plan_check(const game *g, UNUSED const player *p, const comma
     const duel_plan *plan = &c->plan;
     if (!c->on)
         return ACCEPTED;
-    if ((uint32_t)plan->approach >= APPROACH_COUNT || (plan->has_style && (uint32_t)plan->style >= STYLE_COUNT))
+    if ((uint32_t)plan->approach >= APPROACH_COUNT ||
+        (plan->has_style && (uint32_t)plan->style >= STYLE_COUNT))
         return REFUSAL_BAD_COMMAND;
     if (plan->has_prayer && plan->prayer && !content_prayer(g->content, plan->prayer))
         return REFUSAL_UNKNOWN_PRAYER;
@@ -43,7 +44,8 @@ static void set_plan_apply(game *g, player *p, const command *c)
     p->duel.has_plan = c->on;
     p->duel.plan = c->on ? c->plan : (duel_plan){0};
     if (p->duel.plan.eat_below_pct)
-        p->duel.plan.eat_below_pct = CLAMPED(p->duel.plan.eat_below_pct, r->plan_min_eat_pct, r->plan_max_eat_pct);
+        p->duel.plan.eat_below_pct =
+            CLAMPED(p->duel.plan.eat_below_pct, r->plan_min_eat_pct, r->plan_max_eat_pct);
 }
 
 /* The commands that are not listed are the fight's. */

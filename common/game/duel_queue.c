@@ -98,7 +98,8 @@ refusal duels_start(game *g, symbol kit_set, const duel_entrant entrants[DUEL_SI
         return REFUSAL_DUELS_CLOSED;
     if (duels_free_arenas(g) == 0)
         return REFUSAL_ARENAS_BUSY;
-    const kit_set_definition *set = kit_set ? content_kit_set(g->content, kit_set) : fight_draw_kit_set(g->content, &g->random);
+    const kit_set_definition *set =
+        kit_set ? content_kit_set(g->content, kit_set) : fight_draw_kit_set(g->content, &g->random);
     if (!set)
         return REFUSAL_UNKNOWN_KIT_SET;
     player *players[DUEL_SIDES];

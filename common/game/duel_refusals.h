@@ -11,8 +11,8 @@
     X(PLAYER_BUSY, "player_busy", "That player is dead, away, in combat or in another duel.")              \
     X(SCHEDULED_ONLY, "scheduled_only", "House agents fight only scheduled duels. Join the queue.")        \
     X(NO_CHALLENGE, "no_challenge", "There is no challenge to decline.")                                   \
-    X(CHALLENGE_EXPIRED, "challenge_expired", "Your challenge was not taken up in time.") \
-    X(CHALLENGE_DECLINED, "challenge_declined", "Your challenge was declined.") \
+    X(CHALLENGE_EXPIRED, "challenge_expired", "Your challenge was not taken up in time.")                  \
+    X(CHALLENGE_DECLINED, "challenge_declined", "Your challenge was declined.")                            \
     X(NOT_QUEUED, "not_queued", "That player is not in the queue.")                                        \
     X(UNKNOWN_KIT_SET, "unknown_kit_set", "There is no kit set with that id.")                             \
     X(UNKNOWN_ROLE, "unknown_role", "The kit set has no role with that id.")                               \

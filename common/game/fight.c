@@ -5,15 +5,16 @@
 #define BIT(kind) (UINT64_C(1) << (kind))
 
 /* The commands that mean something in an arena, other than a forfeit. */
-static const uint64_t ARENA_COMMANDS = BIT(COMMAND_MOVE) | BIT(COMMAND_ATTACK) | BIT(COMMAND_STOP) |
-    BIT(COMMAND_EAT) | BIT(COMMAND_EQUIP) | BIT(COMMAND_UNEQUIP) | BIT(COMMAND_CHAT) | BIT(COMMAND_SET_STYLE) |
-    BIT(COMMAND_SET_AUTOCAST) | BIT(COMMAND_SET_PRAYER) | BIT(COMMAND_SET_RUN) |
-    BIT(COMMAND_SET_AUTO_RETALIATE) | BIT(COMMAND_SWAP_SLOTS);
+static const uint64_t ARENA_COMMANDS =
+    BIT(COMMAND_MOVE) | BIT(COMMAND_ATTACK) | BIT(COMMAND_STOP) | BIT(COMMAND_EAT) | BIT(COMMAND_EQUIP) |
+    BIT(COMMAND_UNEQUIP) | BIT(COMMAND_CHAT) | BIT(COMMAND_SET_STYLE) | BIT(COMMAND_SET_AUTOCAST) |
+    BIT(COMMAND_SET_PRAYER) | BIT(COMMAND_SET_RUN) | BIT(COMMAND_SET_AUTO_RETALIATE) |
+    BIT(COMMAND_SWAP_SLOTS);
 
 const char *duel_reason_name(duel_reason reason)
 {
-    static const char *const names[DUEL_REASON_COUNT] = {"", "kill", "forfeit", "disconnect", "time_limit",
-                                                         "double_kill", "cancelled"};
+    static const char *const names[DUEL_REASON_COUNT] = {
+        "", "kill", "forfeit", "disconnect", "time_limit", "double_kill", "cancelled"};
     return names[reason];
 }
 
@@ -22,7 +23,8 @@ fight *fight_new(const content *c, const arena_definition *arena, router *scratc
     fight *f = memory_new(1, sizeof(*f));
     f->content = content_retain(c);
     f->arena = arena;
-    f->game = game_new(&(game_options){.content = c, .fight = true, .arena = arena->floor, .router = scratch});
+    f->game =
+        game_new(&(game_options){.content = c, .fight = true, .arena = arena->floor, .router = scratch});
     return f;
 }
 
@@ -172,7 +174,8 @@ static fight_result judge(const fight *f)
 
     if (f->ticks < (uint32_t)f->content->rules.duels.limit_ticks)
         return (fight_result){DUEL_REASON_NONE, DUEL_NO_WINNER};
-    int winner = leader((int64_t)first->body.hp * second->body.max_hp, (int64_t)second->body.hp * first->body.max_hp);
+    int winner =
+        leader((int64_t)first->body.hp * second->body.max_hp, (int64_t)second->body.hp * first->body.max_hp);
     if (winner == DUEL_NO_WINNER)
         winner = leader(first->damage_dealt, second->damage_dealt);
     return (fight_result){DUEL_REASON_TIME_LIMIT, winner};

@@ -4,7 +4,8 @@
 
 #include <sodium.h>
 
-void fight_write_content(const content *c, const arena_definition *arena, const fight_start *start, buffer *out)
+void fight_write_content(const content *c, const arena_definition *arena, const fight_start *start,
+                         buffer *out)
 {
     VECTOR(symbol) ids = {0};
     for (int side = 0; side < DUEL_SIDES; side++) {
@@ -13,7 +14,8 @@ void fight_write_content(const content *c, const arena_definition *arena, const 
         for (size_t slot = 0; slot < SLOT_COUNT; slot++)
             *vector_push(&ids) = start->fighters[side].equipment[slot].item;
     }
-    /* A fighter may choose any of these, and under the osrs rules one spell's strength rests on the others. */
+    /* A fighter may choose any of these, and under the osrs rules one spell's strength rests on the others.
+     */
     vector_each (spell, &c->spells)
         *vector_push(&ids) = spell->id;
     vector_each (prayer, &c->prayers)
@@ -24,7 +26,8 @@ void fight_write_content(const content *c, const arena_definition *arena, const 
 
 static void hash_number(crypto_hash_sha256_state *hash, uint32_t number)
 {
-    uint8_t bytes[] = {(uint8_t)number, (uint8_t)(number >> 8), (uint8_t)(number >> 16), (uint8_t)(number >> 24)};
+    uint8_t bytes[] = {(uint8_t)number, (uint8_t)(number >> 8), (uint8_t)(number >> 16),
+                       (uint8_t)(number >> 24)};
     crypto_hash_sha256_update(hash, bytes, sizeof(bytes));
 }
 
@@ -40,7 +43,8 @@ static void hash_text(crypto_hash_sha256_state *hash, const char *text)
     hash_bytes(hash, text, strlen(text));
 }
 
-static void hash_slots(crypto_hash_sha256_state *hash, const symbols *names, const item_amount *slots, size_t count)
+static void hash_slots(crypto_hash_sha256_state *hash, const symbols *names, const item_amount *slots,
+                       size_t count)
 {
     for (size_t slot = 0; slot < count; slot++) {
         hash_text(hash, symbols_name(names, slots[slot].item));

@@ -103,10 +103,12 @@ void fighter_start_from_player(fighter_start *out, const content *c, const playe
     const character *own = &p->character;
     memcpy(out->levels, p->levels, sizeof(out->levels));
     for (size_t slot = 0; slot < INVENTORY_SLOTS_MAX; slot++)
-        out->inventory[slot] = is_of_use(c, own->inventory[slot].item, terms) ? own->inventory[slot] : (item_amount){0};
+        out->inventory[slot] =
+            is_of_use(c, own->inventory[slot].item, terms) ? own->inventory[slot] : (item_amount){0};
     for (worn_slot slot = 0; slot < SLOT_COUNT; slot++) {
         const item_definition *item = content_item(c, own->equipment[slot].item);
-        out->equipment[slot] = item->slot == slot && may_be_worn(item, terms) ? own->equipment[slot] : (item_amount){0};
+        out->equipment[slot] =
+            item->slot == slot && may_be_worn(item, terms) ? own->equipment[slot] : (item_amount){0};
     }
     const weapon_definition *weapon = content_weapon(c, out->equipment[SLOT_WEAPON].item);
     out->style = weapon->styles & 1U << own->style ? own->style : weapon->default_style;
@@ -145,7 +147,8 @@ static bool check_stack(const content *c, item_amount stack, problem *why)
     return true;
 }
 
-static bool check_fighter(const fighter_start *start, const content *c, const arena_definition *arena, problem *why)
+static bool check_fighter(const fighter_start *start, const content *c, const arena_definition *arena,
+                          problem *why)
 {
     if (start->id == ENTITY_NONE)
         return problem_set(why, "it has no id");
@@ -171,7 +174,8 @@ static bool check_fighter(const fighter_start *start, const content *c, const ar
     return true;
 }
 
-bool fight_start_check(const fight_start *start, const content *c, const arena_definition *arena, problem *why)
+bool fight_start_check(const fight_start *start, const content *c, const arena_definition *arena,
+                       problem *why)
 {
     problem fault;
     for (int side = 0; side < DUEL_SIDES; side++)

@@ -6,7 +6,7 @@
 #include "tactics/view.h"
 
 enum {
-    TACTICS_COMMANDS_MAX = 6
+    TACTICS_COMMANDS_MAX = 8
 };
 
 typedef enum {
@@ -27,3 +27,7 @@ tactics_phase tactics_phase_of(const fight_view *view, const tactics_rules *habi
  * may be NULL, and whatever in it does not suit the fighter is ignored. */
 uint32_t tactics_decide(const fight_view *view, const content *c, const tactics_rules *habits,
                         const duel_plan *plan, command out[TACTICS_COMMANDS_MAX]);
+
+/* Gives a fight the coming tick's commands for each side whose habits are not NULL. Both sides decide before
+ * either acts, as on a server, so call it before giving the fight any other command of that tick. */
+void tactics_play(struct fight *f, const tactics_rules *const habits[DUEL_SIDES]);

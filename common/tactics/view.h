@@ -39,6 +39,10 @@ typedef struct {
     item_amount inventory[INVENTORY_SLOTS_MAX]; /* by slot */
 } fight_view;
 
+enum {
+    VIEW_INCOMING_MAX = 16
+};
+
 struct fight;
 
 /* The view of side 0 or 1. It sets every byte, so two views can be compared with memcmp(). */

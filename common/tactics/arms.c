@@ -1,0 +1,186 @@
+/* Which weapon, arrows and spell to fight with, judged by the game's own rolls. */
+#include "base/vector.h"
+#include "game/rolls.h"
+#include "tactics/choices.h"
+
+enum {
+    WORTH_UNITS = 10000, /* to a point of damage */
+    SWAP_GAIN_PCT = 110, /* a swap must beat this share of what is held, or it would swap back and forth */
+};
+
+typedef struct {
+    const situation *s;
+    combat_profile opponent;
+    arms best;
+    int64_t best_worth;
+} search;
+
+static int64_t carried(const fight_view *view, symbol item)
+{
+    int64_t total = 0;
+    for (size_t slot = 0; slot < INVENTORY_SLOTS_MAX; slot++)
+        total += view->inventory[slot].item == item ? view->inventory[slot].quantity : 0;
+    return total;
+}
+
+static bool has_free_slot(const situation *s)
+{
+    for (int32_t slot = 0; slot < s->content->rules.items.inventory_slots; slot++)
+        if (!s->view->inventory[slot].item)
+            return true;
+    return false;
+}
+
+static bool can_wear(const situation *s, const item_definition *item, worn_slot slot)
+{
+    if (item->slot != slot || s->view->terms.banned_slots & 1U << slot)
+        return false;
+    for (skill_type which = 0; which < SKILL_COUNT; which++)
+        if (s->view->levels[which] < item->requirements[which])
+            return false;
+    return true;
+}
+
+static bool can_cast(const situation *s, const spell_definition *spell, const weapon_definition *weapon)
+{
+    if (!spell || s->view->levels[SKILL_MAGIC] < spell->level)
+        return false;
+    vector_each (rune, &spell->runes) {
+        bool supplied = false;
+        vector_each (own, &weapon->supplies)
+            supplied |= *own == rune->item;
+        if (!supplied && carried(s->view, rune->item) < rune->quantity)
+            return false;
+    }
+    return true;
+}
+
+static bool can_shoot(const situation *s, symbol arrows, const weapon_definition *bow)
+{
+    return arrows && content_item(s->content, arrows)->required_bow_tier <= bow->bow_tier;
+}
+
+static bool can_attack(const situation *s, const arms *a)
+{
+    const weapon_definition *weapon = content_weapon(s->content, a->weapon);
+    if (s->view->terms.no_attack[a->type] || s->view->distance < a->min_range)
+        return false;
+    if (a->type == ATTACK_MAGIC)
+        return can_cast(s, content_spell(s->content, a->spell), weapon);
+    return a->type == ATTACK_MELEE || can_shoot(s, a->arrows, weapon);
+}
+
+/* The opponent's levels cannot be seen, so it is taken to have the fighter's own. */
+static combat_profile profile_of(const situation *s, const fighter_look *look, symbol spell,
+                                 combat_style style)
+{
+    item_amount equipment[SLOT_COUNT];
+    for (size_t slot = 0; slot < SLOT_COUNT; slot++)
+        equipment[slot] = (item_amount){look->gear[slot], look->gear[slot] != SYMBOL_NONE};
+    loadout gear = {.levels = s->view->levels,
+                    .equipment = equipment,
+                    .style = style,
+                    .autocast = spell,
+                    .prayers = look->prayers};
+    return profile_of_loadout(s->content, &s->content->rules.rolls, &gear);
+}
+
+static void consider(search *found, arms a, int32_t weight_pct)
+{
+    const situation *s = found->s;
+    fighter_look look = s->view->self;
+    look.gear[SLOT_WEAPON] = a.weapon;
+    look.gear[SLOT_SHIELD] = a.shield;
+    look.gear[SLOT_ARROWS] = a.arrows;
+    bool shoots = content_weapon(s->content, a.weapon)->attack == ATTACK_RANGED;
+    combat_profile own = profile_of(s, &look, a.spell, shoots ? STYLE_RAPID : STYLE_AGGRESSIVE);
+    a.type = own.type;
+    a.reach = own.reach;
+    a.min_range = own.min_range;
+    if (!can_attack(s, &a))
+        return;
+
+    chance odds =
+        rolls_hit_chance(&s->content->rules.rolls, own.attack_roll, found->opponent.defense_rolls[own.bonus]);
+    int64_t worth = (int64_t)(odds.numerator * WORTH_UNITS / odds.denominator) * own.max_hit;
+    /* For the last blow, what counts is its weight and not how soon the next would follow. */
+    if (s->phase != TACTICS_FINISHING)
+        worth /= GREATER(own.speed_ticks, 1);
+    if (s->view->distance > own.reach + s->content->rules.movement.run_steps)
+        worth /= 2;
+    worth = (worth + 1) * weight_pct;
+    if (worth > found->best_worth) {
+        found->best = a;
+        found->best_worth = worth;
+    }
+}
+
+/* What is worn there, or else the first that it carries and can wear. */
+static symbol shield_at_hand(const situation *s)
+{
+    if (s->view->self.gear[SLOT_SHIELD])
+        return s->view->self.gear[SLOT_SHIELD];
+    for (size_t slot = 0; slot < INVENTORY_SLOTS_MAX; slot++)
+        if (can_wear(s, content_item(s->content, s->view->inventory[slot].item), SLOT_SHIELD))
+            return s->view->inventory[slot].item;
+    return SYMBOL_NONE;
+}
+
+static void consider_weapon(search *found, symbol id)
+{
+    const situation *s = found->s;
+    const symbol *gear = s->view->self.gear;
+    const weapon_definition *weapon = content_weapon(s->content, id);
+    bool needs_room =
+        id ? weapon->two_handed && gear[SLOT_SHIELD] && gear[SLOT_WEAPON] : gear[SLOT_WEAPON] != SYMBOL_NONE;
+    if (needs_room && !has_free_slot(s))
+        return;
+    arms a = {.weapon = id,
+              .arrows = gear[SLOT_ARROWS],
+              .shield = weapon->two_handed ? SYMBOL_NONE : shield_at_hand(s)};
+    consider(found, a, 100);
+    vector_each (spell, &s->content->spells)
+        if (can_cast(s, spell, weapon)) {
+            arms casting = a;
+            casting.spell = spell->id;
+            consider(found, casting, 100);
+        }
+    for (size_t slot = 0; weapon->attack == ATTACK_RANGED && slot < INVENTORY_SLOTS_MAX; slot++) {
+        a.arrows = s->view->inventory[slot].item;
+        if (can_wear(s, content_item(s->content, a.arrows), SLOT_ARROWS))
+            consider(found, a, 100);
+    }
+}
+
+static bool carries_arms(const situation *s)
+{
+    for (size_t slot = 0; slot < INVENTORY_SLOTS_MAX; slot++) {
+        symbol item = s->view->inventory[slot].item;
+        if (item && content_item(s->content, item)->slot != SLOT_NONE)
+            return true;
+    }
+    return false;
+}
+
+arms choose_arms(const situation *s)
+{
+    const fight_view *view = s->view;
+    const symbol *gear = view->self.gear;
+    arms held = {gear[SLOT_WEAPON], gear[SLOT_ARROWS], gear[SLOT_SHIELD], view->autocast,
+                 view->self.attack, view->reach,       view->min_range};
+    /* A swap never shortens the cooldown, so the time for one is the tick of the attack. */
+    bool may_swap = s->habits->swaps_weapons && view->ticks_until_attack == 0 &&
+                    (s->phase == TACTICS_OPENING || carries_arms(s));
+    if (!may_swap && can_attack(s, &held))
+        return held;
+
+    search found = {s, profile_of(s, &view->opponent, SYMBOL_NONE, STYLE_ACCURATE), held, 0};
+    consider(&found, held, SWAP_GAIN_PCT);
+    consider_weapon(&found, held.weapon);
+    for (size_t slot = 0; slot < INVENTORY_SLOTS_MAX; slot++)
+        if (can_wear(s, content_item(s->content, view->inventory[slot].item), SLOT_WEAPON))
+            consider_weapon(&found, view->inventory[slot].item);
+    if (found.best_worth == 0)
+        consider_weapon(&found, SYMBOL_NONE);
+    return found.best;
+}

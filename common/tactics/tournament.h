@@ -1,0 +1,39 @@
+/* Many headless duels of the house tactics, and how each side, role and kit fared. */
+#pragma once
+
+#include "base/vector.h"
+#include "game/fight.h"
+
+typedef struct {
+    uint64_t wins, losses, draws;
+} standing;
+
+/* One kit against one role. */
+typedef struct {
+    const role_definition *role, *opponent_role;
+    const kit_definition *kit;
+    standing standing;
+} matchup;
+
+/* Set the first four in a zeroed tournament. */
+typedef struct {
+    const content *content; /* borrowed; it must have an arena */
+    const kit_set_definition *kit_set;
+    symbol roles[DUEL_SIDES]; /* SYMBOL_NONE to draw one for each duel */
+    uint64_t seed;
+
+    uint64_t duels, ticks;
+    standing first_side;
+    uint64_t endings[DUEL_REASON_COUNT];
+    VECTOR(matchup) matchups; /* each duel is in it twice, once for each side */
+    fight *fight;
+    random_stream random;
+} tournament;
+
+/* Plays one more duel. */
+void tournament_play(tournament *t);
+void tournament_free(tournament *t);
+
+/* How a role, or one kit of it, fared against one role or, for NULL, against every other role. */
+standing tournament_standing(const tournament *t, const role_definition *role, const kit_definition *kit,
+                             const role_definition *against);
