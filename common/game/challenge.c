@@ -22,13 +22,17 @@ void challenges_forget(game *g, const player *p)
     }
 }
 
+static void expire(game *g, uint32_t index)
+{
+    player_notify(g, g->duels->challenges.items[index].challenger, REFUSAL_CHALLENGE_EXPIRED);
+    drop_challenge(g, index);
+}
+
 void challenges_expire(game *g)
 {
     for (uint32_t i = g->duels->challenges.count; i-- > 0;)
-        if (tick_reached(g, g->duels->challenges.items[i].expires_tick)) {
-            player_notify(g, g->duels->challenges.items[i].challenger, REFUSAL_CHALLENGE_EXPIRED);
-            drop_challenge(g, i);
-        }
+        if (tick_reached(g, g->duels->challenges.items[i].expires_tick))
+            expire(g, i);
 }
 
 /* NULL if it has none out. */
@@ -92,6 +96,14 @@ void challenge_apply(game *g, player *p, const command *c)
         return;
     if (own)
         drop_challenge(g, (uint32_t)(own - g->duels->challenges.items));
+
+    /* The oldest gives way, so that a crowd of challengers cannot shut out a friend. */
+    for (uint32_t i = 0;
+         target->duel.challenges >= (uint32_t)GREATER(g->content->rules.duels.max_challenges, 1);)
+        if (g->duels->challenges.items[i].target == target)
+            expire(g, i);
+        else
+            i++;
 
     uint32_t ticks = (uint32_t)g->content->rules.duels.challenge_ticks;
     *vector_push(&g->duels->challenges) = (open_challenge){p, target, g->now + ticks};
@@ -229,7 +241,7 @@ void challenge_review(game *g, duel *d)
 
 void challenge_wait(game *g, duel *d)
 {
-    if (!both_at_ease(d)) {
+    if (!both_at_ease(d) || tick_reached(g, d->phase_ends_tick)) {
         duel_close(g, d);
         return;
     }

@@ -99,7 +99,7 @@ static int32_t phase_length_ticks(const game *g, const duel *d)
     const duel_rules *r = &g->content->rules.duels;
     switch (d->phase) {
     case DUEL_PHASE_WAITING:
-        return 0; /* it has no timer: every fight ends, so the line moves */
+        return r->waiting_ticks;
     case DUEL_PHASE_ANNOUNCEMENT:
         return r->announcement_ticks;
     case DUEL_PHASE_COUNTDOWN:

@@ -26,3 +26,8 @@ typedef enum {
 /* Checks the commitment, every frame and the result. `commitment` is the one that was published before the
  * fight, in hex, or NULL to go by the replay's own. `why` names the first difference. */
 replay_verdict replay_verify(const Pb__Replay *replay, const char *commitment, problem *why);
+
+/* A new fight on the replay's own content, begun with its start and key, for the caller to step and free. Ids
+ * are added to `table`, which must outlive it. NULL if the replay is of another engine or fails its
+ * commitment. */
+fight *replay_begin_fight(const Pb__Replay *replay, symbols *table, problem *why);
