@@ -120,3 +120,30 @@ void content_hash_text(const content *c, char out[CONTENT_HASH_BYTES * 2 + 1])
 {
     sodium_bin2hex(out, CONTENT_HASH_BYTES * 2 + 1, c->hash, CONTENT_HASH_BYTES);
 }
+
+void content_write_changes(const content *previous, const content *next, buffer *out)
+{
+    for (section_id which = SECTION_RULES; which < SECTION_COUNT; which++) {
+        json_t *before = previous->private_part->resolved.of[which];
+        json_t *after = next->private_part->resolved.of[which];
+        size_t kept = 0;
+        size_t changed = 0;
+        const char *id;
+        json_t *entry;
+        json_object_foreach(after, id, entry)
+        {
+            json_t *old = json_object_get(before, id);
+            kept += old != NULL;
+            changed += old && !json_equal(old, entry);
+        }
+        const size_t counts[] = {json_object_size(after) - kept, changed, json_object_size(before) - kept};
+        const char *const verbs[] = {"added", "changed", "removed"};
+        if (!counts[0] && !counts[1] && !counts[2])
+            continue;
+        buffer_printf(out, "%s:%s", sections[which].name, sections[which].limit ? "" : " changed");
+        for (size_t i = 0, said = 0; sections[which].limit && i < COUNT_OF(counts); i++)
+            if (counts[i])
+                buffer_printf(out, "%s %zu %s", said++ ? "," : "", counts[i], verbs[i]);
+        buffer_append_text(out, "\n");
+    }
+}

@@ -2,7 +2,6 @@
 
 #include "content/document.h"
 #include "content/loader/loader.h"
-#include "service/share.h"
 
 #include <sodium.h>
 
@@ -61,32 +60,29 @@ static const content *finish(loader *l)
     return NULL;
 }
 
-static const content *load_folders(symbols *table, const char *first, const char *const *folders,
-                                   size_t count, content_report *report)
+const content *content_load(symbols *table, const content_files *base, const content_files *over,
+                            content_report *report)
 {
     loader l = start(table, report);
-    if (first)
-        folder_lay(&l, first);
-    for (size_t i = 0; i < count; i++)
-        folder_lay(&l, folders[i]);
+    lay_files(&l, base);
+    if (over)
+        lay_files(&l, over);
     build(&l);
     return finish(&l);
-}
-
-const content *content_load(symbols *table, const char *const *folders, size_t count, content_report *report)
-{
-    return load_folders(table, NULL, folders, count, report);
 }
 
 const content *content_load_shipped(symbols *table, const char *const *folders, size_t count,
                                     content_report *report)
 {
-    char shipped[PATH_MAX];
-    problem why;
-    if (share_find("content", shipped, &why))
-        return load_folders(table, shipped, folders, count, report);
-    content_report_add(report, (content_finding){.fault = true, .message = why.text});
-    return NULL;
+    content_files shipped = {0};
+    content_files over = {0};
+    content_files_read_shipped(&shipped);
+    for (size_t i = 0; i < count; i++)
+        content_files_read(&over, folders[i]);
+    const content *c = content_load(table, &shipped, &over, report);
+    content_files_free(&over);
+    content_files_free(&shipped);
+    return c;
 }
 
 const content *content_overlay(const content *base, const char *text, content_report *report)

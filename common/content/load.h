@@ -7,6 +7,7 @@
 #include "base/buffer.h"
 #include "base/problem.h"
 #include "content/content.h"
+#include "content/files.h"
 #include "content/report.h"
 
 enum {
@@ -14,8 +15,10 @@ enum {
     CONTENT_BUNDLE_MAX_BYTES = 32 << 20
 };
 
-/* Lays each folder over those before it. NULL if there is a fault; `report` then holds every one. */
-const content *content_load(symbols *table, const char *const *folders, size_t count, content_report *report);
+/* Lays each layer over those before it. `over` may be NULL. NULL if there is a fault; `report` then holds
+ * every one. */
+const content *content_load(symbols *table, const content_files *base, const content_files *over,
+                            content_report *report);
 
 /* The shipped content, with `folders` laid over it. */
 const content *content_load_shipped(symbols *table, const char *const *folders, size_t count,
@@ -43,6 +46,9 @@ void content_write_public(const content *c, buffer *out);
  * the runes that those spells need. Order, repeats and unknown ids make no difference. Prayers are
  * renumbered. */
 void content_write_excerpt(const content *c, int32_t arena_id, const symbol *ids, size_t count, buffer *out);
+
+/* Appends a line such as "items: 2 added, 1 changed" for each section in which `next` differs. */
+void content_write_changes(const content *previous, const content *next, buffer *out);
 
 /* The hash as 64 hexadecimal digits. */
 void content_hash_text(const content *c, char out[CONTENT_HASH_BYTES * 2 + 1]);

@@ -138,6 +138,8 @@ typedef struct {
 
 /* Ends with one that has no name. */
 extern const file_kind file_kinds[];
+/* By the first name of a path within a content folder; NULL if content has no use for it. */
+const file_kind *file_kind_of(const char *path);
 
 /* An area as it is written, with all that it holds. */
 typedef enum {

@@ -88,6 +88,16 @@ const file_kind file_kinds[] = {
     {0},
 };
 
+const file_kind *file_kind_of(const char *path)
+{
+    char name[SYMBOL_NAME_MAX] = "";
+    memcpy(name, path, LESSER(strcspn(path, "./"), sizeof name - 1));
+    for (const file_kind *kind = file_kinds; kind->name; kind++)
+        if (term_same(kind->name, name))
+            return kind;
+    return NULL;
+}
+
 bool words_next(const char **words, char out[SYMBOL_NAME_MAX])
 {
     if (!*words || !**words)

@@ -1,6 +1,6 @@
 /* The steps from files to content, which all go on after a fault so that one run reports every one:
  *
- *   folder, layer   find documents, and lay their entries over `source` by id
+ *   file, layer     parse documents, and lay their entries over `source` by id
  *   normalize       checks each value against its field, and gives keys and values one spelling
  *   verify          finds missing fields and unknown ids, once all layers are down
  *   resolve         copies `source` to `resolved`, with defaults worked out: this is the bundle
@@ -68,7 +68,7 @@ size_t path_enter(loader *l, const char *name);
 size_t path_enter_index(loader *l, size_t index);
 void path_leave(loader *l, size_t mark);
 
-void folder_lay(loader *l, const char *folder);
+void lay_files(loader *l, const content_files *files);
 /* `kind` is NULL for a bundle or an overlay. `name` is the id of a LAYOUT_SINGLE entry that has none. */
 void layer_add(loader *l, const file_kind *kind, const char *name, json_t *document);
 

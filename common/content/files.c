@@ -1,0 +1,154 @@
+#include "content/files.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "content/document.h"
+#include "content/format/field.h"
+#include "service/share.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+typedef struct {
+    content_files *files;
+    uint32_t layer;
+    const char *folder;
+    region memory;
+} folder_walk;
+
+static bool is_full(const content_files *files)
+{
+    return files->list.count > CONTENT_MAX_FILES || files->bytes > CONTENT_MAX_BYTES;
+}
+
+/* A file's name may be any bytes, but messages and JSON need UTF-8. */
+static const char *copy_valid(region *memory, const char *text)
+{
+    size_t capacity = strlen(text) + 1;
+    char *copy = region_new(memory, capacity, 1);
+    text_copy(copy, capacity, text);
+    return copy;
+}
+
+void content_files_add(content_files *files, content_file file)
+{
+    if (is_full(files))
+        return;
+    content_file *copy = vector_push(&files->list);
+    files->bytes += file.size;
+    *copy = (content_file){
+        file.layer, copy_valid(&files->memory, file.folder), copy_valid(&files->memory, file.path), NULL, 0,
+        NULL};
+    if (is_full(files)) {
+        copy->failure = region_printf(&files->memory, "content may have at most %d files and %d bytes in all",
+                                      CONTENT_MAX_FILES, CONTENT_MAX_BYTES);
+    } else if (file.failure) {
+        copy->failure = region_copy_text(&files->memory, file.failure);
+    } else if (file.size) {
+        copy->bytes = region_copy(&files->memory, file.bytes, file.size);
+        copy->size = file.size;
+    }
+}
+
+static void add(folder_walk *walk, const char *path, const buffer *bytes, const char *failure)
+{
+    content_files_add(walk->files, (content_file){walk->layer, walk->folder, path, bytes ? bytes->data : NULL,
+                                                  bytes ? bytes->size : 0, failure});
+}
+
+static int is_visible(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.' && entry->d_name[0] != '_';
+}
+
+static int by_name(const struct dirent **a, const struct dirent **b)
+{
+    int order = strcasecmp((*a)->d_name, (*b)->d_name);
+    return order ? order : strcmp((*a)->d_name, (*b)->d_name);
+}
+
+static void read_folder(folder_walk *walk, const char *path, int depth);
+
+static void read_path(folder_walk *walk, const char *path, int depth)
+{
+    const char *full = region_printf(&walk->memory, "%s/%s", walk->folder, path);
+    struct stat status;
+    bool exists = stat(full, &status) == 0;
+    bool is_folder = exists && S_ISDIR(status.st_mode);
+    document_format format;
+    if (!is_folder && !document_format_of(path, &format))
+        return;
+    if (!file_kind_of(path)) {
+        add(walk, path, NULL, NULL);
+    } else if (is_folder && depth >= CONTENT_FOLDER_MAX_DEPTH) {
+        add(walk, path, NULL,
+            region_printf(&walk->memory, "more than %d folders deep", CONTENT_FOLDER_MAX_DEPTH));
+    } else if (is_folder) {
+        read_folder(walk, path, depth + 1);
+    } else if (exists && !S_ISREG(status.st_mode)) {
+        add(walk, path, NULL, "not a regular file");
+    } else {
+        buffer bytes = {0};
+        problem why;
+        bool read = file_read(full, DOCUMENT_MAX_BYTES, &bytes, &why);
+        add(walk, path, read ? &bytes : NULL, read ? NULL : why.text);
+        buffer_free(&bytes);
+    }
+}
+
+static void read_folder(folder_walk *walk, const char *path, int depth)
+{
+    struct dirent **names;
+    int count =
+        scandir(region_printf(&walk->memory, "%s/%s", walk->folder, path), &names, is_visible, by_name);
+    if (count < 0) {
+        add(walk, path, NULL, region_printf(&walk->memory, "cannot read the folder: %s", strerror(errno)));
+        return;
+    }
+    for (int i = 0; i < count; i++) {
+        if (!is_full(walk->files))
+            read_path(walk, region_printf(&walk->memory, "%s%s%s", path, *path ? "/" : "", names[i]->d_name),
+                      depth);
+        free(names[i]);
+    }
+    free((void *)names);
+}
+
+uint32_t content_files_next_layer(const content_files *files)
+{
+    return files->list.count ? files->list.items[files->list.count - 1].layer + 1 : 0;
+}
+
+void content_files_read(content_files *files, const char *folder)
+{
+    folder_walk walk = {.files = files, .layer = content_files_next_layer(files)};
+    size_t length = strlen(folder);
+    while (length > 1 && folder[length - 1] == '/')
+        length--;
+    walk.folder = region_copy(&walk.memory, folder, length);
+    uint32_t before = files->list.count;
+    if (length)
+        read_folder(&walk, "", 0);
+    if (files->list.count == before)
+        add(&walk, "", NULL, length ? NULL : "a folder's name is empty");
+    region_free(&walk.memory);
+}
+
+void content_files_read_shipped(content_files *files)
+{
+    char folder[PATH_MAX];
+    problem why;
+    if (share_find("content", folder, &why))
+        content_files_read(files, folder);
+    else
+        content_files_add(files, (content_file){.folder = "", .path = "", .failure = why.text});
+}
+
+void content_files_free(content_files *files)
+{
+    vector_free(&files->list);
+    region_free(&files->memory);
+    *files = (content_files){0};
+}

@@ -1,0 +1,349 @@
+/* One change of content at a time, in steps: fetch a stored version if it needs one, build on the thread
+ * pool, store the result, and only then serve it. So a refused or failed change alters nothing. */
+#include "services/world/world.h"
+
+#include "base/text.h"
+#include "tickstone/bus/v1/store.pb-c.h"
+
+enum {
+    STORE_TIMEOUT_MS = 20000,
+    REPLICA_WAIT_MS = 3000,
+    NOTE_MAX_CHARACTERS = 200,
+};
+
+typedef enum {
+    CHANGE_CATCH_UP,
+    CHANGE_PUBLISH,
+    CHANGE_ROLL_BACK
+} change_kind;
+
+typedef struct change {
+    world *world;
+    change_kind kind;
+    bus_origin origin;
+    region memory;
+    const char *note;
+    const Pb__PublishRequest *request;
+    const Pb__ContentVersion *stored; /* what was fetched, with `record` */
+    const Bus__ContentRecord *record;
+
+    uv_work_t work;
+    bool building, abandoned;
+    edition *built;
+    content_report report;
+    buffer differences;
+
+    Pb__PublishResponse answer;
+    VECTOR(bus_peer) awaited; /* tick processes that have yet to fetch it */
+    timer *patience;
+} change;
+
+static change *begin(world *w, change_kind kind, bus_origin origin)
+{
+    change *c = memory_new(1, sizeof *c);
+    *c = (change){
+        .world = w, .kind = kind, .origin = origin, .note = "", .answer = PB__PUBLISH_RESPONSE__INIT};
+    w->change = c;
+    return c;
+}
+
+static void end(change *c)
+{
+    c->world->change = NULL;
+    if (c->patience)
+        timer_free(c->patience);
+    edition_free(c->built);
+    content_report_free(&c->report);
+    buffer_free(&c->differences);
+    vector_free(&c->awaited);
+    region_free(&c->memory);
+    free(c);
+}
+
+static void fail(change *c, const char *code, const char *cause)
+{
+    world *w = c->world;
+    if (c->kind == CHANGE_CATCH_UP)
+        log_warning(service_log(w->service), "cannot learn the newest content version yet: %s", cause);
+    else
+        bus_fail(w->bus, c->origin, code, "%s", cause);
+    end(c);
+}
+
+static void describe_findings(change *c)
+{
+    Pb__PublishResponse *out = &c->answer;
+    out->faults =
+        (Pb__ContentFault **)region_new(&c->memory, c->report.findings.count + 1, sizeof(Pb__ContentFault *));
+    out->notes = (const char **)region_new(&c->memory, c->report.findings.count + 1, sizeof(char *));
+    vector_each (finding, &c->report.findings) {
+        if (finding->fault) {
+            Pb__ContentFault *fault = message_new(&pb__content_fault__descriptor, &c->memory);
+            fault->file = finding->file;
+            fault->entry = finding->entry;
+            fault->field = finding->field;
+            fault->message = finding->message;
+            out->faults[out->n_faults++] = fault;
+        } else {
+            buffer line = {0};
+            content_finding_write(finding, &line);
+            out->notes[out->n_notes++] = region_copy_text(&c->memory, buffer_text(&line));
+            buffer_free(&line);
+        }
+    }
+}
+
+static void answer(void *context)
+{
+    change *c = context;
+    Pb__PublishResponse *out = &c->answer;
+    describe_findings(c);
+    out->changes = (const char **)region_new(&c->memory, c->differences.size + 1, sizeof(char *));
+    char *rest = region_copy_text(&c->memory, buffer_text(&c->differences));
+    for (char *line; (line = strsep(&rest, "\n")) && *line;)
+        out->changes[out->n_changes++] = line;
+    out->version = c->world->current->version;
+    bus_reply(c->world->bus, c->origin, &out->base);
+    end(c);
+}
+
+/* The answer waits for the running worlds, so that whoever published can use the new content at once. */
+static void await_replicas(change *c)
+{
+    bus *b = c->world->bus;
+    for (bus_peer peer = bus_next_peer(b, BUS_NO_PEER); peer; peer = bus_next_peer(b, peer))
+        if (strcmp(bus_peer_info(b, peer)->role, "tick") == 0)
+            *vector_push(&c->awaited) = peer;
+    c->patience = timer_new(service_loop(c->world->service), answer, c);
+    timer_start(c->patience, c->awaited.count ? REPLICA_WAIT_MS : 0, 0);
+}
+
+void changes_note_fetch(world *w, bus_peer peer)
+{
+    change *c = w->change;
+    for (uint32_t i = 0; c && i < c->awaited.count; i++)
+        if (c->awaited.items[i] == peer) {
+            vector_remove_swap(&c->awaited, i);
+            if (!c->awaited.count)
+                timer_start(c->patience, 0, 0);
+        }
+}
+
+static void serve(change *c, uint32_t version)
+{
+    world *w = c->world;
+    c->built->version = version;
+    world_adopt(w, c->built);
+    c->built = NULL;
+    if (c->kind == CHANGE_CATCH_UP) {
+        w->unsure = false;
+        end(c);
+    } else {
+        metric_add(w->published, 1);
+        await_replicas(c);
+    }
+}
+
+static void on_stored(void *context, const bus_message *message)
+{
+    change *c = context;
+    const Bus__StoredContent *stored = message->body;
+    if (stored && stored->version) {
+        serve(c, stored->version->version);
+        return;
+    }
+    /* The commit may have gone through although its answer was lost, or another world service was first. */
+    c->world->unsure = true;
+    fail(c, BUS_UNAVAILABLE,
+         region_printf(&c->memory,
+                       "store did not confirm the new version (%s); see `tickstone content versions`",
+                       message->error_code ? message->error_message : "no version"));
+}
+
+static void store(change *c, uint32_t version)
+{
+    world *w = c->world;
+    buffer packed = {0};
+    edition_pack(c->built, &w->disk, &packed);
+    Pb__ContentVersion label = PB__CONTENT_VERSION__INIT;
+    label.version = version;
+    label.hash = c->built->hash;
+    label.note = c->note;
+    Bus__StoredContent request = BUS__STORED_CONTENT__INIT;
+    request.version = &label;
+    request.packed = (ProtobufCBinaryData){packed.size, packed.data};
+    bus_request(
+        w->bus, w->store, &request.base,
+        &(bus_call){&bus__stored_content__descriptor, on_stored, c, STORE_TIMEOUT_MS, c->origin.trace});
+    buffer_free(&packed);
+}
+
+/* On the thread pool. The current edition cannot change meanwhile, since this is the only change. */
+static void build(uv_work_t *work)
+{
+    change *c = work->data;
+    const world *w = c->world;
+    if (c->kind == CHANGE_PUBLISH)
+        c->built = edition_from_request(&w->disk, w->current, c->request, &c->report);
+    else if (w->current && c->record)
+        c->built = edition_from_record(&w->disk, c->record, &c->report);
+    else
+        c->built = edition_at_start(&w->disk, c->record, &c->note, &c->report);
+    if (c->built && w->current)
+        content_write_changes(w->current->content, c->built->content, &c->differences);
+}
+
+static void finish_catching_up(change *c)
+{
+    world *w = c->world;
+    uint32_t newest = c->stored ? c->stored->version : 0;
+    if (c->report.faults)
+        world_log_report(w, &c->report, LOG_LEVEL_WARNING);
+    if (!c->built) {
+        fail(c, BUS_UNAVAILABLE, "this release cannot load it");
+    } else if (c->stored && (w->current || strcmp(c->stored->hash, c->built->hash) == 0)) {
+        serve(c, newest);
+    } else {
+        log_info(service_log(w->service), "storing content version %u: %s", newest + 1, c->note);
+        store(c, newest + 1);
+    }
+}
+
+static void on_built(uv_work_t *work, int status UNUSED)
+{
+    change *c = work->data;
+    world *w = c->world;
+    c->building = false;
+    if (c->abandoned)
+        return;
+    if (c->kind == CHANGE_CATCH_UP) {
+        finish_catching_up(c);
+        return;
+    }
+    bool check_only = c->request && c->request->check_only;
+    if (c->built) {
+        c->answer.hash = region_copy_text(&c->memory, c->built->hash);
+        c->answer.unchanged = strcmp(c->built->hash, w->current->hash) == 0;
+    } else if (!check_only) {
+        metric_add(w->refused, 1);
+    }
+    if (!c->built || check_only || c->answer.unchanged)
+        answer(c);
+    else
+        store(c, w->current->version + 1);
+}
+
+static void start_building(change *c)
+{
+    c->work.data = c;
+    c->building = true;
+    uv_queue_work(service_loop(c->world->service), &c->work, build, on_built);
+}
+
+static void on_fetched(void *context, const bus_message *message)
+{
+    change *c = context;
+    world *w = c->world;
+    const Bus__StoredContent *stored = message->body;
+    problem why = {"it has no version"};
+    if (message->error_code) {
+        if (c->kind == CHANGE_CATCH_UP && strcmp(message->error_code, "not_found") == 0)
+            start_building(c);
+        else
+            fail(c, message->error_code, message->error_message);
+        return;
+    }
+    if (stored->version) {
+        c->stored = message_copy(&stored->version->base, &c->memory);
+        c->record = message_unpack(&bus__content_record__descriptor, stored->packed.data, stored->packed.len,
+                                   &c->memory, &why);
+    }
+    if (!c->record) {
+        fail(c, "internal", region_printf(&c->memory, "the stored content is damaged: %s", why.text));
+    } else if (c->kind == CHANGE_CATCH_UP && w->current && w->current->version == c->stored->version &&
+               strcmp(w->current->hash, c->stored->hash) == 0) {
+        w->unsure = false;
+        end(c);
+    } else {
+        start_building(c);
+    }
+}
+
+static void fetch(change *c, uint32_t version)
+{
+    Bus__LoadContent request = BUS__LOAD_CONTENT__INIT;
+    request.version = version;
+    bus_request(
+        c->world->bus, c->world->store, &request.base,
+        &(bus_call){&bus__stored_content__descriptor, on_fetched, c, STORE_TIMEOUT_MS, c->origin.trace});
+}
+
+void changes_catch_up(world *w)
+{
+    if (w->unsure && !w->change && bus_is_ready(w->bus, w->store))
+        fetch(begin(w, CHANGE_CATCH_UP, (bus_origin){0}), 0);
+}
+
+static bool can_change(world *w, const bus_message *message)
+{
+    if (!world_can_answer(w, message))
+        return false;
+    if (w->change)
+        bus_fail(w->bus, message->origin, "conflict", "another change of content is under way; try again");
+    return !w->change;
+}
+
+static void on_publish(void *context, const bus_message *message)
+{
+    world *w = context;
+    const Pb__PublishRequest *request = message->body;
+    if (!can_change(w, message))
+        return;
+    if (text_count_characters(request->note) > NOTE_MAX_CHARACTERS) {
+        bus_fail(w->bus, message->origin, "bad_request", "the note is longer than %d characters",
+                 NOTE_MAX_CHARACTERS);
+        return;
+    }
+    change *c = begin(w, CHANGE_PUBLISH, message->origin);
+    c->request = message_copy(&request->base, &c->memory);
+    c->note = c->request->note;
+    start_building(c);
+}
+
+static void on_roll_back(void *context, const bus_message *message)
+{
+    world *w = context;
+    if (!can_change(w, message))
+        return;
+    uint32_t asked = ((const Pb__RollbackRequest *)message->body)->version;
+    uint32_t version = asked ? asked : w->current->version - 1;
+    if (!version) {
+        bus_fail(w->bus, message->origin, "not_found", "there is no version before the first");
+        return;
+    }
+    change *c = begin(w, CHANGE_ROLL_BACK, message->origin);
+    c->note = region_printf(&c->memory, "Rolled back to version %u", version);
+    fetch(c, version);
+}
+
+void changes_handle(world *w)
+{
+    static const bus_handler handlers[] = {
+        {&pb__publish_request__descriptor, on_publish, false},
+        {&pb__rollback_request__descriptor, on_roll_back, false},
+    };
+    bus_handle(w->bus, handlers, COUNT_OF(handlers), w);
+}
+
+void changes_abandon(world *w)
+{
+    change *c = w->change;
+    if (!c)
+        return;
+    c->abandoned = true;
+    if (c->patience)
+        timer_stop(c->patience);
+    while (c->building)
+        uv_run(service_loop(w->service), UV_RUN_ONCE);
+    end(c);
+}

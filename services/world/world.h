@@ -1,0 +1,45 @@
+/* The world service: holds the current content, hands it to replicas, and answers questions about its map. */
+#pragma once
+
+#include "grid/route.h"
+#include "service/service.h"
+#include "services/world/edition.h"
+
+typedef struct {
+    service *service;
+    bus *bus;
+    bus_peer store;
+    sources disk;
+    edition *current; /* NULL until store has been asked for the newest version */
+
+    struct change *change; /* the one under way, or NULL */
+    bool unsure;           /* store may hold a newer version than `current` */
+    timer *heartbeat;
+
+    router *router;
+    region scratch;
+    metric *published, *refused;
+} world;
+
+/* Fails the service if the folders have faults. */
+world *world_new(service *s, const setting_list *folders);
+service_hooks world_hooks(world *w);
+/* After service_run(). */
+void world_free(world *w);
+
+/* Takes over `next`, and tells every peer. */
+void world_adopt(world *w, edition *next);
+/* False, having answered with an error, while there is no content yet. */
+bool world_can_answer(world *w, const bus_message *message);
+void world_log_report(world *w, const content_report *report, log_level fault_level);
+
+/* change.c: publishing, rolling back, and catching up with store. */
+void changes_handle(world *w);
+/* Does nothing unless the service is unsure of the newest version and free to ask. */
+void changes_catch_up(world *w);
+/* A replica has been sent the current version. */
+void changes_note_fetch(world *w, bus_peer peer);
+void changes_abandon(world *w);
+
+/* queries.c */
+void queries_handle(world *w);
