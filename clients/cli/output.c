@@ -1,9 +1,9 @@
 #include "clients/cli/output.h"
 
-#include "service/log.h"
-#include "service/timer.h"
-
 #include "base/text.h"
+#include "service/log.h"
+#include "service/message_json.h"
+#include "service/timer.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -84,6 +84,16 @@ void output_json(const json_t *value)
     size_t layout = isatty(STDOUT_FILENO) ? JSON_INDENT(2) : JSON_COMPACT;
     json_dumpf(value, stdout, layout | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
     putchar('\n');
+}
+
+void output_message(const ProtobufCMessage *message)
+{
+    buffer text = {0};
+    message_to_json(message, &text);
+    json_t *value = json_loads(buffer_text(&text), 0, NULL);
+    output_json(value);
+    json_decref(value);
+    buffer_free(&text);
 }
 
 void progress_update(progress *p, uint64_t done)

@@ -5,6 +5,7 @@
 #include "base/vector.h"
 
 #include <jansson.h>
+#include <protobuf-c/protobuf-c.h>
 
 /* Start from a zeroed table. The first row is the heading. */
 typedef struct {
@@ -20,6 +21,7 @@ void table_print(table *t);
 
 /* Indented on a terminal, otherwise on one line. */
 void output_json(const json_t *value);
+void output_message(const ProtobufCMessage *message);
 
 /* Set `label` and `total` in a zeroed bar. It shows only on a terminal, and only once work has taken a
  * moment, so it is cheap to update often. */

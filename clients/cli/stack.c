@@ -7,6 +7,7 @@
 #include <ctype.h>
 #include <curl/curl.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -35,15 +36,17 @@ typedef struct {
 } transfer;
 
 /* `up` holds the lock for as long as it lives, so a record that it left behind is not believed. */
-static json_t *read_record(const char *data_dir, region *memory)
+static json_t *read_record(const char *data_dir)
 {
-    int lock = open(region_printf(memory, "%s/" STACK_LOCK_FILE, data_dir), O_RDONLY | O_CLOEXEC);
+    char path[PATH_MAX];
+    snprintf(path, sizeof(path), "%s/" STACK_LOCK_FILE, data_dir);
+    int lock = open(path, O_RDONLY | O_CLOEXEC);
     if (lock < 0)
         return NULL;
     bool is_running = flock(lock, LOCK_SH | LOCK_NB) != 0;
     close(lock);
-    return is_running ? json_load_file(region_printf(memory, "%s/" STACK_RECORD_FILE, data_dir), 0, NULL)
-                      : NULL;
+    snprintf(path, sizeof(path), "%s/" STACK_RECORD_FILE, data_dir);
+    return is_running ? json_load_file(path, 0, NULL) : NULL;
 }
 
 static bool find_gateways(stack *s, const stack_options *options, problem *why)
@@ -56,11 +59,11 @@ static bool find_gateways(stack *s, const stack_options *options, problem *why)
             region_copy(&s->memory, options->url, length - (options->url[length - 1] == '/'));
         return true;
     }
-    s->record = read_record(options->data_dir, &s->memory);
+    s->record = read_record(options->data_dir);
     size_t index;
     json_t *url;
     json_array_foreach(json_object_get(s->record, "gateways"), index, url) if (json_is_string(url)) *
-        vector_push(&s->gateways) = json_string_value(url);
+        vector_push(&s->gateways) = region_copy_text(&s->memory, json_string_value(url));
     return s->gateways.count > 0 ||
            problem_set(
                why, "no stack is running in %s; start one with `tickstone up`, or give --data-dir or --url",
@@ -138,6 +141,16 @@ const char *stack_gateway_url(const stack *s, size_t index)
 const json_t *stack_record(const stack *s)
 {
     return s->record;
+}
+
+bool stack_refresh(stack *s, const stack_options *options, problem *why)
+{
+    json_t *record = read_record(options->data_dir);
+    if (!record)
+        return problem_set(why, "the stack in %s has stopped", options->data_dir);
+    json_decref(s->record);
+    s->record = record;
+    return true;
 }
 
 void stack_set_timeout(stack *s, uint32_t timeout_ms)
@@ -282,5 +295,5 @@ void url_append_query(buffer *url, const char *name, const char *value)
         return;
     buffer_printf(url, "%c%s=", strchr(buffer_text(url), '?') ? '&' : '?', name);
     for (const unsigned char *c = (const unsigned char *)value; *c; c++)
-        buffer_printf(url, isalnum(*c) || strchr("-._~", *c) ? "%c" : "%%%02X", *c);
+        buffer_printf(url, isalnum(*c) || strchr("-._~/", *c) ? "%c" : "%%%02X", *c);
 }

@@ -20,6 +20,8 @@ void stack_close(stack *s);
 const char *stack_secrets_folder(const stack_options *options, region *memory);
 /* What `up` recorded, which the stack owns; NULL when it was found by --url. */
 const json_t *stack_record(const stack *s);
+/* Reads the record again, since children restart. False if the stack has stopped. */
+bool stack_refresh(stack *s, const stack_options *options, problem *why);
 
 /* Such as "http://127.0.0.1:7380". The stack owns these. */
 const char *stack_url(const stack *s);

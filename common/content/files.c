@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "content/document.h"
 #include "content/format/field.h"
-#include "service/share.h"
+#include "base/share.h"
 
 #include <dirent.h>
 #include <errno.h>

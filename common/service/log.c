@@ -9,6 +9,7 @@
 #include <sodium.h>
 #include <stdarg.h>
 #include <time.h>
+#include <unistd.h>
 
 enum {
     MESSAGE_BYTES = 2048,
@@ -67,6 +68,11 @@ void logger_free(logger *log)
     buffer_free(&log->line);
     free(log->name);
     free(log);
+}
+
+bool log_format_is_json(const char *format)
+{
+    return strcmp(format, "auto") == 0 ? !isatty(STDERR_FILENO) : strcmp(format, "json") == 0;
 }
 
 bool log_enabled(const logger *log, log_level level)

@@ -30,6 +30,8 @@ typedef struct logger logger;
 /* Services get theirs from service_log(). `name` is copied; `out` must outlive the logger. */
 logger *logger_new(const char *name, log_level lowest, bool as_json, FILE *out);
 void logger_free(logger *log);
+/* For a setting of "json", "text" or "auto", which is text if stderr is a terminal. */
+bool log_format_is_json(const char *format);
 
 /* A NULL logger writes nothing, which suits unit tests. */
 bool log_enabled(const logger *log, log_level level);

@@ -11,6 +11,8 @@
 void message_to_json(const ProtobufCMessage *message, buffer *out);
 /* The same without the braces, for joining cached parts into one object. */
 void message_to_json_members(const ProtobufCMessage *message, buffer *out);
+/* One value of a field, or one item of a list. `value` points at it. */
+void message_value_to_json(const ProtobufCFieldDescriptor *field, const void *value, buffer *out);
 
 /* The result lives in `memory`. Takes names in either spelling, numbers as strings, and enum values in any
  * case and without their prefix. NULL, with a reason that gives the field's path, for an unknown or repeated

@@ -265,3 +265,8 @@ void message_to_json(const ProtobufCMessage *message, buffer *out)
         message_to_json_members(message, out);
     append_byte(out, '}');
 }
+
+void message_value_to_json(const ProtobufCFieldDescriptor *field, const void *value, buffer *out)
+{
+    append_value(out, field, value);
+}

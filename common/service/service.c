@@ -111,9 +111,7 @@ static logger *open_log(const kit_options *o)
     log_level level = LOG_LEVEL_DEBUG;
     while (strcmp(log_level_name(level), o->log_level) != 0)
         level++;
-    bool as_json =
-        strcmp(o->log_format, "auto") == 0 ? !isatty(STDERR_FILENO) : strcmp(o->log_format, "json") == 0;
-    return logger_new(o->name, level, as_json, stderr);
+    return logger_new(o->name, level, log_format_is_json(o->log_format), stderr);
 }
 
 static void prepare_process(void)

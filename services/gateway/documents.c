@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "service/message_json.h"
-#include "service/share.h"
+#include "base/share.h"
 #include "services/gateway/openapi.h"
 #include "tickstone/bus/v1/world.pb-c.h"
 

@@ -1,4 +1,4 @@
-#include "service/share.h"
+#include "base/share.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,0 +1,102 @@
+/* tickstone status, and tickstone health for containers. */
+#include "clients/cli/local.h"
+#include "clients/cli/output.h"
+#include "clients/cli/roster.h"
+#include "service/timer.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+enum {
+    POLL_MS = 100
+};
+
+typedef struct {
+    int64_t wait_s;
+} status_options;
+
+static const setting STATUS_SETTINGS[] = {
+    SETTING_INTEGER(status_options, wait_s, "wait-seconds", "0", 0, 3600,
+                    "Wait this long for all to be ready, and exit 1 if they are not"),
+};
+
+static bool are_all_ready(const Pb__ServicesResponse *list)
+{
+    for (size_t i = 0; list && i < list->n_services; i++)
+        if (!list->services[i]->ready)
+            return false;
+    return list != NULL;
+}
+
+static void print_table(const Pb__ServicesResponse *list)
+{
+    table t = {0};
+    table_row(&t, "SERVICE\tPID\tADMIN\tSTATE");
+    for (size_t i = 0; i < list->n_services; i++) {
+        const Pb__ServiceStatus *s = list->services[i];
+        char pid[16] = "-";
+        if (s->pid)
+            snprintf(pid, sizeof(pid), "%" PRIu32, s->pid);
+        table_row(&t, "%s\t%s\t%s\t%s%s", *s->instance ? s->instance : s->name, pid,
+                  *s->admin ? s->admin : "-", s->ready ? "ready" : "waiting for ",
+                  s->ready ? "" : s->waiting_for);
+    }
+    table_print(&t);
+}
+
+static int run_status(const cli_call *call)
+{
+    const status_options *o = call->options;
+    uint64_t deadline_ms = clock_monotonic_ms() + (uint64_t)o->wait_s * 1000;
+    const Pb__ServicesResponse *list;
+    problem why;
+    for (;; usleep(POLL_MS * 1000)) {
+        stack *s = stack_open(&call->stack, &why);
+        list = s ? roster_list(s, &call->stack, call->memory, &why) : NULL;
+        stack_close(s);
+        if (are_all_ready(list) || clock_monotonic_ms() >= deadline_ms)
+            break;
+    }
+    if (!list)
+        return cli_fail("%s", why.text);
+    if (call->json)
+        output_message(&list->base);
+    else
+        print_table(list);
+    return o->wait_s && !are_all_ready(list) ? cli_fail("not ready after %" PRId64 " s", o->wait_s)
+                                             : EXIT_SUCCESS;
+}
+
+CLI_COMMAND(status, .name = "status", .summary = "List the services, and whether each is ready",
+            CLI_SETTINGS(status_options, STATUS_SETTINGS), .has_json = true, .uses_stack = true,
+            .run = run_status);
+
+typedef struct {
+    int64_t admin_port;
+    bool alive;
+} health_options;
+
+static const setting HEALTH_SETTINGS[] = {
+    SETTING_INTEGER(health_options, admin_port, "admin-port", NULL, 0, 65535,
+                    "The admin port of a service on this host"),
+    SETTING_SWITCH(health_options, alive, "alive", "Ask only whether it answers, not whether it is ready"),
+};
+
+static int run_health(const cli_call *call)
+{
+    const health_options *o = call->options;
+    if (call->argument_count == 0 && o->admin_port == 0)
+        return cli_wrong_usage("give a URL, or --admin-port");
+    const char *url = call->argument_count
+                          ? call->arguments[0]
+                          : region_printf(call->memory, "http://127.0.0.1:%" PRId64, o->admin_port);
+    local_state state = local_ask(url, o->alive ? "/healthz" : "/readyz");
+    if (!state.is_ready)
+        return cli_fail("not ready: %s", state.waiting_for);
+    puts(o->alive ? "alive" : "ready");
+    return EXIT_SUCCESS;
+}
+
+CLI_COMMAND(health, .name = "health", .usage = "[URL]",
+            .summary = "Exit 0 if one service is ready: a probe for containers", .most_arguments = 1,
+            CLI_SETTINGS(health_options, HEALTH_SETTINGS), .run = run_health);
