@@ -1,4 +1,4 @@
-/* What has been stored for good: duels, replays, ratings and content versions. */
+/* Duels, replays, ratings, worlds and content versions. */
 #include "services/store/glicko.h"
 #include "services/store/paging.h"
 #include "services/store/replay_packing.h"
@@ -162,6 +162,30 @@ static void on_leaderboard(void *context, const bus_message *message)
     call_ask(st, message, st->reads, s, &pb__leaderboard_response__descriptor);
 }
 
+static void on_worlds_read(call *c, const script *s)
+{
+    const PGresult *rows = call_rows(s);
+    Pb__WorldsResponse answer = PB__WORLDS_RESPONSE__INIT;
+    answer.worlds = region_new(&c->memory, (size_t)PQntuples(rows), sizeof(Pb__World *));
+    for (int row = 0; row < PQntuples(rows); row++) {
+        Pb__World *w = answer.worlds[answer.n_worlds++] = message_new(&pb__world__descriptor, &c->memory);
+        w->id = (uint32_t)cell_integer(rows, row, 0);
+        w->epoch = (uint32_t)cell_integer(rows, row, 1);
+        w->tick = (uint32_t)cell_integer(rows, row, 2);
+        w->online = keeper_world_is_alive(c->store->keeper, w->id);
+        w->players = w->online ? (uint32_t)cell_integer(rows, row, 3) : 0;
+    }
+    bus_reply(c->store->bus, c->origin, &answer.base);
+}
+
+static void on_worlds(void *context, const bus_message *message)
+{
+    store *st = context;
+    script *s = script_new();
+    script_add(s, "SELECT id, epoch, tick, players FROM worlds WHERE epoch > 0 ORDER BY id");
+    call_run(call_new(st, message), st->reads, s, on_worlds_read);
+}
+
 static void on_get_ratings(void *context, const bus_message *message)
 {
     store *st = context;
@@ -236,6 +260,7 @@ void history_serve(store *st)
         {&pb__duel_request__descriptor, on_duel, false},
         {&pb__replay_request__descriptor, on_replay, false},
         {&pb__leaderboard_request__descriptor, on_leaderboard, false},
+        {&pb__worlds_request__descriptor, on_worlds, false},
         {&bus__get_ratings__descriptor, on_get_ratings, false},
         {&bus__stored_content__descriptor, on_store_content, false},
         {&bus__load_content__descriptor, on_load_content, false},
