@@ -144,12 +144,10 @@ static void choose_stroll(game *g, npc *n)
 /* For one that does not fight back, and so is never healed by going home. */
 static void regenerate(game *g, npc *n)
 {
-    entity *e = &n->body;
-    if (e->in_combat || npc_tick_has_come(g, n->regenerates_tick)) {
-        n->regenerates_tick = g->now + (uint32_t)g->rules->combat.regeneration_ticks;
-        if (!e->in_combat)
-            entity_set_health(g, e, LESSER(e->hp + g->rules->combat.regeneration_hitpoints, e->max_hp));
-    }
+    if (!npc_tick_has_come(g, n->regenerates_tick))
+        return;
+    n->regenerates_tick = g->now + (uint32_t)g->rules->combat.regeneration_ticks;
+    entity_set_health(g, &n->body, n->body.hp + g->rules->combat.regeneration_hitpoints);
 }
 
 static void think_idle(game *g, npc *n)
@@ -279,8 +277,7 @@ static void rally_pack(game *g, const npc *victim, const player *attacker, int64
 void npc_struck(game *g, entity *victim, player *attacker, int32_t damage, int32_t aggro_modifier_pct)
 {
     npc *n = entity_npc(victim);
-    if (!attacker)
-        return;
+    n->regenerates_tick = g->now + (uint32_t)g->rules->combat.regeneration_ticks;
     threat_find_or_add(&n->threats, attacker->body.id)->damage += damage;
     if (attacker->body.dead || attacker->duel.parked)
         return;

@@ -25,28 +25,28 @@ START_TEST(the_drop_goes_to_the_most_damage_and_the_npc_respawns_at_home)
 {
     scene *s = wilds_new("{id: pinata, extends: sparrer, stats: {health: 11}, combat: {respawnTicks: 25}, "
                          "drops: [[coins, 1, 7, 7], [shark, 0]]},");
-    entity *npc = scene_npc(s, "pinata", FIELD(0, 0));
+    entity *subject = scene_npc(s, "pinata", FIELD(0, 0));
     player *archer = wilds_veteran(s, "archer", FIELD(6, 0));
     player *knight = wilds_veteran(s, "knight", FIELD(0, 6));
     scene_wear(s, knight, "bronze_sword", 1);
-    wilds_strike(s, archer, npc, 6);
+    wilds_strike(s, archer, subject, 6);
     scene_advance(s, 3);
-    tile fell_at = npc->at;
+    tile fell_at = subject->at;
     ck_assert(!tile_equals(fell_at, FIELD(0, 0)));
-    wilds_strike(s, knight, npc, 50);
-    uint32_t died = scene_until(s, EVENT_ENTITY_DEATH, npc->id, 1)->tick;
+    wilds_strike(s, knight, subject, 50);
+    uint32_t died = scene_until(s, EVENT_ENTITY_DEATH, subject->id, 1)->tick;
 
-    const ground_record *drop = &as_ground_item(scene_find(s, KIND_ITEM, npc->at))->record;
+    const ground_record *drop = &as_ground_item(scene_find(s, KIND_ITEM, subject->at))->record;
     ck_assert(drop->stack.item == scene_symbol("coins") && drop->stack.quantity == 7);
     ck_assert_str_eq(drop->owner_name, "archer");
     ck_assert(drop->public_tick == died + 100 && drop->expires_tick == died + 300);
     ck_assert_uint_eq(game_count(s->game, KIND_ITEM), 1);
     scene_assert_ledger(s);
-    ck_assert_ptr_null(game_entity(s->game, npc->id));
+    ck_assert_ptr_null(game_entity(s->game, subject->id));
 
-    ck_assert_uint_eq(scene_until(s, EVENT_RESPAWNED, npc->id, 30)->tick, died + 25);
-    ck_assert_tile(npc->at, FIELD(0, 0));
-    ck_assert(npc->hp == 11 && npc_view_of(npc).grudges.count == 0);
+    ck_assert_uint_eq(scene_until(s, EVENT_RESPAWNED, subject->id, 30)->tick, died + 25);
+    ck_assert_tile(subject->at, FIELD(0, 0));
+    ck_assert(subject->hp == 11 && npc_view_of(subject).grudges.count == 0);
     ck_assert_uint_eq(grid_flags(s->game->grid, FIELD(0, 0)), FLAG_OCCUPIED_NPC);
     scene_free(s);
 }
@@ -56,17 +56,20 @@ START_TEST(drops_come_at_their_rates)
 {
     scene *s = wilds_new("{id: pinata, extends: dummy, stats: {health: 1}, combat: {respawnTicks: 0}, "
                          "drops: [[coins, 0.25, 1, 3]]},");
-    entity *npc = scene_npc(s, "pinata", FIELD(0, 0));
+    entity *subject = scene_npc(s, "pinata", FIELD(0, 0));
     player *ada = wilds_veteran(s, "ada", FIELD(1, 0));
-    for (int kill = 0; kill < 1000; kill++) {
-        wilds_strike(s, ada, npc, 1);
-        scene_advance(s, 2);
+    int32_t by_quantity[4] = {0};
+    for (int kill = 0; kill < 2400; kill++) {
+        wilds_strike(s, ada, subject, 1);
+        scene_advance(s, 1);
+        vector_each (entry, &s->out->ledger)
+            by_quantity[entry->created] += entry->reason == LEDGER_DROP;
+        scene_advance(s, 1);
     }
-    int64_t created = s->ledger.items[scene_symbol("coins")];
-    uint32_t respawns = scene_count(s, EVENT_RESPAWNED, npc->id);
-    ck_assert_uint_eq(respawns, 1000);
-    /* What still lies there is from the last 150 kills: 75 coins on average, give or take 12. */
-    ck_assert_msg(created > 35 && created < 115, "%lld coins", (long long)created);
+    ck_assert_uint_eq(scene_count(s, EVENT_RESPAWNED, subject->id), 2400);
+    /* 200 of each are expected, with a standard deviation of 14. */
+    for (size_t quantity = 1; quantity < COUNT_OF(by_quantity); quantity++)
+        ck_assert_int_lt(abs(by_quantity[quantity] - 200), 50);
     scene_free(s);
 }
 END_TEST
@@ -74,16 +77,16 @@ END_TEST
 START_TEST(it_wanders_within_its_radius_and_only_while_a_player_is_near)
 {
     scene *s = wilds_new("{id: rambler, extends: dummy, movement: {type: wander, wanderRadius: 3}},");
-    entity *npc = scene_npc(s, "rambler", FIELD(-30, 30));
+    entity *subject = scene_npc(s, "rambler", FIELD(-30, 30));
     scene_advance(s, 60);
     ck_assert_uint_eq(scene_count(s, EVENT_MOVEMENT_ENDED, ENTITY_NONE), 0);
     ck_assert_uint_eq(s->game->npcs->thinkers.count, 0);
 
     wilds_veteran(s, "ada", FIELD(2, -2));
-    rect roamed = entity_body(npc);
+    rect roamed = entity_body(subject);
     for (int tick = 0; tick < 1000; tick++) {
         scene_advance(s, 1);
-        roamed = rect_union(roamed, entity_body(npc));
+        roamed = rect_union(roamed, entity_body(subject));
     }
     /* The field ends to the west, and the safe area begins to the north. */
     ck_assert_tile(((tile){roamed.min_x, roamed.min_z}), FIELD(-32, 27));

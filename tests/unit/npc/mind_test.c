@@ -54,15 +54,16 @@ START_TEST(an_archer_safespots_a_goblin_behind_a_tree)
     scene *s = wilds_new("");
     player *ada = scene_player(s, "ada", FIELD(0, 0));
     wilds_arm_archer(s, ada);
-    /* The goblin comes diagonally into the archer's row, where a stump of water and a tree bar its way. */
-    scene_object(s, "tree_normal", FIELD(1, 0));
-    entity *goblin = scene_npc(s, "still_goblin", FIELD(2, 1));
-    scene_object(s, "tree_normal", FIELD(1, 2));
+    /* Arrows fly between two trunks that touch at a corner. The goblin runs into them, and never walks round. */
+    scene_object(s, "tree_normal", FIELD(2, 3));
+    scene_object(s, "tree_normal", FIELD(3, 2));
+    entity *goblin = scene_npc(s, "still_goblin", FIELD(6, 6));
     scene_do(s, ada, COMMAND_ATTACK, .target = goblin->id);
     scene_advance(s, 60);
     ck_assert_uint_ge(scene_count(s, EVENT_ATTACK, ada->body.id), 14);
     ck_assert_uint_eq(scene_count(s, EVENT_ATTACK, goblin->id), 0);
     ck_assert_phase(goblin, "chase");
+    ck_assert_tile(goblin->at, FIELD(3, 3));
     scene_free(s);
 }
 END_TEST
@@ -161,7 +162,9 @@ START_TEST(a_leashed_wolf_goes_home_and_forgets)
     player *ada = wilds_veteran(s, "ada", FIELD(-18, 0));
     wilds_strike(s, ada, wolf, 3);
     scene_do(s, ada, COMMAND_MOVE, .to = FIELD(8, 0));
-    scene_advance(s, 30);
+    scene_advance(s, 15);
+    wilds_strike(s, ada, wolf, 0);
+    scene_advance(s, 15);
     ck_assert_phase(wolf, "combat");
     scene_do(s, ada, COMMAND_MOVE, .to = FIELD(9, 0));
     scene_advance(s, 2);
