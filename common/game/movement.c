@@ -87,16 +87,31 @@ static void move_after_quarry(game *g, entity *first)
     }
 }
 
+static inline __attribute__((always_inline)) void fetch_player(const player *p)
+{
+    __builtin_prefetch(&p->body);
+    __builtin_prefetch(&p->body.profile);
+    __builtin_prefetch(&p->errand.target);
+    __builtin_prefetch(&p->mover);
+    __builtin_prefetch(&p->mover.purpose);
+    __builtin_prefetch(&p->duel.parked);
+}
+
 void movement_step(game *g)
 {
     movement_state *m = &g->movement;
     m->round++;
     m->figures = (route_figures){0};
     serve_queue(g);
-    for (uint32_t i = 0; i < g->players.count; i++)
+    for (uint32_t i = 0; i < g->players.count; i++) {
+        if (i + FETCH_AHEAD < g->players.count)
+            fetch_player(g->players.items[i + FETCH_AHEAD]);
         move_after_quarry(g, &g->players.items[i]->body);
-    for (uint32_t i = 0; g->npcs && i < g->npcs->movers.count; i++)
+    }
+    for (uint32_t i = 0; g->npcs && i < g->npcs->movers.count; i++) {
+        npc_fetch_ahead(&g->npcs->movers, i);
         move_after_quarry(g, &g->npcs->movers.items[i]->body);
+    }
     m->figures.waiting = m->queue.count;
 }
 

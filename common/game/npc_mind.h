@@ -51,6 +51,20 @@ static inline npc *entity_npc(entity *e)
     return (npc *)e;
 }
 
+/* In a full world, waiting for memory is most of what a loop over entities costs. */
+enum { FETCH_AHEAD = 8 };
+
+static inline __attribute__((always_inline)) void npc_fetch_ahead(const npc_list *list, uint32_t index)
+{
+    if (index + FETCH_AHEAD >= list->count)
+        return;
+    const npc *n = list->items[index + FETCH_AHEAD];
+    __builtin_prefetch(&n->body);
+    __builtin_prefetch(&n->body.profile);
+    __builtin_prefetch(&n->definition);
+    __builtin_prefetch(&n->threats);
+}
+
 static inline rect npc_body_at(const npc *n, tile at)
 {
     return (rect){at.x, at.z, at.x + n->body.width - 1, at.z + n->body.depth - 1};

@@ -70,12 +70,18 @@ INLINE void load_blocks(field *f, uint64_t wanted)
     }
 }
 
+__attribute__((noinline)) static void load_blocks_for_tile(field *f, uint32_t row)
+{
+    load_blocks(f, (uint64_t)1 << row / BLOCK_ROWS);
+}
+
 /* The word that holds a tile, loaded, and the tile's bit in it. */
-static uint64_t *word_of(field *f, bitmap *b, tile t, uint64_t *bit)
+INLINE uint64_t *word_of(field *f, bitmap *b, tile t, uint64_t *bit)
 {
     uint32_t column = (uint32_t)(t.x - f->origin.x);
     uint32_t row = (uint32_t)(t.z - f->origin.z);
-    load_blocks(f, (uint64_t)1 << row / BLOCK_ROWS);
+    if (!(f->loaded_blocks >> row / BLOCK_ROWS & 1U))
+        load_blocks_for_tile(f, row);
     *bit = (uint64_t)1 << column % WORD_BITS;
     return &b->words[column / WORD_BITS][row];
 }
@@ -85,7 +91,7 @@ void field_close(field *f, tile t)
     uint64_t bit;
     uint64_t *closed = word_of(f, &f->from_start.closed, t, &bit);
     *closed |= bit;
-    *word_of(f, &f->from_goal.closed, t, &bit) |= bit;
+    f->from_goal.closed.words[(t.x - f->origin.x) / WORD_BITS][t.z - f->origin.z] |= bit;
 }
 
 void field_seed(field *f, wave *w, tile t)
