@@ -52,7 +52,9 @@ static inline npc *entity_npc(entity *e)
 }
 
 /* In a full world, waiting for memory is most of what a loop over entities costs. */
-enum { FETCH_AHEAD = 8 };
+enum {
+    FETCH_AHEAD = 8
+};
 
 static inline __attribute__((always_inline)) void npc_fetch_ahead(const npc_list *list, uint32_t index)
 {

@@ -1,5 +1,5 @@
-/* Movement and NPCs under load: a packed square, a rush of unreachable goals, and NPCs asleep and awake. Times are
- * the CPU time of a whole game step. */
+/* Movement and NPCs under load: a packed square, a rush of unreachable goals, and NPCs asleep and awake.
+ * Times are the CPU time of a whole game step. */
 #include "content/load.h"
 #include "game/game.h"
 
@@ -137,7 +137,8 @@ int main(void)
     const content *shipped = sodium_init() < 0 ? NULL : content_load_shipped(table, NULL, 0, &report);
     if (!shipped)
         return EXIT_FAILURE;
-    printf("%-52s %5s %8s %8s %8s %8s\n", "For each tick", "ticks", "mean ms", "worst ms", "moved", "searches");
+    printf("%-52s %5s %8s %8s %8s %8s\n", "For each tick", "ticks", "mean ms", "worst ms", "moved",
+           "searches");
     packed_square(shipped);
     unreachable_goals(shipped);
     population(shipped, 0, "20,000 NPCs, asleep");

@@ -316,8 +316,10 @@ START_TEST(in_a_crowd_every_step_is_legal_and_everyone_arrives)
         vector_each (change, &s->out->changes) {
             tile at = change->entity->at;
             direction d = direction_of(at.x - change->was_at.x, at.z - change->was_at.z);
-            legal = legal && (tick == 0 || d == DIRECTION_NONE ||
-                              (tile_distance(at, change->was_at) == 1 && step_is_legal(s->game->grid, change->was_at, d)));
+            legal =
+                legal &&
+                (tick == 0 || d == DIRECTION_NONE ||
+                 (tile_distance(at, change->was_at) == 1 && step_is_legal(s->game->grid, change->was_at, d)));
         }
     }
     ck_assert(legal);
@@ -327,13 +329,14 @@ START_TEST(in_a_crowd_every_step_is_legal_and_everyone_arrives)
 }
 END_TEST
 
-SUITE("movement", walking_is_one_step_a_tick_and_running_two, every_move_ends_even_if_stopped_or_going_nowhere,
-      with_no_route_a_player_walks_to_the_nearest_tile, a_far_goal_is_reached_in_legs_without_a_pause,
+SUITE("movement", walking_is_one_step_a_tick_and_running_two,
+      every_move_ends_even_if_stopped_or_going_nowhere, with_no_route_a_player_walks_to_the_nearest_tile,
+      a_far_goal_is_reached_in_legs_without_a_pause,
       a_route_with_more_turns_than_a_trail_holds_is_walked_to_its_end,
       a_player_goes_round_an_occupant_without_losing_a_tick,
-      a_blocked_player_passes_through_after_three_ticks_however_often_it_asks, a_long_line_of_players_traps_nobody,
-      an_object_placed_on_the_route_is_walked_round, an_attacker_on_its_target_steps_out,
-      attackers_spread_round_their_target, pursuers_move_after_those_they_chase,
-      an_archer_walks_only_to_the_nearest_tile_with_a_shot, a_wall_stops_melee_arrows_and_spells,
-      an_errand_ends_beside_its_object_or_is_given_up, searches_beyond_the_budget_are_served_in_turn,
-      in_a_crowd_every_step_is_legal_and_everyone_arrives)
+      a_blocked_player_passes_through_after_three_ticks_however_often_it_asks,
+      a_long_line_of_players_traps_nobody, an_object_placed_on_the_route_is_walked_round,
+      an_attacker_on_its_target_steps_out, attackers_spread_round_their_target,
+      pursuers_move_after_those_they_chase, an_archer_walks_only_to_the_nearest_tile_with_a_shot,
+      a_wall_stops_melee_arrows_and_spells, an_errand_ends_beside_its_object_or_is_given_up,
+      searches_beyond_the_budget_are_served_in_turn, in_a_crowd_every_step_is_legal_and_everyone_arrives)

@@ -2,7 +2,8 @@
 #include "tests/unit/support/scene.h"
 #include "tests/unit/support/suite.h"
 
-#define YARD(stations) "{areas: [{id: yard, name: Yard, bounds: [2000, 0, 2020, 20], stations: " stations "}]}"
+#define YARD(stations) \
+    "{areas: [{id: yard, name: Yard, bounds: [2000, 0, 2020, 20], stations: " stations "}]}"
 
 static entity_id place(scene *s, const char *id, tile centre)
 {
@@ -51,7 +52,8 @@ START_TEST(a_bad_object_action_is_refused)
     player *ada = scene_player(s, "ada", FIELD(0, 0));
     symbol fountain = scene_symbol("fountain");
     tile in_arena = rect_centre(s->content->arenas.items[0].floor);
-    ck_assert_refusal(game_place_object(s->game, scene_symbol("coins"), FIELD(5, 5), NULL), REFUSAL_UNKNOWN_OBJECT);
+    ck_assert_refusal(game_place_object(s->game, scene_symbol("coins"), FIELD(5, 5), NULL),
+                      REFUSAL_UNKNOWN_OBJECT);
     ck_assert_refusal(game_place_object(s->game, fountain, FIELD(1, 1), NULL), REFUSAL_NO_ROOM);
     ck_assert_refusal(game_place_object(s->game, fountain, (tile){INT32_MIN, 0}, NULL), REFUSAL_NO_ROOM);
     ck_assert_refusal(game_place_object(s->game, fountain, in_arena, NULL), REFUSAL_NO_ROOM);
@@ -82,5 +84,6 @@ START_TEST(a_content_change_disturbs_only_the_objects_that_it_changes)
 }
 END_TEST
 
-SUITE("objects", overlapping_objects_come_and_go_and_clients_can_tell, a_depleted_resource_stays_solid_and_returns,
-      a_bad_object_action_is_refused, a_content_change_disturbs_only_the_objects_that_it_changes)
+SUITE("objects", overlapping_objects_come_and_go_and_clients_can_tell,
+      a_depleted_resource_stays_solid_and_returns, a_bad_object_action_is_refused,
+      a_content_change_disturbs_only_the_objects_that_it_changes)

@@ -3,8 +3,9 @@
 #include "tests/unit/npc/wilds.h"
 #include "tests/unit/support/suite.h"
 
-#define YARD(npcs, spawns) \
-    "{npcs: [" npcs "], areas: [{id: yard, name: Yard, bounds: [2000, 0, 2040, 40], mobSpawns: [" spawns "]}]}"
+#define YARD(npcs, spawns)                                                                               \
+    "{npcs: [" npcs "], areas: [{id: yard, name: Yard, bounds: [2000, 0, 2040, 40], mobSpawns: [" spawns \
+    "]}]}"
 
 static const rect YARD_BOUNDS = {2000, 0, 2040, 40};
 
@@ -97,8 +98,9 @@ END_TEST
 
 START_TEST(a_patrol_follows_its_waypoints_and_takes_them_up_again_after_a_fight)
 {
-    scene *s = scene_new(YARD("{id: sentry, extends: sparrer, combat: {leashRange: 5}}",
-                              "{id: sentry, position: [2001, 1], waypoints: [[2021, 1], [2021, 9], [2001, 1]]}"));
+    scene *s =
+        scene_new(YARD("{id: sentry, extends: sparrer, combat: {leashRange: 5}}",
+                       "{id: sentry, position: [2001, 1], waypoints: [[2021, 1], [2021, 9], [2001, 1]]}"));
     const entity *sentry = NULL;
     ck_assert_uint_eq(count_in_yard(s, "sentry", &sentry), 1);
     grid_add(s->game->grid, (tile){2005, 1}, FLAG_BLOCKED);
@@ -141,9 +143,10 @@ static void change_content(scene *s, const char *overlay)
 
 START_TEST(a_content_change_disturbs_only_the_npcs_that_it_changes)
 {
-    scene *s = scene_new(YARD("{id: rival, extends: sparrer, stats: {health: 50}}, {id: pest, extends: sparrer}",
-                              "[rival, [2005, 5]], [pest, [2008, 5]], [pest, [2005, 8]], "
-                              "{id: dummy, position: [2030, 30], maxCount: 5, spawnRadius: 3}"));
+    scene *s =
+        scene_new(YARD("{id: rival, extends: sparrer, stats: {health: 50}}, {id: pest, extends: sparrer}",
+                       "[rival, [2005, 5]], [pest, [2008, 5]], [pest, [2005, 8]], "
+                       "{id: dummy, position: [2030, 30], maxCount: 5, spawnRadius: 3}"));
     const entity *found = NULL;
     count_in_yard(s, "rival", &found);
     entity *rival = entity_find(s->game, found->id);
@@ -172,5 +175,5 @@ END_TEST
 
 SUITE("npc lives", the_drop_goes_to_the_most_damage_and_the_npc_respawns_at_home, drops_come_at_their_rates,
       it_wanders_within_its_radius_and_only_while_a_player_is_near,
-      a_patrol_follows_its_waypoints_and_takes_them_up_again_after_a_fight, every_shipped_npc_has_room_at_its_home,
-      a_content_change_disturbs_only_the_npcs_that_it_changes)
+      a_patrol_follows_its_waypoints_and_takes_them_up_again_after_a_fight,
+      every_shipped_npc_has_room_at_its_home, a_content_change_disturbs_only_the_npcs_that_it_changes)

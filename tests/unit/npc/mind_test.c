@@ -30,8 +30,11 @@ START_TEST(aggression_goes_by_level)
     static const struct {
         const char *npc;
         bool attacks[2];
-    } cases[] = {{"meek", {false, false}}, {"bully", {true, false}}, {"gated", {true, false}},
-                 {"wide_gated", {true, true}}, {"brute", {true, true}}};
+    } cases[] = {{"meek", {false, false}},
+                 {"bully", {true, false}},
+                 {"gated", {true, false}},
+                 {"wide_gated", {true, true}},
+                 {"brute", {true, true}}};
     scene *s = wilds_new("{id: meek, extends: sparrer, combat: {aggression: passive}},"
                          "{id: bully, extends: sparrer, stats: {level: 2}, combat: {aggression: aggressive}},"
                          "{id: gated, extends: sparrer, combat: {aggression: level_gated, maxLevel: 3}},"
@@ -54,7 +57,8 @@ START_TEST(an_archer_safespots_a_goblin_behind_a_tree)
     scene *s = wilds_new("");
     player *ada = scene_player(s, "ada", FIELD(0, 0));
     wilds_arm_archer(s, ada);
-    /* Arrows fly between two trunks that touch at a corner. The goblin runs into them, and never walks round. */
+    /* Arrows fly between two trunks that touch at a corner. The goblin runs into them, and never walks round.
+     */
     scene_object(s, "tree_normal", FIELD(2, 3));
     scene_object(s, "tree_normal", FIELD(3, 2));
     entity *goblin = scene_npc(s, "still_goblin", FIELD(6, 6));

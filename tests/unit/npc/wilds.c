@@ -6,11 +6,12 @@
 scene *wilds_new(const char *npcs)
 {
     buffer overlay = {0};
-    buffer_printf(&overlay,
-                  "{npcs: [{id: brute, extends: sparrer, combat: {aggression: always_aggressive, aggroRange: 6, "
-                  "leashRange: 20}}, {id: still_wolf, extends: wolf, movement: {type: stationary}}, "
-                  "%s {id: still_goblin, extends: goblin, stats: {health: 200}, movement: {type: stationary}}]}",
-                  npcs);
+    buffer_printf(
+        &overlay,
+        "{npcs: [{id: brute, extends: sparrer, combat: {aggression: always_aggressive, aggroRange: 6, "
+        "leashRange: 20}}, {id: still_wolf, extends: wolf, movement: {type: stationary}}, "
+        "%s {id: still_goblin, extends: goblin, stats: {health: 200}, movement: {type: stationary}}]}",
+        npcs);
     scene *s = scene_new(buffer_text(&overlay));
     buffer_free(&overlay);
     return s;

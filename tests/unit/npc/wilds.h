@@ -4,8 +4,8 @@
 #include "game/npc.h"
 #include "tests/unit/support/scene.h"
 
-/* A scene whose wolves and goblins stand still, and with `brute`: a sparrer that attacks anyone within 6. `npcs` is
- * more entries, each followed by a comma. */
+/* A scene whose wolves and goblins stand still, and with `brute`: a sparrer that attacks anyone within 6.
+ * `npcs` is more entries, each followed by a comma. */
 scene *wilds_new(const char *npcs);
 /* One who survives whatever these tests do. */
 player *wilds_veteran(scene *s, const char *name, tile at);
