@@ -1,0 +1,219 @@
+#include "protocol/saves.h"
+
+#include "protocol/values.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+/* A gravestone's id is "WORLD-KEY", since keys are unique only within a world. */
+enum {
+    GRAVESTONE_ID_BYTES = 40
+};
+
+static void item_list_write(buffer *out, uint32_t field, const symbols *names, const item_list *list)
+{
+    size_t mark = wire_open(out, field);
+    stacks_write(out, 1, names, list->items, list->count);
+    wire_close(out, mark);
+}
+
+void character_write(buffer *out, uint32_t field, const symbols *names, const character_save *save,
+                     const buffer *receipts)
+{
+    const character *ch = &save->player->character;
+    size_t mark = wire_open(out, field);
+    uint8_t *at = buffer_reserve(out, (size_t)(12 + SKILL_COUNT) * WIRE_FIELD_MAX);
+    at = wire_put_uint(at, 1, save->player->account);
+    at = wire_put_sint(wire_put_sint(at, 2, ch->position.x), 3, ch->position.z);
+    at = wire_put_uint(at, 4, (uint32_t)GREATER(ch->hp, 0));
+    at = wire_put_uint(at, 5, ch->prayer_units);
+    uint8_t *list = at = wire_put_open(at, 6);
+    for (size_t i = 0; i < SKILL_COUNT; i++)
+        at = wire_put_varint(at, ch->xp_hundredths[i]);
+    at = wire_put_uint(wire_put_close(list, at), 7, style_to_message(ch->style));
+    at = wire_put_uint(at, 9, ch->defensive_autocast);
+    at = wire_put_uint(at, 10, ch->running);
+    at = wire_put_uint(at, 11, ch->auto_retaliate);
+    wire_commit(out, wire_put_uint(at, 17, save->release));
+    wire_text(out, 8, symbols_name(names, ch->autocast));
+    slot_stacks_write(out, 12, names, ch->inventory, INVENTORY_SLOTS_MAX);
+    worn_stacks_write(out, 13, names, ch->equipment);
+    if (save->parts & PART_BANK)
+        item_list_write(out, 14, names, &ch->bank);
+    if (save->parts & PART_CLAIMS)
+        item_list_write(out, 15, names, &ch->claims);
+    if (receipts) {
+        size_t inner = wire_open(out, 16);
+        wire_bytes(out, 1, receipts->data, receipts->size);
+        wire_close(out, inner);
+    }
+    wire_close(out, mark);
+}
+
+void death_lock_change_write(buffer *out, uint32_t field, const symbols *names, uint32_t world,
+                             const player *p)
+{
+    size_t mark = wire_open(out, field);
+    wire_uint(out, 1, p->account);
+    if (p->locked) {
+        const death_lock *lock = p->lock;
+        char gravestone[GRAVESTONE_ID_BYTES] = "";
+        if (lock->grave_key)
+            snprintf(gravestone, sizeof gravestone, "%u-%" PRIu64, world, lock->grave_key);
+        size_t inner = wire_open(out, 2);
+        wire_text(out, 1, p->name);
+        wire_text(out, 2, gravestone);
+        tile_write(out, 3, lock->position);
+        wire_text(out, 4, lock->in_wilderness ? "wilderness" : "safe_area");
+        stacks_write(out, 5, names, lock->dropped.items, lock->dropped.count);
+        stacks_write(out, 6, names, lock->kept.items, lock->kept.count);
+        wire_text(out, 7, lock->killed_by);
+        wire_uint(out, 8, lock->recovered);
+        wire_close(out, inner);
+    }
+    wire_close(out, mark);
+}
+
+void grave_write(buffer *out, uint32_t field, const symbols *names, const grave_record *record)
+{
+    size_t mark = wire_open(out, field);
+    wire_uint(out, 1, record->key);
+    wire_uint(out, 2, record->account);
+    wire_text(out, 3, record->name);
+    tile_write(out, 4, record->position);
+    wire_text(out, 5, record->message);
+    wire_uint(out, 6, record->expires_tick);
+    stacks_write(out, 7, names, record->contents.items, record->contents.count);
+    wire_close(out, mark);
+}
+
+void ground_item_write(buffer *out, uint32_t field, const symbols *names, const ground_record *record)
+{
+    size_t mark = wire_open(out, field);
+    wire_uint(out, 1, record->key);
+    if (record->stack.quantity > 0) {
+        wire_text(out, 2, symbols_name(names, record->stack.item));
+        wire_uint(out, 3, (uint32_t)record->stack.quantity);
+        wire_sint(out, 4, record->position.x);
+        wire_sint(out, 5, record->position.z);
+        wire_uint(out, 6, record->owner_account);
+        wire_text(out, 7, record->owner_name);
+        wire_uint(out, 8, record->public_tick);
+        wire_uint(out, 9, record->expires_tick);
+    }
+    wire_close(out, mark);
+}
+
+void ledger_entry_write(buffer *out, uint32_t field, const symbols *names, const ledger_entry *entry)
+{
+    size_t mark = wire_open(out, field);
+    wire_text(out, 1, symbols_name(names, entry->item));
+    wire_text(out, 2, ledger_reason_names[entry->reason]);
+    wire_uint(out, 3, entry->created);
+    wire_uint(out, 4, entry->destroyed);
+    wire_close(out, mark);
+}
+
+static bool read_amount(symbols *names, const char *item, uint32_t quantity, item_amount *out, problem *why)
+{
+    if (quantity == 0 || quantity > INT32_MAX)
+        return problem_set(why, "a stack of \"%s\" has the quantity %u", item, quantity);
+    *out = (item_amount){symbols_add(names, item), (int32_t)quantity};
+    return out->item != SYMBOL_NONE || problem_set(why, "\"%s\" cannot be an item's id", item);
+}
+
+static bool read_slot(symbols *names, const char *item, uint32_t quantity, item_amount *slots, uint32_t slot,
+                      uint32_t slot_count, problem *why)
+{
+    if (slot >= slot_count || slots[slot].quantity)
+        return problem_set(why, "\"%s\" is in a slot that does not exist or is taken", item);
+    return read_amount(names, item, quantity, &slots[slot], why);
+}
+
+static bool read_list(symbols *names, const Bus__Stacks *stacks, item_list *out, problem *why)
+{
+    for (size_t i = 0; stacks && i < stacks->n_items; i++)
+        if (!read_amount(names, stacks->items[i]->item, stacks->items[i]->quantity, vector_push(out), why))
+            return false;
+    return true;
+}
+
+static bool read_pile(symbols *names, Pb__Stack *const *stacks, size_t count, item_pile *out, problem *why)
+{
+    if (count > HELD_SLOTS_MAX)
+        return problem_set(why, "%zu stacks are more than a player can hold", count);
+    for (out->count = 0; out->count < count; out->count++) {
+        const Pb__Stack *stack = stacks[out->count];
+        if (!read_amount(names, stack->item, stack->quantity, &out->items[out->count], why))
+            return false;
+    }
+    return true;
+}
+
+static tile read_tile(const Pb__Tile *message)
+{
+    return message ? tile_clamped(message->x, message->z) : (tile){0, 0};
+}
+
+bool character_from_message(symbols *names, const Bus__Character *message, character *out, problem *why)
+{
+    combat_style style = style_from_message(message->style);
+    *out = (character){.position = tile_clamped(message->x, message->z),
+                       .hp = (int32_t)LESSER(message->hp, INT32_MAX),
+                       .prayer_units = message->prayer,
+                       .style = style < STYLE_AUTOCAST ? style : STYLE_ACCURATE,
+                       .autocast = symbols_find(names, message->autocast),
+                       .defensive_autocast = message->defensive_autocast,
+                       .running = message->running,
+                       .auto_retaliate = message->auto_retaliate};
+    for (size_t i = 0; i < LESSER(message->n_xp_hundredths, SKILL_COUNT); i++)
+        out->xp_hundredths[i] = message->xp_hundredths[i];
+    for (size_t i = 0; i < message->n_inventory; i++) {
+        const Pb__SlotStack *s = message->inventory[i];
+        if (!read_slot(names, s->item, s->quantity, out->inventory, s->slot, INVENTORY_SLOTS_MAX, why))
+            return false;
+    }
+    for (size_t i = 0; i < message->n_equipment; i++) {
+        const Pb__WornStack *s = message->equipment[i];
+        if (!read_slot(names, s->item, s->quantity, out->equipment, worn_slot_from_message(s->slot),
+                       SLOT_COUNT, why))
+            return false;
+    }
+    return read_list(names, message->bank, &out->bank, why) &&
+           read_list(names, message->claims, &out->claims, why);
+}
+
+bool death_lock_from_message(symbols *names, const Pb__DeathLock *message, death_lock *out, problem *why)
+{
+    const char *key = strrchr(message->gravestone_id, '-');
+    *out = (death_lock){.grave_key = key ? strtoull(key + 1, NULL, 10) : 0,
+                        .position = read_tile(message->position),
+                        .in_wilderness = strcmp(message->zone_type, "wilderness") == 0,
+                        .recovered = message->recovered};
+    text_clean_killer_name(out->killed_by, message->killed_by);
+    return read_pile(names, message->items, message->n_items, &out->dropped, why) &&
+           read_pile(names, message->kept_items, message->n_kept_items, &out->kept, why);
+}
+
+bool grave_from_message(symbols *names, const Bus__Grave *message, grave_record *out, problem *why)
+{
+    *out = (grave_record){.key = message->key,
+                          .account = message->account,
+                          .position = read_tile(message->position),
+                          .expires_tick = message->expires_tick};
+    text_copy(out->name, sizeof out->name, message->name);
+    text_copy(out->message, sizeof out->message, message->message);
+    return read_pile(names, message->items, message->n_items, &out->contents, why);
+}
+
+bool ground_item_from_message(symbols *names, const Bus__GroundItem *message, ground_record *out,
+                              problem *why)
+{
+    *out = (ground_record){.key = message->key,
+                           .position = tile_clamped(message->x, message->z),
+                           .owner_account = message->owner_account,
+                           .public_tick = message->public_tick,
+                           .expires_tick = message->expires_tick};
+    text_copy(out->owner_name, sizeof out->owner_name, message->owner_name);
+    return read_amount(names, message->item, message->quantity, &out->stack, why);
+}

@@ -1,0 +1,317 @@
+#include "protocol/self.h"
+
+#include "game/duel.h"
+#include "grid/sight.h"
+#include "protocol/values.h"
+#include "service/message.h"
+
+#include <assert.h>
+
+enum {
+    INCOMING_MAX = 16,
+    INVITATIONS_MAX = 8,
+    BASICS_BYTES_MAX = (24 + SELF_PART_COUNT + 4 * INCOMING_MAX) * WIRE_FIELD_MAX + ACCOUNT_NAME_MAX,
+};
+
+static const symbols *names_of(const player *p)
+{
+    return game_content(p->game)->symbols;
+}
+
+static void write_inventory(buffer *out, const player *p)
+{
+    slot_stacks_write(out, 16, names_of(p), duel_avatar(p)->character.inventory, INVENTORY_SLOTS_MAX);
+}
+
+static void write_equipment(buffer *out, const player *p)
+{
+    worn_stacks_write(out, 17, names_of(p), duel_avatar(p)->character.equipment);
+}
+
+static void write_skills(buffer *out, const player *p)
+{
+    p = duel_avatar(p);
+    uint8_t *at = buffer_reserve(out, (size_t)SKILL_COUNT * 4 * WIRE_FIELD_MAX);
+    for (size_t i = 0; i < SKILL_COUNT; i++) {
+        uint8_t *body = wire_put_open(at, 18);
+        at = wire_put_uint(wire_put_uint_always(body, 1, i + 1), 2, (uint32_t)p->levels[i]);
+        at = wire_put_close(body, wire_put_uint(at, 3, p->character.xp_hundredths[i] / XP_UNITS));
+    }
+    wire_commit(out, at);
+}
+
+static void write_store(buffer *out, const player *p, const store_definition *store)
+{
+    wire_text(out, 1, symbols_name(names_of(p), store->id));
+    wire_text(out, 2, store->name);
+    for (uint32_t i = 0; i < store->offers.count; i++) {
+        size_t offer = wire_open(out, 3);
+        wire_text(out, 1, symbols_name(names_of(p), store->offers.items[i].item));
+        wire_uint(out, 2, (uint32_t)store->offers.items[i].price);
+        wire_sint(out, 3, player_store_stock(p, i));
+        wire_close(out, offer);
+    }
+    wire_uint(out, 4, store->buys ? (uint32_t)store->buy_pct : 0);
+}
+
+static void write_dialogue(buffer *out, const player *p, const dialogue_node *node)
+{
+    const entity *speaker = game_entity(p->game, p->session.target);
+    wire_text(out, 1, speaker ? game_entity_name(p->game, speaker) : NULL);
+    wire_text(out, 2, node->text);
+    vector_each (response, &node->responses)
+        wire_bytes_always(out, 3, response->text, strlen(response->text));
+}
+
+static void write_session(buffer *out, const player *p)
+{
+    const store_definition *store = player_store(p);
+    const dialogue_node *node = player_dialogue(p);
+    if (p->session.kind != SESSION_BANK && !store && !node)
+        return;
+    size_t session = wire_open(out, 19);
+    wire_uint(out, 1, p->session.target);
+    size_t kind = wire_open(out, store ? 3 : node ? 4 : 2);
+    if (store) {
+        write_store(out, p, store);
+    } else if (node) {
+        write_dialogue(out, p, node);
+    } else {
+        slot_stacks_write(out, 1, names_of(p), p->character.bank.items, p->character.bank.count);
+        wire_uint(out, 2, (uint32_t)game_content(p->game)->rules.items.bank_slots);
+    }
+    wire_close(out, kind);
+    wire_close(out, session);
+}
+
+static void write_claims(buffer *out, const player *p)
+{
+    stacks_write(out, 20, names_of(p), p->character.claims.items, p->character.claims.count);
+}
+
+static void write_stance(buffer *out, const player *p)
+{
+    p = duel_avatar(p);
+    const content *c = game_content(p->game);
+    const combat_profile *profile = &p->body.profile;
+    size_t stance = wire_open(out, 21);
+    wire_uint(out, 1, attack_type_to_message(profile->type));
+    wire_uint(out, 2, style_to_message(profile->style));
+    size_t styles = wire_open(out, 3);
+    for (uint32_t left = content_weapon(c, p->character.equipment[SLOT_WEAPON].item)->styles; left;
+         left &= left - 1)
+        wire_varint(out, style_to_message((combat_style)__builtin_ctz(left)));
+    wire_close(out, styles);
+    wire_text(out, 4, symbols_name(c->symbols, p->character.autocast));
+    wire_uint(out, 5, p->character.defensive_autocast);
+    for (uint32_t left = p->prayers; left; left &= left - 1)
+        wire_text(out, 6, symbols_name(c->symbols, c->prayers.items[__builtin_ctz(left)].id));
+    wire_uint(out, 7, p->character.running);
+    wire_uint(out, 8, p->character.auto_retaliate);
+    wire_uint(out, 9, (uint32_t)profile->speed_ticks);
+    wire_uint(out, 10, (uint32_t)profile->reach);
+    wire_uint(out, 11, (uint32_t)profile->min_range);
+    wire_uint(out, 12, (uint32_t)GREATER(profile->max_hit, 0));
+    wire_uint(out, 13, (uint32_t)p->body.combat_level);
+    wire_close(out, stance);
+}
+
+static void write_legal(buffer *out, uint64_t legal)
+{
+    for (; legal; legal &= legal - 1)
+        wire_text(out, 22, command_name((command_kind)__builtin_ctzll(legal)));
+}
+
+/* All but SELF_LEGAL, with the game's word for a change to each. */
+static const struct {
+    void (*write)(buffer *out, const player *p);
+    uint32_t follows;
+} PARTS[SELF_LEGAL] = {
+    [SELF_INVENTORY] = {write_inventory, PART_INVENTORY},
+    [SELF_EQUIPMENT] = {write_equipment, PART_EQUIPMENT},
+    [SELF_SKILLS] = {write_skills, PART_SKILLS},
+    [SELF_SESSION] = {write_session, PART_SESSION | PART_BANK},
+    [SELF_CLAIMS] = {write_claims, PART_CLAIMS},
+    [SELF_STANCE] = {write_stance, PART_STANCE},
+};
+
+static uint32_t part_start(const self_cache *cache, size_t part)
+{
+    return part ? cache->ends[part - 1] : 0;
+}
+
+/* False if the part already has these bytes. */
+static bool replace_part(self_cache *cache, size_t part, const buffer *with)
+{
+    uint32_t start = part_start(cache, part);
+    uint32_t end = cache->ends[part];
+    if (with->size == end - start) {
+        if (with->size == 0 || memcmp(cache->bytes.data + start, with->data, with->size) == 0)
+            return false;
+    } else {
+        uint32_t growth =
+            (uint32_t)with->size - (end - start); /* may wrap, and adds up rightly all the same */
+        buffer_reserve(&cache->bytes, with->size > end - start ? growth : 0);
+        memmove(cache->bytes.data + start + with->size, cache->bytes.data + end, cache->bytes.size - end);
+        for (size_t later = part; later < SELF_PART_COUNT; later++)
+            cache->ends[later] += growth;
+        cache->bytes.size = cache->ends[SELF_PART_COUNT - 1];
+    }
+    if (with->size)
+        memcpy(cache->bytes.data + start, with->data, with->size);
+    return true;
+}
+
+uint32_t self_refresh(self_cache *cache, const player *p, uint32_t changed_parts, buffer *scratch)
+{
+    /* The world's changes say nothing of a fighter's copy, so all of that is compared at each tick. */
+    bool parked = duel_avatar(p) != p;
+    if (!cache->filled || parked || cache->parked)
+        changed_parts = PART_ALL;
+    uint32_t changed = cache->filled ? 0 : SELF_ALL_PARTS;
+    for (size_t part = 0; part < COUNT_OF(PARTS); part++) {
+        if (!(changed_parts & PARTS[part].follows))
+            continue;
+        buffer_clear(scratch);
+        PARTS[part].write(scratch, p);
+        changed |= (uint32_t)replace_part(cache, part, scratch) << part;
+    }
+    uint64_t legal = game_legal_commands(p->game, p);
+    if (legal != cache->legal) {
+        buffer_clear(scratch);
+        write_legal(scratch, legal);
+        changed |= (uint32_t)replace_part(cache, SELF_LEGAL, scratch) << SELF_LEGAL;
+    }
+    cache->legal = legal;
+    cache->filled = true;
+    cache->parked = parked;
+    return changed;
+}
+
+void self_cache_free(self_cache *cache)
+{
+    buffer_free(&cache->bytes);
+    *cache = (self_cache){0};
+}
+
+static uint8_t *put_target(uint8_t *at, const player *p, const player *avatar)
+{
+    entity_id id = avatar != p ? duel_opponent(p) : p->body.target;
+    const entity *target = id ? game_entity(avatar->game, id) : NULL;
+    if (!target)
+        return at;
+    rect body = entity_body(target);
+    bool reaches = player_reaches(avatar, target);
+    /* A shot that reaches has its sight already. */
+    bool in_sight =
+        (reaches && avatar->body.profile.type != ATTACK_MELEE) ||
+        sight_is_clear(game_grid(avatar->game), avatar->body.at, rect_nearest(body, avatar->body.at));
+    uint8_t *start = wire_put_open(at, 14);
+    at = wire_put_uint_always(start, 1, id);
+    at = wire_put_uint(at, 2, (uint32_t)entity_distance(&avatar->body, target));
+    at = wire_put_uint(wire_put_uint(at, 3, in_sight), 4, reaches);
+    return wire_put_close(start, wire_put_uint(at, 5, avatar->body.target == id));
+}
+
+static uint8_t *put_incoming(uint8_t *at, const player *avatar)
+{
+    incoming_hit hits[INCOMING_MAX];
+    size_t count = player_incoming(avatar, hits, COUNT_OF(hits));
+    for (size_t i = 0; i < count; i++) {
+        uint8_t *body = wire_put_open(at, 23);
+        at = wire_put_uint(wire_put_uint(body, 1, hits[i].attacker), 2, attack_type_to_message(hits[i].type));
+        at = wire_put_close(body, wire_put_uint(at, 3, hits[i].lands_in_ticks));
+    }
+    return at;
+}
+
+static void write_plan(buffer *out, const player *p)
+{
+    const duel_plan *plan = &p->duel.plan;
+    size_t mark = wire_open(out, 26);
+    wire_uint(out, 1, plan->approach);
+    wire_uint(out, 2, plan->has_style ? style_to_message(plan->style) : 0);
+    if (plan->has_prayer)
+        wire_text(out, 3, plan->prayer ? symbols_name(names_of(p), plan->prayer) : "none");
+    wire_uint(out, 4, (uint32_t)plan->eat_below_pct);
+    wire_close(out, mark);
+}
+
+static void write_invitations(buffer *out, const player *p)
+{
+    duel_invitation invitations[INVITATIONS_MAX];
+    size_t count = duels_invitations(p->game, p, invitations, COUNT_OF(invitations));
+    for (size_t i = 0; i < count; i++) {
+        size_t mark = wire_open(out, 27);
+        wire_uint(out, 1, invitations[i].challenger->body.id);
+        wire_text(out, 2, invitations[i].challenger->name);
+        wire_uint(out, 3, invitations[i].ticks_left);
+        wire_close(out, mark);
+    }
+}
+
+static void write_fields(buffer *out, const player *p, const self_cache *cache, uint32_t parts)
+{
+    static const uint8_t AREA_TYPES[] = {[AREA_PLAIN] = PB__AREA_TYPE__AREA_TYPE_OPEN,
+                                         [AREA_SAFE] = PB__AREA_TYPE__AREA_TYPE_SAFE,
+                                         [AREA_WILDERNESS] = PB__AREA_TYPE__AREA_TYPE_WILDERNESS};
+    const player *avatar = duel_avatar(p);
+    const entity *body = &avatar->body;
+    uint8_t *at = wire_put_uint_always(buffer_reserve(out, BASICS_BYTES_MAX), 1, body->id);
+    at = wire_put_text(at, 2, p->name);
+    at = wire_put_sint(wire_put_sint(at, 3, body->at.x), 4, body->at.z);
+    at = wire_put_uint(at, 5, (uint32_t)GREATER(body->hp, 0));
+    at = wire_put_uint(at, 6, (uint32_t)body->max_hp);
+    at = wire_put_uint(at, 7, body->dead);
+    at = wire_put_uint(at, 8, (uint32_t)player_prayer_points(avatar));
+    at = wire_put_uint(at, 9, (uint32_t)avatar->levels[SKILL_PRAYER]);
+    at = wire_put_uint(at, 10, player_ticks_until_attack(avatar));
+    at = wire_put_uint(at, 11, player_ticks_until_meal(avatar));
+    at = wire_put_uint(at, 12, body->in_combat);
+    at = wire_put_uint(at, 13, player_is_moving(avatar));
+    at = put_incoming(put_target(at, p, avatar), avatar);
+    at = wire_put_uint(at, 24, AREA_TYPES[p->body.area]);
+    at = wire_put_uint(at, 25, p->duel.queued);
+    if (parts != SELF_ALL_PARTS) {
+        uint8_t *list = at = wire_put_open(at, 15);
+        for (uint32_t left = SELF_ALL_PARTS & ~parts; left; left &= left - 1)
+            *at++ = (uint8_t)(__builtin_ctz(left) + 1);
+        at = wire_put_close(list, at);
+    }
+    wire_commit(out, at);
+
+    if (parts == SELF_ALL_PARTS) {
+        buffer_append(out, cache->bytes.data, cache->bytes.size);
+    } else {
+        for (uint32_t left = parts; left; left &= left - 1) {
+            size_t part = (size_t)__builtin_ctz(left);
+            uint32_t start = part_start(cache, part);
+            buffer_append(out, cache->bytes.data + start, cache->ends[part] - start);
+        }
+    }
+    if (p->duel.has_plan)
+        write_plan(out, p);
+    if (p->duel.challenges)
+        write_invitations(out, p);
+}
+
+void self_write(buffer *out, uint32_t field, const player *p, const self_cache *cache, uint32_t parts)
+{
+    size_t mark = wire_open(out, field);
+    write_fields(out, p, cache, parts);
+    wire_close(out, mark);
+}
+
+Pb__Self *self_to_message(const player *p, region *memory)
+{
+    self_cache cache = {0};
+    buffer bytes = {0};
+    self_refresh(&cache, p, PART_ALL, &bytes);
+    buffer_clear(&bytes);
+    write_fields(&bytes, p, &cache, SELF_ALL_PARTS);
+    Pb__Self *message = message_unpack(&pb__self__descriptor, bytes.data, bytes.size, memory, NULL);
+    assert(message);
+    buffer_free(&bytes);
+    self_cache_free(&cache);
+    return message;
+}
