@@ -34,7 +34,7 @@ static const char *nearest_id(const content *c, const char *name, refusal kind)
     return nearest.best;
 }
 
-static symbol find_id(const content *c, const char *name)
+symbol command_find_id(const content *c, const char *name)
 {
     if (!*name)
         return SYMBOL_NONE;
@@ -42,18 +42,23 @@ static symbol find_id(const content *c, const char *name)
     return found ? found : SYMBOL_UNKNOWN;
 }
 
+void command_explain_unknown_id(const content *c, const char *name, refusal kind, problem *why)
+{
+    const char *nearest = strlen(name) <= SYMBOL_NAME_MAX ? nearest_id(c, name, kind) : NULL;
+    if (nearest)
+        problem_set(why, "%s Did you mean \"%s\"?", refusal_message(kind), nearest);
+    else
+        problem_set(why, "%s", refusal_message(kind));
+}
+
 static symbol read_id(reading *r, const char *name, refusal if_unknown)
 {
-    symbol found = find_id(r->content, name);
-    if (found != SYMBOL_UNKNOWN || r->outcome != ACCEPTED)
-        return found;
-    r->outcome = if_unknown;
-    const char *nearest =
-        r->why && strlen(name) <= SYMBOL_NAME_MAX ? nearest_id(r->content, name, if_unknown) : NULL;
-    if (nearest)
-        problem_set(r->why, "%s Did you mean \"%s\"?", refusal_message(if_unknown), nearest);
-    else
-        problem_set(r->why, "%s", refusal_message(if_unknown));
+    symbol found = command_find_id(r->content, name);
+    if (found == SYMBOL_UNKNOWN && r->outcome == ACCEPTED) {
+        r->outcome = if_unknown;
+        if (r->why)
+            command_explain_unknown_id(r->content, name, if_unknown, r->why);
+    }
     return found;
 }
 
@@ -169,8 +174,8 @@ static void read_values(reading *r, const Pb__Command *m, command *out)
         read_stack(r, out, m->sell->item, m->sell->quantity);
         break;
     case COMMAND_JOIN_QUEUE:
-        out->wishes.role = find_id(r->content, m->join_queue->role);
-        out->wishes.kit_set = find_id(r->content, m->join_queue->kit_set);
+        out->wishes.role = command_find_id(r->content, m->join_queue->role);
+        out->wishes.kit_set = command_find_id(r->content, m->join_queue->kit_set);
         out->text = region_copy_text(r->memory, m->join_queue->model);
         break;
     case COMMAND_CHALLENGE:

@@ -12,5 +12,10 @@
 refusal command_from_message(const content *c, const Pb__Command *message, region *memory, command *out,
                              problem *why);
 
+/* SYMBOL_NONE for "", and SYMBOL_UNKNOWN for an id that the content has never had. */
+symbol command_find_id(const content *c, const char *name);
+/* `kind` is the refusal for an unknown item, spell or prayer. */
+void command_explain_unknown_id(const content *c, const char *name, refusal kind, problem *why);
+
 /* The result, which has no id, lives in `memory`. */
 Pb__Command *command_to_message(const content *c, const command *from, region *memory);

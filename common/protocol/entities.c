@@ -72,7 +72,7 @@ static void write_fields(buffer *out, const game *g, const entity *e)
     } else if (e->kind == KIND_ITEM) {
         write_ground_item(out, &as_ground_item(e)->record);
     } else if (e->kind == KIND_OBJECT) {
-        wire_uint(out, 25, as_object(e)->depleted);
+        wire_uint(out, 25, object_is_depleted(e));
     }
 }
 

@@ -1,0 +1,34 @@
+/* The numbers of the Update and Frame fields that several files write. */
+#pragma once
+
+enum {
+    UPDATE_WORLD = 1,
+    UPDATE_EPOCH = 2,
+    UPDATE_TICK = 3,
+    UPDATE_DURABLE_TICK = 4,
+    UPDATE_SELF = 5,
+    UPDATE_ENTITIES = 6,
+    UPDATE_REMOVED = 7,
+    UPDATE_EVENTS = 8,
+    UPDATE_RESULTS = 9,
+    UPDATE_DUEL = 10,
+    UPDATE_SNAPSHOT = 11,
+    UPDATE_ZONES = 12,
+    UPDATE_DUELS = 13,
+    UPDATE_ROLLED_BACK_TO = 14,
+    UPDATE_GAP = 15,
+    UPDATE_PAUSED = 16,
+    UPDATE_CONTENT_VERSION = 17,
+    UPDATE_TICK_MS = 18,
+    UPDATE_STARTED_AT_MS = 19,
+    UPDATE_ERROR = 20,
+};
+
+enum {
+    FRAME_SEQUENCE = 1,
+    FRAME_HEADER = 2,
+    FRAME_CHUNKS = 3,
+    FRAME_DELIVERIES = 4,
+    FRAME_SESSIONS = 5,
+    FRAME_SESSION_MESSAGES = 6,
+};

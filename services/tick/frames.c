@@ -1,0 +1,176 @@
+#include "protocol/entities.h"
+#include "services/tick/state.h"
+
+enum {
+    DELIVERY_SESSION = 1,
+    DELIVERY_CHUNKS = 2,
+    DELIVERY_OWN = 3,
+    DELIVERY_CLOSED = 4
+};
+
+/* One peer's frame, as it is being written. */
+typedef struct {
+    core *core;
+    buffer *out;
+    bool has_duels_chunk;
+    uint32_t duels_chunk;
+} framing;
+
+/* Entities in a session's own part are sent at every tick, so only their going needs to be told. */
+static void write_extras(core *c, session *s, rect view, buffer *out)
+{
+    vector_each (id, &s->extras) {
+        const entity *e = game_entity(c->game, *id);
+        bool stays = e && mirror_shows(c->mirror, view, e);
+        vector_each (extra, &c->extras)
+            stays |= *extra == e;
+        if (!stays) {
+            size_t list = wire_open(out, UPDATE_REMOVED);
+            wire_varint(out, *id);
+            wire_close(out, list);
+        }
+    }
+    vector_clear(&s->extras);
+    vector_each (e, &c->extras) {
+        entity_write(out, UPDATE_ENTITIES, c->game, *e);
+        *vector_push(&s->extras) = (*e)->id;
+    }
+}
+
+static void write_player_part(core *c, session *s, rect view, buffer *out)
+{
+    presence *p = s->presence;
+    view_write_self(c, p, s->compact && !s->needs_snapshot, out);
+    view_gather_extras(c, p, view);
+    write_extras(c, s, view, out);
+    view_write_own_events(c, p, view, out);
+    if (p->player->duel.duel)
+        view_write_duel(c, UPDATE_DUEL, p->player->duel.duel, p->player->body.id, out);
+}
+
+static void write_zones(core *c, session *s, rect view, buffer *out)
+{
+    view_write_zones(c, view, s->content_serial == c->content_serial ? s->view : MIRROR_NOWHERE,
+                     s->grid_version, out);
+    s->content_serial = c->content_serial;
+    s->grid_version = grid_version(game_grid(c->game));
+}
+
+static const duel *watched_duel(const core *c, const session *s)
+{
+    if (s->watches_place)
+        return NULL;
+    return s->watched_duel ? duels_find(c->game, s->watched_duel) : duels_featured(c->game);
+}
+
+/* When its duel is over, a spectator goes on looking at the arena. */
+static rect spectator_view(const core *c, session *s, const duel *watched)
+{
+    if (watched)
+        s->watched_tiles = view_of_arena(watched);
+    else if (rect_is_empty(s->watched_tiles))
+        s->watched_tiles =
+            rect_grown(rect_of_tile(game_content(c->game)->lobby.spawn), (int32_t)c->options.view_tiles);
+    return mirror_zones_of(s->watched_tiles);
+}
+
+static void list_duels_chunk(framing *f)
+{
+    core *c = f->core;
+    if (c->arena_duels.size == 0)
+        return;
+    if (!f->has_duels_chunk)
+        f->duels_chunk = mirror_add_chunk(c->mirror, &c->arena_duels, f->out);
+    f->has_duels_chunk = true;
+    *vector_push(&c->chunks) = f->duels_chunk;
+}
+
+static void append_delivery(framing *f, const session *s, const chunk_list *chunks, const buffer *own)
+{
+    size_t list_size = 0;
+    vector_each (number, chunks)
+        list_size += wire_varint_size(*number);
+    size_t size = 1 + wire_varint_size(s->number) + 1 + wire_varint_size(list_size) + list_size + 1 +
+                  wire_varint_size(own->size) + own->size + (s->ended ? 2 : 0);
+    uint8_t *at = wire_put_tag(buffer_reserve(f->out, size + WIRE_FIELD_MAX), FRAME_DELIVERIES, WIRE_BYTES);
+    at = wire_put_uint_always(wire_put_varint(at, size), DELIVERY_SESSION, s->number);
+    at = wire_put_varint(wire_put_tag(at, DELIVERY_CHUNKS, WIRE_BYTES), list_size);
+    vector_each (number, chunks)
+        at = wire_put_varint(at, *number);
+    at = wire_put_bytes_always(at, DELIVERY_OWN, own->data, own->size);
+    wire_commit(f->out, wire_put_uint(at, DELIVERY_CLOSED, s->ended));
+}
+
+static void deliver(framing *f, session *s)
+{
+    core *c = f->core;
+    buffer *own = &c->reply;
+    buffer_clear(own);
+    if (s->needs_snapshot) {
+        s->view = MIRROR_NOWHERE;
+        vector_clear(&s->extras);
+        view_write_snapshot_mark(c, own);
+    }
+    const duel *watched = s->presence ? NULL : watched_duel(c, s);
+    rect view = s->presence ? view_of_player(c, s->presence->player) : spectator_view(c, s, watched);
+    mirror_list_chunks(c->mirror, s->view, view, f->out, &c->chunks);
+    if (s->presence) {
+        write_player_part(c, s, view, own);
+    } else {
+        list_duels_chunk(f);
+        view_write_duel(c, UPDATE_DUEL, watched, ENTITY_NONE, own);
+    }
+    if (s->zones)
+        write_zones(c, s, view, own);
+    buffer_append(own, s->notes.data, s->notes.size);
+    buffer_clear(&s->notes);
+    s->view = view;
+    s->needs_snapshot = false;
+    append_delivery(f, s, &c->chunks, own);
+}
+
+static bool has_last_words(const peer *to)
+{
+    for (const session *s = to->sessions; s; s = s->hh.next)
+        if (s->ended)
+            return true;
+    return false;
+}
+
+static void send_frame(core *c, peer *to, bool has_world)
+{
+    framing f = {c, &c->frame, false, 0};
+    buffer_clear(f.out);
+    mirror_begin_frame(c->mirror);
+    wire_uint(f.out, FRAME_SEQUENCE, ++to->sequence);
+    wire_bytes(f.out, FRAME_HEADER, c->header.data, c->header.size);
+    session *next;
+    for (session *s = to->sessions; s; s = next) {
+        next = s->hh.next;
+        if (s->ended) {
+            append_delivery(&f, s, &(chunk_list){0}, &s->notes);
+            session_free(c, s);
+        } else if (has_world && (!s->presence || s->presence->player)) {
+            deliver(&f, s);
+        }
+    }
+    wire_uint(f.out, FRAME_SESSIONS, HASH_COUNT(to->sessions));
+    wire_uint(f.out, FRAME_SESSION_MESSAGES, to->session_messages);
+    metric_add(c->measures.frame_bytes, (double)f.out->size);
+    /* The peer sees the gap in the sequence, and asks for snapshots. */
+    if (!c->ports.send(c->ports.context, to->id, &bus__frame__descriptor, f.out->data, f.out->size))
+        metric_add(c->measures.frames_lost, 1);
+}
+
+void frames_send(core *c)
+{
+    bool has_world = c->output || c->state == CORE_PAUSED;
+    buffer_clear(&c->header);
+    view_write_header(c, &c->header);
+    buffer_clear(&c->arena_duels);
+    if (has_world && c->spectators)
+        view_write_arena_duels(c, UPDATE_DUELS, &c->arena_duels);
+    vector_each (to, &c->peers)
+        if (has_world || has_last_words(*to))
+            send_frame(c, *to, has_world);
+}

@@ -1,0 +1,61 @@
+/* The tick service: one world's live state. */
+#include "services/tick/host.h"
+
+/* The lease is renewed by each batch, so it has to outlast a few ticks. */
+enum {
+    LEASE_TICKS_MIN = 4
+};
+
+typedef struct {
+    int64_t tick_ms, lease_ms, max_players, max_spectators, uncommitted_ticks, commands_per_tick, view_tiles,
+        zone_crowd, link_grace_ms, presence_ms;
+} options;
+
+static const setting SETTINGS[] = {
+    SETTING_INTEGER(options, tick_ms, "tick-ms", "600", 1, 60000, "Length of a tick"),
+    SETTING_INTEGER(options, lease_ms, "lease-ms", "3000", 100, 600000,
+                    "How long after its last commit another process may take the world; at least four ticks"),
+    SETTING_INTEGER(options, max_players, "max-players", "20000", 1, 1000000, "Most players in the world"),
+    SETTING_INTEGER(options, max_spectators, "max-world-spectators", "5000", 1, 1000000,
+                    "Most spectators of the world, over all gateways"),
+    SETTING_INTEGER(options, uncommitted_ticks, "uncommitted-ticks", "100", 1, 10000,
+                    "The world pauses when this many ticks are not in the database"),
+    SETTING_INTEGER(options, commands_per_tick, "commands-per-tick", "10", 1, 32,
+                    "Most commands of one player in one tick"),
+    SETTING_INTEGER(options, view_tiles, "view-tiles", "15", 10, 40, "How far a player sees, at least"),
+    SETTING_INTEGER(options, zone_crowd, "zone-crowd", "16", 2, 1000, "Most players that an 8x8 zone shows"),
+    SETTING_INTEGER(options, link_grace_ms, "link-grace-ms", "5000", 0, 600000,
+                    "How long a player whose connection broke still counts as connected"),
+    SETTING_INTEGER(options, presence_ms, "presence-ms", "60000", 100, 3600000,
+                    "How long an HTTP call keeps its player connected"),
+};
+
+static const service_spec SPEC = {
+    .role = "tick",
+    .summary = "Runs one world: movement, combat, NPCs, items, deaths and duels.",
+    .settings = SETTINGS,
+    .setting_count = COUNT_OF(SETTINGS),
+    .listens = true,
+    .per_world = true,
+};
+
+int main(int argc, char **argv)
+{
+    options o = {0};
+    service *s = service_new(&SPEC, &o, argc, argv);
+    host *h =
+        host_new(s, (core_options){.tick_ms = (uint32_t)o.tick_ms,
+                                   .lease_ms = (uint32_t)GREATER(o.lease_ms, LEASE_TICKS_MIN * o.tick_ms),
+                                   .max_players = (uint32_t)o.max_players,
+                                   .max_spectators = (uint32_t)o.max_spectators,
+                                   .uncommitted_ticks = (uint32_t)o.uncommitted_ticks,
+                                   .commands_per_tick = (uint32_t)o.commands_per_tick,
+                                   .view_tiles = (uint32_t)o.view_tiles,
+                                   .zone_crowd = (uint32_t)o.zone_crowd,
+                                   .link_grace_ms = (uint32_t)o.link_grace_ms,
+                                   .presence_ms = (uint32_t)o.presence_ms});
+    service_hooks hooks = host_hooks(h);
+    service_run(s, &hooks);
+    host_free(h);
+    return service_finish(s);
+}

@@ -1,0 +1,214 @@
+#include "services/tick/mirror_state.h"
+
+#include <assert.h>
+
+mirror *mirror_new(uint32_t crowd)
+{
+    mirror *m = memory_new(1, sizeof *m);
+    m->limits[KIND_PLAYER] = m->limits[KIND_GRAVE] = crowd;
+    m->limits[KIND_NPC] = 2 * crowd;
+    m->limits[KIND_ITEM] = 4 * crowd;
+    m->limits[KIND_OBJECT] = UINT16_MAX;
+    return m;
+}
+
+void mirror_free(mirror *m)
+{
+    for (size_t i = 0; i < COUNT_OF(m->pages); i++) {
+        for (size_t j = 0; m->pages[i] && j < PAGE_ZONES; j++) {
+            vector_free(&m->pages[i]->zones[j].shown);
+            vector_free(&m->pages[i]->zones[j].hidden);
+        }
+        free(m->pages[i]);
+    }
+    vector_free(&m->news);
+    vector_free(&m->public_events);
+    vector_free(&m->crowded);
+    buffer_free(&m->pool);
+    free(m);
+}
+
+static zone *zone_open(mirror *m, tile at)
+{
+    page **p = &m->pages[page_place(at)];
+    if (!*p)
+        *p = memory_new(1, sizeof **p);
+    return zone_in_round(m, &(*p)->zones[place_in_page(at)]);
+}
+
+static uint32_t add_news(mirror *m, news item)
+{
+    *vector_push(&m->news) = item;
+    return m->news.count;
+}
+
+/* The count if it is not there. */
+static uint32_t find_member(const member *members, uint32_t count, entity_id id)
+{
+    uint32_t place = 0;
+    while (place < count && members[place].id != id)
+        place++;
+    return place;
+}
+
+static bool zone_shows(const zone *z, entity_id id)
+{
+    return find_member(z->shown.items, z->shown.count, id) < z->shown.count;
+}
+
+static void show(mirror *m, zone *z, member who)
+{
+    *vector_push(&z->shown) = who;
+    z->shown_counts[who.kind]++;
+    z->first_put = add_news(m, (news){z->first_put, 0, who.entity});
+}
+
+static void join(mirror *m, zone *z, const entity *e)
+{
+    member who = {e, e->id, e->kind};
+    if (!z->crowded && z->shown_counts[e->kind] < m->limits[e->kind]) {
+        show(m, z, who);
+        return;
+    }
+    /* In a crowded zone it waits behind those who came before, and fill_room() may show it at once. */
+    *vector_push(&z->hidden) = who;
+    if (!z->crowded)
+        *vector_push(&m->crowded) = z;
+    z->crowded = true;
+}
+
+static void leave(mirror *m, zone *z, const entity *e)
+{
+    uint32_t place = find_member(z->shown.items, z->shown.count, e->id);
+    if (place < z->shown.count) {
+        vector_remove_swap(&z->shown, place);
+        z->shown_counts[e->kind]--;
+        z->first_removal = add_news(m, (news){z->first_removal, e->id, NULL});
+        return;
+    }
+    place = find_member(z->hidden.items, z->hidden.count, e->id);
+    assert(place < z->hidden.count);
+    vector_remove(&z->hidden, place);
+}
+
+static void take_change(mirror *m, const entity_change *change)
+{
+    const entity *e = change->entity;
+    tile from = zone_of(change->was_at);
+    tile to = zone_of(e->at);
+    if (change->was_present && e->present && tile_equals(from, to)) {
+        if (!(change->parts & PART_LOOK))
+            return;
+        zone *z = zone_open(m, to);
+        if (!z->crowded || zone_shows(z, e->id))
+            z->first_put = add_news(m, (news){z->first_put, 0, e});
+        return;
+    }
+    if (change->was_present)
+        leave(m, zone_open(m, from), e);
+    if (e->present)
+        join(m, zone_open(m, to), e);
+}
+
+static void fill_room(mirror *m)
+{
+    uint32_t still_crowded = 0;
+    vector_each (crowded, &m->crowded) {
+        zone *z = zone_in_round(m, *crowded);
+        uint32_t kept = 0;
+        vector_each (who, &z->hidden) {
+            if (z->shown_counts[who->kind] < m->limits[who->kind])
+                show(m, z, *who);
+            else
+                z->hidden.items[kept++] = *who;
+        }
+        z->hidden.count = kept;
+        z->crowded = kept > 0;
+        if (z->crowded)
+            m->crowded.items[still_crowded++] = z;
+    }
+    m->crowded.count = still_crowded;
+}
+
+/* Whether the event goes into its zone's chunks. A crowd's chunks tell only of those whom they show, and
+ * carry a limited number of the others' words. */
+static bool take_event(mirror *m, const event *e, uint32_t index)
+{
+    if (e->recipient)
+        return false;
+    zone *z = zone_open(m, zone_of(e->at));
+    if (z->crowded && e->kind != EVENT_DUEL && !zone_shows(z, e->subject)) {
+        if (e->kind != EVENT_CHAT || z->speeches >= m->limits[KIND_PLAYER])
+            return false;
+        z->speeches++;
+    }
+    uint32_t place = add_news(m, (news){0, index, NULL});
+    if (z->last_event)
+        m->news.items[z->last_event - 1].next = place;
+    else
+        z->first_event = place;
+    z->last_event = place;
+    return true;
+}
+
+void mirror_advance(mirror *m, const game *g, const game_output *out)
+{
+    m->game = g;
+    m->output = out;
+    m->round++;
+    vector_clear(&m->news);
+    vector_clear(&m->public_events);
+    buffer_clear(&m->pool);
+    if (!out)
+        return;
+    vector_each (change, &out->changes)
+        take_change(m, change);
+    fill_room(m);
+    for (uint32_t i = 0; i < out->events.count; i++) {
+        bool is_public = take_event(m, &out->events.items[i], i);
+        *vector_push(&m->public_events) = is_public;
+    }
+}
+
+rect mirror_zones_of(rect tiles)
+{
+    tile low = zone_of((tile){tiles.min_x, tiles.min_z});
+    tile high = zone_of((tile){tiles.max_x, tiles.max_z});
+    return (rect){low.x, low.z, high.x, high.z};
+}
+
+bool mirror_shows(const mirror *m, rect view, const entity *e)
+{
+    tile at = zone_of(e->at);
+    if (!rect_contains(view, at))
+        return false;
+    if (m->crowded.count == 0)
+        return true;
+    const zone *z = zone_find(m, at);
+    return z && (!z->crowded || zone_shows(z, e->id));
+}
+
+bool mirror_is_public(const mirror *m, uint32_t event_index)
+{
+    return m->public_events.items[event_index];
+}
+
+bool mirror_carries(const mirror *m, rect view, uint32_t event_index)
+{
+    return mirror_is_public(m, event_index) &&
+           rect_contains(view, zone_of(m->output->events.items[event_index].at));
+}
+
+void mirror_each_hidden(const mirror *m, void (*visit)(void *context, const entity *e), void *context)
+{
+    vector_each (z, &m->crowded)
+        vector_each (who, &(*z)->hidden)
+            visit(context, who->entity);
+}
+
+void mirror_count(const mirror *m, tile at, uint32_t *shown, uint32_t *hidden)
+{
+    const zone *z = zone_find(m, zone_of(at));
+    *shown = z ? z->shown.count : 0;
+    *hidden = z ? z->hidden.count : 0;
+}

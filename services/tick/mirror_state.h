@@ -1,0 +1,108 @@
+/* What mirror.c, which keeps the zones, shares with chunks.c, which encodes them. */
+#pragma once
+
+#include "services/tick/mirror.h"
+
+enum {
+    PAGE_SHIFT = 4,
+    PAGE_SIDE = 1 << PAGE_SHIFT,
+    PAGE_ZONES = PAGE_SIDE * PAGE_SIDE,
+    /* Pages either side of 0, with a margin for views at the edge of the world. */
+    PAGE_REACH = (TILE_LIMIT >> (ZONE_SHIFT + PAGE_SHIFT)) + 2,
+    PAGES_A_SIDE = 2 * PAGE_REACH,
+};
+
+typedef enum {
+    SPAN_CHANGES,
+    SPAN_WHOLE,
+    SPAN_REMOVAL,
+    SPAN_EVENTS,
+    SPAN_KIND_COUNT
+} span_kind;
+
+/* Bytes in the round's pool. */
+typedef struct {
+    uint32_t start, size;
+} span;
+
+typedef struct {
+    const entity *entity;
+    entity_id id;
+    uint8_t kind;
+} member;
+
+/* A link in one of a zone's lists for the round. Places count from 1, so that 0 ends a list. */
+typedef struct {
+    uint32_t next;
+    uint32_t number;      /* the id of what has gone, or an event's place */
+    const entity *entity; /* what has come or changed */
+} news;
+
+typedef struct {
+    VECTOR(member) shown;
+    uint32_t round; /* the fields from here to `spans` are of this round */
+    uint32_t first_put, first_removal, first_event, last_event;
+    uint16_t speeches; /* by hidden speakers */
+    uint8_t encoded;   /* 1 << span_kind */
+    span spans[SPAN_KIND_COUNT];
+    uint16_t shown_counts[KIND_COUNT];
+    bool crowded;
+    VECTOR(member) hidden;
+} zone;
+
+/* A chunk's number in the frame that last wanted it. */
+typedef struct {
+    uint32_t frame;
+    uint32_t number; /* CHUNK_EMPTY if it has no bytes */
+} chunk_mark;
+
+#define CHUNK_EMPTY UINT32_MAX
+
+/* The marks lie apart from the zones, since each session reads some 25 of them and little else. */
+typedef struct {
+    chunk_mark marks[SPAN_EVENTS][PAGE_ZONES];
+    zone zones[PAGE_ZONES];
+} page;
+
+struct mirror {
+    const game *game;
+    const game_output *output; /* NULL in a round without a step */
+    uint32_t limits[KIND_COUNT];
+    uint32_t round, frame, chunk_count;
+    VECTOR(news) news;
+    VECTOR(bool) public_events;
+    VECTOR(zone *) crowded;
+    buffer pool;
+    page *pages[PAGES_A_SIDE * PAGES_A_SIDE];
+};
+
+static inline size_t page_place(tile at)
+{
+    int32_t x = CLAMPED((at.x >> PAGE_SHIFT) + PAGE_REACH, 0, PAGES_A_SIDE - 1);
+    int32_t z = CLAMPED((at.z >> PAGE_SHIFT) + PAGE_REACH, 0, PAGES_A_SIDE - 1);
+    return (size_t)z * PAGES_A_SIDE + (size_t)x;
+}
+
+static inline size_t place_in_page(tile at)
+{
+    return (size_t)(at.z & (PAGE_SIDE - 1)) * PAGE_SIDE + (size_t)(at.x & (PAGE_SIDE - 1));
+}
+
+/* NULL if nothing has ever been near it. */
+static inline zone *zone_find(const mirror *m, tile at)
+{
+    page *p = m->pages[page_place(at)];
+    return p ? &p->zones[place_in_page(at)] : NULL;
+}
+
+/* Forgets what the zone has of an earlier round. */
+static inline zone *zone_in_round(const mirror *m, zone *z)
+{
+    if (z->round != m->round) {
+        z->round = m->round;
+        z->first_put = z->first_removal = z->first_event = z->last_event = 0;
+        z->speeches = 0;
+        z->encoded = 0;
+    }
+    return z;
+}
