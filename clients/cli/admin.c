@@ -1,0 +1,200 @@
+/* tickstone admin: the operator's actions on accounts, players and objects. */
+#include "base/text.h"
+#include "clients/cli/output.h"
+#include "clients/cli/stack.h"
+#include "content/terms.h"
+#include "service/message_json.h"
+#include "tickstone/v1/admin.pb-c.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    int64_t world;
+} object_options;
+
+static const setting OBJECT_SETTINGS[] = {
+    SETTING_INTEGER(object_options, world, "world", "1", 1, 1000, "The world to change"),
+};
+
+static const char *field_text(const char *field, const char *argument)
+{
+    int skill = strcmp(field, "skill") == 0 ? term_find(skill_names, argument) : -1;
+    return skill >= 0 ? skill_names[skill] : argument;
+}
+
+/* Names the arguments by the words of `fields`. The JSON mapping then checks each against the schema. */
+static json_t *name_arguments(const cli_call *call, const char *fields, json_t *request)
+{
+    char *rest = region_copy_text(call->memory, fields);
+    for (size_t i = 0; i < call->argument_count; i++) {
+        const char *field = strsep(&rest, " ");
+        json_t *text = json_string(field_text(field, call->arguments[i]));
+        /* What is not UTF-8 becomes a value of the wrong type, which the mapping refuses. */
+        json_object_set_new(request, field, text ? text : json_array());
+    }
+    return request;
+}
+
+static void *post(const cli_call *call, const char *route, const ProtobufCMessage *request,
+                  const ProtobufCMessageDescriptor *answer_type)
+{
+    problem why;
+    stack *s = stack_open(&call->stack, &why);
+    const char *path = region_printf(call->memory, "/v1/admin/%s", route);
+    void *answer = s ? stack_call(s, "POST", path, request, answer_type, call->memory, &why) : NULL;
+    stack_close(s);
+    if (!answer)
+        cli_fail("%s", why.text);
+    return answer;
+}
+
+/* Takes `preset`, which holds the fields that no argument gives. */
+static int act(const cli_call *call, const char *route, const ProtobufCMessageDescriptor *type,
+               const char *fields, json_t *preset)
+{
+    problem why;
+    const ProtobufCMessage *request =
+        message_from_json_value(type, name_arguments(call, fields, preset), call->memory, &why);
+    json_decref(preset);
+    if (!request)
+        return cli_wrong_usage("%s", why.text);
+    const Pb__ActionResponse *done = post(call, route, request, &pb__action_response__descriptor);
+    if (!done)
+        return EXIT_FAILURE;
+    if (call->json)
+        output_message(&done->base);
+    else if (done->id)
+        printf("%" PRIu32 "\n", done->id);
+    else if (done->tick)
+        fprintf(stderr, "Done, in tick %" PRIu32 " of world %" PRIu32 ".\n", done->tick, done->world);
+    else
+        fputs("Done.\n", stderr);
+    return EXIT_SUCCESS;
+}
+
+static json_t *lifting(void)
+{
+    return json_pack("{sb}", "lift", true);
+}
+
+static json_t *on_object(const cli_call *call, const char *action)
+{
+    return json_pack("{ss sI}", "action", action, "world",
+                     (json_int_t)((const object_options *)call->options)->world);
+}
+
+#define ACTION(id, route, type, fields, preset, least, most, ...)                               \
+    static int run_##id(const cli_call *call)                                                   \
+    {                                                                                           \
+        return act(call, route, &pb__##type##_request__descriptor, fields, preset);             \
+    }                                                                                           \
+    CLI_COMMAND(id, .name = "admin " #id, .least_arguments = (least), .most_arguments = (most), \
+                .has_json = true, .uses_stack = true, .run = run_##id, __VA_ARGS__)
+
+// clang-format off
+ACTION(give, "give", give, "name item quantity", json_pack("{si}", "quantity", 1), 2, 3,
+       .usage = "NAME ITEM [N]", .summary = "Give items to a player who is in the world");
+ACTION(level, "level", level, "name skill level", json_object(), 3, 3,
+       .usage = "NAME SKILL N", .summary = "Set a player's level");
+ACTION(teleport, "teleport", teleport, "name x z", json_object(), 3, 3,
+       .usage = "NAME X Z", .summary = "Move a player");
+ACTION(damage, "damage", damage, "name amount", json_object(), 2, 2,
+       .usage = "NAME N", .summary = "Hurt a player");
+ACTION(kick, "kick", kick, "name reason", json_object(), 1, 2,
+       .usage = "NAME [REASON]", .summary = "Disconnect a player, who may come back");
+ACTION(ban, "ban", ban, "name reason", json_object(), 1, 2,
+       .usage = "NAME [REASON]", .summary = "Keep an account out");
+ACTION(unban, "ban", ban, "name", lifting(), 1, 1,
+       .usage = "NAME", .summary = "Lift a ban");
+ACTION(mute, "mute", mute, "name reason", json_object(), 1, 2,
+       .usage = "NAME [REASON]", .summary = "Stop an account's chat");
+ACTION(unmute, "mute", mute, "name", lifting(), 1, 1,
+       .usage = "NAME", .summary = "Let an account chat again");
+ACTION(revoke, "revoke", revoke, "name", json_object(), 1, 1,
+       .usage = "NAME", .summary = "End every token of an account");
+ACTION(place, "objects", object, "object x z", on_object(call, "place"), 3, 3,
+       .usage = "OBJECT X Z", .summary = "Put an object in the world, and print its id",
+       CLI_SETTINGS(object_options, OBJECT_SETTINGS));
+ACTION(deplete, "objects", object, "id", on_object(call, "deplete"), 1, 1,
+       .usage = "ID", .summary = "Deplete an object, as felling does a tree",
+       CLI_SETTINGS(object_options, OBJECT_SETTINGS));
+ACTION(remove, "objects", object, "id", on_object(call, "remove"), 1, 1,
+       .usage = "ID", .summary = "Take an object out of the world",
+       CLI_SETTINGS(object_options, OBJECT_SETTINGS));
+// clang-format on
+
+typedef struct {
+    bool reuse;
+} account_options;
+
+static const setting ACCOUNT_SETTINGS[] = {
+    SETTING_SWITCH(account_options, reuse, "reuse", "If the account exists, print a new token for it"),
+};
+
+static int run_account(const cli_call *call)
+{
+    problem why;
+    const char *name = call->arguments[0];
+    if (!text_check_account_name(name, &why))
+        return cli_wrong_usage("%s", why.text);
+    Pb__CreateAccountsRequest request = PB__CREATE_ACCOUNTS_REQUEST__INIT;
+    request.names = &name;
+    request.n_names = 1;
+    request.reuse = ((const account_options *)call->options)->reuse;
+    const Pb__CreateAccountsResponse *made =
+        post(call, "accounts", &request.base, &pb__create_accounts_response__descriptor);
+    if (!made || made->n_tokens != 1)
+        return EXIT_FAILURE;
+    puts(made->tokens[0]);
+    return EXIT_SUCCESS;
+}
+
+CLI_COMMAND(account, .name = "admin account", .usage = "NAME",
+            .summary = "Create an account, and print its token", .least_arguments = 1, .most_arguments = 1,
+            CLI_SETTINGS(account_options, ACCOUNT_SETTINGS), .uses_stack = true, .run = run_account);
+
+typedef struct {
+    const char *player, *action;
+    int64_t limit;
+} log_options;
+
+static const setting LOG_SETTINGS[] = {
+    SETTING_TEXT(log_options, player, "player", "NAME", NULL, "Only this player's"),
+    SETTING_TEXT(log_options, action, "action", "ACTION", NULL, "Only this action"),
+    SETTING_INTEGER(log_options, limit, "limit", "50", 1, 100, "How many"),
+};
+
+static int run_log(const cli_call *call)
+{
+    const log_options *o = call->options;
+    buffer path = {0};
+    buffer_printf(&path, "/v1/admin/audit-events?limit=%" PRId64, o->limit);
+    url_append_query(&path, "player", o->player);
+    url_append_query(&path, "action", o->action);
+    problem why;
+    stack *s = stack_open(&call->stack, &why);
+    const Pb__AuditEventsResponse *log =
+        s ? stack_call(s, "GET", buffer_text(&path), NULL, &pb__audit_events_response__descriptor,
+                       call->memory, &why)
+          : NULL;
+    stack_close(s);
+    buffer_free(&path);
+    if (!log)
+        return cli_fail("%s", why.text);
+    if (call->json) {
+        output_message(&log->base);
+        return EXIT_SUCCESS;
+    }
+    table t = {0};
+    table_row(&t, "WHEN\tACTION\tPLAYER\tRESULT\tDETAILS");
+    for (size_t i = 0; i < log->n_events; i++) {
+        const Pb__AuditEvent *e = log->events[i];
+        table_row(&t, "%s\t%s\t%s\t%s\t%s", e->at, e->action, e->player, e->success ? "done" : "failed",
+                  e->details);
+    }
+    table_print(&t);
+    return EXIT_SUCCESS;
+}
+
+CLI_COMMAND(log, .name = "admin log", .summary = "List audit events, newest first",
+            CLI_SETTINGS(log_options, LOG_SETTINGS), .has_json = true, .uses_stack = true, .run = run_log);
