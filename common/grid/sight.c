@@ -2,17 +2,10 @@
 
 #include "grid/storage.h"
 
-/* A diagonal passes the end of a wall, but not a corner wall, nor a wall that shuts both ways round. */
-static bool wall_between(uint32_t from_flags, uint32_t to_flags, direction d)
+/* Whether a wall shuts the way between two diagonal neighbours that goes `first` and then `second`. */
+static bool detour_is_walled(uint32_t from_flags, uint32_t to_flags, direction first, direction second)
 {
-    if (from_flags >> d & 1U)
-        return true;
-    if (direction_is_straight(d))
-        return false;
-    direction left = (d + DIRECTION_COUNT - 1) % DIRECTION_COUNT;
-    direction right = (d + 1) % DIRECTION_COUNT;
-    return (from_flags >> left | to_flags >> direction_opposite(right)) &
-           (from_flags >> right | to_flags >> direction_opposite(left)) & 1U;
+    return (from_flags >> first | to_flags >> direction_opposite(second)) & 1U;
 }
 
 bool sight_is_clear(const grid *g, tile a, tile b)
@@ -26,17 +19,26 @@ bool sight_is_clear(const grid *g, tile a, tile b)
     int32_t length = tile_distance(a, b);
     int32_t drift = LESSER(dx, abs(dz));
     direction along = dx >= abs(dz) ? direction_of(dx, 0) : direction_of(0, dz);
+    direction aside = dx >= abs(dz) ? direction_of(0, dz) : direction_of(dx, 0);
     direction across = direction_of(dx, dz);
     int32_t error = 0;
     uint32_t flags = storage_flags(g, at);
     for (int32_t i = 1; i <= length; i++) {
         error += 2 * drift;
         direction d = error > length ? across : along;
-        error -= error > length ? 2 * length : 0;
         at = tile_step(at, d);
         uint32_t next = storage_flags(g, at);
-        if (wall_between(flags, next, d) || (i < length && (next & (FLAGS_STOP_SIGHT | FLAG_OUTSIDE))))
+        if ((flags >> d & 1U) || (i < length && (next & (FLAGS_STOP_SIGHT | FLAG_OUTSIDE))))
             return false;
+        if (error > length) {
+            /* The true line passes on one side of the corner, or right through it, where either side will do.
+             */
+            int32_t lean = error - drift - length;
+            if ((lean > 0 || detour_is_walled(flags, next, along, aside)) &&
+                (lean < 0 || detour_is_walled(flags, next, aside, along)))
+                return false;
+            error -= 2 * length;
+        }
         flags = next;
     }
     return true;

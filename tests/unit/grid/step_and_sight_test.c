@@ -3,6 +3,8 @@
 #include "tests/unit/grid/reference.h"
 #include "tests/unit/support/suite.h"
 
+#include <stdlib.h>
+
 static const rect FIELD = {-20, -20, 20, 20};
 
 static rect at(int32_t x, int32_t z)
@@ -129,6 +131,31 @@ START_TEST(no_line_leaves_a_walled_room)
 }
 END_TEST
 
+START_TEST(a_lone_wall_stops_exactly_the_lines_that_cross_it)
+{
+    rect west = {-6, -6, 0, 6};
+    rect east = {1, -6, 7, 6};
+    for (int turned = 0; turned < 2; turned++) {
+        grid *g = open_map(FIELD);
+        grid_add(g, (tile){0, 0}, turned ? FLAG_WALL_NORTH : FLAG_WALL_EAST);
+        bool right = true;
+        rect_each (a, west) {
+            rect_each (b, east) {
+                /* The line meets x = 1/2 at z = height / (2 * width). Grazing an end of the wall may go
+                 * either way. */
+                int32_t width = b.x - a.x;
+                int32_t height = abs(2 * a.z * width + (b.z - a.z) * (1 - 2 * a.x));
+                bool clear =
+                    turned ? sight_is_clear(g, (tile){a.z, a.x}, (tile){b.z, b.x}) : sight_is_clear(g, a, b);
+                right = right && (height == width || clear == (height > width));
+            }
+        }
+        ck_assert(right);
+        grid_free(g);
+    }
+}
+END_TEST
+
 START_TEST(a_diagonal_line_passes_the_end_of_a_wall_but_not_a_corner_wall)
 {
     grid *g = open_map(FIELD);
@@ -173,5 +200,6 @@ END_TEST
 SUITE("steps and sight", steps_follow_the_rules_on_random_maps, a_body_passes_only_a_gap_as_wide_as_itself,
       a_chaser_tries_the_diagonal_then_either_axis_then_stands, sight_and_reach_are_the_same_from_both_ends,
       only_solid_tiles_between_the_ends_stop_sight, no_line_leaves_a_walled_room,
+      a_lone_wall_stops_exactly_the_lines_that_cross_it,
       a_diagonal_line_passes_the_end_of_a_wall_but_not_a_corner_wall,
       melee_reaches_straight_and_never_through_a_wall, an_object_is_used_from_any_adjacent_tile)

@@ -29,6 +29,20 @@ START_TEST(overlapping_objects_come_and_go_and_clients_can_tell)
 }
 END_TEST
 
+START_TEST(a_footprint_follows_the_model_and_its_scale)
+{
+    scene *s =
+        scene_new("{models: [{assetPath: 'asset://models/kiln.glb', dimensions: {x: 1.7, y: 9, z: 0.2}}], "
+                  "stations: [{id: kiln, name: Kiln, modelPath: 'asset://models/kiln.glb', modelScale: 2}]}");
+    place(s, "kiln", FIELD(0, 0));
+    rect around = rect_grown(rect_of_tile(FIELD(0, 0)), 2);
+    rect_each (t, around)
+        ck_assert(grid_is_walkable(game_grid(s->game), t) ==
+                  (t.z != FIELD(0, 0).z || abs(t.x - FIELD(0, 0).x) > 1));
+    scene_free(s);
+}
+END_TEST
+
 START_TEST(a_depleted_resource_stays_solid_and_returns)
 {
     scene *s = scene_new(NULL);
@@ -85,5 +99,5 @@ START_TEST(a_content_change_disturbs_only_the_objects_that_it_changes)
 END_TEST
 
 SUITE("objects", overlapping_objects_come_and_go_and_clients_can_tell,
-      a_depleted_resource_stays_solid_and_returns, a_bad_object_action_is_refused,
-      a_content_change_disturbs_only_the_objects_that_it_changes)
+      a_footprint_follows_the_model_and_its_scale, a_depleted_resource_stays_solid_and_returns,
+      a_bad_object_action_is_refused, a_content_change_disturbs_only_the_objects_that_it_changes)
