@@ -1,0 +1,373 @@
+"""Store and PostgreSQL alone, with the test in the place of every other service."""
+
+import base64
+import contextlib
+import itertools
+
+import psycopg2
+import pytest
+from google.protobuf import json_format
+from support import message, unique_name, wait_until
+from support.bus import BusPeer, as_dict
+
+ALONE = {
+    "without": ["world", "tick", "duel", "gateway"],
+    "env": {"bus_timeout_ms": 600000, "password_memory_kib": 64, "login_attempts": 3, "house_replay_days": 7},
+}
+MAX_STACK = 2**31 - 1
+AWKWARD = "a\"b\\c,{d} 'é'; NULL"
+_world_numbers = itertools.count(1)
+
+
+def connect(stack):
+    wait_until(lambda: stack.is_ready("store"), "store")
+    return contextlib.closing(BusPeer(stack.data_dir, "store"))
+
+
+@pytest.fixture(scope="module")
+def stack(new_module_stack):
+    return new_module_stack(**ALONE)
+
+
+@pytest.fixture
+def store(stack):
+    with connect(stack) as peer:
+        yield peer
+
+
+@pytest.fixture
+def new_account(stack, store):
+    def make():
+        name = unique_name()
+        store.ask("CreateAccountsRequest", names=[name])
+        return stack.sql("SELECT id, name FROM accounts WHERE name = %s", [name])[0]
+
+    return make
+
+
+class World:
+    def __init__(self, store, number=None, *, incarnation=1, lease_ms=600000):
+        self.store, self.number = store, number or next(_world_numbers)
+        self.opened = store.ask("OpenWorld", world=self.number, incarnation=incarnation, leaseMs=lease_ms)
+        self.epoch, self.tick = self.opened["epoch"], self.opened["tick"]
+
+    def load(self, account):
+        return self.store.ask("LoadCharacter", world=self.number, epoch=self.epoch, account=account)
+
+    def load_refusal(self, account):
+        return self.store.refusal("LoadCharacter", world=self.number, epoch=self.epoch, account=account)
+
+    def offer(self, **changes):
+        return self.store.ask("Batch", **{"world": self.number, "epoch": self.epoch, "tick": self.tick + 1} | changes)
+
+    def commit(self, **changes):
+        answer = self.offer(**changes)
+        self.tick += 1
+        assert (answer["fault"], answer["durableTick"]) == ("COMMIT_FAULT_UNSPECIFIED", self.tick), answer
+        return answer
+
+
+def stacks(**quantities):
+    return [{"item": item, "quantity": quantity} for item, quantity in quantities.items()]
+
+
+def audit_line(store, item):
+    line = next(line for line in store.ask("LedgerRequest")["items"] if line["item"] == item)
+    return int(line["held"]), int(line["difference"])
+
+
+def test_all_that_a_batch_holds_comes_back_as_it_was(store, new_account):
+    account, name = new_account()
+    world = World(store)
+    assert "character" not in world.load(account)
+    pile = [{"item": AWKWARD, "quantity": MAX_STACK}, {"item": "NULL", "quantity": 1}]
+    character = {
+        "account": account, "x": -5, "z": 9000, "hp": 7, "prayer": "99000000000", "style": "STYLE_RAPID",
+        "xpHundredths": [str(20000000000 + skill) for skill in range(7)], "autocast": AWKWARD,
+        "defensiveAutocast": True, "running": False, "autoRetaliate": True, "release": False,
+        "inventory": [{"slot": 3} | pile[0], {"slot": 27} | pile[1]],
+        "equipment": [{"slot": "WORN_SLOT_ARROWS"} | pile[0]],
+        "bank": {"items": pile}, "claims": {"items": pile[:1]},
+        "receipts": {"packed": base64.b64encode(bytes(range(256))).decode()},
+    }  # fmt: skip
+    place = {"x": -1, "z": 2}
+    grave = {"key": str(2**40), "account": account, "name": name, "position": place, "message": AWKWARD,
+             "expiresTick": 2**32 - 1, "items": pile}  # fmt: skip
+    dropped = {"key": "7", "ownerAccount": account, "ownerName": name, "publicTick": 5, "expiresTick": 9}
+    dropped |= place | pile[0]
+    lock = {"player": name, "gravestoneId": "gravestone_1", "position": place, "zoneType": "safe_area",
+            "items": pile, "keptItems": pile[:1], "killedBy": AWKWARD, "recovered": True,
+            "createdAt": "2020-01-02T03:04:05.678Z"}  # fmt: skip
+    world.commit(
+        characters=[character], graves=[grave], groundItems=[dropped], nextKey=2**40 + 1,
+        deathLocks=[{"account": account, "lock": lock}],
+        ledger=[{"item": AWKWARD, "created": 7 * MAX_STACK + 5, "destroyed": 5}],
+        auditEvents=[{"action": "TESTED", "player": name, "details": '{"a": 1}'}],
+    )  # fmt: skip
+    assert audit_line(store, AWKWARD) == (7 * MAX_STACK, 0)
+    assert lock in store.ask("DeathLocksRequest")["locks"]
+    assert store.ask("AuditEventsRequest", player=name.upper(), action="TESTED")["events"][0]["details"] == '{"a": 1}'
+
+    world.commit(characters=[{k: v for k, v in character.items() if k not in ("bank", "claims", "receipts")}])
+    world.commit(closing=True)
+    world = World(store, world.number, incarnation=2)
+    assert world.opened | {"duelIds": None} == {
+        "epoch": 2, "tick": 3, "graves": [grave], "groundItems": [dropped], "lockedAccounts": [account],
+        "nextKey": str(2**40 + 1), "duelIds": None,
+    }  # fmt: skip
+    loaded = world.load(account)
+    assert (loaded["name"], loaded["character"], loaded["deathLock"]) == (name, character, lock)
+
+    world.commit(graves=[{"key": grave["key"]}], groundItems=[{"key": 7}], deathLocks=[{"account": account}])
+    assert audit_line(store, AWKWARD) == (4 * MAX_STACK, -3 * MAX_STACK)
+
+
+def test_batches_commit_in_order_once_and_whole(stack, store, new_account):
+    account, _ = new_account()
+    world = World(store)
+    made = [{"item": unique_name(), "created": 5}]
+    assert world.offer(tick=2, ledger=made)["fault"] == "COMMIT_FAULT_RETRY"
+    world.commit(ledger=made)
+    assert world.offer(tick=1, ledger=made)["durableTick"] == 1
+
+    unheld = world.offer(ledger=made, characters=[{"account": account}])
+    assert (unheld["fault"], unheld["durableTick"]) == ("COMMIT_FAULT_REJECTED", 1)
+    world.load(account)
+    for wrong in (
+        {"auditEvents": [{"details": "not JSON"}]},
+        {"characters": [{"account": account, "inventory": stacks(a=1, b=1)}]},
+        {"characters": [{"account": account, "inventory": stacks(a=MAX_STACK + 1)}]},
+        {"duels": [{"duel": {"id": 1}}]},
+    ):
+        assert world.offer(ledger=made, **wrong)["fault"] == "COMMIT_FAULT_REJECTED"
+    assert audit_line(store, made[0]["item"]) == (0, -5)
+    world.commit()
+    reports = stack.sql("SELECT tick FROM audit_events WHERE action = 'BATCH_REJECTED' AND world = %s", [world.number])
+    assert reports == [(1,)]
+    assert world.offer(tick=9, durableTick=8)["fault"] == "COMMIT_FAULT_FENCED"
+
+
+def test_a_character_is_in_one_world_until_it_is_let_go(store, new_account):
+    account, name = new_account()
+    first, second = World(store), World(store)
+    first.load(account)
+    first.load(account)
+    assert second.load_refusal(account) == "in_other_world"
+    assert second.load_refusal(2**32 - 1) == "bad_token"
+    assert store.ask("LocateCharacter", name=name.upper())["world"] == first.number
+    assert store.refusal("OpenWorld", world=first.number, incarnation=2) == "lease_held"
+    assert World(store, first.number).epoch == first.epoch
+    first.commit(characters=[{"account": account, "hp": 3, "release": True}])
+    assert store.ask("LocateCharacter", account=account) == {"world": 0, "lastWorld": first.number}
+    assert second.load(account)["character"]["hp"] == 3
+    second.commit(releasedAccounts=[account])
+    assert first.load(account)["character"]["hp"] == 3
+
+
+def test_a_dead_worlds_character_moves_with_its_stake_and_its_lock(store, new_account):
+    account, _ = new_account()
+    dead, living = World(store, lease_ms=300), World(store)
+    dead.load(account)
+    dead.commit(
+        characters=[{"account": account, "claims": {"items": stacks(coins=MAX_STACK)}}],
+        escrows=[{"duel": dead.opened["duelIds"]["first"], "account": account, "items": stacks(coins=2, bones=1)}],
+        deathLocks=[{"account": account, "lock": {"zoneType": "wilderness", "keptItems": stacks(cape=1)}}],
+    )
+    wait_until(lambda: living.load_refusal(account) is None, "the lease to run out")
+    loaded = living.load(account)
+    assert loaded["character"]["claims"]["items"] == stacks(coins=MAX_STACK) + stacks(coins=2, bones=1)
+    assert loaded["deathLock"]["keptItems"] == stacks(cape=1)
+    assert dead.offer()["fault"] == "COMMIT_FAULT_FENCED"
+    assert dead.load_refusal(account) == "stale_epoch"
+    alive = {each["world"]: each["alive"] for each in store.ask("ListWorlds")["worlds"]}
+    assert (alive[dead.number], alive[living.number]) == (False, True)
+    assert World(store, dead.number, incarnation=2).opened["lockedAccounts"] == []
+
+
+def test_stacks_can_be_changed_by_hand_and_the_audit_sees_it(stack, store, new_account):
+    account, name = new_account()
+    item = unique_name()
+    world = World(store)
+    world.load(account)
+    world.commit(characters=[{"account": account, "release": True}], ledger=[{"item": item}])
+    for view, slot in (("inventories", 27), ("equipment", "ring"), ("banks", 479), ("claims", 2)):
+        insert = f"INSERT INTO {view} (name, slot, item, quantity) VALUES (%s, %s, %s, 5)"
+        stack.sql(insert, [name, slot, item])
+        with pytest.raises(psycopg2.Error, match="is taken"):
+            stack.sql(insert, [name, slot, item])
+        with pytest.raises(psycopg2.Error, match="has no slot"):
+            stack.sql(insert, [name, 480, item])
+        stack.sql(f"UPDATE {view} SET quantity = quantity + 1 WHERE name = %s", [name])
+        assert stack.sql(f"SELECT slot, quantity FROM {view} WHERE name = %s", [name]) == [(slot, 6)]
+    assert audit_line(store, item) == (24, 24)
+    assert not store.ask("LedgerRequest")["exact"]
+    stack.sql("DELETE FROM equipment WHERE name = %s", [name])
+    character = world.load(account)["character"]
+    assert character["inventory"] == [{"slot": 27, "item": item, "quantity": 6}]
+    assert (character["equipment"], character["bank"]["items"]) == ([], stacks(**{item: 6}))
+
+
+def finished(duel_id, sides, winner, *, models=("", ""), scheduled=True, house=False):
+    fighters = [{"name": name, "model": model, "house": house} for (_, name), model in zip(sides, models, strict=True)]
+    duel = {"id": duel_id, "fighters": fighters, "winner": winner, "reason": "kill", "scheduled": scheduled}
+    replay = {"duel": duel, "content": "rules " * 5000, "frames": [{"tick": tick} for tick in range(400)]}
+    packed = json_format.ParseDict(replay, message("Replay")()).SerializeToString()
+    return {"duel": duel, "accounts": [account for account, _ in sides], "replay": base64.b64encode(packed).decode()}
+
+
+def test_duels_are_stored_once_rated_and_paged(stack, store, new_account):
+    ada, bob, cy = new_account(), new_account(), new_account()
+    models = (unique_name(), unique_name())
+    world = World(store)
+    first = world.commit(wantsDuelIds=True)["duelIds"]["first"]
+    assert first >= world.opened["duelIds"]["first"] + world.opened["duelIds"]["count"]
+    duels = [
+        finished(first + 2, (ada, bob), ada[1], models=models),
+        finished(first + 1, (cy, ada), "", models=(models[0], models[0])),
+        finished(first, (bob, ada), bob[1], scheduled=False),
+    ]
+    world.commit(duels=duels)
+    world.offer(tick=world.tick, duels=duels)
+    assert world.offer(duels=duels[:1])["fault"] == "COMMIT_FAULT_REJECTED"
+
+    page = store.ask("DuelsRequest", player=ada[1].upper(), limit=2)
+    rest = store.ask("DuelsRequest", player=ada[1], limit=1, cursor=page["next"])
+    assert ([duel["id"] - first for duel in page["duels"] + rest["duels"]], rest["next"]) == ([0, 1, 2], "")
+    assert store.ask("DuelRequest", id=first + 2) == rest["duels"][0]
+    ratings = [(side["ratingBefore"], round(side["ratingAfter"])) for side in rest["duels"][0]["fighters"]]
+    assert ratings == [(1500, 1662), (1500, 1338)]
+    assert round(page["duels"][1]["fighters"][1]["ratingBefore"]) == 1662
+    assert [round(r) for r in store.ask("GetRatings", accounts=[bob[0], 0])["ratings"]] == [1338, 1500]
+    board = store.ask("LeaderboardRequest", limit=500)
+    scores = {each["name"]: (each["wins"], each["losses"], each["draws"]) for each in board["agents"] + board["models"]}
+    assert [scores[name] for name in (ada[1], bob[1], *models)] == [(1, 0, 1), (0, 1, 0), (1, 0, 0), (0, 1, 0)]
+
+    sent = base64.b64decode(duels[0]["replay"])
+    assert store.ask("ReplayRequest", id=first + 2) == as_dict(message("Replay").FromString(sent))
+    assert stack.sql("SELECT count(*) FROM replay_contents") == [(1,)]
+    assert stack.sql("SELECT max(length(packed)) FROM replays")[0][0] < len(sent) / 10
+    assert store.refusal("ReplayRequest", id=2**32 - 1) == store.refusal("DuelRequest", id=0) == "not_found"
+    assert store.refusal("DuelsRequest", limit=501) == store.refusal("DuelsRequest", cursor="x") == "bad_request"
+    assert store.ask("DuelsRequest", player="nobody'--")["duels"] == []
+
+
+def test_only_old_replays_of_the_house_are_forgotten(stack, store, new_account):
+    sides = new_account(), new_account()
+    world = World(store)
+    first = world.opened["duelIds"]["first"]
+    world.commit(duels=[finished(first + i, sides, "", house=i < 2) for i in range(3)])
+    stack.sql("UPDATE replays SET stored_at = now() - interval '8 days' WHERE duel IN %s", [(first, first + 2)])
+    stack.kill("store")
+    kept = "SELECT duel - %s FROM replays WHERE duel >= %s ORDER BY 1"
+    wait_until(lambda: stack.sql(kept, [first, first]) == [(1,), (2,)], "the old replay to go")
+    assert stack.sql("SELECT count(*) FROM duels WHERE id >= %s", [first]) == [(3,)]
+
+
+def test_registering_and_logging_in(stack, store):
+    name = unique_name()
+    for size, code in ((7, "bad_password"), (8, None), (1024, None), (1025, "bad_password")):
+        assert store.refusal("RegisterRequest", name=unique_name(), password="x" * size) == code
+    assert store.refusal("RegisterRequest", name="a'; --", password="long enough") == "bad_name"
+    assert store.ask("RegisterRequest", name=name, password="long enough")["token"]
+    assert store.refusal("RegisterRequest", name=name.upper(), password="long enough") == "name_taken"
+    assert stack.sql("SELECT password_hash FROM accounts WHERE name = %s", [name])[0][0].startswith("$argon2id$")
+
+    def log_in(*passwords):
+        return [store.refusal("LoginRequest", name=name.upper(), password=password) for password in passwords]
+
+    assert log_in("a", "b", "long enough") == ["bad_credentials", "bad_credentials", None]
+    assert log_in("a", "b", "c", "long enough") == ["bad_credentials"] * 3 + ["too_many_attempts"]
+    stack.sql("UPDATE accounts SET login_attempts_since = now() - interval '301 s' WHERE name = %s", [name])
+    assert log_in("long enough") == [None]
+    store.ask("BanRequest", name=name)
+    assert log_in("a", "long enough") == ["bad_credentials", "banned"]
+    assert store.refusal("LoginRequest", name=unique_name(), password="long enough") == "bad_credentials"
+
+
+def test_accounts_are_made_all_or_none(stack, store):
+    stem = unique_name()
+    names = [f"{stem}-{number}" for number in range(10001)]
+    house = unique_name()
+    assert store.refusal("CreateAccountsRequest", names=names) == "bad_request"
+    assert len(set(store.ask("CreateAccountsRequest", names=names[1:])["tokens"])) == 10000
+    accounts = store.ask("ReserveHouseAccounts", names=[house, names[1]])["accounts"]
+    assert accounts[0] > 0 == accounts[1]
+    assert store.ask("ReserveHouseAccounts", names=[house])["accounts"] == accounts[:1]
+    for other, reuse in ((names[1], False), (names[0].upper(), False), (house, True)):
+        assert store.refusal("CreateAccountsRequest", names=[names[0], other], reuse=reuse) == "name_taken"
+    assert stack.sql("SELECT account_named(%s)", [names[0]]) == [(None,)]
+    assert len(store.ask("CreateAccountsRequest", names=names[:2] * 2, reuse=True)["tokens"]) == 4
+    for name in (house, names[1]):
+        assert store.refusal("LoginRequest", name=name, password="") == "bad_credentials"
+
+
+def test_moderation_reaches_worlds_with_their_next_commit(store, new_account):
+    account, name = new_account()
+    world = World(store)
+    before = world.load(account)["standing"]
+    seen = world.commit()["standingsVersion"]
+    for kind in ("BanRequest", "MuteRequest", "RevokeRequest"):
+        store.ask(kind, name=name)
+        assert store.refusal(kind, name=unique_name()) == "not_found"
+    answer = world.commit(standingsVersion=seen, releasedAccounts=[account])
+    after = {"account": account, "banned": True, "muted": True, "tokenGeneration": before["tokenGeneration"] + 1}
+    assert answer["standings"] == [after]
+    assert world.commit(standingsVersion=answer["standingsVersion"])["standings"] == []
+    assert world.load_refusal(account) == "banned"
+    assert store.refusal("BanRequest", name=name, lift=True, reason="x" * 1025) == "bad_request"
+    store.ask("BanRequest", name=name, lift=True, reason="x" * 1024)
+    assert world.load(account)["standing"] == after | {"banned": False}
+    page = store.ask("AuditEventsRequest", player=name, limit=3)
+    rest = store.ask("AuditEventsRequest", player=name, limit=2, cursor=page["next"])
+    actions = [event["action"].removeprefix("ADMIN_") for event in page["events"] + rest["events"]]
+    assert (actions, rest["next"]) == (["UNBAN", "REVOKE", "MUTE", "BAN", "ACCOUNT"], "")
+
+
+def test_content_versions_follow_one_another(store):
+    assert store.refusal("LoadContent") == "not_found"
+    for version, code in ((2, "conflict"), (1, None), (1, "conflict"), (2, None)):
+        assert store.refusal("StoredContent", version={"version": version}, packed=f"AAA{version}") == code
+    assert [store.ask("LoadContent", version=version)["packed"] for version in (0, 1)] == ["AAA2", "AAA1"]
+    assert [each["version"] for each in store.ask("ContentVersionsRequest")["versions"]] == [2, 1]
+
+
+def test_store_reports_on_itself_and_postgres(stack, store):
+    services = {each["name"]: each for each in store.ask("ServicesRequest")["services"]}
+    assert (services["postgres"]["pid"], services["store"]["pid"]) == (stack.pid("postgres"), stack.pid("store"))
+    assert '"schema"' in store.ask("tickstone.v1.InspectRequest", service="store")["json"]
+    assert store.refusal("tickstone.v1.InspectRequest", service="tick") == "not_found"
+
+
+def test_a_read_that_hangs_delays_no_commit(stack, store):
+    world = World(store)
+    with contextlib.closing(psycopg2.connect(stack.database_url)) as blocker:
+        blocker.cursor().execute("LOCK duels, death_locks")
+        for kind in ["DuelsRequest", "DeathLocksRequest"] * 16:
+            store.send(kind)
+        wait_until(lambda: stack.sql("SELECT count(*) FROM pg_locks WHERE NOT granted") == [(4,)], "the reads")
+        world.commit()
+        store.send("DeathLocksRequest")
+        store.send("DeathLocksRequest")
+        assert store.refusal("DeathLocksRequest") == "busy"
+
+
+def test_stores_that_start_together_migrate_once_and_refuse_a_newer_schema(stack, new_service):
+    stack.sql("CREATE DATABASE fresh")
+    url = psycopg2.extensions.make_dsn(stack.database_url, dbname="fresh")
+    stores = [new_service("store", "--bus-listen", f"ipc:s{i}", env={"database_url": url}) for i in range(3)]
+    for each in stores:
+        each.wait_ready()
+        assert "already exists" not in each.output
+    with contextlib.closing(psycopg2.connect(url)) as connection:
+        connection.cursor().execute("INSERT INTO schema_migrations VALUES (1000); COMMIT")
+    for each in [*stores, new_service("store", env={"database_url": url})]:
+        assert each.wait() == 1
+        assert "schema version 1000" in each.output
+
+
+def test_a_missing_or_malformed_database_is_named(new_service, tmp_path):
+    malformed = new_service("store", env={"database_url": "postgresql://me:hush@[/"})
+    assert malformed.wait() == 2
+    assert "TICKSTONE_DATABASE_URL" in malformed.output
+    assert "hush" not in malformed.output
+    new_service("store", env={"database_url": f"host={tmp_path}"}).wait_for_output("No such file or directory")
