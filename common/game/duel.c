@@ -249,7 +249,6 @@ void duels_advance(game *g)
     advance_each(g, &s->negotiating, challenge_review);
     advance_each(g, &s->running, duel_run);
     advance_each(g, &s->waiting, challenge_wait);
-    duels_clear_arenas(g);
 
     duel_output spent = s->published;
     s->published = s->gathering;

@@ -23,7 +23,7 @@ void duel_park(game *g, player *p)
 void duel_unpark(game *g, player *p)
 {
     /* New content may have built over the place. */
-    tile to = grid_is_walkable(g->grid, p->duel.return_to) ? p->duel.return_to : g->content->lobby.spawn;
+    tile to = player_can_stand(g, p->duel.return_to) ? p->duel.return_to : g->content->lobby.spawn;
     entity_teleport(g, &p->body, to, true);
     p->duel.parked = false;
     entity_occupy(g, &p->body, true);
@@ -229,27 +229,4 @@ void duel_run(game *g, duel *d)
         duel_enter_phase(g, d, DUEL_PHASE_COUNTDOWN);
     else if (tick_reached(g, d->phase_ends_tick))
         begin_fighting(g, d);
-}
-
-static player *find_stranger(const game *g, const arena_definition *arena)
-{
-    tile first = zone_of((tile){arena->floor.min_x, arena->floor.min_z});
-    tile last = zone_of((tile){arena->floor.max_x, arena->floor.max_z});
-    rect zones = {first.x, first.z, last.x, last.z};
-    rect_each (zone, zones)
-        for (entity *e = zone_first(g, zone, KIND_PLAYER); e; e = zone_next(e))
-            if (!entity_player(e)->duel.parked && !e->dead && rect_contains(arena->floor, e->at))
-                return entity_player(e);
-    return NULL;
-}
-
-/* Fences keep walkers out. This is for those whom an operator, an old save or new content puts inside. */
-void duels_clear_arenas(game *g)
-{
-    tile outside = g->content->hospital.spawn;
-    if (content_arena_at(g->content, outside))
-        return;
-    vector_each (arena, &g->content->arenas)
-        for (player *p; (p = find_stranger(g, arena));)
-            entity_teleport(g, &p->body, outside, true);
 }

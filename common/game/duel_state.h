@@ -69,7 +69,6 @@ void duel_unpark(game *g, player *p);
 void duel_enter_arena(game *g, duel *d, const arena_definition *arena, fight_start *start);
 /* One tick of a duel that is in an arena. */
 void duel_run(game *g, duel *d);
-void duels_clear_arenas(game *g);
 
 /* duel_queue.c */
 

@@ -2,6 +2,10 @@
 
 #include "game/state.h"
 
+enum {
+    UTF8_BYTES_MAX = 4
+};
+
 #define BIT(kind) (UINT64_C(1) << (kind))
 
 /* The commands that mean something in an arena, other than a forfeit. */
@@ -77,8 +81,9 @@ bool fight_takes(command_kind kind)
 }
 
 /* All that is refused before the game is asked. */
-static refusal check_turn(const fight *f, int side, command_kind kind)
+static refusal check_turn(const fight *f, int side, const command *c)
 {
+    command_kind kind = c->kind;
     if (fight_is_over(f))
         return REFUSAL_NOT_FIGHTING;
     if ((uint32_t)kind >= COMMAND_KIND_COUNT)
@@ -92,12 +97,16 @@ static refusal check_turn(const fight *f, int side, command_kind kind)
         return REFUSAL_IN_DUEL;
     if (f->turns[side].commands == FIGHT_COMMANDS_PER_TICK || (kind == COMMAND_CHAT && f->turns[side].spoke))
         return REFUSAL_TURN_FULL;
+    /* A replay keeps the text as it was sent, with any invisible padding. */
+    size_t most_bytes = (size_t)f->content->rules.items.chat_characters * UTF8_BYTES_MAX;
+    if (kind == COMMAND_CHAT && c->text && strnlen(c->text, most_bytes + 1) > most_bytes)
+        return REFUSAL_CHAT_TOO_LONG;
     return ACCEPTED;
 }
 
 refusal fight_check(const fight *f, int side, const command *c)
 {
-    refusal why = check_turn(f, side, c->kind);
+    refusal why = check_turn(f, side, c);
     if (why || c->kind == COMMAND_FORFEIT)
         return why;
     command own = *c;
@@ -115,7 +124,7 @@ static fight_input *record(fight *f, int side)
 
 refusal fight_command(fight *f, int side, const command *c)
 {
-    refusal why = check_turn(f, side, c->kind);
+    refusal why = check_turn(f, side, c);
     if (why)
         return why;
     command own = *c;
