@@ -1,0 +1,31 @@
+/* HTTP POSTs through libcurl, on the service's loop. They follow no redirect and read a bounded answer. */
+#pragma once
+
+#include "base/buffer.h"
+
+#include <uv.h>
+
+enum {
+    TRANSPORT_ANSWER_MAX_BYTES = 256 << 10
+};
+
+typedef struct transport transport;
+
+/* Valid until the callback returns. */
+typedef struct {
+    const char *failure; /* NULL if the whole answer came, whatever its status */
+    bool timed_out;
+    long status;
+    uint64_t retry_after_ms; /* 0 if the server named none */
+    const buffer *body;
+} transport_answer;
+
+typedef void transport_function(void *context, const transport_answer *answer);
+
+transport *transport_new(uv_loop_t *loop);
+/* Drops open requests without calling back. The loop must run once more, to close the sockets' handles. */
+void transport_free(transport *t);
+
+/* `headers` ends with NULL. All arguments are copied. `done` is called once, never from inside this call. */
+void transport_post(transport *t, const char *url, const char *const *headers, const char *body,
+                    uint64_t timeout_ms, transport_function *done, void *context);

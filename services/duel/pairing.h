@@ -1,0 +1,29 @@
+/* Who fights whom next. Outsiders come first, and everyone meets the nearest rating that is no rematch. */
+#pragma once
+
+#include "base/vector.h"
+
+typedef struct {
+    uint32_t account;
+    uint32_t last_opponent; /* an account, or 0 */
+    uint32_t waited_ticks;
+    double rating;
+    bool house;
+    const char *kit_set; /* wished for, or "" */
+    const char *role, *model;
+    bool paired;
+} candidate;
+
+typedef VECTOR(candidate) candidates;
+
+typedef struct {
+    uint32_t free_arenas;
+    /* What a duel between two house agents must leave free. */
+    uint32_t spare_arenas, spare_house_agents;
+    bool house_duel_wanted;
+    /* How long an outsider waits for another before a house agent will do, and before a rematch will. */
+    uint32_t house_wait_ticks, rematch_wait_ticks;
+} pairing_terms;
+
+/* Gives the next pair and marks both, or false if there is none. */
+bool pairing_next(candidates *all, const pairing_terms *terms, candidate *pair[2]);

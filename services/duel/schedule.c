@@ -1,0 +1,223 @@
+#include "services/duel/schedule.h"
+
+#include "game/fight.h"
+#include "service/message_json.h"
+#include "services/duel/standings.h"
+#include "services/duel/watchdog.h"
+
+#include <sodium.h>
+
+/* With nobody else to meet, a rematch is better than no duel. */
+enum {
+    REMATCH_WAIT_TICKS = 25
+};
+
+struct schedule {
+    bus *link;
+    logger *log;
+    const schedule_settings *settings;
+    standings *known;
+    watchdog guard;
+    random_stream random;
+    candidates waiting;
+    uint32_t starts_under_way;
+    uint32_t ticks_since_house_duel;
+    region report_memory;
+    const Bus__ArenaReport *report; /* the last one */
+    metric *started, *refused, *cancelled, *queued, *running;
+};
+
+schedule *schedule_new(service *s, bus_peer store, const schedule_settings *settings)
+{
+    metrics *registry = service_metrics(s);
+    schedule *plan = memory_new(1, sizeof *plan);
+    *plan = (schedule){
+        .link = service_bus(s),
+        .log = service_log(s),
+        .settings = settings,
+        .known = standings_new(service_bus(s), store),
+        .started =
+            metrics_counter(registry, "tickstone_duels_started_total", NULL, "Scheduled duels announced"),
+        .refused = metrics_counter(registry, "tickstone_duel_starts_failed_total", NULL,
+                                   "Pairings that the tick process refused or never got"),
+        .cancelled = metrics_counter(registry, "tickstone_duels_overdue_total", NULL,
+                                     "Duels that the watchdog cancelled"),
+        .queued =
+            metrics_gauge(registry, "tickstone_duel_queue", NULL, "Players who wait for a scheduled duel"),
+        .running = metrics_gauge(registry, "tickstone_duels_running", NULL, "Duels under way"),
+    };
+    random_seed(&plan->random, randombytes_random());
+    return plan;
+}
+
+void schedule_free(schedule *plan)
+{
+    standings_free(plan->known);
+    vector_free(&plan->guard.duels);
+    vector_free(&plan->waiting);
+    region_free(&plan->report_memory);
+    free(plan);
+}
+
+static void on_started(void *context, const bus_message *message)
+{
+    schedule *plan = context;
+    plan->starts_under_way--;
+    metric_add(message->error_code ? plan->refused : plan->started, 1);
+    if (message->error_code)
+        log_warning(plan->log, "a duel did not start: %s", message->error_message);
+}
+
+static void start(schedule *plan, bus_peer tick, const content *c, candidate *const pair[2])
+{
+    Bus__StartDuel request = BUS__START_DUEL__INIT;
+    const char *wished = *pair[0]->kit_set ? pair[0]->kit_set : pair[1]->kit_set;
+    const kit_set_definition *set = content_kit_set(c, symbols_find(c->symbols, wished));
+    if (!set)
+        set = fight_draw_kit_set(c, &plan->random);
+    request.kit_set = symbols_name(c->symbols, set->id);
+    Bus__Entrant entrants[2] = {BUS__ENTRANT__INIT, BUS__ENTRANT__INIT};
+    for (size_t i = 0; i < 2; i++) {
+        entrants[i].account = pair[i]->account;
+        entrants[i].role = fight_role(set, symbols_find(c->symbols, pair[i]->role)) ? pair[i]->role : "";
+        entrants[i].model = pair[i]->model;
+    }
+    request.entrants = (Bus__Entrant *[]){&entrants[0], &entrants[1]};
+    request.n_entrants = 2;
+    standings_met(plan->known, pair[0]->account, pair[1]->account);
+    plan->starts_under_way++;
+    bus_request(
+        plan->link, tick, &request.base,
+        &(bus_call){.answer_type = &bus__duel_started__descriptor, .done = on_started, .context = plan});
+}
+
+static void gather(schedule *plan, const Bus__ArenaReport *report, const idle_agents *house,
+                   uint32_t gap_ticks)
+{
+    static const Pb__JoinQueue no_wishes = PB__JOIN_QUEUE__INIT;
+    vector_clear(&plan->waiting);
+    for (size_t i = 0; i < report->n_queue; i++) {
+        const Bus__QueueEntry *entry = report->queue[i];
+        const Pb__JoinQueue *wishes = entry->wishes ? entry->wishes : &no_wishes;
+        *vector_push(&plan->waiting) = (candidate){.account = entry->account,
+                                                   .waited_ticks = entry->waited_ticks,
+                                                   .kit_set = wishes->kit_set,
+                                                   .role = wishes->role,
+                                                   .model = wishes->model};
+    }
+    vector_each (agent, house)
+        if (agent->idle_ticks >= gap_ticks)
+            *vector_push(&plan->waiting) = (candidate){.account = agent->account,
+                                                       .waited_ticks = agent->idle_ticks,
+                                                       .house = true,
+                                                       .kit_set = "",
+                                                       .role = "",
+                                                       .model = agent->model};
+    standings_fill(plan->known, &plan->waiting);
+}
+
+static uint32_t count_outsiders(const Pb__Duel *duel)
+{
+    uint32_t count = 0;
+    for (size_t i = 0; i < duel->n_fighters; i++)
+        count += !duel->fighters[i]->house;
+    return count;
+}
+
+static void start_duels(schedule *plan, bus_peer tick, const Bus__ArenaReport *report, const content *c)
+{
+    const duel_rules *rules = &c->rules.duels;
+    int64_t house_duels = 0;
+    for (size_t i = 0; i < report->n_duels; i++)
+        house_duels += count_outsiders(report->duels[i]) == 0;
+    pairing_terms terms = {
+        .free_arenas = report->free_arenas,
+        .spare_arenas = (uint32_t)rules->free_arenas,
+        .spare_house_agents = (uint32_t)rules->free_house_agents,
+        /* House duels begin an announcement apart, so that one is about to start whenever the featured ends.
+         */
+        .house_duel_wanted =
+            house_duels < plan->settings->house_duels &&
+            (house_duels == 0 || plan->ticks_since_house_duel >= (uint32_t)rules->announcement_ticks),
+        .house_wait_ticks = (uint32_t)plan->settings->house_wait_ticks,
+        .rematch_wait_ticks = REMATCH_WAIT_TICKS,
+    };
+    for (candidate *pair[2]; pairing_next(&plan->waiting, &terms, pair); terms.free_arenas--) {
+        start(plan, tick, c, pair);
+        if (pair[0]->house) {
+            terms.house_duel_wanted = false;
+            plan->ticks_since_house_duel = 0;
+        }
+    }
+}
+
+/* Outsiders first; then the duel of which a viewer has missed the least. */
+static bool is_better_to_watch(const Pb__Duel *a, const Pb__Duel *b)
+{
+    if (count_outsiders(a) != count_outsiders(b))
+        return count_outsiders(a) > count_outsiders(b);
+    return a->fight_ticks != b->fight_ticks ? a->fight_ticks < b->fight_ticks : a->id < b->id;
+}
+
+static void feature(const schedule *plan, bus_peer tick, const Bus__ArenaReport *report)
+{
+    const Pb__Duel *best = NULL;
+    for (size_t i = 0; i < report->n_duels; i++) {
+        const Pb__Duel *duel = report->duels[i];
+        if (duel->featured)
+            return;
+        if (duel->phase >= PB__DUEL_PHASE__DUEL_PHASE_ANNOUNCEMENT &&
+            duel->phase <= PB__DUEL_PHASE__DUEL_PHASE_FIGHTING && (!best || is_better_to_watch(duel, best)))
+            best = duel;
+    }
+    if (!best)
+        return;
+    Bus__FeatureDuel message = BUS__FEATURE_DUEL__INIT;
+    message.id = best->id;
+    bus_send(plan->link, tick, &message.base, 0);
+}
+
+static void cancel_overdue(schedule *plan, bus_peer tick, const Bus__ArenaReport *report)
+{
+    const Pb__Duel *stuck = watchdog_check(&plan->guard, report);
+    if (!stuck)
+        return;
+    const ProtobufCEnumValue *phase =
+        protobuf_c_enum_descriptor_get_value(&pb__duel_phase__descriptor, stuck->phase);
+    log_error(plan->log, "duel %u in arena %u is stuck in %s, and is cancelled", stuck->id, stuck->arena,
+              phase ? phase->name : "an unknown phase");
+    metric_add(plan->cancelled, 1);
+    Bus__CancelDuel message = BUS__CANCEL_DUEL__INIT;
+    message.id = stuck->id;
+    message.why = "it outstayed a phase";
+    bus_send(plan->link, tick, &message.base, 0);
+}
+
+void schedule_follow(schedule *plan, bus_peer tick, const Bus__ArenaReport *report, const content *c,
+                     const idle_agents *house)
+{
+    region_reset(&plan->report_memory);
+    plan->report = message_copy(&report->base, &plan->report_memory);
+    plan->ticks_since_house_duel++;
+    metric_set(plan->queued, (double)report->n_queue);
+    metric_set(plan->running, (double)report->n_duels);
+    cancel_overdue(plan, tick, report);
+    feature(plan, tick, report);
+    gather(plan, report, house, (uint32_t)c->rules.duels.gap_ticks);
+    /* A report that crossed a start on its way here still shows that pair as free. */
+    if (!report->closed && c->kit_sets.count > 0 && plan->starts_under_way == 0)
+        start_duels(plan, tick, report, c);
+}
+
+void schedule_inspect(const schedule *plan, json_t *into)
+{
+    if (!plan->report)
+        return;
+    buffer text = {0};
+    message_to_json(&plan->report->base, &text);
+    json_t *report = json_loads(buffer_text(&text), 0, NULL);
+    json_object_del(report, "piloted");
+    json_object_update(into, report);
+    json_decref(report);
+    buffer_free(&text);
+}

@@ -1,0 +1,22 @@
+/* Keeps a world's arenas busy: starts duels, chooses the featured one, and cancels any that are stuck. */
+#pragma once
+
+#include "services/duel/seats.h"
+
+typedef struct schedule schedule;
+
+typedef struct {
+    int64_t house_duels; /* at most so many between two house agents at once */
+    int64_t house_wait_ticks;
+} schedule_settings;
+
+/* The settings must outlive it. */
+schedule *schedule_new(service *s, bus_peer store, const schedule_settings *settings);
+/* After service_run(). */
+void schedule_free(schedule *plan);
+
+/* Once a tick. */
+void schedule_follow(schedule *plan, bus_peer tick, const Bus__ArenaReport *report, const content *c,
+                     const idle_agents *house);
+/* Adds the queue and the duels, as last reported, to an object. */
+void schedule_inspect(const schedule *plan, json_t *into);
