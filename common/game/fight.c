@@ -95,6 +95,11 @@ static refusal check_turn(const fight *f, int side, const command *c)
     }
     if (!fight_takes(kind))
         return REFUSAL_IN_DUEL;
+    /* The copy was not given such items, and "you are not carrying that" would puzzle their owner. */
+    if ((kind == COMMAND_EAT && f->start.terms.no_food) ||
+        (kind == COMMAND_EQUIP &&
+         f->start.terms.banned_slots >> content_item(f->content, c->item)->slot & 1U))
+        return REFUSAL_DUEL_RULE;
     if (f->turns[side].commands == FIGHT_COMMANDS_PER_TICK || (kind == COMMAND_CHAT && f->turns[side].spoke))
         return REFUSAL_TURN_FULL;
     /* A replay keeps the text as it was sent, with any invisible padding. */

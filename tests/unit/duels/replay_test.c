@@ -1,0 +1,169 @@
+/* Replays, and the view that an outside agent has of a fight. */
+#include "protocol/duel_message.h"
+#include "protocol/entities.h"
+#include "protocol/fight_view.h"
+#include "protocol/self.h"
+#include "service/message_json.h"
+#include "tests/unit/duels/stage.h"
+
+static stage *fought(const char *overlay)
+{
+    stage *t = stage_new(overlay);
+    stage_schedule(t, t->ada, "mage", t->bob, "melee");
+    scene_do(t->scene, t->bob, COMMAND_SET_NONCE, .text = "salt");
+    stage_until(t, t->ada, DUEL_PHASE_FIGHTING);
+    scene_do(t->scene, t->ada, COMMAND_CHAT, .text = "En garde \xe2\x9a\x94");
+    stage_fight_out(t, t->ada);
+    return t;
+}
+
+static void assert_wrong(const Pb__Replay *replay, const char *words)
+{
+    problem why = {""};
+    ck_assert_int_eq(replay_verify(replay, NULL, &why), REPLAY_WRONG);
+    ck_assert_msg(strstr(why.text, words), "\"%s\" lacks \"%s\"", why.text, words);
+}
+
+static Pb__Event *first_event(const Pb__Replay *replay, Pb__Event__KindCase kind)
+{
+    for (size_t tick = 0; tick < replay->n_frames; tick++)
+        for (size_t i = 0; i < replay->frames[tick]->n_events; i++)
+            if (replay->frames[tick]->events[i]->kind_case == kind)
+                return replay->frames[tick]->events[i];
+    ck_abort_msg("the replay has no event of kind %d", kind);
+    return NULL;
+}
+
+START_TEST(a_replay_has_what_happened_live_and_verifies_in_both_encodings)
+{
+    static const char *const overlays[] = {NULL, "{rules: {ruleSet: osrs}}"};
+    for (size_t i = 0; i < COUNT_OF(overlays); i++) {
+        stage *t = fought(overlays[i]);
+        const Pb__Replay *replay = stage_replay(t);
+        uint32_t hits = 0;
+        for (size_t tick = 0; tick < replay->n_frames; tick++)
+            for (size_t n = 0; n < replay->frames[tick]->n_events; n++) {
+                const Pb__Event *e = replay->frames[tick]->events[n];
+                if (e->kind_case == PB__EVENT__KIND_ENTITY_DAMAGED)
+                    ck_assert_int_eq(
+                        e->entity_damaged->damage,
+                        scene_nth(t->scene, EVENT_ENTITY_DAMAGED, ENTITY_NONE, hits++)->event.damaged.damage);
+            }
+        ck_assert_uint_eq(hits, scene_count(t->scene, EVENT_ENTITY_DAMAGED, ENTITY_NONE));
+        ck_assert_str_eq(first_event(replay, PB__EVENT__KIND_CHAT)->chat->text, "En garde \xe2\x9a\x94");
+        ck_assert_uint_eq(replay->frames[0]->n_entities, 2);
+        ck_assert_ptr_null(strstr(replay->content, "rune_scimitar"));
+        problem why;
+        ck_assert_int_eq(replay_verify(replay, replay->duel->commitment, &why), REPLAY_VERIFIED);
+
+        buffer_clear(&t->replay);
+        buffer_append_text(&t->replay, "\xef\xbb\xbf\r\n");
+        message_to_json(&replay->base, &t->replay);
+        stage_assert_verifies(t);
+        stage_free(t);
+    }
+}
+END_TEST
+
+START_TEST(a_changed_replay_does_not_verify)
+{
+    stage *t = fought(NULL);
+    Pb__Replay *r;
+#define CHANGED(change, words) (r = stage_replay(t), (change), assert_wrong(r, words))
+    CHANGED(r->duel->id++, "commitment");
+    CHANGED(r->duel->secret = r->duel->commitment, "commitment");
+    CHANGED(r->duel->secret = "", "hexadecimal");
+    CHANGED(r->duel->rules->no_forfeit = true, "commitment");
+    CHANGED(r->starts[0]->skills[0]->level++, "commitment");
+    CHANGED(r->starts[0]->inventory[0]->quantity++, "commitment");
+    CHANGED(r->starts[1]->name = "eve", "commitment");
+    CHANGED(r->content = region_printf(&t->memory, "%s ", r->content), "commitment");
+    CHANGED(r->content = "{", "content");
+    CHANGED(r->starts[0]->skills[0]->level = 1000, "impossible");
+    CHANGED(r->starts[0]->position->x += 100, "impossible");
+    CHANGED(r->starts[0]->inventory[0]->slot = 28, "stray");
+    CHANGED(r->duel->bounds->max_x++, "arena");
+    CHANGED(r->n_starts = 1, "two fighters");
+    CHANGED(r->duel->fighters[1]->nonce = "pepper", "tick");
+    CHANGED(first_event(r, PB__EVENT__KIND_ENTITY_DAMAGED)->entity_damaged->damage++, "event");
+    CHANGED(first_event(r, PB__EVENT__KIND_CHAT)->chat->text = "I yield", "event");
+    CHANGED(r->frames[1]->n_events--, "event");
+    CHANGED(r->frames[1]->n_commands = 0, "tick 1");
+    CHANGED(r->frames[1]->commands[0]->fighter = 2, "malformed");
+    CHANGED(r->frames[0]->entities[0]->hp++, "entity");
+    CHANGED(r->frames[2]->tick++, "numbered");
+    CHANGED(r->n_frames--, "before the fight ends");
+    CHANGED(r->n_frames = REPLAY_MAX_FRAMES + 1, "at most");
+    CHANGED(r->duel->winner = "", "result");
+    CHANGED(r->duel->reason = "forfeit", "result");
+    CHANGED(r->duel->fighters[0]->damage_dealt++, "result");
+    CHANGED(r->duel->fighters[0]->name = "eve", "result");
+
+    problem why;
+    r = stage_replay(t);
+    ck_assert_int_eq(replay_verify(r, r->duel->secret, &why), REPLAY_WRONG);
+    r->engine_version++;
+    ck_assert_int_eq(replay_verify(r, NULL, &why), REPLAY_OTHER_ENGINE);
+    stage_free(t);
+}
+END_TEST
+
+START_TEST(what_is_no_replay_is_named_as_such)
+{
+    region memory = {0};
+    problem why;
+    static const char *const texts[] = {"", "{}", "{\"error\":{}}", "<html>"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        ck_assert_ptr_null(replay_read(texts[i], strlen(texts[i]), &memory, &why));
+        ck_assert_ptr_nonnull(strstr(why.text, "not a replay"));
+    }
+    static const char smallest[] = "{\"formatVersion\":1}";
+    char *padded = region_new(&memory, REPLAY_MAX_BYTES + 1, 1);
+    memset(padded, ' ', REPLAY_MAX_BYTES + 1);
+    memcpy(padded + REPLAY_MAX_BYTES - strlen(smallest), smallest, sizeof(smallest) - 1);
+    ck_assert_ptr_nonnull(replay_read(padded, REPLAY_MAX_BYTES, &memory, &why));
+    ck_assert_ptr_null(replay_read(padded, REPLAY_MAX_BYTES + 1, &memory, &why));
+    region_free(&memory);
+}
+END_TEST
+
+START_TEST(the_view_from_an_update_is_the_view_from_the_fight)
+{
+    stage *t = stage_new(NULL);
+    uint32_t id;
+    static const char *const roles[] = {"melee", "ranged", "mage", "melee"};
+    for (size_t round = 0; round + 1 < COUNT_OF(roles); round++) {
+        scene_do(t->scene, t->ada, COMMAND_JOIN_QUEUE, .wishes.role = scene_symbol(roles[round]));
+        scene_do(t->scene, t->bob, COMMAND_JOIN_QUEUE, .wishes.role = scene_symbol(roles[round + 1]));
+        duels_start(t->game, scene_symbol("veteran"),
+                    (duel_entrant[]){{.player = t->ada->body.id}, {.player = t->bob->body.id}}, &id);
+        stage_until(t, t->ada, DUEL_PHASE_FIGHTING);
+        for (const duel *d = t->ada->duel.duel; d->phase == DUEL_PHASE_FIGHTING; stage_advance(t, 1)) {
+            Pb__Entity *opponent = entity_to_message(t->game, &t->bob->body, &t->memory);
+            Pb__Update update = PB__UPDATE__INIT;
+            update.self = self_to_message(t->ada, &t->memory);
+            update.duel = duel_message(t->game, d, t->ada->body.id, &t->memory);
+            update.entities = &opponent;
+            update.n_entities = 1;
+            fight_view outside = {0};
+            fight_view inside;
+            fight_view_of(d->fight, 0, &inside);
+            ck_assert(fight_view_update(&outside, &update, t->scene->content));
+            for (size_t at = 0; at < sizeof(inside); at++)
+                if (((const char *)&outside)[at] != ((const char *)&inside)[at])
+                    ck_abort_msg("the views differ at byte %zu in tick %u", at, d->fight->ticks);
+            update.n_entities = 0;
+            fight_view_update(&outside, &update, t->scene->content);
+            ck_assert_mem_eq(&outside, &inside, sizeof(inside));
+            stage_play(t, t->ada);
+            stage_play(t, t->bob);
+        }
+        stage_until(t, t->ada, DUEL_PHASE_NONE);
+    }
+    stage_free(t);
+}
+END_TEST
+
+SUITE("replay", a_replay_has_what_happened_live_and_verifies_in_both_encodings,
+      a_changed_replay_does_not_verify, what_is_no_replay_is_named_as_such,
+      the_view_from_an_update_is_the_view_from_the_fight)
