@@ -5,8 +5,6 @@
 #include "grid/step.h"
 #include "grid/wave.h"
 
-#include <assert.h>
-
 enum {
     /* Up to so many candidate tiles are all put to `accepts` first, for a search from both ends. Of more,
      * only those that the start's wave comes to. */
@@ -167,87 +165,6 @@ static bool search_from_start(search *s, rect candidates, uint32_t limit)
     return true;
 }
 
-/* Straight steps come before diagonal ones, so that a route leaves its line only when it must. Among equals
- * it keeps its heading, and then turns towards the target. */
-static void order_directions(const search *s, direction order[DIRECTION_COUNT])
-{
-    tile start = s->request->start;
-    tile target = rect_nearest(s->request->target, start);
-    int32_t x = target.x >= start.x ? 1 : -1;
-    int32_t z = target.z >= start.z ? 1 : -1;
-    const tile ways[] = {{x, 0}, {0, z}, {0, -z}, {-x, 0}, {x, z}, {x, -z}, {-x, z}, {-x, -z}};
-    for (size_t i = 0; i < COUNT_OF(ways); i++)
-        order[i] = direction_of(ways[i].x, ways[i].z);
-}
-
-/* A row's bits for columns x - 1, x and x + 1 of the field. */
-static inline uint32_t three_bits(const field *f, const bitmap *b, uint32_t row, uint32_t x)
-{
-    uint64_t low = b->words[0][row];
-    if (f->word_count == 1)
-        return (uint32_t)((low >> x << 1 | (low << 1 >> x & 1U)) & 7U);
-    unsigned __int128 both = (unsigned __int128)b->words[1][row] << WORD_BITS | low;
-    return (uint32_t)(x ? both >> (x - 1) : both << 1) & 7U;
-}
-
-/* The steps from `at` that lead into `nearer`, as a bit for each direction. */
-static uint32_t ways_into(const field *f, const bitmap *nearer, tile at)
-{
-    uint32_t x = (uint32_t)(at.x - f->origin.x);
-    uint32_t row = (uint32_t)(at.z - f->origin.z);
-    const bitmap *links = f->links;
-    uint32_t east = three_bits(f, &links[LINK_EAST], row, x);
-    uint32_t level = three_bits(f, nearer, row, x) & ((east & 1U) | (east & 2U) << 1);
-    uint32_t above =
-        three_bits(f, nearer, row + 1, x) & ((three_bits(f, &links[LINK_FALLING], row, x) & 1U) |
-                                             (three_bits(f, &links[LINK_NORTH], row, x) & 2U) |
-                                             (three_bits(f, &links[LINK_RISING], row, x) & 2U) << 1);
-    uint32_t below =
-        three_bits(f, nearer, row - 1, x) & ((three_bits(f, &links[LINK_RISING], row - 1, x) & 1U) |
-                                             (three_bits(f, &links[LINK_NORTH], row - 1, x) & 2U) |
-                                             (three_bits(f, &links[LINK_FALLING], row - 1, x) & 2U) << 1);
-    return above << NORTH_WEST | (level >> 2) << EAST | (below >> 2) << SOUTH_EAST |
-           (below >> 1 & 1U) << SOUTH | (below & 1U) << SOUTH_WEST | (level & 1U) << WEST;
-}
-
-static uint32_t ways_off_blocked_start(const search *s, const bitmap *nearer)
-{
-    uint32_t ways = 0;
-    for (direction d = 0; d < DIRECTION_COUNT; d++) {
-        tile next = tile_step(s->request->start, d);
-        if (rect_contains(s->field->area, next) && field_has(s->field, nearer, next) &&
-            step_is_legal(s->map, s->request->start, d))
-            ways |= 1U << d;
-    }
-    return ways;
-}
-
-/* Follows the goal's wave downhill from the start. */
-static void trace(search *s)
-{
-    const uint32_t straight = 1U << NORTH | 1U << EAST | 1U << SOUTH | 1U << WEST;
-    field *f = s->field;
-    direction order[DIRECTION_COUNT];
-    order_directions(s, order);
-    uint32_t length = f->from_goal.level + s->start_is_blocked;
-    tile at = s->request->start;
-    direction heading = DIRECTION_NONE;
-    for (uint32_t i = 0; i < length; i++) {
-        const bitmap *nearer = &f->from_goal.phases[(length - 1 - i) % WAVE_PHASES];
-        uint32_t ways =
-            i == 0 && s->start_is_blocked ? ways_off_blocked_start(s, nearer) : ways_into(f, nearer, at);
-        assert(ways);
-        ways = ways & straight ? ways & straight : ways;
-        for (size_t choice = 0; !(ways >> heading & 1U); choice++)
-            heading = order[choice];
-        s->router->steps[i] = (uint8_t)heading;
-        at = tile_step(at, heading);
-    }
-    f->work += length;
-    s->result.end = at;
-    s->result.length = length;
-}
-
 /* Looks within `area` for a route of at most `limit` steps. */
 static bool search_area(search *s, rect area, uint32_t limit)
 {
@@ -261,7 +178,8 @@ static bool search_area(search *s, rect area, uint32_t limit)
                      : search_from_start(s, candidates, limit);
     if (found) {
         field_join(s->field);
-        trace(s);
+        s->result.length = s->field->from_goal.level + s->start_is_blocked;
+        s->result.end = field_trace(s->field, s->request, s->result.length, s->router->steps);
     }
     return found;
 }
@@ -365,21 +283,34 @@ static ring find_nearest_ring(search *s)
     return nearest;
 }
 
-static void search_nearest(search *s)
+static bool search_ring(search *s, const ring *goals)
 {
     const route_request *request = s->request;
-    tile on_target = rect_nearest(request->target, request->start);
-    if (!request->avoid_flags && walk_straight(s, rect_nearest(s->window, on_target)))
-        return;
-    ring nearest = find_nearest_ring(s);
     route_request to_ring = {.start = request->start,
-                             .target = nearest.bounds,
+                             .target = goals->bounds,
                              .accepts = is_on_ring,
-                             .context = &nearest,
+                             .context = goals,
                              .avoid_flags = request->avoid_flags};
     s->request = &to_ring;
-    search_goals(s);
+    bool found = search_goals(s);
     s->request = request;
+    return found;
+}
+
+static void search_nearest(search *s)
+{
+    rect target = s->request->target;
+    tile on_target = rect_nearest(target, s->request->start);
+    if (!s->request->avoid_flags && walk_straight(s, rect_nearest(s->window, on_target)))
+        return;
+    /* The usual case is a click on a tree. Nothing is nearer than its sides, so reaching one saves the flood.
+     */
+    bool is_obstacle = rect_area(target) == 1 && !grid_is_walkable(s->map, on_target) &&
+                       !tile_equals(on_target, s->request->start);
+    if (is_obstacle && search_ring(s, &(ring){target, 1, rect_grown(target, 1)}))
+        return;
+    ring nearest = find_nearest_ring(s);
+    search_ring(s, &nearest);
 }
 
 route route_find(router *r, const grid *g, const route_request *request)

@@ -70,9 +70,11 @@ void storage_cover(grid *g, rect area)
     g->chunks_wide = (uint32_t)(wanted.max_x - wanted.min_x + 1);
     g->chunks_deep = (uint32_t)(wanted.max_z - wanted.min_z + 1);
     g->directory = memory_new(1, directory_bytes(g));
-    const uint32_t *next = entries;
-    rect_each (chunk, old)
-        *storage_entry(g, (tile){chunk.x * CHUNK_SIZE, chunk.z * CHUNK_SIZE}) = *next++;
+    size_t old_width = (size_t)old.max_x - (size_t)old.min_x + 1;
+    for (int32_t z = old.min_z; entries && z <= old.max_z; z++)
+        memcpy(
+            &g->directory[(size_t)(z - wanted.min_z) * g->chunks_wide + (size_t)(old.min_x - wanted.min_x)],
+            &entries[(size_t)(z - old.min_z) * old_width], old_width * sizeof(*entries));
     free(entries);
 }
 

@@ -56,6 +56,9 @@ bool field_meet(field *f, uint32_t limit);
 bool field_spread(field *f, const bitmap *wanted, uint32_t limit);
 /* After a meeting: carries the goal's wave on to the start, over the shortest routes only. */
 void field_join(field *f);
+/* After joining: follows the goal's wave downhill from the start, and gives the end. `length` is that wave's
+ * level, plus one if the start is blocked. */
+tile field_trace(field *f, const route_request *request, uint32_t length, uint8_t *steps);
 
 static inline bool field_has(const field *f, const bitmap *b, tile t)
 {
