@@ -1,0 +1,334 @@
+/* The keeper's storage, in memory: slow, failing and locking as PostgreSQL can, and otherwise doing just what
+ * each plan says. */
+#include "tests/sim/sim.h"
+
+static void row_set(row *r, const void *message)
+{
+    region memory = {0};
+    r->message = message ? message_copy(message, &memory) : NULL;
+    region_free(&r->memory);
+    r->memory = memory;
+}
+
+/* NULL for no row. */
+static void *row_copy(const row *r, region *memory)
+{
+    return r->message ? message_copy(r->message, memory) : NULL;
+}
+
+/* With no message, it removes the row. True if there was one. */
+static bool table_put(keyed_table *table, uint32_t world, uint64_t key, const void *message)
+{
+    uint32_t place = 0;
+    while (place < table->count && (table->items[place].world != world || table->items[place].key != key))
+        place++;
+    bool existed = place < table->count;
+    if (!existed)
+        *vector_push(table) = (keyed_row){.world = world, .key = key};
+    row_set(&table->items[place].row, message);
+    if (!message)
+        vector_remove(table, place);
+    return existed;
+}
+
+static void *table_read(const keyed_table *table, uint32_t world, size_t *count, region *memory)
+{
+    void **messages = region_new(memory, table->count, sizeof(void *));
+    vector_each (each, table)
+        if (each->world == world)
+            messages[(*count)++] = row_copy(&each->row, memory);
+    return messages;
+}
+
+static bool planted(sim *s, planted_fault fault, uint32_t in_10000)
+{
+    return s->fault == fault && happens(s, in_10000);
+}
+
+static void write_character(sim *s, const Bus__Character *c)
+{
+    account_rows *a = &s->database.accounts[c->account];
+    Bus__Character own = *c;
+    own.bank = own.claims = NULL;
+    own.receipts = NULL;
+    own.release = false;
+    if (!planted(s, FAULT_LOST_ROW, 100))
+        row_set(&a->character, &own);
+    s->counts[BANKINGS] += c->bank && c->bank->n_items > 0;
+    if (c->bank)
+        row_set(&a->bank, c->bank);
+    if (c->claims)
+        row_set(&a->claims, c->claims);
+    if (c->receipts && s->fault != FAULT_LOST_RECEIPTS)
+        row_set(&a->receipts, c->receipts);
+    if (c->release)
+        a->epoch = 0;
+}
+
+static void write_lock(sim *s, const Bus__DeathLockChange *change)
+{
+    row *lock = &s->database.accounts[change->account].lock;
+    if (change->lock && !lock->message) {
+        s->counts[DEATHS]++;
+        s->counts[WILDERNESS_DEATHS] += strcmp(change->lock->zone_type, "wilderness") == 0;
+    }
+    row_set(lock, change->lock);
+}
+
+static void write_batch(sim *s, const Bus__Batch *b)
+{
+    fake_database *d = &s->database;
+    for (size_t i = 0; i < b->n_characters; i++)
+        write_character(s, b->characters[i]);
+    for (size_t i = 0; i < b->n_released_accounts; i++)
+        d->accounts[b->released_accounts[i]].epoch = 0;
+    for (size_t i = 0; i < b->n_death_locks; i++)
+        write_lock(s, b->death_locks[i]);
+    for (size_t i = 0; i < b->n_graves; i++) {
+        const Bus__Grave *g = b->graves[i];
+        s->counts[GRAVES_GONE] +=
+            table_put(&d->graves, b->world, g->key, g->n_items ? g : NULL) && !g->n_items;
+    }
+    for (size_t i = 0; i < b->n_ground_items; i++) {
+        const Bus__GroundItem *g = b->ground_items[i];
+        s->counts[GROUND_GONE] +=
+            table_put(&d->ground, b->world, g->key, g->quantity ? g : NULL) && !g->quantity;
+    }
+    for (size_t i = 0; i < b->n_escrows; i++) {
+        const Bus__Escrow *e = b->escrows[i];
+        table_put(&d->escrows, b->world, (uint64_t)e->duel << 32 | e->account, e->n_items ? e : NULL);
+        s->counts[STAKES] += e->n_items > 0;
+    }
+    for (size_t i = 0; i < b->n_ledger; i++) {
+        const Bus__LedgerEntry *e = b->ledger[i];
+        d->ledger[symbols_find(s->content->symbols, e->item)] += (int64_t)(e->created - e->destroyed);
+    }
+    for (size_t i = 0; i < b->n_duels; i++)
+        if (table_put(&d->duels, 0, b->duels[i]->duel->id, b->duels[i]->duel))
+            fail(s, "duel %u was stored twice", b->duels[i]->duel->id);
+    for (size_t i = 0; i < b->n_audit_events; i++)
+        s->counts[RECOVERED_DEATHS] += strcmp(b->audit_events[i]->action, "DEATH_LOCK_RECONNECT_BLOCK") == 0;
+    d->next_keys[b->world] = GREATER(d->next_keys[b->world], b->next_key);
+    s->counts[DUELS] += b->n_duels;
+    s->counts[COMMITS]++;
+}
+
+static void return_stake(sim *s, const Bus__Escrow *e)
+{
+    row *claims = &s->database.accounts[e->account].claims;
+    const Bus__Stacks *before = claims->message;
+    size_t had = before ? before->n_items : 0;
+    Bus__Stacks after = BUS__STACKS__INIT;
+    after.n_items = had + e->n_items;
+    after.items = region_new(&s->scratch, after.n_items, sizeof(Pb__Stack *));
+    for (size_t i = 0; i < after.n_items; i++)
+        after.items[i] = i < had ? before->items[i] : e->items[i - had];
+    if (s->fault != FAULT_LOST_ESCROW)
+        row_set(claims, &after);
+    s->counts[STAKES_RETURNED]++;
+}
+
+static void settle(sim *s, uint32_t world)
+{
+    fake_database *d = &s->database;
+    for (uint32_t i = d->escrows.count; i-- > 0;) {
+        if (d->escrows.items[i].world == world) {
+            return_stake(s, d->escrows.items[i].row.message);
+            table_put(&d->escrows, world, d->escrows.items[i].key, NULL);
+        }
+    }
+    for (uint32_t account = 1; account <= ACCOUNTS; account++)
+        if (d->accounts[account].world == world)
+            d->accounts[account].epoch = 0;
+    check_ledger(s);
+}
+
+static void read_world(sim *s, transaction *t)
+{
+    fake_database *d = &s->database;
+    Bus__WorldOpened *w = t->opened = message_new(&bus__world_opened__descriptor, &t->memory);
+    w->next_key = d->next_keys[t->world];
+    w->graves = table_read(&d->graves, t->world, &w->n_graves, &t->memory);
+    w->ground_items = table_read(&d->ground, t->world, &w->n_ground_items, &t->memory);
+    w->locked_accounts = region_new(&t->memory, ACCOUNTS, sizeof(uint32_t));
+    for (uint32_t account = 1; account <= ACCOUNTS; account++)
+        if (d->accounts[account].lock.message && d->accounts[account].world == t->world)
+            w->locked_accounts[w->n_locked_accounts++] = account;
+}
+
+static void take(sim *s, transaction *t, holding *h)
+{
+    account_rows *a = &s->database.accounts[h->account];
+    a->world = t->world;
+    a->epoch = t->found.epoch;
+    Bus__CharacterLoaded *loaded = message_new(&bus__character_loaded__descriptor, &t->memory);
+    loaded->name = s->bots[h->account].name;
+    loaded->standing = message_new(&bus__standing__descriptor, &t->memory);
+    loaded->standing->account = h->account;
+    loaded->death_lock = s->fault == FAULT_LOST_LOCK ? NULL : row_copy(&a->lock, &t->memory);
+    loaded->character = row_copy(&a->character, &t->memory);
+    if (loaded->character) {
+        loaded->character->bank = row_copy(&a->bank, &t->memory);
+        loaded->character->claims = row_copy(&a->claims, &t->memory);
+        loaded->character->receipts = row_copy(&a->receipts, &t->memory);
+    }
+    h->loaded = loaded;
+}
+
+static void carry_out(sim *s, transaction *t)
+{
+    fake_database *d = &s->database;
+    if (t->write_batch) {
+        if (planted(s, FAULT_EARLY_ACK, 100))
+            return;
+        write_batch(s, t->batch);
+        check_commit(s, t->batch);
+    }
+    if (t->settle)
+        settle(s, t->world);
+    if (t->write_record) {
+        s->counts[TAKEOVERS] += t->next.state == WORLD_FENCED;
+        d->worlds[t->world] = t->next;
+        d->worlds[t->world].address = "";
+    }
+    if (t->read_world) {
+        read_world(s, t);
+        check_opening(s, &d->worlds[t->world]);
+    }
+    if (t->take_duel_ids)
+        t->first_duel_id = 1 + DUEL_IDS_PER_BLOCK * d->duel_id_blocks++;
+    for (holding *h = t->holdings; h < t->holdings + t->holding_count; h++)
+        if (h->take)
+            take(s, t, h);
+}
+
+static void read_facts(sim *s, transaction *t)
+{
+    t->found = s->database.worlds[t->world];
+    const Bus__Batch *b = t->batch;
+    bool unfenced = b && s->fault == FAULT_NO_FENCE && b->epoch != t->found.epoch;
+    if (unfenced)
+        t->found.epoch = b->epoch;
+    if (unfenced || (b && s->fault == FAULT_TWICE && b->tick == t->found.tick))
+        t->found.tick = b->tick - 1;
+    for (holding *h = t->holdings; h < t->holdings + t->holding_count; h++) {
+        h->exists = h->account >= 1 && h->account <= ACCOUNTS;
+        if (!h->exists || (t->may_take && s->fault == FAULT_TWO_HOLDERS))
+            continue;
+        h->world = s->database.accounts[h->account].world;
+        h->epoch = s->database.accounts[h->account].epoch;
+    }
+}
+
+static void queue(sim *s, transaction *t, bool applying)
+{
+    uint64_t delay_ms = happens(s, s->weather.delay / 2) ? roll(s, TICK_MS * 2) : 0;
+    *vector_push(&s->database.operations) = (operation){t, applying, s->now_ms + delay_ms};
+}
+
+static void examine(void *context, transaction *t)
+{
+    queue(context, t, false);
+}
+
+static void apply(void *context, transaction *t)
+{
+    queue(context, t, true);
+}
+
+static bool is_locked_out(const fake_database *d, const operation *o)
+{
+    vector_each (other, &d->operations)
+        if (other->applying && !o->applying &&
+            (other->work->world == o->work->world || (other->work->may_take && o->work->may_take)))
+            return true;
+    return false;
+}
+
+/* The connection has broken, before the COMMIT or after it. */
+static void break_off(sim *s, const operation *o)
+{
+    if (!o->applying || roll(s, 2))
+        return;
+    carry_out(s, o->work);
+    s->counts[UNHEARD_COMMITS] += o->work->write_batch;
+}
+
+static void perform(sim *s, const operation *o)
+{
+    transaction *t = o->work;
+    storage_outcome outcome = STORAGE_DONE;
+    if (s->now_ms < s->database.down_until_ms || happens(s, s->weather.database_fault)) {
+        break_off(s, o);
+        outcome = STORAGE_AWAY;
+    } else if (!o->applying) {
+        read_facts(s, t);
+    } else if (t->write_batch && s->now_ms < s->database.rejects_until_ms) {
+        s->counts[REJECTIONS]++;
+        outcome = STORAGE_REFUSED;
+    } else {
+        carry_out(s, t);
+    }
+    if (outcome != STORAGE_DONE)
+        problem_set(&t->why, "simulated");
+    (o->applying ? keeper_applied : keeper_examined)(s->keeper, t, outcome);
+}
+
+void database_step(sim *s)
+{
+    fake_database *d = &s->database;
+    for (uint32_t i = 0; i < d->operations.count;) {
+        operation o = d->operations.items[i];
+        if (o.due_ms > s->now_ms || is_locked_out(d, &o)) {
+            i++;
+            continue;
+        }
+        vector_remove(&d->operations, i);
+        perform(s, &o);
+        i = 0;
+    }
+    if (s->now_ms - s->surveyed_ms < KEEPER_SURVEY_MS)
+        return;
+    if (s->now_ms < d->down_until_ms)
+        keeper_database_away(s->keeper);
+    else
+        keeper_survey(s->keeper, d->worlds + 1, WORLDS, s->now_ms - s->surveyed_ms);
+    s->surveyed_ms = s->now_ms;
+}
+
+void database_lose_client(sim *s)
+{
+    vector_each (each, &s->database.operations)
+        break_off(s, each);
+    vector_clear(&s->database.operations);
+}
+
+storage database_storage(sim *s)
+{
+    return (storage){.context = s, .examine = examine, .apply = apply};
+}
+
+void database_open(sim *s)
+{
+    s->database.ledger = memory_new(symbols_count(s->content->symbols), sizeof(int64_t));
+    for (uint32_t world = 1; world <= WORLDS; world++)
+        s->database.worlds[world] = (world_record){.world = world, .address = ""};
+}
+
+void database_close(sim *s)
+{
+    fake_database *d = &s->database;
+    keyed_table *tables[] = {&d->graves, &d->ground, &d->escrows, &d->duels};
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        vector_each (each, tables[i])
+            row_set(&each->row, NULL);
+        vector_free(tables[i]);
+    }
+    for (account_rows *a = d->accounts; a <= d->accounts + ACCOUNTS; a++) {
+        row *rows[] = {&a->character, &a->bank, &a->claims, &a->receipts, &a->lock};
+        for (size_t i = 0; i < COUNT_OF(rows); i++)
+            row_set(rows[i], NULL);
+    }
+    vector_free(&d->operations);
+    free(d->ledger);
+}

@@ -1,0 +1,245 @@
+/* The deterministic simulator: two worlds of the real tick core and the real keeper, with the bus, the
+ * database, the clock and the players faked at their edges. All chance comes from one seed. */
+#pragma once
+
+#include "base/random.h"
+#include "base/vector.h"
+#include "game/duel.h"
+#include "services/store/keeper.h"
+#include "services/tick/core.h"
+#include "tickstone/bus/v1/tick.pb-c.h"
+#include "tickstone/v1/update.pb-c.h"
+
+enum {
+    WORLDS = 2,
+    HOSTS_PER_WORLD = 2, /* a frozen process and its replacement */
+    HOSTS = WORLDS * HOSTS_PER_WORLD,
+    GATEWAYS = 2,
+    ACCOUNTS = 6, /* numbered from 1 */
+    STEP_MS = 100,
+    TICK_MS = 600,
+    SNAPSHOTS = 128, /* more than can be uncommitted */
+};
+
+/* Wrongs that an edge can be told to do, to show that the checks notice. */
+#define PLANTED_FAULTS(X)                                                             \
+    X(FAULT_NONE, "none", "")                                                         \
+    X(FAULT_LOST_ROW, "lost-row", "a commit leaves one character out")                \
+    X(FAULT_EARLY_ACK, "early-ack", "a batch is acknowledged before it is committed") \
+    X(FAULT_TWICE, "twice", "a batch is committed a second time")                     \
+    X(FAULT_NO_FENCE, "no-fence", "an old epoch can still write")                     \
+    X(FAULT_TWO_HOLDERS, "two-holders", "a held character is given to another world") \
+    X(FAULT_LOST_ESCROW, "lost-escrow", "a crashed duel's stakes are not returned")   \
+    X(FAULT_LOST_LOCK, "lost-lock", "a character is loaded without its death lock")   \
+    X(FAULT_LOST_RECEIPTS, "lost-receipts", "command ids are forgotten in a restart") \
+    X(FAULT_WRONG_EAR, "wrong-ear", "a player's private bytes reach another")
+
+/* What a run did. A set of runs in which one of these never happens has not tested it. */
+#define HAPPENINGS(X)                                         \
+    X(COMMITS, "ticks committed")                             \
+    X(DEATHS, "deaths")                                       \
+    X(WILDERNESS_DEATHS, "deaths in the wilderness")          \
+    X(RECOVERED_DEATHS, "deaths finished after a restart")    \
+    X(GRAVES_GONE, "graves emptied or expired")               \
+    X(GROUND_GONE, "ground items taken or expired")           \
+    X(BANKINGS, "banks changed")                              \
+    X(PURCHASES, "purchases")                                 \
+    X(REPEATS, "repeated purchases answered and not run")     \
+    X(STAKES, "stakes put in escrow")                         \
+    X(STAKES_RETURNED, "stakes returned after a crash")       \
+    X(DUELS, "duels finished")                                \
+    X(TICK_CRASHES, "tick crashes")                           \
+    X(CLEAN_STOPS, "clean stops")                             \
+    X(FENCED_WAKERS, "frozen ticks fenced on waking")         \
+    X(TAKEOVERS, "worlds fenced for one of their characters") \
+    X(STORE_CRASHES, "store crashes")                         \
+    X(UNHEARD_COMMITS, "commits whose outcome was lost")      \
+    X(REJECTIONS, "batches rejected")                         \
+    X(PAUSES, "ticks spent paused")                           \
+    X(LOST_MESSAGES, "messages lost")                         \
+    X(REPEATED_MESSAGES, "messages repeated")
+
+#define AS_ENUMERATOR(name, ...) name,
+typedef enum {
+    PLANTED_FAULTS(AS_ENUMERATOR) FAULT_COUNT
+} planted_fault;
+typedef enum {
+    HAPPENINGS(AS_ENUMERATOR) HAPPENING_COUNT
+} happening;
+
+typedef struct sim sim;
+
+/* The database. A row keeps its own copy of the message that wrote it. */
+
+typedef struct {
+    const void *message; /* NULL for no row */
+    region memory;
+} row;
+
+typedef struct {
+    uint32_t world, epoch;
+    row character, bank, claims, receipts, lock;
+} account_rows;
+
+typedef struct {
+    uint32_t world;
+    uint64_t key;
+    row row;
+} keyed_row;
+typedef VECTOR(keyed_row) keyed_table;
+
+typedef struct {
+    transaction *work;
+    bool applying;
+    uint64_t due_ms;
+} operation;
+
+typedef struct {
+    world_record worlds[WORLDS + 1];
+    uint64_t next_keys[WORLDS + 1];
+    account_rows accounts[ACCOUNTS + 1];
+    keyed_table graves, ground, escrows, duels;
+    int64_t *ledger; /* created less destroyed, by symbol */
+    uint32_t duel_id_blocks;
+    VECTOR(operation) operations;
+    uint64_t down_until_ms, rejects_until_ms;
+} fake_database;
+
+/* One tick process. */
+typedef struct {
+    sim *sim;
+    core *core;  /* NULL while there is none */
+    uint32_t id; /* never used again */
+    uint32_t world;
+    uint64_t next_tick_ms, start_ms, frozen_until_ms;
+    uint64_t in_order_ms; /* nothing that it sends from now on arrives before this */
+    bool linked;          /* to store */
+    bus_peer gateways[GATEWAYS], duel_service;
+} host;
+
+typedef struct {
+    uint64_t due_ms;
+    uint32_t host_id;
+    bool for_store;
+    uint64_t ticket;
+    const ProtobufCMessageDescriptor *type; /* NULL for a refusal, whose code is the bytes */
+    buffer bytes;
+} letter;
+
+/* What a world really held at the end of a tick, as sums that any moved item changes. */
+typedef struct {
+    uint32_t tick;
+    bool present[ACCOUNTS + 1];
+    uint64_t accounts[ACCOUNTS + 1];
+    uint64_t floor;
+} snapshot;
+
+typedef struct {
+    uint32_t world, epoch;
+    uint32_t committed_tick;
+    uint32_t death_ticks[ACCOUNTS + 1]; /* of the players who are dead */
+    snapshot snapshots[SNAPSHOTS];
+} epoch_history;
+
+typedef struct {
+    char name[8];
+    uint32_t world;
+    uint32_t host_id, session; /* of its connection */
+    bus_peer gateway;
+    uint64_t idle_until_ms;
+    uint32_t plan, plan_ticks;
+    uint32_t purchase_id;
+    struct {
+        uint32_t world, epoch, tick; /* tick 0 until it is known to have run */
+    } purchase;
+    bool seen_alive; /* since the calm began */
+} bot;
+
+/* Chances in 10,000, drawn for each seed, so that some runs are calm and some are all storm. */
+typedef struct {
+    uint32_t loss, repeat, delay;                        /* for each message */
+    uint32_t database_fault;                             /* for each operation */
+    uint32_t tick_trouble, store_trouble, outage, blink; /* for each step */
+} weather;
+
+struct sim {
+    const content *content;
+    planted_fault fault;
+    logger *log; /* NULL unless the run is to be told */
+    random_stream random;
+    uint64_t now_ms;
+    weather weather;
+    uint32_t uncommitted_ticks;
+    bool reads_updates; /* unpacks everything that players are sent, which is slow */
+    bool calm;
+
+    fake_database database;
+    keeper *keeper; /* NULL while store is down */
+    uint64_t store_start_ms, store_frozen_until_ms, surveyed_ms;
+    host hosts[HOSTS];
+    VECTOR(letter) letters;
+    bot bots[ACCOUNTS + 1];
+    uint32_t last_id; /* of hosts, peers, sessions and commands */
+
+    VECTOR(epoch_history *) histories;
+    region scratch;
+    uint64_t *counts; /* by happening */
+    uint64_t digest;  /* of every batch */
+    problem failure;  /* the first; empty if there is none */
+};
+
+static inline uint32_t roll(sim *s, uint32_t bound)
+{
+    return random_below(&s->random, bound);
+}
+
+static inline bool happens(sim *s, uint32_t in_10000)
+{
+    return in_10000 > 0 && roll(s, 10000) < in_10000;
+}
+
+/* run.c. The caller sets `content`, `fault`, `log` and `counts` in a zeroed sim. False if a check failed. */
+bool sim_run(sim *s, uint64_t seed, uint32_t ticks);
+/* The shipped rules and items, on a small map with short timers. */
+const content *sim_content(symbols *table, problem *why);
+
+/* database.c */
+storage database_storage(sim *s);
+void database_open(sim *s);
+void database_step(sim *s);
+/* Store has died: what it had sent may still commit. */
+void database_lose_client(sim *s);
+void database_close(sim *s);
+
+/* network.c */
+void network_send(sim *s, letter l, const void *bytes, size_t size);
+void network_step(sim *s);
+keeper_ports network_keeper_ports(sim *s);
+core_ports network_core_ports(host *h);
+core_time sim_time(const sim *s);
+/* NULL if that process has ended. */
+host *host_with_id(sim *s, uint32_t id);
+bool host_is_awake(const host *h);
+bool store_is_awake(const sim *s);
+
+/* bots.c */
+void bots_open(sim *s);
+void bots_act(sim *s, host *h);
+static inline uint32_t session_account(uint32_t session)
+{
+    return session % (ACCOUNTS + 1);
+}
+/* NULL unless it is in that game. */
+const player *find_player(const game *g, uint32_t account);
+
+/* checks.c */
+void fail(sim *s, const char *format, ...) PRINTF_LIKE(2, 3);
+void check_tick(sim *s, host *h);
+void check_commit(sim *s, const Bus__Batch *batch);
+void check_ledger(sim *s);
+void check_opening(sim *s, const world_record *record);
+void check_frame(sim *s, const Bus__Frame *frame);
+void check_action(sim *s, host *h, const Pb__ActionResponse *response);
+void check_purchase(sim *s, host *h, uint32_t account, const Pb__CommandResult *result);
+/* After every world has stopped cleanly. */
+void check_rest(sim *s);
