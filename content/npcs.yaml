@@ -14,7 +14,7 @@
     nodes:
       - id: greeting
         text: Good day. Depositing or withdrawing?
-        responses: [[Open my bank., null, open_bank], [Is it safe here?, safety], Neither.]
+        responses: [[Open my bank., null, open_bank], ["Is it safe here?", safety], Neither.]
       - id: safety
         text: Safer than your pockets. What you leave with us stays, however badly your day goes.
         responses: [[Then open my bank., null, open_bank], Good to know.]

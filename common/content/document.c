@@ -49,7 +49,7 @@ static bool check_utf8(const uint8_t *text, size_t size, problem *why)
 }
 
 /* jansson has no limits of its own that are low enough, so the text is measured before any tree is built. */
-static bool check_json_extent(const char *text, size_t size, problem *why)
+bool document_check_json_extent(const char *text, size_t size, problem *why)
 {
     size_t line = 1;
     size_t values = 1;
@@ -77,7 +77,7 @@ static bool check_json_extent(const char *text, size_t size, problem *why)
 
 static json_t *parse_json(const char *text, size_t size, problem *why)
 {
-    if (!check_json_extent(text, size, why))
+    if (!document_check_json_extent(text, size, why))
         return NULL;
     json_error_t error;
     json_t *root = json_loadb(text, size, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);

@@ -24,5 +24,8 @@ json_t *document_parse(const void *bytes, size_t size, document_format format, p
 /* Reads a file, as YAML if its name ends in .yaml or .yml. The message names the file. */
 json_t *document_read(const char *path, problem *why);
 
+/* Whether JSON text keeps within the limits of nesting and of values. */
+bool document_check_json_extent(const char *text, size_t size, problem *why);
+
 /* False if the name ends in none of .json, .yaml and .yml, in any letter case. */
 bool document_format_of(const char *path, document_format *format);

@@ -1,10 +1,10 @@
 #include "content/files.h"
 
 #include "base/file.h"
+#include "base/share.h"
 #include "base/text.h"
 #include "content/document.h"
 #include "content/format/field.h"
-#include "base/share.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -41,6 +41,10 @@ static void build(loader *l)
     bundle_write(l->own, bundle);
     crypto_hash_sha256(l->content->hash, (const uint8_t *)buffer_text(bundle), bundle->size);
     loader_visit(l, SECTION_NONE, "");
+    /* Every replica must be able to read it. */
+    problem why;
+    if (!document_check_json_extent(buffer_text(bundle), bundle->size, &why))
+        loader_fault(l, "the merged content is too large: %s", why.text);
     if (bundle->size > CONTENT_BUNDLE_MAX_BYTES)
         loader_fault(l, "the content takes %zu bytes in all; the limit is %d", bundle->size,
                      CONTENT_BUNDLE_MAX_BYTES);

@@ -16,17 +16,38 @@ static json_t *list_of(json_t *element)
     return json_pack("{ss so}", "type", "array", "items", element);
 }
 
+static bool is_listed(const json_t *names, const char *name)
+{
+    for (size_t i = 0; i < json_array_size(names); i++)
+        if (strcmp(json_string_value(json_array_get(names, i)), name) == 0)
+            return true;
+    return false;
+}
+
+/* The manifests write open_bank as OPEN_BANK or openBank. */
+static void add_spellings(json_t *names, const char *name)
+{
+    char upper[SYMBOL_NAME_MAX] = "";
+    char camel[SYMBOL_NAME_MAX] = "";
+    for (size_t i = 0, length = 0; name[i]; i++) {
+        upper[i] = (char)toupper((unsigned char)name[i]);
+        if (name[i] != '_')
+            camel[length++] = *(i && name[i - 1] == '_' ? &upper[i] : &name[i]);
+    }
+    json_array_append_new(names, json_string(name));
+    json_array_append_new(names, json_string(upper));
+    if (strcmp(camel, name) != 0)
+        json_array_append_new(names, json_string(camel));
+}
+
 static json_t *choice_schema(const field *f)
 {
     json_t *names = json_array();
     for (size_t i = 0; f->choices[i]; i++)
-        json_array_append_new(names, json_string(f->choices[i]));
-    for (size_t i = 0; f->choices[i]; i++) {
-        char upper[SYMBOL_NAME_MAX] = "";
-        for (size_t j = 0; f->choices[i][j]; j++)
-            upper[j] = (char)toupper((unsigned char)f->choices[i][j]);
-        json_array_append_new(names, json_string(upper));
-    }
+        add_spellings(names, f->choices[i]);
+    for (size_t i = 0; term_synonym(i); i++)
+        if (term_find(f->choices, term_synonym(i)) >= 0 && !is_listed(names, term_synonym(i)))
+            add_spellings(names, term_synonym(i));
     return json_pack("{so}", "enum", names);
 }
 

@@ -83,3 +83,8 @@ int term_find(const char *const *names, const char *name)
             place = place_of(names, SYNONYMS[i].usual);
     return place;
 }
+
+const char *term_synonym(size_t index)
+{
+    return index < COUNT_OF(SYNONYMS) ? SYNONYMS[index].other : NULL;
+}

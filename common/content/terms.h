@@ -118,5 +118,7 @@ extern const char *const skill_names[], *const worn_slot_names[], *const attack_
 /* The place of `name` in such a table, or -1. Ignores letter case, '_', '-' and spaces, and takes other usual
  * spellings, such as "defence" and "hitpoints". */
 int term_find(const char *const *names, const char *name);
+/* Those other spellings, from 0 up; NULL after the last. */
+const char *term_synonym(size_t index);
 /* Whether two names are the same but for letter case, '_', '-', spaces and the spelling of "defense". */
 bool term_same(const char *a, const char *b);

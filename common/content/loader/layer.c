@@ -5,12 +5,25 @@
 
 #include <stdio.h>
 
+/* Where two keys set one thing, a change through either must not lose to the other in the earlier entry. */
+static const struct {
+    const char *given, *dropped;
+} RIVALS[] = {
+    {"aggressive", "aggression"},
+    {"respawnTicks", "respawnTime"},
+    {"wanderRadius", "type"},
+    {"description", "examine"},
+};
+
 /* A new tree: objects are merged key by key, and anything else in `over` replaces what was there. */
 static json_t *merged(json_t *under, json_t *over)
 {
     if (!json_is_object(under) || !json_is_object(over))
         return json_incref(under && json_is_null(over) ? under : over);
     json_t *result = json_copy(under);
+    for (size_t i = 0; i < COUNT_OF(RIVALS); i++)
+        if (json_object_get(over, RIVALS[i].given))
+            json_object_del(result, RIVALS[i].dropped);
     const char *key;
     json_t *member;
     json_object_foreach(over, key, member)

@@ -63,7 +63,6 @@ static json_t *source_of(const loader *l, section_id which, const char *id)
     return json_object_get(l->own->source.of[which], id);
 }
 
-/* Milliseconds win over ticks, so that they also change an entry that is extended. */
 static void resolve_time(const loader *l, json_t *object, const char *ms_key, const char *ticks_key)
 {
     int32_t tick_ms = l->content->rules.tick_ms;
@@ -187,8 +186,6 @@ static void resolve_npc_combat(loader *l, json_t *npc)
     const npc_rules *defaults = &l->content->rules.npcs;
     json_t *combat = object_at(npc, "combat");
     json_t *aggressive = json_object_get(combat, "aggressive");
-    if (json_is_false(aggressive))
-        json_object_del(combat, "aggression");
     fill_new(combat, "aggression", json_string(json_is_true(aggressive) ? "aggressive" : "passive"));
     json_object_del(combat, "aggressive");
 
