@@ -73,9 +73,9 @@ static int run(const cli_call *call)
     return verdict == REPLAY_VERIFIED ? 0 : cli_fail("%s does not verify: %s", call->arguments[0], fault);
 }
 
-CLI_COMMAND(replay_verify, .name = "replay verify", .usage = "FILE",
-            .summary = "Run a duel again from its replay, and check it",
-            .details = "FILE is JSON or protobuf, as /v1/duels/ID/replay serves it; - reads standard input.\n"
-                       "Exits with 1 unless the commitment, every event and the result match.",
-            .least_arguments = 1, .most_arguments = 1, CLI_SETTINGS(options, SETTINGS), .has_json = true,
-            .run = run);
+CLI_COMMAND(
+    replay_verify, .name = "replay verify", .usage = "FILE",
+    .summary = "Run a duel again from its replay, and check it",
+    .details = "FILE is what /v1/duels/ID/replay serves, or the same in protobuf; - reads standard input.\n"
+               "Exits with 1 unless the commitment, every event and the result match.",
+    .least_arguments = 1, .most_arguments = 1, CLI_SETTINGS(options, SETTINGS), .has_json = true, .run = run);

@@ -1,4 +1,5 @@
 /* Replays, and the view that an outside agent has of a fight. */
+#include "base/file.h"
 #include "protocol/duel_message.h"
 #include "protocol/entities.h"
 #include "protocol/fight_view.h"
@@ -108,6 +109,22 @@ START_TEST(a_changed_replay_does_not_verify)
 }
 END_TEST
 
+/* A change that fails this would spoil every stored replay. Raise FIGHT_ENGINE_VERSION, so that they are
+ * reported as older ones, and record this one again with `TICKSTONE_TEST_RECORD=1 make unit-duels`. */
+START_TEST(a_replay_recorded_earlier_by_this_engine_still_verifies)
+{
+    static const char path[] = "tests/fuzz/seeds/replay/duel";
+    stage *t = fought(NULL);
+    problem why;
+    if (getenv("TICKSTONE_TEST_RECORD"))
+        ck_assert(file_replace(path, t->replay.data, t->replay.size, 0644, &why));
+    buffer_clear(&t->replay);
+    ck_assert_msg(file_read(path, REPLAY_MAX_BYTES, &t->replay, &why), "%s", why.text);
+    stage_assert_verifies(t);
+    stage_free(t);
+}
+END_TEST
+
 START_TEST(what_is_no_replay_is_named_as_such)
 {
     region memory = {0};
@@ -165,5 +182,5 @@ START_TEST(the_view_from_an_update_is_the_view_from_the_fight)
 END_TEST
 
 SUITE("replay", a_replay_has_what_happened_live_and_verifies_in_both_encodings,
-      a_changed_replay_does_not_verify, what_is_no_replay_is_named_as_such,
-      the_view_from_an_update_is_the_view_from_the_fight)
+      a_changed_replay_does_not_verify, a_replay_recorded_earlier_by_this_engine_still_verifies,
+      what_is_no_replay_is_named_as_such, the_view_from_an_update_is_the_view_from_the_fight)
