@@ -1,0 +1,18 @@
+"""Fights one duel: python duellist.py NAME PASSWORD"""
+
+import asyncio
+import sys
+
+import tickstone
+
+
+async def main(name: str, password: str) -> None:
+    async with tickstone.connect(name, password) as agent:
+        async for state in agent.duel(role="melee", kit_set="novice"):
+            if state.me.hp * 2 < state.me.max_hp and state.can("eat"):
+                agent.eat("shrimp")
+            agent.attack(state.opponent)
+        print(f"duel {agent.result.id}: {agent.result.winner or 'nobody'} won by {agent.result.reason}")
+
+
+asyncio.run(main(*sys.argv[1:]))

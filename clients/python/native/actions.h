@@ -1,0 +1,48 @@
+/* A policy's numbered actions: which are open to a fighter, and the command that each stands for. The numbers
+ * are part of every trained policy, so they never change. */
+#pragma once
+
+#include "game/command.h"
+#include "tactics/view.h"
+
+enum {
+    MOVE_ACTIONS = 8,
+    STYLE_ACTIONS = STYLE_LONGRANGE + 1,
+    PRAYER_ACTIONS = 5
+};
+
+enum {
+    ACTION_WAIT,
+    ACTION_ATTACK,
+    ACTION_EAT,
+    ACTION_SWAP_WEAPON,
+    ACTION_AUTOCAST,
+    ACTION_FIRST_MOVE,
+    ACTION_FIRST_STYLE = ACTION_FIRST_MOVE + MOVE_ACTIONS,
+    ACTION_FIRST_PRAYER = ACTION_FIRST_STYLE + STYLE_ACTIONS,
+    ACTION_COUNT = ACTION_FIRST_PRAYER + PRAYER_ACTIONS,
+};
+
+/* What a fighter's levels open to it, which stays the same through a fight. */
+typedef struct {
+    const prayer_definition *prayers[PRAYER_ACTIONS]; /* the best for each action, or NULL */
+    uint32_t prayers_of_action[PRAYER_ACTIONS];       /* 1 << index, whatever their level */
+    const spell_definition *spell;                    /* the best that it has the runes for at the start */
+} action_repertoire;
+
+void actions_survey(action_repertoire *out, const fight_view *view, const content *c);
+
+/* One tick's choices. */
+typedef struct {
+    uint32_t open; /* 1 << action */
+    symbol food, weapon;
+    int32_t meals, heal;
+} action_offer;
+
+/* `legal_kinds` has 1 << command_kind for what the game would accept now. */
+void actions_offer(action_offer *out, const action_repertoire *known, const fight_view *view,
+                   const content *c, uint64_t legal_kinds);
+void actions_write_mask(const action_offer *offer, int8_t mask[ACTION_COUNT]);
+/* False for ACTION_WAIT and for an action that is not open. */
+bool actions_command(uint32_t action, const action_offer *offer, const action_repertoire *known,
+                     const fight_view *view, const content *c, command *out);

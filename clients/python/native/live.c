@@ -1,0 +1,60 @@
+#include "clients/python/native/features.h"
+#include "clients/python/native/loaded.h"
+#include "protocol/commands.h"
+#include "protocol/fight_view.h"
+#include "service/message.h"
+
+typedef struct {
+    fight_view view;
+    action_repertoire known;
+    action_offer offer;
+} sight;
+
+static uint64_t legal_kinds(const Pb__Self *self)
+{
+    uint64_t kinds = 0;
+    for (size_t i = 0; i < self->n_legal; i++)
+        for (int kind = 0; kind < COMMAND_KIND_COUNT; kind++)
+            if (strcmp(self->legal[i], command_name((command_kind)kind)) == 0)
+                kinds |= UINT64_C(1) << kind;
+    return kinds;
+}
+
+static bool look(sight *s, const content *c, const void *bytes, size_t size)
+{
+    region memory = {0};
+    const Pb__Update *update = message_unpack(&pb__update__descriptor, bytes, size, &memory, NULL);
+    bool fighting = update && update->self && fight_view_update(&s->view, update, c);
+    if (fighting) {
+        actions_survey(&s->known, &s->view, c);
+        actions_offer(&s->offer, &s->known, &s->view, c, legal_kinds(update->self));
+    }
+    region_free(&memory);
+    return fighting;
+}
+
+bool env_live_observe(const env_content *loaded, const void *update, size_t size, float *observation,
+                      int8_t *mask)
+{
+    sight s = {0};
+    if (!look(&s, loaded->content, update, size))
+        return false;
+    features_write(&s.view, &s.offer, &s.known, loaded->content, observation);
+    actions_write_mask(&s.offer, mask);
+    return true;
+}
+
+size_t env_live_command(const env_content *loaded, const void *update, size_t size, uint32_t action,
+                        uint8_t *out, size_t capacity)
+{
+    const content *c = loaded->content;
+    sight s = {0};
+    command order;
+    if (!look(&s, c, update, size) || !actions_command(action, &s.offer, &s.known, &s.view, c, &order))
+        return 0;
+    region memory = {0};
+    const Pb__Command *message = command_to_message(c, &order, &memory);
+    size_t packed = pb__command__get_packed_size(message) <= capacity ? pb__command__pack(message, out) : 0;
+    region_free(&memory);
+    return packed;
+}

@@ -1,0 +1,55 @@
+#include "clients/python/native/loaded.h"
+
+#include "content/load.h"
+
+#include <sodium.h>
+
+static env_content *loaded_new(void)
+{
+    if (sodium_init() < 0)
+        abort();
+    env_content *loaded = memory_new(1, sizeof *loaded);
+    loaded->table = symbols_new();
+    return loaded;
+}
+
+static env_content *unless_empty(env_content *loaded)
+{
+    if (loaded->content)
+        return loaded;
+    env_content_free(loaded);
+    return NULL;
+}
+
+env_content *env_content_load(const char *const *folders, size_t count, problem *why)
+{
+    env_content *loaded = loaded_new();
+    content_report report = {0};
+    content_files shipped = {0};
+    content_files over = {0};
+    for (size_t i = 0; i < count; i++)
+        content_files_read(i == 0 ? &shipped : &over, folders[i]);
+    loaded->content = content_load(loaded->table, &shipped, &over, &report);
+    content_files_free(&shipped);
+    content_files_free(&over);
+    buffer faults = {0};
+    content_report_write(&report, false, &faults);
+    problem_set(why, "%s", buffer_text(&faults));
+    buffer_free(&faults);
+    content_report_free(&report);
+    return unless_empty(loaded);
+}
+
+env_content *env_content_from_bundle(const void *bytes, size_t size, problem *why)
+{
+    env_content *loaded = loaded_new();
+    loaded->content = content_from_bundle(loaded->table, bytes, size, why);
+    return unless_empty(loaded);
+}
+
+void env_content_free(env_content *loaded)
+{
+    content_release(loaded->content);
+    symbols_free(loaded->table);
+    free(loaded);
+}

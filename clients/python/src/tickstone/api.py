@@ -1,0 +1,103 @@
+"""The gateway's plain HTTP routes."""
+
+import asyncio
+import json
+import os
+from http.client import HTTPException
+from typing import Any, TypeVar
+from urllib.error import HTTPError
+from urllib.parse import urlencode, urlsplit
+from urllib.request import Request, urlopen
+
+from google.protobuf.json_format import Parse
+from google.protobuf.message import Message
+
+from tickstone.errors import ConnectionLostError, RefusedError
+from tickstone.v1.duel_pb2 import Duel
+from tickstone.v1.http_pb2 import DuelsResponse, LeaderboardResponse, RouteResponse, SightResponse, TokenResponse
+from tickstone.v1.replay_pb2 import Replay
+
+DEFAULT_URL = "http://127.0.0.1:7380"
+TIMEOUT_SECONDS = 30
+
+Answer = TypeVar("Answer", bound=Message)
+
+
+class Api:
+    """A server's address: `url`, or else TICKSTONE_URL, or else a local stack's."""
+
+    def __init__(self, url: str | None = None) -> None:
+        self.url = (url or os.environ.get("TICKSTONE_URL") or DEFAULT_URL).rstrip("/")
+        if urlsplit(self.url).scheme not in ("http", "https"):
+            raise ValueError(f"the server's URL must be such as {DEFAULT_URL}, not {self.url!r}")
+
+    async def register(self, name: str, password: str) -> str:
+        """Creates an account and returns its token."""
+        return (await self._call("/v1/accounts", TokenResponse(), {"name": name, "password": password})).token
+
+    async def log_in(self, name: str, password: str) -> str:
+        """Returns a new token."""
+        return (await self._call("/v1/tokens", TokenResponse(), {"name": name, "password": password})).token
+
+    async def register_or_log_in(self, name: str, password: str) -> str:
+        try:
+            return await self.log_in(name, password)
+        except RefusedError as refusal:
+            if refusal.code != "bad_credentials":
+                raise
+            try:
+                return await self.register(name, password)
+            except RefusedError as second:
+                raise (refusal if second.code == "name_taken" else second) from None
+
+    async def duels(self, player: str = "", cursor: str = "") -> DuelsResponse:
+        """A page of finished duels, newest first. Its `next` is the next page's cursor."""
+        return await self._call("/v1/duels?" + urlencode({"player": player, "cursor": cursor}), DuelsResponse())
+
+    async def duel(self, duel_id: int) -> Duel:
+        return await self._call(f"/v1/duels/{duel_id:d}", Duel())
+
+    async def replay(self, duel_id: int) -> Replay:
+        return await self._call(f"/v1/duels/{duel_id:d}/replay", Replay())
+
+    async def leaderboard(self) -> LeaderboardResponse:
+        return await self._call("/v1/leaderboard", LeaderboardResponse())
+
+    async def route(self, start: tuple[int, int], goal: tuple[int, int]) -> RouteResponse:
+        return await self._call("/v1/route?" + _between(start, goal), RouteResponse())
+
+    async def in_sight(self, start: tuple[int, int], goal: tuple[int, int]) -> bool:
+        return (await self._call("/v1/sight?" + _between(start, goal), SightResponse())).in_sight
+
+    async def content(self) -> dict[str, Any]:
+        """The rules, items, NPCs, spells, prayers and places."""
+        content: dict[str, Any] = json.loads(await asyncio.to_thread(self._fetch, "/v1/content", None))
+        return content
+
+    async def _call(self, path: str, answer: Answer, body: dict[str, str] | None = None) -> Answer:
+        return Parse(await asyncio.to_thread(self._fetch, path, body), answer, ignore_unknown_fields=True)
+
+    def _fetch(self, path: str, body: dict[str, str] | None) -> bytes:
+        data = None if body is None else json.dumps(body).encode()
+        request = Request(self.url + path, data, {"Content-Type": "application/json"})
+        try:
+            with urlopen(request, timeout=TIMEOUT_SECONDS) as response:
+                return bytes(response.read())
+        except HTTPError as refusal:
+            with refusal:
+                raise _refusal(refusal) from None
+        except (OSError, HTTPException) as cause:
+            reason = getattr(cause, "reason", cause)
+            raise ConnectionLostError("unreachable", f"cannot reach {self.url}: {reason}") from None
+
+
+def _between(start: tuple[int, int], goal: tuple[int, int]) -> str:
+    return urlencode({"fromX": start[0], "fromZ": start[1], "toX": goal[0], "toZ": goal[1]})
+
+
+def _refusal(response: HTTPError) -> RefusedError:
+    try:
+        error = json.load(response)["error"]
+        return RefusedError(error["code"], error["message"])
+    except (ValueError, KeyError, TypeError):
+        return RefusedError(f"http_{response.code}", f"{response.url} answered {response.code} {response.reason}")

@@ -1,0 +1,158 @@
+"""A method for each command. Each is sent at once, so several made together are taken in one tick."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+
+from tickstone.connection import Pending
+from tickstone.v1 import command_pb2 as pb
+from tickstone.v1.common_pb2 import Stack, Tile
+from tickstone.v1.duel_pb2 import DuelRules, Plan
+from tickstone.v1.update_pb2 import Entity
+
+#: An entity, or its id.
+Target = Entity | int
+
+
+def _id(target: Target) -> int:
+    return target if isinstance(target, int) else target.id
+
+
+def _constant(prefix: str, name: str) -> str:
+    return prefix + name.upper().removeprefix(prefix)
+
+
+class Commands(ABC):
+    @abstractmethod
+    def send(self, command: pb.Command) -> Pending: ...
+
+    def move(self, x: int, z: int) -> Pending:
+        return self.send(pb.Command(move=pb.Move(x=x, z=z)))
+
+    def attack(self, target: Target) -> Pending:
+        return self.send(pb.Command(attack=pb.Attack(target=_id(target))))
+
+    def stop(self) -> Pending:
+        return self.send(pb.Command(stop=pb.Stop()))
+
+    def eat(self, item: str) -> Pending:
+        return self.send(pb.Command(eat=pb.Eat(item=item)))
+
+    def equip(self, item: str) -> Pending:
+        return self.send(pb.Command(equip=pb.Equip(item=item)))
+
+    def unequip(self, item: str) -> Pending:
+        return self.send(pb.Command(unequip=pb.Unequip(item=item)))
+
+    def drop(self, item: str, quantity: int = 0) -> Pending:
+        """Without a quantity, the whole stack."""
+        return self.send(pb.Command(drop=pb.Drop(item=item, quantity=quantity)))
+
+    def pick_up(self, target: Target) -> Pending:
+        return self.send(pb.Command(pick_up=pb.PickUp(target=_id(target))))
+
+    def loot(self, grave: Target, item: str = "", quantity: int = 0) -> Pending:
+        """Without an item, all that fits."""
+        return self.send(pb.Command(loot=pb.Loot(target=_id(grave), item=item, quantity=quantity)))
+
+    def chat(self, text: str) -> Pending:
+        return self.send(pb.Command(chat=pb.Chat(text=text)))
+
+    def set_style(self, style: str) -> Pending:
+        """Such as "aggressive" or "rapid"."""
+        return self.send(pb.Command(set_style=pb.SetStyle(style=_constant("STYLE_", style))))
+
+    def set_autocast(self, spell: str, *, defensive: bool = False) -> Pending:
+        """An empty spell stops casting."""
+        return self.send(pb.Command(set_autocast=pb.SetAutocast(spell=spell, defensive=defensive)))
+
+    def set_prayer(self, prayer: str, *, on: bool = True) -> Pending:
+        return self.send(pb.Command(set_prayer=pb.SetPrayer(prayer=prayer, on=on)))
+
+    def set_run(self, *, on: bool = True) -> Pending:
+        return self.send(pb.Command(set_run=pb.SetRun(on=on)))
+
+    def set_auto_retaliate(self, *, on: bool = True) -> Pending:
+        return self.send(pb.Command(set_auto_retaliate=pb.SetAutoRetaliate(on=on)))
+
+    def bury(self, item: str) -> Pending:
+        return self.send(pb.Command(bury=pb.Bury(item=item)))
+
+    def swap_slots(self, first: int, second: int) -> Pending:
+        return self.send(pb.Command(swap_slots=pb.SwapSlots(first=first, second=second)))
+
+    def interact(self, target: Target, option: str = "") -> Pending:
+        """The option is "talk", "bank" or "store", for an NPC that offers several."""
+        return self.send(pb.Command(interact=pb.Interact(target=_id(target), option=option)))
+
+    def choose(self, response: int) -> Pending:
+        return self.send(pb.Command(choose=pb.Choose(response=response)))
+
+    def close_session(self) -> Pending:
+        return self.send(pb.Command(close_session=pb.CloseSession()))
+
+    def deposit(self, item: str = "", quantity: int = 0) -> Pending:
+        """Without an item, the whole inventory; without a quantity, all of that item."""
+        return self.send(pb.Command(deposit=pb.Deposit(item=item, quantity=quantity)))
+
+    def withdraw(self, item: str, quantity: int = 0) -> Pending:
+        return self.send(pb.Command(withdraw=pb.Withdraw(item=item, quantity=quantity)))
+
+    def buy(self, item: str, quantity: int = 1) -> Pending:
+        return self.send(pb.Command(buy=pb.Buy(item=item, quantity=quantity)))
+
+    def sell(self, item: str, quantity: int = 1) -> Pending:
+        return self.send(pb.Command(sell=pb.Sell(item=item, quantity=quantity)))
+
+    def claim(self) -> Pending:
+        return self.send(pb.Command(claim=pb.Claim()))
+
+    def logout(self) -> Pending:
+        return self.send(pb.Command(logout=pb.Logout()))
+
+    def join_queue(self, role: str = "", kit_set: str = "", model: str = "") -> Pending:
+        return self.send(pb.Command(join_queue=pb.JoinQueue(role=role, kit_set=kit_set, model=model)))
+
+    def leave_queue(self) -> Pending:
+        return self.send(pb.Command(leave_queue=pb.LeaveQueue()))
+
+    def challenge(self, name: str) -> Pending:
+        """Challenging one's challenger takes the challenge up."""
+        return self.send(pb.Command(challenge=pb.Challenge(name=name)))
+
+    def set_duel_rules(self, rules: DuelRules) -> Pending:
+        return self.send(pb.Command(set_duel_rules=pb.SetDuelRules(rules=rules)))
+
+    def set_stake(self, items: Mapping[str, int]) -> Pending:
+        stacks = [Stack(item=item, quantity=quantity) for item, quantity in items.items()]
+        return self.send(pb.Command(set_stake=pb.SetStake(items=stacks)))
+
+    def accept_duel(self, revision: int) -> Pending:
+        """The revision is that of the duel whose terms were checked: `state.duel.revision`."""
+        return self.send(pb.Command(accept_duel=pb.AcceptDuel(revision=revision)))
+
+    def decline_duel(self) -> Pending:
+        return self.send(pb.Command(decline_duel=pb.DeclineDuel()))
+
+    def set_nonce(self, nonce: str) -> Pending:
+        return self.send(pb.Command(set_nonce=pb.SetNonce(nonce=nonce)))
+
+    def forfeit(self) -> Pending:
+        return self.send(pb.Command(forfeit=pb.Forfeit()))
+
+    def set_plan(self, approach: str = "balanced", style: str = "", prayer: str = "", eat_below_percent: int = 0) -> Pending:
+        """Has the house tactics fight by this plan between one's own commands."""
+        plan = Plan(
+            approach=_constant("APPROACH_", approach),
+            style=_constant("STYLE_", style or "unspecified"),
+            prayer=prayer,
+            eat_below_percent=eat_below_percent,
+        )
+        return self.send(pb.Command(set_plan=pb.SetPlan(plan=plan)))
+
+    def clear_plan(self) -> Pending:
+        return self.send(pb.Command(set_plan=pb.SetPlan()))
+
+    def watch(self, duel: int = 0, place: tuple[int, int] | None = None) -> Pending:
+        """For spectators. With neither a duel nor a place, follows the featured duel."""
+        tile = None if place is None else Tile(x=place[0], z=place[1])
+        return self.send(pb.Command(watch=pb.Watch(duel=duel, place=tile)))

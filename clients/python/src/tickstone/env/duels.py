@@ -1,0 +1,97 @@
+"""Many duels in lockstep, written straight into NumPy arrays. The environments are thin wrappers of this."""
+
+import ctypes
+import os
+import weakref
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import ArrayLike, NDArray
+
+from tickstone.env.native import SHIPPED_CONTENT, call, library, names
+from tickstone.v1.command_pb2 import Command
+from tickstone.v1.replay_pb2 import Replay
+
+#: What each number of an observation is, and what each action does.
+FEATURES = names(library.env_feature_name)
+ACTIONS = names(library.env_action_name)
+
+DUELS_MAX = 1 << 20
+
+Opponent = Literal["house", "random", "agent"]
+Observation = NDArray[np.float32]
+Mask = NDArray[np.int8]
+Folders = Sequence[str | os.PathLike[str]]
+
+
+def observation_space() -> spaces.Box:
+    return spaces.Box(-1.0, 1.0, (len(FEATURES),), np.float32)
+
+
+class Duels:
+    """Row i of each array is an agent's. With `opponent="agent"`, rows 2i and 2i+1 fight each other.
+
+    `kit_set` and `roles` are ids from content; left empty, each is drawn for every duel as the server draws it.
+    The `content` folders are laid over the shipped content.
+    """
+
+    def __init__(
+        self,
+        count: int,
+        opponent: Opponent = "house",
+        kit_set: str = "",
+        roles: tuple[str, str] = ("", ""),
+        content: Folders = (),
+    ) -> None:
+        if not 1 <= count <= DUELS_MAX:
+            raise ValueError(f"the number of duels must be from 1 to {DUELS_MAX}, not {count}")
+        self.agents = count * 2 if opponent == "agent" else count
+        # The library writes into these for as long as it lives, and so holds them too.
+        self.observations: Observation = np.zeros((self.agents, len(FEATURES)), np.float32)
+        self.masks: Mask = np.zeros((self.agents, len(ACTIONS)), np.int8)
+        self.rewards = np.zeros(self.agents, np.float32)
+        self.ended = np.zeros(self.agents, np.bool_)
+        self._arrays = (self.observations, self.masks, self.rewards, self.ended)
+
+        folders = [os.fsencode(folder) for folder in (SHIPPED_CONTENT, *content)]
+        loaded = call(library.env_content_load, (ctypes.c_char_p * len(folders))(*folders), len(folders))
+        words = [word.encode() for word in (opponent, kit_set, roles[0], roles[1])]
+        self._handle = call(library.env_duels_new, loaded, count, *words, *(array.ctypes.data for array in self._arrays))
+        weakref.finalize(self, library.env_duels_free, self._handle)
+        self.reset(int.from_bytes(os.urandom(8)))
+
+    @property
+    def refused(self) -> int:
+        """How many of the agents' actions the game has refused. Such an action does nothing."""
+        return int(library.env_duels_refused(self._handle))
+
+    def reset(self, seed: int | None = None, replay: Replay | None = None) -> None:
+        """Starts every duel again. With a replay, the first has its content, fighters and random stream."""
+        if seed is not None:
+            library.env_duels_seed(self._handle, seed)
+        library.env_duels_reset(self._handle)
+        if replay is not None:
+            packed = replay.SerializeToString()
+            call(library.env_duels_reset_to_replay, self._handle, packed, len(packed))
+
+    def command(self, agent: int, command: Command) -> None:
+        """Gives any command of the protocol for the coming tick, ahead of the agent's action."""
+        if not 0 <= agent < self.agents:
+            raise IndexError(f"there is no agent {agent}")
+        packed = command.SerializeToString()
+        call(library.env_duels_command, self._handle, agent, packed, len(packed))
+
+    def step(self, actions: ArrayLike) -> None:
+        """Runs one tick. A duel that had ended starts again instead, and ignores its actions."""
+        chosen = np.ascontiguousarray(actions, np.int64)
+        if chosen.shape != (self.agents,) or chosen.view(np.uint64).max() >= len(ACTIONS):
+            raise ValueError(f"expected {self.agents} actions, each from 0 to {len(ACTIONS) - 1}")
+        library.env_duels_step(self._handle, chosen.ctypes.data)
+
+    def sample(self) -> NDArray[np.int64]:
+        """A random legal action for each agent. It does not disturb the duels' random streams."""
+        actions = np.empty(self.agents, np.int64)
+        library.env_duels_sample(self._handle, actions.ctypes.data)
+        return actions

@@ -1,0 +1,76 @@
+"""The world as one client knows it."""
+
+from collections.abc import Callable
+
+from tickstone.v1.duel_pb2 import DUEL_PHASE_FIGHTING, Duel
+from tickstone.v1.event_pb2 import Event
+from tickstone.v1.update_pb2 import Entity, Self, SelfPart, Update
+
+
+class State:
+    """Kept up to date in place. Its parts are the protocol's own messages."""
+
+    def __init__(self) -> None:
+        #: The last update as it came, for `tick`, `durable_tick`, `epoch` and the like.
+        self.update = Update()
+        #: One's own state, always whole.
+        self.me = Self()
+        #: Everything in view, by id.
+        self.entities: dict[int, Entity] = {}
+        #: What has happened since the state was last given out by `Agent.ticks()`.
+        self.events: list[Event] = []
+
+    @property
+    def tick(self) -> int:
+        return self.update.tick
+
+    @property
+    def duel(self) -> Duel | None:
+        return self.update.duel if self.update.HasField("duel") else None
+
+    @property
+    def fighting(self) -> bool:
+        """Whether a duel's fight is under way."""
+        return self.update.duel.phase == DUEL_PHASE_FIGHTING
+
+    @property
+    def opponent(self) -> Entity:
+        """The other fighter. Outside a duel it is an empty entity, with the id 0."""
+        return self.entities.get(self.update.duel.opponent) or Entity()
+
+    def can(self, command: str) -> bool:
+        """Whether a command, by its JSON name such as "eat" or "pickUp", could be accepted now."""
+        return command in self.me.legal
+
+    def count(self, item: str) -> int:
+        """How many are in the inventory."""
+        return sum(stack.quantity for stack in self.me.inventory if stack.item == item)
+
+    def distance(self, entity: Entity) -> int:
+        return max(abs(entity.x - self.me.x), abs(entity.z - self.me.z))
+
+    def nearest(self, wanted: Callable[[Entity], bool]) -> Entity | None:
+        others = (entity for entity in self.entities.values() if entity.id != self.me.id and wanted(entity))
+        return min(others, key=self.distance, default=None)
+
+    def apply(self, update: Update) -> None:
+        if update.snapshot:
+            self.entities.clear()
+        for entity_id in update.removed:
+            self.entities.pop(entity_id, None)
+        for entity in update.entities:
+            # A copy, since a part of a message would keep the whole update in memory.
+            self.entities.setdefault(entity.id, Entity()).CopyFrom(entity)
+        self.me = _whole(update.self, self.me)
+        self.update = update
+
+
+def _whole(changed: Self, before: Self) -> Self:
+    whole = Self()
+    whole.CopyFrom(changed)
+    whole.ClearField("unchanged")
+    left_out = {SelfPart.Name(part).removeprefix("SELF_PART_").lower() for part in changed.unchanged}
+    for field, value in before.ListFields():
+        if field.name in left_out:
+            getattr(whole, field.name).MergeFrom(value)
+    return whole

@@ -1,0 +1,85 @@
+"""The Python package, installed from its wheel: its own tests, its examples, and the code in its docs."""
+
+import os
+import re
+import subprocess
+
+import pytest
+from mock_llm import mock_llm
+from support import ROOT, unique_name
+
+PYTHON = ROOT / "build/python/venv/bin/python"
+EXAMPLES = ROOT / "clients/python/examples"
+PASSWORD = "a long password"
+
+
+@pytest.fixture(scope="module")
+def server(new_module_stack):
+    return new_module_stack(tick_ms=25, env={"house_duels": 0})
+
+
+@pytest.fixture
+def python(server, tmp_path):
+    def run(*arguments, program=PYTHON, **env):
+        env |= {"TICKSTONE_URL": server.url, "TICKSTONE_DATA_DIR": str(server.data_dir), "OPENBLAS_NUM_THREADS": "1"}
+        done = subprocess.run(
+            [program, *arguments], cwd=tmp_path, env=os.environ | env, capture_output=True, text=True, timeout=600, check=False
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    return run
+
+
+def assert_fought(server, name, output):
+    (duel,) = server.get(f"/v1/duels?player={name}")["duels"]
+    assert f"duel {duel['id']}: {duel['winner'] or 'nobody'} won by {duel['reason']}" in output
+    return next(fighter for fighter in duel["fighters"] if fighter["name"] == name)
+
+
+@pytest.mark.parametrize("file", ["test_env.py", "test_client.py"])
+def test_the_packages_own_tests_pass(python, server, file):
+    assert " passed" in python("-m", "pytest", "-q", "--tb=short", "-p", "no:cacheprovider", ROOT / "tests/python" / file)
+    server.wait_ready()
+
+
+@pytest.mark.parametrize("page", ["agents.md", "training.md"])
+def test_the_code_in_the_docs_runs(python, page):
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
+    assert len(blocks) >= 2
+    for block in blocks:
+        assert python("-c", block)
+
+
+def test_the_goblin_hunter_banks_its_loot(python, server):
+    name = unique_name()
+    output = python(EXAMPLES / "goblin_hunter.py", name, PASSWORD, "2")
+    assert "killed goblin 2" in output
+    assert re.search(r"in the bank: .*'bones': [12]", output)
+
+
+def test_the_llm_fighter_fights_by_its_models_plan(python, server):
+    name = unique_name()
+    with mock_llm() as llm:
+        output = python(EXAMPLES / "llm_fighter.py", name, PASSWORD, TICKSTONE_LLM_URL=f"{llm.url}/plain", TICKSTONE_LLM_MODEL="m")
+    assert "new plan: {'approach': 'aggressive'" in output
+    assert assert_fought(server, name, output)["model"] == "m"
+
+
+def test_a_briefly_trained_policy_beats_a_random_player_and_fights_live(python, server):
+    report = python(EXAMPLES / "train.py", "train", "--rounds", "60")
+    assert float(re.search(r"random legal player: ([\d.]+)%", report)[1]) > 90
+    name = unique_name()
+    assert_fought(server, name, python(EXAMPLES / "train.py", "live", name, PASSWORD))
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_a_fresh_environment_installs_it_and_duels(python, server, tmp_path, source):
+    python("-m", "venv", "fresh", program="/usr/bin/python3")
+    fresh = tmp_path / "fresh/bin/python"
+    wheel = next((ROOT / "build/python/dist").glob("*.whl"))
+    wanted = wheel if source == "wheel" else f"git+file://{ROOT}#subdirectory=clients/python"
+    python("-m", "pip", "install", "--quiet", wanted, program=fresh, CFLAGS="-O0")
+    assert next(tmp_path.glob("fresh/lib/*/site-packages/tickstone/env/libtickstone-env.so"))
+    name = unique_name()
+    assert_fought(server, name, python(EXAMPLES / "duellist.py", name, PASSWORD, program=fresh))
