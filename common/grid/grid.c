@@ -9,6 +9,8 @@ static const rect LIMITS = {-TILE_LIMIT, -TILE_LIMIT, TILE_LIMIT, TILE_LIMIT};
 static void settle(grid *g, rect area)
 {
     g->version++;
+    if (rect_overlaps(g->clearing, area))
+        g->clearing = (rect){0, 0, -1, -1};
     rect zones = zones_covering(area);
     rect_each (zone, zones) {
         tile corner = {zone.x * ZONE_SIZE, zone.z * ZONE_SIZE};
@@ -106,6 +108,20 @@ void grid_fence(grid *g, rect area)
     }
 }
 
+/* Walls along its outer edges do not count. */
+static bool is_clearing(const grid *g, rect area)
+{
+    rect_each (t, area) {
+        uint32_t flags = grid_flags(g, t);
+        if (flags & (FLAGS_STOP_WALKING | FLAGS_STOP_SIGHT))
+            return false;
+        for (uint32_t walls = flags & FLAGS_WALLS; walls; walls &= walls - 1)
+            if (rect_contains(area, tile_step(t, (direction)__builtin_ctz(walls))))
+                return false;
+    }
+    return true;
+}
+
 grid *grid_extract(const grid *g, rect area)
 {
     grid *part = grid_new();
@@ -124,6 +140,8 @@ grid *grid_extract(const grid *g, rect area)
     }
     part->bounds = area;
     settle(part, area);
+    if (is_clearing(part, area))
+        part->clearing = area;
     return part;
 }
 
@@ -178,7 +196,7 @@ uint32_t grid_flags(const grid *g, tile t)
 
 bool grid_is_walkable(const grid *g, tile t)
 {
-    return !(storage_flags(g, t) & FLAGS_NO_FOOTING);
+    return rect_contains(g->clearing, t) || !(storage_flags(g, t) & FLAGS_NO_FOOTING);
 }
 
 bool grid_has_any(const grid *g, rect area, uint32_t flags)

@@ -61,19 +61,21 @@ static bool accepts(search *s, tile t)
 static bool walk_straight(search *s, tile end)
 {
     tile at = s->request->start;
+    bool in_clearing = storage_both_in_clearing(s->map, at, end);
     uint32_t length = 0;
     while (!tile_equals(at, end)) {
         int32_t dx = end.x - at.x;
         int32_t dz = end.z - at.z;
         direction d = direction_of(abs(dx) >= abs(dz) ? dx : 0, abs(dz) >= abs(dx) ? dz : 0);
         int32_t run = direction_is_straight(d) ? abs(abs(dx) - abs(dz)) : abs(dx);
-        for (; run > 0; run--) {
-            s->field->work++;
-            if (!storage_is_linked(s->map, at, d))
+        s->field->work += (uint32_t)run;
+        for (int32_t i = 0; i < run; i++) {
+            if (!in_clearing && !storage_is_linked(s->map, at, d))
                 return false;
-            s->router->steps[length++] = (uint8_t)d;
             at = tile_step(at, d);
         }
+        memset(&s->router->steps[length], (int)d, (size_t)run);
+        length += (uint32_t)run;
     }
     s->result.end = end;
     s->result.length = length;

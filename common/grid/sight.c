@@ -8,7 +8,7 @@ static bool detour_is_walled(uint32_t from_flags, uint32_t to_flags, direction f
     return (from_flags >> first | to_flags >> direction_opposite(second)) & 1U;
 }
 
-bool sight_is_clear(const grid *g, tile a, tile b)
+static bool line_is_clear(const grid *g, tile a, tile b)
 {
     /* Bresenham's ties depend on the end that it starts from, so it always starts from the same one. */
     bool swap = a.x > b.x || (a.x == b.x && a.z > b.z);
@@ -42,6 +42,11 @@ bool sight_is_clear(const grid *g, tile a, tile b)
         flags = next;
     }
     return true;
+}
+
+bool sight_is_clear(const grid *g, tile a, tile b)
+{
+    return storage_both_in_clearing(g, a, b) || line_is_clear(g, a, b);
 }
 
 bool sight_between(const grid *g, rect a, rect b)

@@ -17,7 +17,7 @@ static bool can_leave_blocked_tile(const grid *g, tile from, direction d)
 
 bool step_is_legal(const grid *g, tile from, direction d)
 {
-    return storage_is_linked(g, from, d) ||
+    return storage_both_in_clearing(g, from, tile_step(from, d)) || storage_is_linked(g, from, d) ||
            ((storage_flags(g, from) & FLAGS_NO_FOOTING) && can_leave_blocked_tile(g, from, d));
 }
 

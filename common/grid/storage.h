@@ -54,6 +54,7 @@ struct grid {
     VECTOR(grid_zone) zones;
     tally extra_holders; /* beyond the first, which is the flag itself */
     rect bounds;
+    rect clearing; /* known to hold nothing that stops a step or a line within it; may be empty */
     uint32_t version;
 };
 
@@ -86,6 +87,12 @@ static inline uint32_t storage_flags(const grid *g, tile t)
 {
     return g->zones.items[storage_chunk(g, t)->zones[storage_zone_in_chunk(t)]]
         .flags[storage_tile_in_zone(t)];
+}
+
+/* If so, every line and straight route between them is clear, and no flag need be read. */
+static inline bool storage_both_in_clearing(const grid *g, tile a, tile b)
+{
+    return rect_contains(g->clearing, a) && rect_contains(g->clearing, b);
 }
 
 /* The step rules: which links the flags of a square's four tiles allow, as a bit for each link_kind. */

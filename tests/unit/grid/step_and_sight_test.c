@@ -98,6 +98,37 @@ START_TEST(sight_and_reach_are_the_same_from_both_ends)
 }
 END_TEST
 
+START_TEST(an_arena_that_is_cut_out_gives_the_answers_of_the_whole_map)
+{
+    static const uint32_t flaws[] = {0, FLAG_WATER, FLAG_BLOCK_LOS, FLAG_WALL_EAST, FLAG_WALL_NORTH_WEST};
+    rect arena = {-3, -2, 3, 2};
+    router *r = router_new();
+    for (size_t i = 0; i < COUNT_OF(flaws) * 2; i++) {
+        grid *whole = open_map(FIELD);
+        grid_fence(whole, arena);
+        /* The flaw comes before the cut, or after it. */
+        grid_add(whole, (tile){0, 0}, i % 2 ? flaws[i / 2] : 0);
+        grid *part = grid_extract(whole, arena);
+        grid_add(whole, (tile){0, 0}, flaws[i / 2]);
+        grid_add(part, (tile){0, 0}, flaws[i / 2]);
+        bool same = true;
+        rect_each (a, arena) {
+            for (direction d = 0; d < DIRECTION_COUNT; d++)
+                same = same && step_is_legal(part, a, d) == step_is_legal(whole, a, d);
+            rect_each (b, arena) {
+                uint32_t length = route_between(r, whole, a, b).length;
+                same = same && sight_is_clear(part, a, b) == sight_is_clear(whole, a, b) &&
+                       route_between(r, part, a, b).length == length;
+            }
+        }
+        ck_assert_msg(same, "case %zu", i);
+        grid_free(whole);
+        grid_free(part);
+    }
+    router_free(r);
+}
+END_TEST
+
 START_TEST(only_solid_tiles_between_the_ends_stop_sight)
 {
     static const struct {
@@ -200,6 +231,7 @@ END_TEST
 SUITE("steps and sight", steps_follow_the_rules_on_random_maps, a_body_passes_only_a_gap_as_wide_as_itself,
       a_chaser_tries_the_diagonal_then_either_axis_then_stands, sight_and_reach_are_the_same_from_both_ends,
       only_solid_tiles_between_the_ends_stop_sight, no_line_leaves_a_walled_room,
+      an_arena_that_is_cut_out_gives_the_answers_of_the_whole_map,
       a_lone_wall_stops_exactly_the_lines_that_cross_it,
       a_diagonal_line_passes_the_end_of_a_wall_but_not_a_corner_wall,
       melee_reaches_straight_and_never_through_a_wall, an_object_is_used_from_any_adjacent_tile)
