@@ -29,6 +29,7 @@ def yard(new_module_stack):
 
 def player_at(stack, x, z):
     player = stack.socket(hello={"zones": True})
+    stack.admin("level", name=player.name, skill="constitution", level=99)
     stack.admin("teleport", name=player.name, x=x, z=z)
     player.until(lambda _: (player.me["x"], player.me["z"]) == (x, z))
     return player
