@@ -1,7 +1,7 @@
 #!/bin/sh
 # Installs what a job lacks on Debian or Ubuntu, and says what it installs. Elsewhere it only lists the needs.
 #
-#   deploy/setup.sh build|run|test|fuzz|lint...
+#   deploy/setup.sh build|run|test|fuzz|lint|compose...
 #   deploy/setup.sh --list GROUP...    prints the groups' Debian packages
 set -eu
 
@@ -9,9 +9,11 @@ BUILD="gcc libc6-dev make pkg-config protobuf-compiler protobuf-c-compiler libpr
 libzmq3-dev libpq-dev libcurl4-openssl-dev libjansson-dev libyaml-dev libuv1-dev libwebsockets-dev
 libwebsockets-evlib-uv libhttp-parser-dev libsodium-dev libutf8proc-dev libzstd-dev uthash-dev"
 RUN="postgresql"
-TEST="check curl git python3-pytest python3-websockets python3-protobuf python3-psycopg2 python3-venv"
+TEST="check curl git python3-pytest python3-websockets python3-protobuf python3-psycopg2 python3-zmq python3-yaml
+python3-jsonschema python3-venv"
 FUZZ="clang libclang-rt-dev"
 LINT="check clang-format clang-tidy shellcheck python3-venv"
+COMPOSE="debootstrap openssl"
 CONDA_TOOLS="biome typescript buf"
 PYTHON_TOOLS="ruff mypy"
 TOOLS="$(dirname "$0")/../build/tools"
@@ -28,7 +30,8 @@ packages_of() {
         test) echo "$BUILD $RUN $TEST" ;;
         fuzz) echo "$BUILD $FUZZ" ;;
         lint) echo "$BUILD $LINT" ;;
-        *) say "unknown group '$group'; there are build, run, test, fuzz and lint" && exit 2 ;;
+        compose) echo "$COMPOSE" ;;
+        *) say "unknown group '$group'; there are build, run, test, fuzz, lint and compose" && exit 2 ;;
         esac
     done
 }

@@ -12,7 +12,8 @@ enum {
 };
 
 /* The result lives in `memory` and is never freed by itself. NULL if the bytes are malformed, nest deeper
- * than MESSAGE_DEPTH_MAX, or hold a string that is not UTF-8 or has a NUL. The caller bounds `size`. */
+ * than MESSAGE_DEPTH_MAX, or hold a string that is not UTF-8 or has a NUL. The caller bounds `size`.
+ * protobuf-c also refuses to merge two occurrences of a message whose oneof is unset. */
 void *message_unpack(const ProtobufCMessageDescriptor *type, const void *bytes, size_t size, region *memory,
                      problem *why);
 /* Appends to `out`. */

@@ -72,7 +72,7 @@ def test_services_that_start_together_agree_on_their_secrets(new_service, tmp_pa
 def test_a_tcp_bus_needs_the_same_key_and_outlives_a_restart(new_service, tmp_path):
     listen = f"tcp://127.0.0.1:{free_port()}"
     settings = {"world_address": listen.replace("127.0.0.1", "localhost")}
-    world = new_service("world", "--bus-listen", listen).wait_ready()
+    world = new_service("world", "--bus-listen", listen)
     stranger = new_service("gateway", "--secrets-dir", tmp_path / "other", env=settings | {"port": free_port()})
     stranger.wait_for_output("same bus-key")
     assert world.metrics()["tickstone_bus_peers"] == 0

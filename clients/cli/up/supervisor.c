@@ -17,8 +17,7 @@ enum {
     RESTART_FIRST_MS = 100,
     RESTART_LONGEST_MS = 5000,
     STEADY_MS = 5000, /* a child that lived this long is started again at once */
-    /* The server of a stack that was killed may still be on its way out. */
-    DATABASE_FIRST_TRIES = 6,
+    DATABASE_FIRST_TRIES = 10,
     STRAGGLER_WAIT_MS = 5000,
 };
 
@@ -141,8 +140,9 @@ static void mourn(run *r, child *c, int status)
         return;
     }
     bool is_database = c->stage == STAGE_DATABASE;
-    bool refused = WIFEXITED(status) && status != 0 && !r->has_announced &&
-                   (!is_database || c->starts >= DATABASE_FIRST_TRIES);
+    /* The server of a stack that was killed may still be on its way out. */
+    bool may_recover = is_database && c->starts < DATABASE_FIRST_TRIES && s->cluster->was_claimed;
+    bool refused = WIFEXITED(status) && status != 0 && !r->has_announced && !may_recover;
     if (refused) {
         if (is_database)
             cluster_show_log(s->cluster, s->log);

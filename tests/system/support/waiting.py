@@ -1,9 +1,10 @@
 """Tests wait for conditions, never for a length of time."""
 
+import os
 import time
 
 # Catches a test that hangs. It is no measure of speed.
-PATIENCE_S = 60
+PATIENCE_S = int(os.environ.get("TICKSTONE_TEST_PATIENCE_S", "60"))
 
 
 def wait_until(condition, what="the condition", timeout=PATIENCE_S, ignoring=()):

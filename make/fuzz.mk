@@ -1,0 +1,25 @@
+# One libFuzzer program for each file of tests/fuzz, built by clang in build/fuzz. Each starts from
+# tests/fuzz/seeds/NAME, keeps its corpus in build/fuzz/corpus/NAME, and leaves a failing input in build/fuzz.
+FUZZ_SECONDS ?= 10
+FUZZERS := $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/*.c))
+FUZZ_MAKE = $(MAKE) BUILD=build/fuzz CC=clang CFLAGS="-O1 -g1 -fno-omit-frame-pointer" WARNINGS=-w \
+	INSTRUMENT="-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all"
+
+# $(call included_services,FILE): the archives of the services whose headers FILE includes.
+included_services = $(patsubst %,$(BUILD)/lib/libservice-%.a,$(sort $(shell \
+	sed -n 's|^.include "services/\([a-z]*\)/.*|\1|p' $(1))))
+
+$(BUILD)/bin/fuzz-%: LINK_LIBS += -fsanitize=fuzzer
+$(BUILD)/bin/fuzz-%: $(BUILD)/obj/tests/fuzz/%.o $$(call included_services,tests/fuzz/$$*.c) $(COMMON)
+	$(link_program)
+
+fuzzing-%: $(BUILD)/bin/fuzz-%
+	$(QUIET)mkdir -p $(BUILD)/corpus/$*
+	$(QUIET)$< -max_total_time=$(FUZZ_SECONDS) -timeout=30 -artifact_prefix=$(BUILD)/$*- $(BUILD)/corpus/$* \
+		$(wildcard tests/fuzz/seeds/$*) >$(BUILD)/$*.log 2>&1 || { tail -n 60 $(BUILD)/$*.log; false; }
+	@echo "  FUZZ  $*: $$(grep '^Done' $(BUILD)/$*.log)"
+
+.PHONY: fuzz
+fuzz: ## Fuzz every parser for FUZZ_SECONDS each (some: FUZZERS="token map")
+	$(QUIET)deploy/setup.sh fuzz
+	$(QUIET)$(FUZZ_MAKE) $(FUZZERS:%=fuzzing-%)
