@@ -263,6 +263,14 @@ static void ignore_notice(UNUSED void *context, UNUSED const char *message)
 {
 }
 
+static bool has_link(const database *d)
+{
+    for (uint32_t i = 0; i < d->options.connections; i++)
+        if (d->connections[i].link)
+            return true;
+    return false;
+}
+
 static void on_connected(uv_work_t *work, UNUSED int status)
 {
     attempt *a = work->data;
@@ -278,7 +286,8 @@ static void on_connected(uv_work_t *work, UNUSED int status)
     if (PQstatus(link) != CONNECTION_OK || PQsetnonblocking(link, 1) != 0 || !PQenterPipelineMode(link) ||
         uv_poll_init(c->pool->loop, poll, PQsocket(link)) != 0) {
         free(poll);
-        fail_queue(c->pool, PQerrorMessage(link));
+        if (!has_link(c->pool))
+            fail_queue(c->pool, PQerrorMessage(link));
         PQfinish(link);
         return;
     }

@@ -17,6 +17,8 @@ struct store {
     /* Apart, so that a slow audit delays no login, and neither delays a commit. */
     database *health, *accounts, *reads, *reports;
     hasher *hasher;
+    timer *drain_timer;
+    uint64_t drain_began_ms;
     bool stopping;
 
     timer *survey_timer, *retention_timer;

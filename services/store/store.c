@@ -2,6 +2,11 @@
 #include "services/store/schema.h"
 #include "services/store/state.h"
 
+enum {
+    DRAIN_GRACE_MS = 500,
+    DRAIN_CHECK_MS = 20
+};
+
 static void port_answer(void *context, bus_origin origin, const ProtobufCMessage *message)
 {
     store *st = context;
@@ -119,9 +124,31 @@ static void measure(void *context)
     }
 }
 
+/* Worlds that were told to stop at the same moment still have their last batches to commit. */
+static void stop_once_worlds_have(void *context)
+{
+    store *st = context;
+    bool early = clock_monotonic_ms() - st->drain_began_ms < DRAIN_GRACE_MS;
+    for (bus_peer p = bus_next_peer(st->bus, BUS_NO_PEER); p != BUS_NO_PEER; p = bus_next_peer(st->bus, p)) {
+        const Bus__PeerInfo *info = bus_peer_info(st->bus, p);
+        if (st->database_up && strcmp(info->role, "tick") == 0 &&
+            (early || strcmp(info->waiting_for, "shutdown") == 0))
+            return;
+    }
+    service_stop(st->service);
+}
+
+static void drain(void *context)
+{
+    store *st = context;
+    st->drain_began_ms = clock_monotonic_ms();
+    timer_start(st->drain_timer, 0, DRAIN_CHECK_MS);
+}
+
 service_hooks store_hooks(store *st)
 {
-    return (service_hooks){.context = st, .waiting_for = waiting_for, .inspect = inspect, .measure = measure};
+    return (service_hooks){
+        .context = st, .waiting_for = waiting_for, .inspect = inspect, .measure = measure, .drain = drain};
 }
 
 store *store_new(service *s, const store_options *options)
@@ -154,12 +181,14 @@ store *store_new(service *s, const store_options *options)
     history_serve(st);
     operator_serve(st);
     health_start(st);
+    st->drain_timer = timer_new(loop, stop_once_worlds_have, st);
     return st;
 }
 
 void store_free(store *st)
 {
     st->stopping = true;
+    timer_free(st->drain_timer);
     timer_free(st->survey_timer);
     timer_free(st->retention_timer);
     hasher_free(st->hasher);

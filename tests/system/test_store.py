@@ -58,7 +58,9 @@ class World:
         return self.store.refusal("LoadCharacter", world=self.number, epoch=self.epoch, account=account)
 
     def offer(self, **changes):
-        return self.store.ask("Batch", **{"world": self.number, "epoch": self.epoch, "tick": self.tick + 1} | changes)
+        return self.store.ask(
+            "Batch", **{"world": self.number, "epoch": self.epoch, "tick": self.tick + 1} | changes
+        )
 
     def commit(self, **changes):
         answer = self.offer(**changes)
@@ -106,7 +108,10 @@ def test_all_that_a_batch_holds_comes_back_as_it_was(store, new_account):
     )  # fmt: skip
     assert audit_line(store, AWKWARD) == (7 * MAX_STACK, 0)
     assert lock in store.ask("DeathLocksRequest")["locks"]
-    assert store.ask("AuditEventsRequest", player=name.upper(), action="TESTED")["events"][0]["details"] == '{"a": 1}'
+    assert (
+        store.ask("AuditEventsRequest", player=name.upper(), action="TESTED")["events"][0]["details"]
+        == '{"a": 1}'
+    )
 
     world.commit(characters=[{k: v for k, v in character.items() if k not in ("bank", "claims", "receipts")}])
     world.commit(closing=True)
@@ -142,7 +147,9 @@ def test_batches_commit_in_order_once_and_whole(stack, store, new_account):
         assert world.offer(ledger=made, **wrong)["fault"] == "COMMIT_FAULT_REJECTED"
     assert audit_line(store, made[0]["item"]) == (0, -5)
     world.commit()
-    reports = stack.sql("SELECT tick FROM audit_events WHERE action = 'BATCH_REJECTED' AND world = %s", [world.number])
+    reports = stack.sql(
+        "SELECT tick FROM audit_events WHERE action = 'BATCH_REJECTED' AND world = %s", [world.number]
+    )
     assert reports == [(1,)]
     assert world.offer(tick=9, durableTick=8)["fault"] == "COMMIT_FAULT_FENCED"
 
@@ -170,7 +177,9 @@ def test_a_dead_worlds_character_moves_with_its_stake_and_its_lock(store, new_ac
     dead.load(account)
     dead.commit(
         characters=[{"account": account, "claims": {"items": stacks(coins=MAX_STACK)}}],
-        escrows=[{"duel": dead.opened["duelIds"]["first"], "account": account, "items": stacks(coins=2, bones=1)}],
+        escrows=[
+            {"duel": dead.opened["duelIds"]["first"], "account": account, "items": stacks(coins=2, bones=1)}
+        ],
         deathLocks=[{"account": account, "lock": {"zoneType": "wilderness", "keptItems": stacks(cape=1)}}],
     )
     wait_until(lambda: living.load_refusal(account) is None, "the lease to run out")
@@ -208,11 +217,17 @@ def test_stacks_can_be_changed_by_hand_and_the_audit_sees_it(stack, store, new_a
 
 
 def finished(duel_id, sides, winner, *, models=("", ""), scheduled=True, house=False):
-    fighters = [{"name": name, "model": model, "house": house} for (_, name), model in zip(sides, models, strict=True)]
+    fighters = [
+        {"name": name, "model": model, "house": house} for (_, name), model in zip(sides, models, strict=True)
+    ]
     duel = {"id": duel_id, "fighters": fighters, "winner": winner, "reason": "kill", "scheduled": scheduled}
     replay = {"duel": duel, "content": "rules " * 5000, "frames": [{"tick": tick} for tick in range(400)]}
     packed = json_format.ParseDict(replay, message("Replay")()).SerializeToString()
-    return {"duel": duel, "accounts": [account for account, _ in sides], "replay": base64.b64encode(packed).decode()}
+    return {
+        "duel": duel,
+        "accounts": [account for account, _ in sides],
+        "replay": base64.b64encode(packed).decode(),
+    }
 
 
 def test_duels_are_stored_once_rated_and_paged(stack, store, new_account):
@@ -239,15 +254,25 @@ def test_duels_are_stored_once_rated_and_paged(stack, store, new_account):
     assert round(page["duels"][1]["fighters"][1]["ratingBefore"]) == 1662
     assert [round(r) for r in store.ask("GetRatings", accounts=[bob[0], 0])["ratings"]] == [1338, 1500]
     board = store.ask("LeaderboardRequest", limit=500)
-    scores = {each["name"]: (each["wins"], each["losses"], each["draws"]) for each in board["agents"] + board["models"]}
-    assert [scores[name] for name in (ada[1], bob[1], *models)] == [(1, 0, 1), (0, 1, 0), (1, 0, 0), (0, 1, 0)]
+    scores = {
+        each["name"]: (each["wins"], each["losses"], each["draws"])
+        for each in board["agents"] + board["models"]
+    }
+    assert [scores[name] for name in (ada[1], bob[1], *models)] == [
+        (1, 0, 1),
+        (0, 1, 0),
+        (1, 0, 0),
+        (0, 1, 0),
+    ]
 
     sent = base64.b64decode(duels[0]["replay"])
     assert store.ask("ReplayRequest", id=first + 2) == as_dict(message("Replay").FromString(sent))
     assert stack.sql("SELECT count(*) FROM replay_contents") == [(1,)]
     assert stack.sql("SELECT max(length(packed)) FROM replays")[0][0] < len(sent) / 10
     assert store.refusal("ReplayRequest", id=2**32 - 1) == store.refusal("DuelRequest", id=0) == "not_found"
-    assert store.refusal("DuelsRequest", limit=501) == store.refusal("DuelsRequest", cursor="x") == "bad_request"
+    assert (
+        store.refusal("DuelsRequest", limit=501) == store.refusal("DuelsRequest", cursor="x") == "bad_request"
+    )
     assert store.ask("DuelsRequest", player="nobody'--")["duels"] == []
 
 
@@ -256,7 +281,9 @@ def test_only_old_replays_of_the_house_are_forgotten(stack, store, new_account):
     world = World(store)
     first = world.opened["duelIds"]["first"]
     world.commit(duels=[finished(first + i, sides, "", house=i < 2) for i in range(3)])
-    stack.sql("UPDATE replays SET stored_at = now() - interval '8 days' WHERE duel IN %s", [(first, first + 2)])
+    stack.sql(
+        "UPDATE replays SET stored_at = now() - interval '8 days' WHERE duel IN %s", [(first, first + 2)]
+    )
     stack.kill("store")
     kept = "SELECT duel - %s FROM replays WHERE duel >= %s ORDER BY 1"
     wait_until(lambda: stack.sql(kept, [first, first]) == [(1,), (2,)], "the old replay to go")
@@ -270,7 +297,9 @@ def test_registering_and_logging_in(stack, store):
     assert store.refusal("RegisterRequest", name="a'; --", password="long enough") == "bad_name"
     assert store.ask("RegisterRequest", name=name, password="long enough")["token"]
     assert store.refusal("RegisterRequest", name=name.upper(), password="long enough") == "name_taken"
-    assert stack.sql("SELECT password_hash FROM accounts WHERE name = %s", [name])[0][0].startswith("$argon2id$")
+    assert stack.sql("SELECT password_hash FROM accounts WHERE name = %s", [name])[0][0].startswith(
+        "$argon2id$"
+    )
 
     def log_in(*passwords):
         return [store.refusal("LoginRequest", name=name.upper(), password=password) for password in passwords]
@@ -310,7 +339,12 @@ def test_moderation_reaches_worlds_with_their_next_commit(store, new_account):
         store.ask(kind, name=name)
         assert store.refusal(kind, name=unique_name()) == "not_found"
     answer = world.commit(standingsVersion=seen, releasedAccounts=[account])
-    after = {"account": account, "banned": True, "muted": True, "tokenGeneration": before["tokenGeneration"] + 1}
+    after = {
+        "account": account,
+        "banned": True,
+        "muted": True,
+        "tokenGeneration": before["tokenGeneration"] + 1,
+    }
     assert answer["standings"] == [after]
     assert world.commit(standingsVersion=answer["standingsVersion"])["standings"] == []
     assert world.load_refusal(account) == "banned"
@@ -333,7 +367,10 @@ def test_content_versions_follow_one_another(store):
 
 def test_store_reports_on_itself_and_postgres(stack, store):
     services = {each["name"]: each for each in store.ask("ServicesRequest")["services"]}
-    assert (services["postgres"]["pid"], services["store"]["pid"]) == (stack.pid("postgres"), stack.pid("store"))
+    assert (services["postgres"]["pid"], services["store"]["pid"]) == (
+        stack.pid("postgres"),
+        stack.pid("store"),
+    )
     assert '"schema"' in store.ask("tickstone.v1.InspectRequest", service="store")["json"]
     assert store.refusal("tickstone.v1.InspectRequest", service="tick") == "not_found"
 
@@ -344,7 +381,9 @@ def test_a_read_that_hangs_delays_no_commit(stack, store):
         blocker.cursor().execute("LOCK duels, death_locks")
         for kind in ["DuelsRequest", "DeathLocksRequest"] * 16:
             store.send(kind)
-        wait_until(lambda: stack.sql("SELECT count(*) FROM pg_locks WHERE NOT granted") == [(4,)], "the reads")
+        wait_until(
+            lambda: stack.sql("SELECT count(*) FROM pg_locks WHERE NOT granted") == [(4,)], "the reads"
+        )
         world.commit()
         store.send("DeathLocksRequest")
         store.send("DeathLocksRequest")
@@ -370,4 +409,6 @@ def test_a_missing_or_malformed_database_is_named(new_service, tmp_path):
     assert malformed.wait() == 2
     assert "TICKSTONE_DATABASE_URL" in malformed.output
     assert "hush" not in malformed.output
-    new_service("store", env={"database_url": f"host={tmp_path}"}).wait_for_output("No such file or directory")
+    new_service("store", env={"database_url": f"host={tmp_path}"}).wait_for_output(
+        "No such file or directory"
+    )

@@ -211,6 +211,8 @@ CREATE TABLE ratings (
     PRIMARY KEY (kind, name)
 );
 
+CREATE INDEX ratings_by_rank ON ratings (kind, (rating - 2 * deviation) DESC, name);
+
 CREATE TABLE content_versions (
     version integer PRIMARY KEY,
     hash text NOT NULL,

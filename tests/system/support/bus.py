@@ -40,7 +40,9 @@ class BusPeer:
 
     def send(self, kind, fields=None, request_id=0):
         body = json_format.ParseDict(fields or {}, _class(kind)())
-        envelope = _class("Envelope")(type=body.DESCRIPTOR.full_name, session=self._session, request_id=request_id)
+        envelope = _class("Envelope")(
+            type=body.DESCRIPTOR.full_name, session=self._session, request_id=request_id
+        )
         self._socket.send_multipart([envelope.SerializeToString(), body.SerializeToString()])
 
     def ask(self, kind, /, **fields):

@@ -1,0 +1,296 @@
+"""Busy players, while each of the six kinds of process is killed, frozen and resumed at random.
+
+Triggers keep every committed version of each character and every death. Afterwards, whatever a player was shown
+at or before a tick that was reported durable must be in that history. `make chaos` runs this at length."""
+
+import bisect
+import contextlib
+import os
+import random
+import threading
+import time
+from collections import Counter
+
+import pytest
+import websockets
+from support import SocketPlayer, wait_until
+from support.web import NO_ANSWER
+
+KILLS = int(os.environ.get("TICKSTONE_TEST_KILLS") or 6)
+SEED = int(os.environ.get("TICKSTONE_TEST_SEED") or random.randrange(10**6))
+SERVICES = ["tick", "store", "postgres", "gateway", "world", "duel"]
+PLAYERS = 8
+LONGEST_FREEZE_S = 7 if KILLS > 20 else 1
+# Everything that the players are meant to do, as the database shows it.
+DEEDS = """
+    SELECT reason, sum(created + destroyed)::bigint FROM ledger WHERE item <> 'coins' GROUP BY reason
+    UNION ALL SELECT 'death in ' || zone_type, count(*) FROM seen_deaths GROUP BY zone_type
+    UNION ALL SELECT 'changes to ' || name, count(*) FROM seen_changes GROUP BY name
+    UNION ALL SELECT 'deaths recovered', count(*) FROM audit_events WHERE action = 'DEATH_LOCK_RECONNECT_BLOCK'"""
+REQUIRED_DEEDS = {
+    "bought",
+    "death in safe_area",
+    "changes to stashes",
+    "changes to graves",
+    "changes to ground_items",
+}
+
+HISTORY = """
+    CREATE TABLE seen_saves (name text, tick bigint, items text[], quantities integer[]);
+    CREATE TABLE seen_deaths (name text, tick bigint, zone_type text);
+    CREATE TABLE seen_changes (name text);
+    CREATE TABLE seen_epochs (epoch bigint, last_tick bigint);
+    CREATE FUNCTION see() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+        IF TG_TABLE_NAME = 'characters' THEN
+            INSERT INTO seen_saves VALUES (NEW.name, NEW.saved_tick, NEW.inventory_items || NEW.equipment_items,
+                                           NEW.inventory_quantities || NEW.equipment_quantities);
+        ELSIF TG_TABLE_NAME = 'death_locks' THEN
+            INSERT INTO seen_deaths SELECT name, tick + 1, NEW.zone_type FROM accounts a, worlds
+            WHERE a.id = NEW.player_id;
+        ELSIF TG_TABLE_NAME = 'worlds' THEN
+            INSERT INTO seen_epochs VALUES (OLD.epoch, OLD.tick);
+        ELSE
+            INSERT INTO seen_changes VALUES (TG_TABLE_NAME);
+        END IF;
+        RETURN NULL;
+    END $$;
+    CREATE TRIGGER see AFTER UPDATE OF saved_tick ON characters FOR EACH ROW EXECUTE FUNCTION see();
+    CREATE TRIGGER see AFTER INSERT ON death_locks FOR EACH ROW EXECUTE FUNCTION see();
+    CREATE TRIGGER see AFTER UPDATE ON worlds FOR EACH ROW WHEN (NEW.epoch <> OLD.epoch) EXECUTE FUNCTION see();
+    CREATE TRIGGER see AFTER UPDATE ON stashes FOR EACH ROW WHEN (NEW.items <> OLD.items) EXECUTE FUNCTION see();
+    CREATE TRIGGER see AFTER UPDATE OR DELETE ON graves FOR EACH ROW EXECUTE FUNCTION see();
+    CREATE TRIGGER see AFTER DELETE ON ground_items FOR EACH ROW EXECUTE FUNCTION see()"""
+
+# A later save writes the whole character again, so the audit alone would seldom notice this.
+LOSE_SOME_SAVES = """
+    CREATE FUNCTION lose() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END';
+    CREATE TRIGGER lose BEFORE UPDATE OF saved_tick ON characters FOR EACH ROW WHEN (NEW.saved_tick % 5 = 0)
+    EXECUTE FUNCTION lose()"""
+
+
+def held(items, quantities):
+    return sorted((item, quantity) for item, quantity in zip(items, quantities, strict=True) if item)
+
+
+class Bot(threading.Thread):
+    """Plays until told to rest, reconnects whenever it must, and notes what it is shown."""
+
+    def __init__(self, stack, number):
+        super().__init__(name=f"bot{number}", daemon=True)
+        self.stack, self.token = stack, stack.account(self.name)
+        self.random = random.Random(SEED * PLAYERS + number)
+        self.player = SocketPlayer(stack.url, self.name, self.token)
+        self.resting, self.done = threading.Event(), threading.Event()
+        self.alive_at_rest = False
+        self.durable = Counter()  # the highest reported, by epoch
+        self.shown = []  # (epoch, tick, items), at each change
+        self.deaths = []  # (epoch, tick)
+
+    def run(self):
+        plans = [
+            self.hunt,
+            self.brawl,
+            self.bank,
+            self.shop,
+            self.gather,
+            self.gather,
+            self.rummage,
+            self.suffer,
+        ]
+        while not self.done.is_set():
+            try:
+                if not self.player or self.player.is_closed:
+                    self.note()
+                    self.player = None
+                    self.player = SocketPlayer(self.random.choice(self.stack.urls), self.name, self.token)
+                if self.resting.is_set():
+                    self.alive_at_rest |= not self.player.next()["self"]["dead"]
+                elif self.player.me["dead"]:
+                    self.player.next()
+                else:
+                    self.random.choice(plans)()
+            except (AssertionError, LookupError, StopIteration, websockets.WebSocketException, *NO_ANSWER):
+                self.done.wait(0.05)
+        self.note()
+
+    def note(self):
+        last = None
+        for update in self.player.updates if self.player else []:
+            if "self" not in update:
+                continue
+            me, moment = update["self"], (update["epoch"], update["tick"])
+            self.durable[update["epoch"]] = max(self.durable[update["epoch"]], update["durableTick"])
+            items = sorted((stack["item"], stack["quantity"]) for stack in me["inventory"] + me["equipment"])
+            if not self.shown or self.shown[-1][0] != update["epoch"] or self.shown[-1][2] != items:
+                self.shown.append((*moment, items))
+            if me["dead"] and last == (update["epoch"], update["tick"] - 1, False):
+                self.deaths.append(moment)
+            last = (*moment, me["dead"])
+
+    def find(self, kind, **fields):
+        near = [e for e in self.player.entities.values() if e["kind"] == kind and fields.items() <= e.items()]
+        return self.random.choice([e for e in near if e["id"] != self.player.me["id"]])
+
+    def carried(self):
+        return self.random.choice(self.player.me["inventory"])["item"]
+
+    def wait(self, ticks):
+        for _ in range(ticks):
+            self.player.next()
+
+    def do(self, **command):
+        """It does not wait for the result, which a crash may have taken."""
+        self.player.send(command)
+        self.wait(2)
+
+    def go(self, x, z):
+        self.stack.admin("teleport", name=self.name, x=x, z=z)
+        self.wait(1)
+
+    def hunt(self):
+        self.go(27, 3)
+        self.do(attack={"target": self.find("KIND_NPC", contentId="goblin", dead=False)["id"]})
+        self.wait(20)
+
+    def brawl(self):
+        self.go(0, 68)
+        self.wait(5)
+        self.do(attack={"target": self.find("KIND_PLAYER")["id"]})
+        self.wait(10)
+        self.suffer()
+
+    def visit(self, npc, option):
+        self.do(interact={"target": self.find("KIND_NPC", contentId=npc)["id"], "option": option})
+        self.wait(2)
+
+    def bank(self):
+        self.go(8, -7)
+        self.visit("bank_clerk", "bank")
+        self.do(deposit={"item": self.carried()})
+        self.do(withdraw={"item": self.random.choice(self.player.me["session"]["bank"]["items"])["item"]})
+
+    def shop(self):
+        self.stack.admin("give", name=self.name, item="coins", quantity=200)
+        self.go(-7, -6)
+        self.visit("shopkeeper", "store")
+        for item in self.random.sample(["shrimp", "bronze_arrow", "shortbow", "cape"], 2):
+            self.do(buy={"item": item, "quantity": 10 if item == "bronze_arrow" else 1})
+        self.do(sell={"item": self.carried()})
+
+    def gather(self):
+        with contextlib.suppress(IndexError):
+            self.do(loot={"target": self.find("KIND_GRAVE", name=self.name)["id"]})
+            self.wait(6)
+        self.do(pickUp={"target": self.find("KIND_ITEM")["id"]})
+        self.wait(4)
+
+    def rummage(self):
+        self.do(drop={"item": self.carried(), "quantity": 1})
+        self.do(**{self.random.choice(["equip", "eat"]): {"item": self.carried()}})
+
+    def suffer(self):
+        place = self.player.me
+        self.stack.admin("damage", name=self.name, amount=self.random.choice([4, 99]))
+        self.wait(9)
+        self.go(place["x"], place["z"])
+        self.gather()
+
+
+def wreak(stack, kills):
+    """Each service takes its turn. Some blows fall while another is frozen, or before the last has healed."""
+    chance = random.Random(SEED)
+    rounds = range(kills // len(SERVICES) + 1)
+    victims = [service for _ in rounds for service in chance.sample(SERVICES, len(SERVICES))]
+    sleepers = (service for _ in rounds for service in chance.sample(SERVICES, len(SERVICES)))
+
+    def instance(service):
+        return f"gateway-{chance.randrange(2)}" if service == "gateway" else service
+
+    for number, victim in enumerate(map(instance, victims[:kills]), 1):
+        time.sleep(chance.uniform(0.1, 0.8))
+        sleeper = instance(next(sleepers)) if number % 2 else None
+        with contextlib.ExitStack() as frozen:
+            if sleeper:
+                wait_until(lambda: stack.is_ready(sleeper), sleeper)  # noqa: B023
+                frozen.enter_context(stack.frozen(sleeper))
+                time.sleep(chance.random() ** 3 * LONGEST_FREEZE_S)
+            if sleeper == victim:
+                frozen.close()
+            stack.kill(victim, wait=False)
+        print(f"kill {number}: {victim}" + (f", after freezing {sleeper}" if sleeper else ""), flush=True)
+        if chance.random() < 0.7:
+            stack.wait_ready()
+
+
+def losses(stack, bots):
+    """What was shown, and reported durable, that the database does not have; and how much was compared."""
+    durable = Counter()
+    for bot in bots:
+        durable |= bot.durable
+    kept = dict(stack.sql("SELECT * FROM seen_epochs UNION ALL SELECT epoch, tick FROM worlds"))
+    lost = [
+        f"epoch {epoch} was rolled back past tick {tick}"
+        for epoch, tick in durable.items()
+        if tick > kept[epoch]
+    ]
+    deaths = set(stack.sql("SELECT name, tick FROM seen_deaths"))
+    compared = Counter()
+    for bot in bots:
+        saves = stack.sql(
+            "SELECT tick, items, quantities FROM seen_saves WHERE name = %s ORDER BY 1", [bot.name]
+        )
+        for epoch, tick, items in bot.shown:
+            if tick <= durable[epoch]:
+                compared["inventories"] += 1
+                place = bisect.bisect_right(saves, tick, key=lambda save: save[0])
+                if place == 0 or held(*saves[place - 1][1:]) != items:
+                    lost.append(f"{bot.name} was shown {items} in tick {tick} of epoch {epoch}")
+        for epoch, tick in bot.deaths:
+            if tick <= durable[epoch]:
+                compared["deaths"] += 1
+                if (bot.name, tick) not in deaths:
+                    lost.append(f"{bot.name} died in tick {tick} of epoch {epoch}")
+    return lost, compared
+
+
+def run(stack, kills):
+    print(f"seed {SEED}")
+    stack.sql(HISTORY)
+    bots = [Bot(stack, number) for number in range(PLAYERS)]
+    try:
+        for bot in bots:
+            bot.start()
+        wreak(stack, kills)
+        stack.wait_ready()
+        wait_until(lambda: dict(stack.sql(DEEDS)).keys() >= REQUIRED_DEEDS, "the players to do everything")
+        for bot in bots:
+            bot.resting.set()
+        wait_until(
+            lambda: all(bot.alive_at_rest for bot in bots), "every player to be back and alive", timeout=150
+        )
+    finally:
+        for bot in bots:
+            bot.done.set()
+    for bot in bots:
+        bot.join()
+        bot.player.drop()
+    lost, compared = losses(stack, bots)
+    print(f"{dict(stack.sql(DEEDS))}\ncompared {dict(compared)}")
+    assert compared["inventories"] > PLAYERS
+    return lost
+
+
+@pytest.fixture
+def stack(new_stack):
+    return new_stack(gateways=2, env={"lease_ms": 500})
+
+
+def test_items_and_deaths_survive_any_process_dying(stack):
+    assert run(stack, KILLS) == []
+    wait_until(lambda: not stack.sql("SELECT 1 FROM death_locks"), "every death to be finished")
+    stack.cli("audit")
+
+
+def test_the_run_notices_a_database_that_loses_some_saves(stack):
+    stack.sql(LOSE_SOME_SAVES)
+    assert any("was shown" in loss for loss in run(stack, 0))
