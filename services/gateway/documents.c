@@ -1,8 +1,8 @@
 #include "services/gateway/documents.h"
 
 #include "base/file.h"
-#include "service/message_json.h"
 #include "base/share.h"
+#include "service/message_json.h"
 #include "services/gateway/openapi.h"
 #include "tickstone/bus/v1/world.pb-c.h"
 

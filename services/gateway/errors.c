@@ -10,10 +10,6 @@ static const struct {
     const char *code;
     unsigned status;
 } STATUSES[] = {
-    {"bad_request", 400},
-    {"bad_command", 400},
-    {"bad_name", 400},
-    {"bad_password", 400},
     {"bad_credentials", 401},
     {"bad_token", 401},
     {"banned", 403},
@@ -30,6 +26,7 @@ static const struct {
     {"too_many_connections", 429},
     {"too_many_spectators", 429},
     {"bad_message", 500},
+    {"damaged_character", 500},
     {"internal", 500},
     {"busy", 503},
     {"database_unavailable", 503},
@@ -47,7 +44,7 @@ unsigned error_status(const char *code)
     for (size_t i = 0; i < COUNT_OF(STATUSES); i++)
         if (strcmp(STATUSES[i].code, code) == 0)
             return STATUSES[i].status;
-    return 409;
+    return strncmp(code, "bad_", 4) == 0 || strncmp(code, "unknown_", 8) == 0 ? 400 : 409;
 }
 
 bool refuse(refusal *r, const char *code, const char *format, ...)

@@ -13,5 +13,6 @@ typedef struct {
 /* Returns false, as problem_set() does. */
 bool refuse(refusal *r, const char *code, const char *format, ...) PRINTF_LIKE(3, 4);
 
-/* A code that is not listed is the game's refusal of something that is wrong just now: 409. */
+/* Of the codes that are not listed, "bad_…" and "unknown_…" are 400. The rest are refusals of something that
+ * is wrong just now: 409. */
 unsigned error_status(const char *code);

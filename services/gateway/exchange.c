@@ -23,7 +23,7 @@ struct exchanges {
 exchanges *exchanges_new(gateway *g)
 {
     exchanges *all = memory_new(1, sizeof(*all));
-    metrics *registry = service_metrics(g->service);
+    metrics *registry = g->metrics;
     for (int first_digit = 2; first_digit < STATUS_CLASSES; first_digit++) {
         char labels[32];
         snprintf(labels, sizeof(labels), "status=\"%dxx\"", first_digit);

@@ -36,7 +36,7 @@ static json_t *inspect(void *context, UNUSED const json_t *query, UNUSED problem
 static void measure(void *context)
 {
     gateway *g = context;
-    metrics *registry = service_metrics(g->service);
+    metrics *registry = g->metrics;
     metric_set(metrics_gauge(registry, "tickstone_gateway_open_requests", NULL, "Unanswered HTTP requests"),
                (double)exchanges_count(g->exchanges));
     metric_set(metrics_gauge(registry, "tickstone_gateway_stream_viewers", NULL, "Open event streams"),
@@ -89,7 +89,7 @@ static http_server *listen_for_clients(gateway *g, problem *why)
         .release = release,
     };
     options.websocket_protocols = sockets_protocols(&options.websocket_protocol_count);
-    return http_server_new(service_loop(g->service), &options, why);
+    return http_server_new(g->loop, &options, why);
 }
 
 gateway *gateway_new(service *s, const gateway_options *options, problem *why)
@@ -99,6 +99,8 @@ gateway *gateway_new(service *s, const gateway_options *options, problem *why)
         return NULL;
     gateway *g = memory_new(1, sizeof(*g));
     *g = (gateway){.options = options, .service = s, .bus = service_bus(s), .log = service_log(s)};
+    g->loop = service_loop(s);
+    g->metrics = service_metrics(s);
     g->edge = trusted;
     g->store = service_connect(s, "store");
     g->world_service = service_connect(s, "world");

@@ -30,6 +30,8 @@ typedef struct {
 typedef struct gateway {
     const gateway_options *options;
     service *service;
+    uv_loop_t *loop;
+    metrics *metrics;
     bus *bus;
     logger *log;
     bus_peer store;

@@ -37,6 +37,8 @@ joiner *joiner_new(void)
     joiner *j = memory_new(1, sizeof(*j));
     assert(UPDATE->n_fields <= FIELDS_MAX);
     for (unsigned i = 0; i < UPDATE->n_fields; i++) {
+        assert(UPDATE->fields[i].type != PROTOBUF_C_TYPE_STRING &&
+               UPDATE->fields[i].type != PROTOBUF_C_TYPE_BYTES);
         char name[JSON_NAME_BYTES];
         message_json_name(&UPDATE->fields[i], name);
         snprintf(j->keys[i], sizeof(j->keys[i]), "\"%s\":", name);
@@ -75,35 +77,25 @@ void joiner_write_bytes(const joiner *j, const Bus__Delivery *delivery, buffer *
     buffer_append(out, delivery->own.data, delivery->own.len);
 }
 
-static void write_number(buffer *out, uint32_t value)
+/* In proto3 a lone value at its default is the same as none. Those of an Update are all zero bytes. */
+static bool is_set(const ProtobufCFieldDescriptor *field, const char *value)
 {
-    char digits[10];
-    size_t first = sizeof(digits);
-    do
-        digits[--first] = (char)('0' + value % 10);
-    while (value /= 10);
-    buffer_append(out, digits + first, sizeof(digits) - first);
+    static const char ZEROS[sizeof(uint64_t)];
+    return memcmp(value, ZEROS, message_field_size(field)) != 0;
 }
 
-/* Writes item `index` of an array of the field's type. Writes nothing for a lone value at its default. */
-static void write_value(buffer *out, const ProtobufCFieldDescriptor *field, const void *values, size_t index)
+static void write_field(buffer *out, const ProtobufCFieldDescriptor *field, const char *update)
 {
-    if (field->type == PROTOBUF_C_TYPE_MESSAGE) {
-        const ProtobufCMessage *message = ((const ProtobufCMessage *const *)values)[index];
-        if (message)
-            message_to_json(message, out);
-    } else if (field->type == PROTOBUF_C_TYPE_UINT32) {
-        uint32_t number = ((const uint32_t *)values)[index];
-        if (number || field->label == PROTOBUF_C_LABEL_REPEATED)
-            write_number(out, number);
-    } else if (field->type == PROTOBUF_C_TYPE_BOOL) {
-        if (((const protobuf_c_boolean *)values)[index])
-            buffer_append_text(out, "true");
-    } else {
-        assert(field->type == PROTOBUF_C_TYPE_DOUBLE);
-        double number = ((const double *)values)[index];
-        if (number != 0)
-            buffer_printf(out, "%.17g", number);
+    if (field->label != PROTOBUF_C_LABEL_REPEATED) {
+        if (is_set(field, update + field->offset))
+            message_value_to_json(field, update + field->offset, out);
+        return;
+    }
+    size_t count = *(const size_t *)(update + field->quantifier_offset);
+    const char *items = *(const char *const *)(update + field->offset);
+    for (size_t i = 0; i < count; i++) {
+        buffer_append(out, ",", i > 0);
+        message_value_to_json(field, items + i * message_field_size(field), out);
     }
 }
 
@@ -116,17 +108,8 @@ static bool convert(joiner *j, const ProtobufCBinaryData *bytes, part *p)
     if (!update)
         return false;
     for (unsigned i = 0; i < UPDATE->n_fields; i++) {
-        const ProtobufCFieldDescriptor *field = &UPDATE->fields[i];
         size_t start = j->text.size;
-        if (field->label == PROTOBUF_C_LABEL_REPEATED) {
-            size_t count = *(const size_t *)(update + field->quantifier_offset);
-            for (size_t item = 0; item < count; item++) {
-                buffer_append(&j->text, ",", item > 0);
-                write_value(&j->text, field, *(const void *const *)(update + field->offset), item);
-            }
-        } else {
-            write_value(&j->text, field, update + field->offset, 0);
-        }
+        write_field(&j->text, &UPDATE->fields[i], update);
         p->values[i] = (span){(uint32_t)start, (uint32_t)(j->text.size - start)};
         p->present |= (uint32_t)(j->text.size > start) << i;
     }
@@ -184,7 +167,7 @@ static void write_joined(const joiner *j, buffer *out)
         else if (has)
             write_last(j, i, out);
         else
-            buffer_append_text(out, field->type == PROTOBUF_C_TYPE_BOOL ? "false" : "0");
+            message_value_to_json(field, &(uint64_t){0}, out);
     }
     buffer_append(out, "}", 1);
 }

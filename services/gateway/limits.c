@@ -64,8 +64,7 @@ static metric *refusal_counter(gateway *g, const char *name)
 {
     char labels[64];
     snprintf(labels, sizeof(labels), "limit=\"%s\"", name);
-    return metrics_counter(service_metrics(g->service), "tickstone_gateway_limited_total", labels,
-                           "Refusals by a limit");
+    return metrics_counter(g->metrics, "tickstone_gateway_limited_total", labels, "Refusals by a limit");
 }
 
 limits *limits_new(gateway *g)
@@ -75,7 +74,7 @@ limits *limits_new(gateway *g)
     for (size_t kind = 0; kind < LIMIT_COUNT; kind++)
         l->refused[kind] = refusal_counter(g, LIMITS[kind].name);
     l->sockets_refused = refusal_counter(g, "sockets");
-    l->forget_timer = timer_new(service_loop(g->service), forget_idle, l);
+    l->forget_timer = timer_new(g->loop, forget_idle, l);
     timer_start(l->forget_timer, FORGET_EVERY_MS, FORGET_EVERY_MS);
     return l;
 }

@@ -183,7 +183,7 @@ static const bus_handler HANDLERS[] = {{.type = &bus__frame__descriptor, .handle
 sessions *sessions_new(gateway *g)
 {
     sessions *all = memory_new(1, sizeof(*all));
-    metrics *registry = service_metrics(g->service);
+    metrics *registry = g->metrics;
     all->gateway = g;
     all->joiner = joiner_new();
     all->frames = metrics_counter(registry, "tickstone_gateway_frames_total", NULL, "Frames from the worlds");

@@ -246,7 +246,7 @@ static void sweep(void *context)
 sockets *sockets_new(gateway *g)
 {
     sockets *all = memory_new(1, sizeof(*all));
-    metrics *registry = service_metrics(g->service);
+    metrics *registry = g->metrics;
     all->gateway = g;
     for (int binary = 0; binary < 2; binary++) {
         const char *labels = binary ? "encoding=\"proto\"" : "encoding=\"json\"";
@@ -267,7 +267,7 @@ sockets *sockets_new(gateway *g)
     }
     int64_t shortest_ms = LESSER(g->options->hello_timeout_ms, g->options->silence_timeout_ms);
     uint64_t every_ms = (uint64_t)LESSER(SWEEP_EVERY_MS, shortest_ms / 4);
-    all->sweep_timer = timer_new(service_loop(g->service), sweep, all);
+    all->sweep_timer = timer_new(g->loop, sweep, all);
     timer_start(all->sweep_timer, every_ms, every_ms);
     return all;
 }
@@ -315,7 +315,7 @@ static census take_census(const sockets *all)
 void sockets_measure(sockets *all)
 {
     static const char NAME[] = "tickstone_gateway_websockets", HELP[] = "Open WebSockets";
-    metrics *registry = service_metrics(all->gateway->service);
+    metrics *registry = all->gateway->metrics;
     census counts = take_census(all);
     metric_set(metrics_gauge(registry, NAME, "role=\"player\"", HELP), (double)counts.players);
     metric_set(metrics_gauge(registry, NAME, "role=\"spectator\"", HELP), (double)counts.spectators);

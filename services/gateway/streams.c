@@ -147,9 +147,9 @@ streams *streams_new(gateway *g)
 {
     streams *all = memory_new(1, sizeof(*all));
     all->gateway = g;
-    all->slow_viewers = metrics_counter(service_metrics(g->service), "tickstone_gateway_slow_viewers_total",
-                                        NULL, "Event streams closed because their viewers stopped reading");
-    all->tend_timer = timer_new(service_loop(g->service), tend, all);
+    all->slow_viewers = metrics_counter(g->metrics, "tickstone_gateway_slow_viewers_total", NULL,
+                                        "Event streams closed because their viewers stopped reading");
+    all->tend_timer = timer_new(g->loop, tend, all);
     timer_start(all->tend_timer, TEND_EVERY_MS, TEND_EVERY_MS);
     return all;
 }

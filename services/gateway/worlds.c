@@ -127,7 +127,7 @@ worlds *worlds_new(gateway *g)
 {
     worlds *all = memory_new(1, sizeof(*all));
     all->gateway = g;
-    all->list_timer = timer_new(service_loop(g->service), ask_for_list, all);
+    all->list_timer = timer_new(g->loop, ask_for_list, all);
     bus_watch(g->bus, &(bus_watcher){.up = link_up, .down = link_down, .context = all});
     return all;
 }

@@ -1,0 +1,141 @@
+"""The end-to-end load test: a whole stack on a generated world, `tickstone load`, and what each process spent.
+
+The world grows with the players, so that each sees about 30 entities. `make load-test` runs this."""
+
+import argparse
+import json
+import math
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from support import BIN, Stack
+
+ORIGIN = 1000
+TILES_PER_PLAYER = 130
+MOBS_PER_PLAYER = 2
+WILDERNESS_SHARE = 0.1
+SAMPLE_EVERY_S = 5
+
+
+def world(players):
+    """A square of goblin camps, one for each player. Its northern strip is wilderness."""
+    columns = math.ceil(math.sqrt(players))
+    spacing = math.sqrt(TILES_PER_PLAYER)
+    edge = ORIGIN + math.ceil(columns * spacing) + 8
+    border = edge - max(int((edge - ORIGIN) * WILDERNESS_SHARE), 16)
+    camps = [[ORIGIN + 8 + int(i % columns * spacing), ORIGIN + 8 + int(i // columns * spacing)] for i in range(players)]
+
+    def area(name, south, north, **more):
+        spawns = [["goblin", camp, MOBS_PER_PLAYER, 4] for camp in camps if south <= camp[1] <= north]
+        return {"id": name, "name": name, "bounds": [ORIGIN, south, edge, north], "mobSpawns": spawns, **more}
+
+    runes = [["air_rune", 300], ["mind_rune", 300]]
+    return {
+        "world-areas.json": {"areas": [area("plain", ORIGIN, border - 1), area("wilds", border, edge, pvpEnabled=True)]},
+        "starter.json": {"carried": ["bronze_sword", "shortbow", ["bronze_arrow", 300], *runes, ["shrimp", 10]]},
+    }
+
+
+def cpu_seconds(pid):
+    """Of all its threads, in the kernel too."""
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def resident_kib(pid):
+    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") // 1024
+
+
+def sample(stack, pids):
+    counters = [stack.metrics(name) for name in pids if name.startswith("gateway")]
+
+    def total(prefix):
+        return sum(value for each in counters for name, value in each.items() if name.startswith(prefix))
+
+    return {
+        "at": time.monotonic(),
+        "cpu": {name: cpu_seconds(pid) for name, pid in pids.items()},
+        "kib": {name: resident_kib(pid) for name, pid in pids.items()},
+        "updates": total("tickstone_gateway_updates_total"),
+        "commands": total("tickstone_gateway_commands_total"),
+    }
+
+
+def bare_send_us(sockets, size):
+    output = subprocess.check_output([BIN.parent / "tests/bench-send", str(sockets), str(size), "20"], text=True)
+    return float(output.split()[0])
+
+
+def costs(samples, idle, report, gateways):
+    first, last = samples[0], samples[-1]
+    spent = {name: last["cpu"][name] - first["cpu"][name] for name in first["cpu"]}
+    updates = last["updates"] - first["updates"]
+    update_us = sum(spent[name] for name in gateways) / updates * 1e6
+    send_us = bare_send_us(report["players"] // len(gateways), report["bytesPerUpdate"]["mean"])
+    grown_kib = sum(last["kib"][name] - idle["kib"][name] for name in gateways)
+    moments = [samples[len(samples) * step // 4] for step in range(4)] + [last]
+    return {
+        "cpuPercentOfOneCore": {name: round(100 * s / (last["at"] - first["at"]), 1) for name, s in spent.items()},
+        "residentMiBByQuarter": {name: [round(each["kib"][name] / 1024, 1) for each in moments] for name in spent},
+        "gateway": {
+            "cpuUsPerUpdate": round(update_us, 2),
+            "commandsPerUpdate": round((last["commands"] - first["commands"]) / updates, 2),
+            "bareSendUs": send_us,
+            "timesBareSend": round(update_us / send_us, 2),
+            "kibPerPlayingConnection": round(grown_kib / report["players"], 2),
+        },
+    }
+
+
+def run(stack, options):
+    gateways = [f"gateway-{index}" for index in range(options.gateways)]
+    pids = {name: stack.pid(name) for name in ["tick", "store", *gateways]}
+    idle = sample(stack, pids)
+    command = [BIN / "tickstone", "load", "--json", "--data-dir", stack.data_dir, f"--compact={str(options.compact).lower()}"]
+    command += [f"--{name}={getattr(options, name)}" for name in ["players", "seconds", "encoding"]]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as load:
+        line = load.stderr.readline()
+        print(line, end="", file=sys.stderr)
+        if "players are in" not in line:
+            sys.exit(1)
+        pids["load"] = load.pid
+        samples = [sample(stack, pids)]
+        while samples[-1]["at"] + SAMPLE_EVERY_S + 1 < samples[0]["at"] + options.seconds:
+            time.sleep(SAMPLE_EVERY_S)
+            samples.append(sample(stack, pids))
+        output, errors = load.communicate()
+    print(errors, end="", file=sys.stderr)
+    report = json.loads(output)
+    report["auditExact"] = stack.get("/v1/admin/ledger")["exact"]
+    stack.stop()
+    return report | costs(samples, idle, report, gateways)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--players", type=int, default=5000)
+    parser.add_argument("--seconds", type=int, default=600)
+    parser.add_argument("--encoding", choices=["proto", "json"], default="proto")
+    parser.add_argument("--gateways", type=int, default=2)
+    parser.add_argument("--compact", action="store_true")
+    options = parser.parse_args()
+    if options.seconds < 2 * SAMPLE_EVERY_S:
+        parser.error(f"--seconds must be at least {2 * SAMPLE_EVERY_S}")
+    with tempfile.TemporaryDirectory(prefix="tickstone-load-") as folder:
+        durable = {"postgres_setting": "fsync=on"}
+        stack = Stack(folder, gateways=options.gateways, tick_ms=600, content=world(options.players), env=durable)
+        try:
+            report = run(stack.start(), options)
+        finally:
+            stack.stop()
+    print(json.dumps(report, indent=2))
+    on_time = report["lateTicks"] == 0 and report["latencyMs"]["p99"] < 250
+    sys.exit(0 if on_time and report["auditExact"] and report["connected"] == options.players else 1)
+
+
+if __name__ == "__main__":
+    main()

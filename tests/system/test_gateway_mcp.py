@@ -1,0 +1,129 @@
+"""The Model Context Protocol, with the official client and message by message."""
+
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+from support import ROOT, request, unique_name, wait_until
+from support.gateways import extra_gateway
+
+META = {"io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}}
+
+
+def send(stack, method, params=None, headers=None, **options):
+    message = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params or {}}
+    return stack.http("POST", "/mcp", message, headers=headers, **options)
+
+
+def call(stack, token, tool, gateway=0, **arguments):
+    result = send(stack, "tools/call", {"name": tool, "arguments": arguments}, token=token, gateway=gateway).ok()["result"]
+    answer = json.loads(result["content"][0]["text"])
+    assert result["isError"] == ("error" in answer)
+    return answer
+
+
+def test_the_official_client_plays_a_whole_duel(new_stack):
+    stack = new_stack(tick_ms=20)
+    script = [ROOT / "build/venv/bin/python", Path(__file__).parent / "outside/mcp_duel.py", stack.url + "/mcp"]
+    versions = {"auto": "2026-07-28", "legacy": "2025-11-25"}
+    runs = {mode: subprocess.Popen([*script, stack.account(mode), mode], stdout=subprocess.PIPE) for mode in versions}
+    for name, run in runs.items():
+        said = json.loads(run.communicate(timeout=120)[0])
+        assert said["version"] == versions[name]
+        assert said["tools"] == ["observe", "act", "join_duel", "wait", "set_plan", "leaderboard"]
+        assert said["observe"]["self"]["inventory"]["coins"] > 0
+        assert len(json.dumps(said["fight"])) < 3000
+        assert said["plan"]["self"]["plan"] == {"approach": "APPROACH_AGGRESSIVE", "eatBelowPercent": 30}
+        duel = said["result"].get("duel") or said["result"]["lastDuel"]
+        stored = stack.get(f"/v1/duels/{duel['id']}")
+        assert stored["reason"] == duel["reason"] != "disconnect"
+        frames = stack.get(f"/v1/duels/{duel['id']}/replay")["frames"]
+        own_id = said["fight"]["self"]["id"]
+        assert any(e.get("attack", {}).get("attackerId") == own_id for frame in frames for e in frame["events"])
+        assert name in [row["name"] for row in said["leaderboard"]["agents"]]
+
+        token = stack.account(name)
+        late = wait_until(lambda token=token: call(stack, token, "wait", until="result").get("lastDuel"), "the record")
+        assert late["id"] == duel["id"]
+
+
+def test_any_gateway_serves_any_call(stack):
+    token = stack.account(unique_name())
+    before = call(stack, token, "observe", gateway=0)
+    moved = call(stack, token, "act", gateway=1, command='{"move":{"x":0,"z":-3}}')
+    after = call(stack, token, "wait", gateway=0, ticks=4)
+    assert before["self"]["id"] == after["self"]["id"]
+    assert after["tick"] >= moved["tick"] + 4
+    assert (after["self"]["x"], after["self"]["z"]) == (0, -3)
+    assert call(stack, token, "wait", ticks=100, seconds=1)["timedOut"]
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "cause"),
+    [
+        ("act", {}, "command must be"),
+        ("act", {"command": {"dance": {}}}, "dance"),
+        ("act", {"command": {"forfeit": {}}}, "not in a duel"),
+        ("wait", {"until": "dawn"}, "until must be"),
+        ("wait", {"seconds": 26}, "1 to 25"),
+        ("observe", {"radius": 3}, "radius"),
+        ("set_plan", {"approach": "cowardly"}, "approach"),
+        ("join_duel", {"role": "bard"}, "role"),
+    ],
+)
+def test_a_wrong_call_tells_the_model_why(stack, tool, arguments, cause):
+    assert cause in call(stack, stack.account("mistaken"), tool, **arguments)["error"]["message"]
+
+
+def test_playing_needs_a_token(stack):
+    assert "agents" in call(stack, None, "leaderboard")
+    assert "Authorization" in call(stack, None, "observe")["error"]["message"]
+    assert send(stack, "tools/call", {"name": "observe"}, token="nonsense").status == 401
+
+
+@pytest.mark.parametrize(
+    ("asked", "given"), [("2025-03-26",) * 2, ("2025-06-18",) * 2, ("2025-11-25",) * 2, ("2024-11-05", "2025-11-25")]
+)
+def test_the_2025_handshake(stack, asked, given):
+    answer = send(stack, "initialize", {"protocolVersion": asked})
+    assert answer.json["result"]["protocolVersion"] == given
+    assert "Mcp-Session-Id" not in answer.headers
+    assert stack.http("POST", "/mcp", {"jsonrpc": "2.0", "method": "notifications/initialized"}).status == 202
+    assert "resultType" not in send(stack, "tools/list", headers={"MCP-Protocol-Version": given}).json["result"]
+
+
+def test_faults_of_the_protocol(stack):
+    def modern(method, params, **changed):
+        headers = {"MCP-Protocol-Version": "2026-07-28", "Mcp-Method": method}
+        return send(stack, method, params, headers | {key.replace("_", "-"): value for key, value in changed.items()})
+
+    future = {"_meta": META | {"io.modelcontextprotocol/protocolVersion": "2099-01-01"}}
+    unsupported = modern("tools/list", future, MCP_Protocol_Version="2099-01-01")
+    assert "2026-07-28" in unsupported.error["data"]["supported"]
+    for answer, status, code in [
+        (stack.http("POST", "/mcp", body="{"), 400, -32700),
+        (stack.http("POST", "/mcp", []), 400, -32600),
+        (send(stack, "tools/call", {"name": "fly"}), 200, -32602),
+        (send(stack, "resources/list"), 200, -32601),
+        (modern("ping", {"_meta": META}), 404, -32601),
+        (modern("tools/list", {}), 400, -32602),
+        (modern("tools/list", {"_meta": META}, Mcp_Method="tools/call"), 400, -32020),
+        (modern("tools/call", {"_meta": META, "name": "leaderboard"}, Mcp_Name="act"), 400, -32020),
+        (unsupported, 400, -32022),
+    ]:
+        assert (answer.status, answer.error["code"]) == (status, code)
+
+
+def test_origin_is_checked(stack):
+    url = extra_gateway(stack, mcp_origin="https://agents.example").url + "/mcp"
+    for origin, status in {
+        "https://agents.example": 200,
+        "http://localhost:6274": 200,
+        "https://other.example": 403,
+        "http://localhost.other.example": 403,
+        "http://localhost:80@other.example": 403,
+        "null": 403,
+    }.items():
+        ping = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
+        assert request("POST", url, ping, headers={"Origin": origin}).status == status, origin
