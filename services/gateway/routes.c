@@ -100,7 +100,7 @@ static const route ROUTES[] = {
     ROUTE(GET, "/v1/admin/death-locks", "listDeathLocks", OPERATOR, STORE, TYPE(death_locks_request),
           TYPE(death_locks_response), "Deaths that are not yet settled"),
     ROUTE(POST, "/v1/admin/content", "publishContent", OPERATOR, WORLD, TYPE(publish_request),
-          TYPE(publish_response), "Lays files over the current content", .timeout_ms = VERY_SLOW_MS,
+          TYPE(publish_response), "Lays files over the shipped content", .timeout_ms = VERY_SLOW_MS,
           .body_limit_bytes = PUBLISH_BYTES),
     ROUTE(POST, "/v1/admin/content/rollback", "rollBackContent", OPERATOR, WORLD, TYPE(rollback_request),
           TYPE(publish_response), "Brings back an earlier version", .timeout_ms = VERY_SLOW_MS),
