@@ -43,7 +43,7 @@ typedef struct client {
     session session;
     world_search search;
     client_origin origin;
-    bool holds_connection, holds_spectator, pinged, said_goodbye;
+    bool holds_connection, holds_spectator, pinged, said_goodbye, sent_close;
     uint64_t since_ms; /* when it connected, or began to close */
     uint64_t heard_ms;
     uint64_t refusals_full_at_ns;

@@ -122,7 +122,7 @@ static json_t *responses(json_t *schemas, const route *r)
     snprintf(status, sizeof(status), "%u", r->status ? r->status : 200);
     return json_pack("{s:{s:s, s:o*}, s:{s:s, s:o}}", status, "description", "Success", "content", success,
                      "default", "description", "A refusal or a failure", "content",
-                     content(schemas, NULL, &pb__error_response__descriptor));
+                     content(schemas, NULL, r->is_json_rpc ? NULL : &pb__error_response__descriptor));
 }
 
 static json_t *operation(json_t *schemas, const route *r)

@@ -72,6 +72,18 @@ void outbox_ping(outbox *box)
         lws_write(box->connection, frame + LWS_PRE, 1, LWS_WRITE_PING);
 }
 
+/* On libuv, libwebsockets 4.1 drops the connection before it has sent the frame of lws_close_reason(), so the
+ * frame is written as raw bytes. */
+bool outbox_send_close(outbox *box, uint16_t status, const char *reason)
+{
+    enum { FINAL_CLOSE = 0x88, REASON_MAX_BYTES = 100 };
+    size_t length = strnlen(reason, REASON_MAX_BYTES);
+    uint8_t frame[LWS_PRE + 4 + REASON_MAX_BYTES] = {
+        [LWS_PRE] = FINAL_CLOSE, (uint8_t)(2 + length), (uint8_t)(status >> 8), (uint8_t)status};
+    memcpy(frame + LWS_PRE + 4, reason, length);
+    return lws_write(box->connection, frame + LWS_PRE, 4 + length, LWS_WRITE_HTTP) >= 0;
+}
+
 void outbox_free(outbox *box)
 {
     buffer_free(&box->queue);

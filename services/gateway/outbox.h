@@ -32,4 +32,6 @@ bool outbox_flush(outbox *box);
 bool outbox_is_empty(const outbox *box);
 /* Does nothing while output waits, since a ping would only wait behind it. */
 void outbox_ping(outbox *box);
+/* For when it is empty. `reason` is at most 100 bytes. False if the connection is broken. */
+bool outbox_send_close(outbox *box, uint16_t status, const char *reason);
 void outbox_free(outbox *box);

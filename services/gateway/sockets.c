@@ -144,7 +144,7 @@ static bool writable(client *c)
 {
     if (!outbox_flush(&c->outbox))
         return false;
-    if (c->state != CLIENT_CLOSING)
+    if (c->state != CLIENT_CLOSING || c->sent_close || c->said_goodbye)
         return true;
     if (!CAUSES[c->cause].status)
         return false;
@@ -152,10 +152,19 @@ static bool writable(client *c)
         lws_callback_on_writable(c->outbox.connection);
         return true;
     }
-    const char *name = CAUSES[c->cause].name;
-    lws_close_reason(c->outbox.connection, (enum lws_close_status)CAUSES[c->cause].status,
-                     (unsigned char *)name, strlen(name));
-    return false;
+    c->sent_close = true;
+    return outbox_send_close(&c->outbox, (uint16_t)CAUSES[c->cause].status, CAUSES[c->cause].name);
+}
+
+/* False if this answers the gateway's own close frame, and so needs no answer. */
+static bool peer_closed(client *c)
+{
+    c->said_goodbye = true;
+    client_leave(c);
+    outbox_free(&c->outbox);
+    c->state = CLIENT_CLOSING;
+    c->since_ms = clock_monotonic_ms();
+    return !c->sent_close;
 }
 
 static int on_event(struct lws *connection, enum lws_callback_reasons reason, void *user, void *in,
@@ -173,12 +182,7 @@ static int on_event(struct lws *connection, enum lws_callback_reasons reason, vo
         heard(c);
         return 0;
     case LWS_CALLBACK_WS_PEER_INITIATED_CLOSE:
-        c->said_goodbye = true;
-        client_leave(c);
-        c->state = CLIENT_CLOSING;
-        c->cause = CLOSE_ENDED;
-        c->since_ms = clock_monotonic_ms();
-        return 0;
+        return peer_closed(c) ? 0 : -1;
     case LWS_CALLBACK_SERVER_WRITEABLE:
         return writable(c) ? 0 : -1;
     case LWS_CALLBACK_CLOSED:

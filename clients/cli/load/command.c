@@ -47,7 +47,7 @@ static void add_haunts(run *r, const json_t *spawns)
 {
     for (size_t i = 0; i < json_array_size(spawns); i++) {
         const json_t *spawn = json_array_get(spawns, i), *place = json_object_get(spawn, "position");
-        const char *npc = json_string_value(json_object_get(spawn, "mobId"));
+        const char *npc = json_string_value(json_object_get(spawn, "id"));
         if (npc)
             *vector_push(&r->haunts) = (haunt){region_copy_text(r->memory, npc),
                                                (int32_t)json_number_value(json_object_get(place, "x")),
