@@ -14,8 +14,9 @@ python3-jsonschema python3-venv"
 FUZZ="clang libclang-rt-dev"
 LINT="check clang-format clang-tidy shellcheck python3-venv"
 COMPOSE="debootstrap openssl"
-CONDA_TOOLS="biome typescript buf"
-PYTHON_TOOLS="ruff mypy"
+# Held to one release each, since a newer linter can fail code that has not changed.
+CONDA_TOOLS="biome=2.4 typescript=5.9 buf=1.66"
+PYTHON_TOOLS="ruff~=0.17.8"
 TOOLS="$(dirname "$0")/../build/tools"
 
 say() {
@@ -75,10 +76,10 @@ install_packages() {
 # shellcheck disable=SC2086 # one word for each package
 install_lint_tools() {
     mkdir -p "$TOOLS"
-    if [ ! -x "$TOOLS/python/bin/mypy" ]; then
+    if [ ! -x "$TOOLS/python/bin/ruff" ]; then
         say "installing $PYTHON_TOOLS in build/tools"
-        /usr/bin/python3 -m venv --system-site-packages "$TOOLS/python"
-        "$TOOLS/python/bin/pip" install --quiet --ignore-installed $PYTHON_TOOLS
+        /usr/bin/python3 -m venv "$TOOLS/python"
+        "$TOOLS/python/bin/pip" install --quiet $PYTHON_TOOLS
     fi
     if [ ! -x "$TOOLS/conda/bin/buf" ]; then
         command -v micromamba >/dev/null || {

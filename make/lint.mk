@@ -7,7 +7,7 @@ LINTS := lint-c lint-tidy lint-python lint-web lint-shell lint-proto
 # $(call sources,PATTERN): the project's own files of one kind.
 sources = $(shell find .ci clients common deploy services tests $(wildcard examples) -type f -name '$(1)' \
 	-not -path '*/build/*' -not -path '*/.venv/*' -not -path '*/seeds/*')
-TYPED_PYTHON = $(filter-out tests/% clients/python/tests/%,$(call sources,*.py))
+TYPED_SCRIPTS = $(filter examples/% deploy/% tests/bench/%,$(call sources,*.py))
 
 .PHONY: lint format lint-tools $(LINTS)
 lint: ## Run the formatters' checks, the linters and the type checkers
@@ -34,10 +34,12 @@ build/tidy/%.ok: %.c .clang-tidy | $(PROTO_STAMP) $$(SAMPLE_SCHEMA).h
 	$(QUIET)$(CC) $(PREPROCESS) -MM -MP -MT $@ -MF $(@:.ok=.d) $< && touch $@
 -include $(shell find build/tidy -name '*.d' 2>/dev/null)
 
-lint-python:
+# The package is checked as installed, since only then does it hold its generated modules.
+lint-python: python
 	$(QUIET)$(PYTHON_TOOL)ruff check --quiet .
 	$(QUIET)$(PYTHON_TOOL)ruff format --quiet --check .
-	$(QUIET)$(if $(TYPED_PYTHON),$(PYTHON_TOOL)mypy --strict --cache-dir build/mypy $(TYPED_PYTHON))
+	$(QUIET)$(PYTHON_VENV)/bin/mypy --strict --cache-dir build/mypy --package tickstone
+	$(QUIET)$(if $(TYPED_SCRIPTS),$(PYTHON_VENV)/bin/mypy --strict --cache-dir build/mypy $(TYPED_SCRIPTS))
 
 lint-web:
 	$(QUIET)$(if $(wildcard clients/web),$(CONDA_TOOL) biome check --error-on-warnings clients/web)

@@ -70,7 +70,7 @@ void bus_watch(bus *b, const bus_watcher *watcher);
  * or "tcp://HOST:PORT", secured with CURVE. BUS_NO_PEER if the address is malformed. */
 bus_peer bus_connect(bus *b, const char *address, problem *why);
 /* Ends a link. Its open requests fail; watchers are not called. */
-void bus_disconnect(bus *b, bus_peer link);
+void bus_disconnect(bus *b, bus_peer peer);
 
 bool bus_is_up(const bus *b, bus_peer peer);
 bool bus_is_ready(const bus *b, bus_peer peer);

@@ -135,7 +135,7 @@ void bus_contact_down(bus *b, bus_contact *c, const char *cause);
 void bus_requests_answer(bus *b, const bus_contact *c, const Bus__Envelope *envelope, bus_frame body);
 /* Their callbacks run at the next bus_requests_expire(). BUS_NO_PEER dooms all. */
 void bus_requests_doom(bus *b, bus_peer peer);
-void bus_requests_expire(void *bus);
+void bus_requests_expire(void *context);
 void bus_requests_free(bus *b);
 
 /* bus_link.c */

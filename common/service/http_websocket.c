@@ -138,8 +138,9 @@ void http_websockets_stop(http_server *server)
             uv_run(server->loop, UV_RUN_NOWAIT);
         lws_context_destroy(w->context);
     }
-    while (w->admissions)
-        release(server, w->admissions);
+    admission *a, *next;
+    HASH_ITER(hh, w->admissions, a, next)
+    release(server, a);
     free(w->protocols);
     free(w);
     server->websockets = NULL;

@@ -48,7 +48,9 @@ def test_includes_point_one_way():
         for header in re.findall(r'^#include ["<](.+)[">]', file.read_text(), re.MULTILINE)
     ]
     assert len(includes) > 500
-    assert [f"{path}: {header}: {fault}" for path, header in includes if (fault := fault_in(path, header))] == []
+    assert [
+        f"{path}: {header}: {fault}" for path, header in includes if (fault := fault_in(path, header))
+    ] == []
 
 
 @pytest.mark.parametrize(

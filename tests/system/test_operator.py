@@ -9,7 +9,9 @@ from support import BIN, HttpPlayer, Program, Refused, cli, quantity_of, unique_
 @pytest.fixture(params=["local", "remote"])
 def run(request, stack, tmp_path):
     remote = {"data_dir": tmp_path, "url": stack.urls[1], "operator_token": stack.operator_token}
-    return lambda *words, **options: stack.cli(*words, env=remote if request.param == "remote" else {}, **options)
+    return lambda *words, **options: stack.cli(
+        *words, env=remote if request.param == "remote" else {}, **options
+    )
 
 
 def test_actions_change_a_player_and_are_logged(stack, run):
@@ -115,7 +117,10 @@ def test_tail_prints_only_what_the_filters_let_through(stack, tmp_path):
 def test_nothing_works_without_the_operators_token(stack, tmp_path):
     player = stack.player()
     for words in [["status"], ["inspect", "tick"], ["tail"], ["admin", "give", player.name, "coins"]]:
-        assert "operator" in cli(*words, "--url", stack.url, env={"operator_token": player.token}, status=1).stderr
+        assert (
+            "operator"
+            in cli(*words, "--url", stack.url, env={"operator_token": player.token}, status=1).stderr
+        )
     assert "TICKSTONE_OPERATOR_TOKEN" in cli("status", "--url", stack.url, cwd=tmp_path, status=1).stderr
 
 

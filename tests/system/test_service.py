@@ -12,7 +12,11 @@ ROLES = ["store", "world", "tick", "duel", "gateway"]
 
 def alone(role):
     """Settings with which a service starts and finds nothing to talk to."""
-    return {"port": free_port(), "database_url": "postgresql:///none?host=/nonexistent", "name": f"lone-{role}"}
+    return {
+        "port": free_port(),
+        "database_url": "postgresql:///none?host=/nonexistent",
+        "name": f"lone-{role}",
+    }
 
 
 @pytest.mark.parametrize("program", ["tickstone"] + [f"tickstone-{role}" for role in ROLES])
@@ -73,7 +77,9 @@ def test_a_tcp_bus_needs_the_same_key_and_outlives_a_restart(new_service, tmp_pa
     listen = f"tcp://127.0.0.1:{free_port()}"
     settings = {"world_address": listen.replace("127.0.0.1", "localhost")}
     world = new_service("world", "--bus-listen", listen)
-    stranger = new_service("gateway", "--secrets-dir", tmp_path / "other", env=settings | {"port": free_port()})
+    stranger = new_service(
+        "gateway", "--secrets-dir", tmp_path / "other", env=settings | {"port": free_port()}
+    )
     stranger.wait_for_output("same bus-key")
     assert world.metrics()["tickstone_bus_peers"] == 0
 

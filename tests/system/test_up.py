@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from support import BIN, ROOT, Program, cli, free_port, is_running, request, wait_until
+from support import BIN, ROOT, Program, cli, free_port, is_running, quantity_of, request, wait_until
 
 SERVICES = ["store", "world", "tick", "duel", "gateway"]
 
@@ -24,7 +24,9 @@ def family_of(pid):
 def test_status_lists_every_process_of_several_worlds(new_stack):
     stack = new_stack(worlds=2, gateways=2)
     services = json.loads(stack.cli("status", "--json").stdout)["services"]
-    assert sorted(each["name"] for each in services) == sorted(["postgres", "tick", "duel", "gateway", *SERVICES])
+    assert sorted(each["name"] for each in services) == sorted(
+        ["postgres", "tick", "duel", "gateway", *SERVICES]
+    )
     for each in services:
         assert each["ready"]
         assert is_running(each["pid"])
@@ -34,7 +36,9 @@ def test_status_lists_every_process_of_several_worlds(new_stack):
         listed = json.loads(stack.cli("status", "--json", "--url", stack.urls[1]).stdout)["services"]
         return {each["pid"] for each in listed if each["ready"] and each["name"] != "postgres"}
 
-    wait_until(lambda: seen_through_a_gateway() == {each["pid"] for each in services if each["name"] != "postgres"})
+    wait_until(
+        lambda: seen_through_a_gateway() == {each["pid"] for each in services if each["name"] != "postgres"}
+    )
     assert [line for line in stack.logs() if line["level"] == "error"] == []
 
 
@@ -64,6 +68,14 @@ def test_killing_up_leaves_nothing_and_it_starts_again(new_stack):
     assert wait_until(lambda: player.me, ignoring=AssertionError)["inventory"] == before
 
 
+def test_a_gift_survives_a_crash(new_stack):
+    stack = new_stack()
+    ada = stack.player()
+    stack.admin("give", name=ada.name, item="rune_scimitar", quantity=1)
+    stack.kill("tick")
+    assert quantity_of(ada.me["inventory"], "rune_scimitar") == 1
+
+
 def test_status_says_who_waits_for_what(new_stack):
     stack = new_stack(without=["world"])
     assert "waiting for" in stack.cli("status", "--wait-seconds", 1, status=1).stdout
@@ -75,7 +87,9 @@ def test_an_outside_database_is_used_and_its_url_kept_from_the_others(new_stack)
     host = new_stack(without=SERVICES)
     stack = new_stack(env={"database_url": host.database_url})
     stack.account("outsider")
-    assert host.sql("select count(*) from pg_tables where schemaname not in ('pg_catalog', 'information_schema')")[0][0]
+    assert host.sql(
+        "select count(*) from pg_tables where schemaname not in ('pg_catalog', 'information_schema')"
+    )[0][0]
     assert "postgres" in stack.cli("status", "--wait-seconds", 50).stdout
     assert b"DATABASE_URL" not in Path(f"/proc/{stack.pid('gateway')}/environ").read_bytes()
 
@@ -134,7 +148,13 @@ def test_a_bad_command_or_token_is_named(stack):
 def test_an_installed_copy_runs_by_itself_as_any_user(tmp_path):
     """From nothing: a deep folder that only its owner can enter, no checkout in reach, and no cluster yet."""
     with tempfile.TemporaryDirectory() as top:
-        make = ["make", "install", f"BUILD={os.path.relpath(BIN.parent, ROOT)}", f"DESTDIR={top}/stage", "PREFIX=/opt"]
+        make = [
+            "make",
+            "install",
+            f"BUILD={os.path.relpath(BIN.parent, ROOT)}",
+            f"DESTDIR={top}/stage",
+            "PREFIX=/opt",
+        ]
         sanitized = ["SANITIZE=1"] if BIN.parent.name == "sanitize" else []
         subprocess.run(make + sanitized, cwd=ROOT, check=True, capture_output=True)
         prefix = Path(shutil.move(f"{top}/stage/opt", f"{top}/moved"))
@@ -150,7 +170,9 @@ def test_an_installed_copy_runs_by_itself_as_any_user(tmp_path):
             up = Program(command, tmp_path / "up.log", cwd=home, **who)
             try:
                 up.wait_for_output(f"{url}/v1/accounts")
-                wait_until(lambda url=url: "duel" in request("GET", url + "/v1/stream/state").json, "a duel to begin")
+                wait_until(
+                    lambda url=url: "duel" in request("GET", url + "/v1/stream/state").json, "a duel to begin"
+                )
                 if (ROOT / "clients/web").exists():
                     assert request("GET", url + "/").status == 200
                 assert "ready" in cli("status", cwd=home).stdout

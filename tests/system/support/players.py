@@ -112,7 +112,12 @@ class SocketPlayer:
     async def _connect(self, url):
         protocol = f"tickstone.v1.{self.encoding}"
         socket = await websockets.connect(
-            url, subprotocols=[protocol], max_size=None, ping_interval=None, open_timeout=PATIENCE_S, close_timeout=1
+            url,
+            subprotocols=[protocol],
+            max_size=None,
+            ping_interval=None,
+            open_timeout=PATIENCE_S,
+            close_timeout=1,
         )
         self._reader = asyncio.create_task(self._read(socket))
         return socket
@@ -120,7 +125,9 @@ class SocketPlayer:
     def _decode(self, frame):
         if self.encoding == "json":
             return json.loads(frame)
-        return json_format.MessageToDict(message("Update").FromString(frame), including_default_value_fields=True)
+        return json_format.MessageToDict(
+            message("Update").FromString(frame), including_default_value_fields=True
+        )
 
     async def _read(self, socket):
         try:
@@ -189,7 +196,9 @@ class SocketPlayer:
         command.setdefault("id", next(self._ids))
 
         def result_in(update):
-            return next((result for result in update.get("results", []) if result["id"] == command["id"]), None)
+            return next(
+                (result for result in update.get("results", []) if result["id"] == command["id"]), None
+            )
 
         start = len(self.updates)
         self.send(command)

@@ -18,7 +18,9 @@ ROOT = Path(__file__).resolve().parents[3]
 BIN = ROOT / os.environ.get("TICKSTONE_TEST_BIN", "build/bin")
 DATA = Path(os.environ["TICKSTONE_TEST_DATA"]).resolve() if os.environ.get("TICKSTONE_TEST_DATA") else None
 
-CRASH = re.compile(r"ERROR: \w+Sanitizer|: runtime error: |Assertion `.*' failed|ended by signal (4|6|7|8|11) ")
+CRASH = re.compile(
+    r"ERROR: \w+Sanitizer|: runtime error: |Assertion `.*' failed|ended by signal (4|6|7|8|11) "
+)
 PR_SET_PDEATHSIG = 1
 _libc = ctypes.CDLL(None)
 
@@ -46,7 +48,9 @@ def cli(*arguments, status=0, env=None, timeout=PATIENCE_S, program="tickstone",
         command, env=environment(env), capture_output=True, text=True, timeout=timeout, check=False, **options
     )
     assert_no_crash(done.stderr)
-    assert status in (None, done.returncode), f"{command} exited {done.returncode}:\n{done.stdout}{done.stderr}"
+    assert status in (None, done.returncode), (
+        f"{command} exited {done.returncode}:\n{done.stdout}{done.stderr}"
+    )
     return done
 
 
@@ -70,7 +74,9 @@ def is_running(pid):
 def read_metrics(admin_url):
     """Each sample by its name and labels, such as 'tickstone_bus_messages_total{direction="in"}'."""
     lines = request("GET", admin_url + "/metrics").text.splitlines()
-    return {line.rpartition(" ")[0]: float(line.rpartition(" ")[2]) for line in lines if not line.startswith("#")}
+    return {
+        line.rpartition(" ")[0]: float(line.rpartition(" ")[2]) for line in lines if not line.startswith("#")
+    }
 
 
 class Program:
@@ -102,7 +108,14 @@ class Program:
         Path(data_dir).mkdir(parents=True, exist_ok=True)
         stem = Path(data_dir) / f"{role}-{os.urandom(4).hex()}"
         url_file = stem.with_suffix(".url")
-        command = [BIN / f"tickstone-{role}", "--data-dir", data_dir, "--admin-url-file", url_file, *arguments]
+        command = [
+            BIN / f"tickstone-{role}",
+            "--data-dir",
+            data_dir,
+            "--admin-url-file",
+            url_file,
+            *arguments,
+        ]
         program = cls(command, stem.with_suffix(".log"), env)
         program.admin_url_file = url_file
         return program

@@ -37,10 +37,22 @@ class Stack:
         self.urls = [f"http://127.0.0.1:{self.port + i}" for i in range(gateways)]
         self.url = self.urls[0]
         self.env = SETTINGS | {"tick_ms": tick_ms} | (env or {})
-        self.arguments = ["--data-dir", self.data_dir, "--port", self.port, "--gateways", gateways, "--worlds", worlds]
+        self.arguments = [
+            "--data-dir",
+            self.data_dir,
+            "--port",
+            self.port,
+            "--gateways",
+            gateways,
+            "--worlds",
+            worlds,
+        ]
         for index, layer in enumerate([content] if isinstance(content, (dict, str, Path)) else content):
             is_inline = isinstance(layer, dict)
-            self.arguments += ["--content", write_content(self.folder / f"content-{index}", layer) if is_inline else layer]
+            self.arguments += [
+                "--content",
+                write_content(self.folder / f"content-{index}", layer) if is_inline else layer,
+            ]
         self.arguments += [f"--without={role}" for role in without]
         self._is_whole = not without
         self.up = None
@@ -54,7 +66,9 @@ class Stack:
             self.up.wait_for_output("Tickstone is running")
             self.wait_ready()
         else:
-            self.up.wait_until(lambda: all(map(self._has_started, self._record()["children"])), "the services")
+            self.up.wait_until(
+                lambda: all(map(self._has_started, self._record()["children"])), "the services"
+            )
         return self
 
     def _has_started(self, child):
@@ -78,7 +92,9 @@ class Stack:
     def spawn(self, role, *arguments, env=None):
         """One more service on this stack's bus and database. It stops with the stack."""
         database = {"database_url": self.database_url} if role == "store" else {}
-        self._spawned.append(Program.service(role, self.data_dir, *arguments, env=database | self.env | (env or {})))
+        self._spawned.append(
+            Program.service(role, self.data_dir, *arguments, env=database | self.env | (env or {}))
+        )
         return self._spawned[-1]
 
     # Processes
@@ -87,7 +103,9 @@ class Stack:
         return json.loads((self.data_dir / "up.json").read_text())
 
     def _child(self, service):
-        return next(child for child in self._record()["children"] if service in (child["name"], child["instance"]))
+        return next(
+            child for child in self._record()["children"] if service in (child["name"], child["instance"])
+        )
 
     def pid(self, service):
         return wait_until(lambda: self._child(service)["pid"], f"{service} to run")
@@ -184,7 +202,9 @@ class Stack:
 
     def get(self, path):
         """The JSON of a call that must succeed; as the operator under /v1/admin."""
-        return self.http("GET", path, token=self.operator_token if path.startswith("/v1/admin") else None).ok()
+        return self.http(
+            "GET", path, token=self.operator_token if path.startswith("/v1/admin") else None
+        ).ok()
 
     def admin(self, action, /, **fields):
         """admin("give", name="ada", item="coins", quantity=5), which must succeed."""
