@@ -71,7 +71,7 @@ static refusal check_arrows(const game *g, const player *p)
     const item_definition *arrows = content_item(g->content, p->character.equipment[SLOT_ARROWS].item);
     if (arrows->slot != SLOT_ARROWS)
         return REFUSAL_NO_ARROWS;
-    return arrows->required_bow_tier <= weapon_of(g, p)->bow_tier ? ACCEPTED : REFUSAL_WRONG_ARROWS;
+    return weapon_shoots(weapon_of(g, p), arrows) ? ACCEPTED : REFUSAL_WRONG_ARROWS;
 }
 
 static refusal check_runes(const game *g, const player *p)

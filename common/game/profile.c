@@ -4,7 +4,7 @@ enum {
     PERCENT = 100
 };
 
-static combat_profile profile_of(const content *c, const roll_rules *set, const combatant *who)
+combat_profile profile_of_combatant(const content *c, const roll_rules *set, const combatant *who)
 {
     combat_profile profile = {
         .type = who->type,
@@ -70,7 +70,7 @@ combat_profile profile_of_loadout(const content *c, const roll_rules *set, const
     const style_rules *style = &attack->styles[who.style];
     int32_t speed_ticks = (spell ? spell->speed_ticks : weapon->speed_ticks) + style->speed_ticks;
     int32_t reach = (spell ? spell->reach : weapon->reach) + style->reach;
-    combat_profile profile = profile_of(c, set, &who);
+    combat_profile profile = profile_of_combatant(c, set, &who);
     profile.speed_ticks = GREATER(speed_ticks, 1);
     profile.reach = CLAMPED(reach, 1, attack->max_reach);
     profile.min_range = spell ? 0 : weapon->min_range;
@@ -91,7 +91,7 @@ combat_profile profile_of_npc(const content *c, const roll_rules *set, const npc
         who.spell = content_spell(c, definition->spell);
         who.style = STYLE_AUTOCAST;
     }
-    combat_profile profile = profile_of(c, set, &who);
+    combat_profile profile = profile_of_combatant(c, set, &who);
     profile.speed_ticks = definition->speed_ticks;
     profile.reach = definition->reach;
     profile.aggro_modifier_pct = PERCENT;

@@ -62,5 +62,12 @@ typedef struct {
 
 /* `wanted` if the weapon has that style, else its default. */
 combat_style weapon_style(const weapon_definition *weapon, combat_style wanted);
+static inline bool weapon_shoots(const weapon_definition *bow, const item_definition *arrows)
+{
+    return arrows->required_bow_tier <= bow->bow_tier;
+}
+
+/* Only the rolls: speed, reach and the rest are left 0. */
+combat_profile profile_of_combatant(const content *c, const roll_rules *set, const combatant *who);
 combat_profile profile_of_loadout(const content *c, const roll_rules *set, const loadout *gear);
 combat_profile profile_of_npc(const content *c, const roll_rules *set, const npc_definition *definition);

@@ -1,0 +1,15 @@
+/* Reads one question for `tickstone calc`: who attacks whom, given in numbers or by content ids. */
+#pragma once
+
+#include "game/rolls.h"
+
+#include <jansson.h>
+
+typedef struct {
+    const roll_rules *set;
+    combat_profile attacker; /* its speed is 0 if the question does not tell */
+    combat_profile defender;
+    int32_t defender_hitpoints; /* 0 if the question does not tell */
+} calc_question;
+
+bool calc_question_read(const content *c, const json_t *input, calc_question *out, problem *why);
