@@ -198,7 +198,8 @@ END_TEST
 START_TEST(damage_is_capped_at_200_and_at_the_targets_hitpoints)
 {
     scene *s =
-        scene_new("items: [{id: doom, extends: bronze_sword, bonuses: {attackSlash: 900, strength: 9000}}]");
+        scene_new("{rules: {ruleSets: {hyperscape: {maxHitDivisor: 64}}},"
+                  " items: [{id: doom, extends: bronze_sword, bonuses: {attackSlash: 900, strength: 900}}]}");
     player *ada = scene_player(s, "ada", FIELD(0, 0));
     const entity *dummy = scene_npc(s, "dummy", FIELD(1, 0));
     const entity *goblin = scene_npc(s, "goblin", FIELD(-1, 0));

@@ -194,7 +194,7 @@ START_TEST(eating_or_picking_up_in_the_tick_of_a_lethal_hit_gives_one_death)
         *vector_push(&s->game->hits) = (hit){
             .attacker = brutes[i]->id, .target = ada->body.id, .target_life = ada->body.life, .damage = 50};
     scene_assert_ledger(s);
-    assert_pile(&grave_at(s, FIELD(0, 0))->record.contents, "shark 1, coins 9");
+    assert_pile(&grave_at(s, FIELD(0, 0))->record.contents, "coins 9, shark 1");
     ck_assert_str_eq(ada->lock->killed_by, "bBrute/b");
     ck_assert_str_eq(grave_at(s, FIELD(0, 0))->record.message, "Here lies ada, slain by bBrute/b.");
     scene_advance(s, 20);

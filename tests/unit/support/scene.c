@@ -261,10 +261,20 @@ const entity *scene_find(const scene *s, entity_kind kind, tile at)
     return e;
 }
 
-static void tally(int64_t *held, const item_amount *stacks, size_t count)
+void scene_tally(int64_t *held, const item_amount *stacks, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         held[stacks[i].item] += stacks[i].quantity;
+}
+
+void scene_tally_character(int64_t *held, const character *ch, const death_lock *lock)
+{
+    scene_tally(held, ch->inventory, INVENTORY_SLOTS_MAX);
+    scene_tally(held, ch->equipment, SLOT_COUNT);
+    scene_tally(held, ch->bank.items, ch->bank.count);
+    scene_tally(held, ch->claims.items, ch->claims.count);
+    if (lock)
+        scene_tally(held, lock->kept.items, lock->kept.count);
 }
 
 void scene_assert_ledger(scene *s)
@@ -276,16 +286,11 @@ void scene_assert_ledger(scene *s)
     for (const entity *e; (e = game_next_entity(s->game, &cursor));) {
         const player *p = as_player(e);
         if (p) {
-            tally(held, p->character.inventory, INVENTORY_SLOTS_MAX);
-            tally(held, p->character.equipment, SLOT_COUNT);
-            tally(held, p->character.bank.items, p->character.bank.count);
-            tally(held, p->character.claims.items, p->character.claims.count);
-            if (p->locked)
-                tally(held, p->lock->kept.items, p->lock->kept.count);
+            scene_tally_character(held, &p->character, p->locked ? p->lock : NULL);
         } else if (e->kind == KIND_GRAVE) {
-            tally(held, as_grave(e)->record.contents.items, as_grave(e)->record.contents.count);
+            scene_tally(held, as_grave(e)->record.contents.items, as_grave(e)->record.contents.count);
         } else if (e->kind == KIND_ITEM) {
-            tally(held, &as_ground_item(e)->record.stack, 1);
+            scene_tally(held, &as_ground_item(e)->record.stack, 1);
         }
     }
     for (uint32_t item = 0; item < count; item++)

@@ -82,6 +82,9 @@ void scene_forget(scene *s);
 int64_t scene_carried(const player *p, const char *item);
 /* The first entity of the kind on that tile, or NULL. */
 const entity *scene_find(const scene *s, entity_kind kind, tile at);
+/* These add to `held`, which is indexed by symbol. `lock` may be NULL. */
+void scene_tally(int64_t *held, const item_amount *stacks, size_t count);
+void scene_tally_character(int64_t *held, const character *ch, const death_lock *lock);
 /* Runs a step, and then compares the ledger with what players, locks, graves and the ground hold. It does not
  * know of stakes in escrow, or of players who entered with items or have left. */
 void scene_assert_ledger(scene *s);

@@ -1,0 +1,153 @@
+"""`tickstone calc` against the OSRS Wiki calculator's figures, and as people use it."""
+
+import csv
+import json
+import subprocess
+
+import pytest
+from support import BIN
+from support.programs import assert_no_crash, environment
+
+
+def calc(*questions, status=0, flags=()):
+    """Bytes are sent as they are, and anything else as JSON."""
+    lines = [q if isinstance(q, bytes) else json.dumps(q).encode() for q in questions]
+    command = [BIN / "tickstone", "calc", *flags]
+    done = subprocess.run(command, input=b"\n".join(lines), capture_output=True, env=environment(), check=False)
+    assert_no_crash(done.stderr.decode())
+    assert done.returncode == status, done.stderr
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def answered(path, count, attacker, defender):
+    """Pairs each row with its answer. A side maps its fields to columns; anything else is a constant."""
+    with path.open(newline="") as file:
+        rows = [
+            {key: int(cell) if cell.lstrip("-").isdigit() else cell for key, cell in row.items()}
+            for row in csv.DictReader(file)
+        ]
+    assert len(rows) == count
+
+    def fill(side, row):
+        return {field: row.get(column, column) for field, column in side.items()}
+
+    questions = [
+        {"rules": "osrs", "type": row["type"], "attacker": fill(attacker, row), "defender": fill(defender, row)}
+        for row in rows
+    ]
+    return zip(rows, calc(*questions), strict=True)
+
+
+OFFENSE = {
+    "level": "level",
+    "strengthLevel": "strength_level",
+    "attackBonus": "attack_bonus",
+    "strengthBonus": "strength_bonus",
+}
+
+
+def test_players_attack_as_the_wiki_calculator_says(data):
+    attacker = {
+        **OFFENSE,
+        "kind": "player",
+        "style": "style",
+        "accuracyPrayerPct": "accuracy_prayer_pct",
+        "strengthPrayerPct": "strength_prayer_pct",
+        "spell": "spell",
+    }
+    defender = {
+        "kind": "npc",
+        "defenseLevel": "npc_defense_level",
+        "magicLevel": "npc_magic_level",
+        "defenseBonus": "npc_defense_bonus",
+    }
+    for row, answer in answered(data / "osrs-player-attack.csv", 1500, attacker, defender):
+        got = (answer["attackRoll"], answer["defenseRoll"], answer["maxHit"])
+        assert got == (row["attack_roll"], row["defense_roll"], row["max_hit"]), row
+        assert answer["hitChance"] == pytest.approx(float(row["hit_chance"]), abs=6e-10), row
+
+
+def test_players_defend_as_the_wiki_calculator_says(data):
+    defender = {
+        "kind": "player",
+        "style": "defender_style",
+        "defenseLevel": "defense_level",
+        "magicLevel": "magic_level",
+        "defensePrayerPct": "defense_prayer_pct",
+        "defenseBonus": "defense_bonus",
+    }
+    for row, answer in answered(data / "osrs-player-defense.csv", 400, {"kind": "npc"}, defender):
+        assert answer["defenseRoll"] == row["defense_roll"], row
+
+
+def test_npcs_attack_as_the_wiki_calculator_says(data):
+    for row, answer in answered(data / "osrs-npc-attack.csv", 200, {**OFFENSE, "kind": "npc"}, {}):
+        assert answer["attackRoll"] == row["attack_roll"], row
+        assert row["max_hit"] in ("", answer["maxHit"]), row
+
+
+def test_absent_numbers_are_0_and_absent_levels_1():
+    (answer,) = calc({})
+    assert (answer["attackRoll"], answer["defenseRoll"], answer["maxHit"]) == (12 * 64, 10 * 64, 1)
+    assert "damagePerSecond" not in answer
+
+
+def test_gear_against_an_npc_is_the_same_as_its_numbers(tmp_path):
+    (tmp_path / "npcs.yaml").write_text(
+        "- {id: post, name: Post, stats: {level: 1, health: 1, defense: 20}, bonuses: {defenseSlash: 10}}"
+    )
+    levels = {"level": 60, "strengthLevel": 60, "style": "aggressive"}
+    bonuses = {"attackBonus": 45, "strengthBonus": 44, "strengthPrayerPct": 10, "speedTicks": 3}
+    by_ids, by_numbers = calc(
+        {
+            "attacker": {**levels, "gear": ["rune_scimitar"], "prayers": ["superhuman_strength"]},
+            "defender": {"npc": "post"},
+        },
+        {"attacker": {**levels, **bonuses}, "defender": {"defenceLevel": 20, "defenseBonus": 10, "hitpoints": 1}},
+        flags=["--content", tmp_path],
+    )
+    assert by_ids == by_numbers
+    assert (by_ids["attackRoll"], by_ids["defenseRoll"], by_ids["maxHit"]) == (68 * 109, 29 * 74, 13)
+    chance = 1 - (29 * 74 + 2) / (2 * (68 * 109 + 1))
+    assert by_ids["damagePerSecond"] == pytest.approx(chance * 6.5 / 1.8)
+    assert by_ids["secondsToKill"] == pytest.approx(1.8 / (chance * 13 / 14))
+
+
+def test_time_to_kill_counts_every_way_there():
+    (answer,) = calc({"attacker": {"spell": "wind_strike"}, "defender": {"hitpoints": 2}})
+    each = answer["hitChance"] / 3
+    from_one = 1 / (2 * each)
+    assert answer["attacksToKill"] == pytest.approx((1 + each * from_one) / (2 * each))
+
+
+def test_an_attack_that_cannot_hurt_never_kills():
+    (answer,) = calc({"attacker": {"attackBonus": -64, "speedTicks": 4}, "defender": {"npc": "goblin"}})
+    assert (answer["damagePerSecond"], answer["secondsToKill"]) == (0, None)
+
+
+def test_a_bad_line_is_answered_with_its_cause_and_the_rest_go_on():
+    causes = [
+        (b"{", "not JSON"),
+        (b'{"a\xff', "not JSON"),
+        (b"[" * 5000, "not JSON"),
+        ([], "one JSON object"),
+        ({"rules": "rs3"}, "hyperscape, osrs"),
+        ({"attacker": {"levle": 3}}, 'did you mean "level"'),
+        ({"attacker": {"level": 1.5}}, "whole number"),
+        ({"attacker": {"level": 10001}}, "0 to 10000"),
+        ({"attacker": {"gear": ["rune_scimtar"]}}, 'did you mean "rune_scimitar"'),
+        ({"attacker": {"gear": ["shortbow"]}}, "no arrows"),
+        ({"attacker": {"gear": ["shortbow", "rune_arrow"]}}, "too weak"),
+        ({"attacker": {"gear": ["bronze_2h_sword", "bronze_kiteshield"]}}, "two-handed"),
+        ({"attacker": {"gear": ["staff"], "style": "rapid"}}, "no rapid style"),
+        ({"attacker": {"gear": [], "attackBonus": 1}}, "cannot be given with gear"),
+        ({"attacker": {"prayers": ["thick_skin", "rock_skin"]}}, "conflicts"),
+        ({"type": "magic", "attacker": {"npc": "goblin"}}, "uses melee"),
+        ({"defender": {"npc": "goblim"}}, 'defender: unknown NPC "goblim"'),
+        (b"{" + b" " * 65535 + b"}", "at most 65536 bytes"),
+    ]
+    good = [b"\xef\xbb\xbf{}\r", b"", {"attacker": {"level": 10000}}, b"{" + b" " * 65534 + b"}"]
+    answers = calc(*(question for question, _ in causes), *good, status=1)
+    for (_, cause), answer in zip(causes, answers, strict=False):
+        assert cause in answer["error"]["message"]
+    assert ["maxHit" in answer for answer in answers[len(causes) :]] == [True] * 3

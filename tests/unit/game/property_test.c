@@ -1,0 +1,289 @@
+/* Random players in a small world. What the steps' outputs say is kept in books, as a database would keep it,
+ * and the books must balance after every tick. */
+#include "base/buffer.h"
+#include "game/npc.h"
+#include "game/object.h"
+#include "tests/unit/game/cast.h"
+
+enum {
+    ACCOUNTS = 8,
+    SEEDS = 6,
+    TICKS = 1200,
+    SYMBOLS_MAX = 1024
+};
+
+static const char SHORT_TIMERS[] =
+    "rules: {death: {graveTicks: 90, graveSpillTicks: 40, wildernessOwnedTicks: 5,"
+    " wildernessLastsTicks: 30}, items: {droppedLastsTicks: 25, bankSlots: 6}}";
+static const char *const IDS[] = {
+    "coins",           "shark",        "shrimp",     "bones",        "shortbow",   "bronze_arrow",
+    "steel_arrow",     "staff_of_air", "mind_rune",  "air_rune",     "rune_sword", "bronze_kiteshield",
+    "bronze_2h_sword", "wind_strike",  "thick_skin", "protect_item", "hawk_eye"};
+
+typedef struct {
+    bool saved, locked;
+    character character;
+    death_lock lock;
+    entity_id id; /* while it is in the world */
+} account_row;
+
+typedef struct {
+    const content *content;
+    game *game;
+    random_stream random;
+    account_row accounts[ACCOUNTS + 1];
+    VECTOR(grave_record) graves;
+    VECTOR(ground_record) ground;
+    int64_t ledger[SYMBOLS_MAX];
+    uint64_t next_key;
+    uint32_t tick, deaths;
+    uint64_t accepted_kinds;
+    buffer before, after;
+} books;
+
+static uint32_t below(books *b, uint32_t bound)
+{
+    return random_below(&b->random, bound);
+}
+
+/* On both sides of the line between the haven and the wilderness. */
+static tile some_tile(books *b)
+{
+    return (tile){1030 + (int32_t)below(b, 6), 1077 + (int32_t)below(b, 6)};
+}
+
+static void open_world(books *b)
+{
+    game_options options = {.content = b->content, .tick = b->tick, .next_key = b->next_key};
+    random_fill(&b->random, options.key, sizeof options.key);
+    game_free(b->game);
+    b->game = game_new(&options);
+    vector_each (record, &b->graves)
+        game_restore_grave(b->game, record);
+    vector_each (record, &b->ground)
+        game_restore_ground_item(b->game, record);
+    for (size_t i = 0; i <= ACCOUNTS; i++)
+        b->accounts[i].id = ENTITY_NONE;
+    npc_spawn(b->game, scene_symbol("bank_clerk"), (tile){1031, 1076});
+    npc_spawn(b->game, scene_symbol("shopkeeper"), (tile){1034, 1076});
+    npc_spawn(b->game, scene_symbol("goblin"), (tile){1032, 1083});
+    npc_spawn(b->game, scene_symbol("dark_wizard"), (tile){1035, 1084});
+    object_place(b->game, scene_symbol("altar"), (tile){1028, 1079});
+}
+
+static void copy_list(item_list *to, const item_list *from)
+{
+    vector_clear(to);
+    vector_each (stack, from)
+        *vector_push(to) = *stack;
+}
+
+static void keep_character(books *b, const character_save *save)
+{
+    const player *p = save->player;
+    account_row *row = &b->accounts[p->account];
+    character next = p->character;
+    next.bank = row->character.bank;
+    next.claims = row->character.claims;
+    if (save->parts & PART_BANK)
+        copy_list(&next.bank, &p->character.bank);
+    if (save->parts & PART_CLAIMS)
+        copy_list(&next.claims, &p->character.claims);
+    row->character = next;
+    row->saved = true;
+    if (save->lock_changed)
+        row->locked = p->locked;
+    if (save->lock_changed && p->locked)
+        row->lock = *p->lock;
+    if (save->release)
+        row->id = ENTITY_NONE;
+}
+
+#define keep_record(rows, record, exists)              \
+    do {                                               \
+        for (uint32_t i = (rows)->count; i-- > 0;)     \
+            if ((rows)->items[i].key == (record)->key) \
+                vector_remove(rows, i);                \
+        if (exists)                                    \
+            *vector_push(rows) = *(record);            \
+    } while (0)
+
+static void commit(books *b, const game_output *out)
+{
+    vector_each (save, &out->saves)
+        keep_character(b, save);
+    vector_each (record, &out->graves)
+        keep_record(&b->graves, *record, (*record)->contents.count > 0);
+    vector_each (record, &out->ground_items)
+        keep_record(&b->ground, *record, (*record)->stack.quantity > 0);
+    vector_each (entry, &out->ledger)
+        b->ledger[entry->item] += (int64_t)entry->created - (int64_t)entry->destroyed;
+    vector_each (e, &out->events)
+        b->deaths += e->kind == EVENT_ENTITY_DEATH && e->death.kind == KIND_PLAYER;
+    b->tick = out->tick;
+    b->next_key = out->next_key;
+    game_set_durable_tick(b->game, b->tick - LESSER(b->tick, below(b, 3)));
+}
+
+static void audit(const books *b, uint64_t seed)
+{
+    int64_t held[SYMBOLS_MAX] = {0};
+    for (size_t i = 1; i <= ACCOUNTS; i++) {
+        const account_row *row = &b->accounts[i];
+        scene_tally_character(held, &row->character, row->locked ? &row->lock : NULL);
+    }
+    vector_each (record, &b->graves)
+        scene_tally(held, record->contents.items, record->contents.count);
+    vector_each (record, &b->ground)
+        scene_tally(held, &record->stack, 1);
+    if (memcmp(held, b->ledger, sizeof held) != 0)
+        ck_abort_msg("seed %llu, tick %u: the books do not balance", (unsigned long long)seed, b->tick);
+}
+
+static entity_id some_target(books *b, const player *p, command_kind kind)
+{
+    entity_kind wanted = kind == COMMAND_PICK_UP ? KIND_ITEM
+                         : kind == COMMAND_LOOT  ? KIND_GRAVE
+                                                 : below(b, 2);
+    if (below(b, 8) == 0)
+        wanted = below(b, KIND_COUNT);
+    entity_id chosen = below(b, 2000);
+    uint32_t seen = 0;
+    rect zones = rect_grown(rect_of_tile(zone_of(p->body.at)), 1);
+    rect_each (zone, zones)
+        for (const entity *e = game_zone_first(b->game, zone, wanted); e; e = game_zone_next(e))
+            chosen = below(b, ++seen) == 0 ? e->id : chosen;
+    return chosen;
+}
+
+static command some_command(books *b, const player *p)
+{
+    static const uint32_t quantities[] = {0, 0, 0, 1, 1, 2, 30, INT32_MAX, UINT32_MAX};
+    static const char *const texts[] = {"gg", "", "\xff", NULL};
+    command c = {.kind = below(b, COMMAND_JOIN_QUEUE), .player = p->body.id, .on = below(b, 3) > 0};
+    if (p->session.kind != SESSION_NONE && below(b, 4) > 0)
+        c.kind = COMMAND_CHOOSE + below(b, COMMAND_CLAIM - COMMAND_CHOOSE);
+    if (c.kind == COMMAND_LOGOUT && below(b, 4) > 0)
+        c.kind = COMMAND_INTERACT;
+    c.target = some_target(b, p, c.kind);
+    c.item = below(b, 6) == 0 ? SYMBOL_NONE : scene_symbol(IDS[below(b, COUNT_OF(IDS))]);
+    c.text = texts[below(b, COUNT_OF(texts))];
+    c.quantity = quantities[below(b, COUNT_OF(quantities))];
+    if (c.kind == COMMAND_INTERACT)
+        c.option = below(b, OPTION_COUNT + 1);
+    if (c.kind == COMMAND_MOVE)
+        c.to = some_tile(b);
+    if (c.kind == COMMAND_SET_STYLE || c.kind == COMMAND_UNEQUIP)
+        c.quantity = below(b, SLOT_COUNT + 2);
+    return c;
+}
+
+/* Every change to anything else shows in the output. */
+static void take_snapshot(const game *g, const player *p, buffer *out)
+{
+    buffer_clear(out);
+    buffer_append(out, g, sizeof *g);
+    buffer_append(out, p, sizeof *p);
+    buffer_append(out, p->character.bank.items, p->character.bank.count * sizeof(item_amount));
+    buffer_append(out, p->character.claims.items, p->character.claims.count * sizeof(item_amount));
+    buffer_append(out, g->out->changes.items, g->out->changes.count * sizeof(entity_change));
+    buffer_append(out, g->out->ledger.items, g->out->ledger.count * sizeof(ledger_entry));
+    buffer_append(out, g->shortages.items, g->shortages.count * sizeof(shortage));
+}
+
+static void try_something(books *b, const player *p)
+{
+    command c = some_command(b, p);
+    take_snapshot(b->game, p, &b->before);
+    uint64_t legal = game_legal_commands(b->game, p);
+    refusal foretold = game_check(b->game, &c);
+    refusal answer = game_command(b->game, &c);
+    take_snapshot(b->game, p, &b->after);
+    bool changed =
+        b->before.size != b->after.size || memcmp(b->before.data, b->after.data, b->before.size) != 0;
+    if (answer != foretold || (answer != ACCEPTED && changed))
+        ck_abort_msg("%s was refused with \"%s\", but changed something", command_name(c.kind),
+                     refusal_code(answer));
+    /* Switching off a prayer that is off is accepted, but is no reason to offer the command. */
+    if (answer == ACCEPTED && !(legal >> c.kind & 1U) && (c.kind != COMMAND_SET_PRAYER || c.on))
+        ck_abort_msg("%s was accepted, but not listed as legal", command_name(c.kind));
+    b->accepted_kinds |= (uint64_t)(answer == ACCEPTED) << c.kind;
+}
+
+static void meddle(books *b, const player *p)
+{
+    symbol item = scene_symbol(IDS[below(b, COUNT_OF(IDS))]);
+    uint32_t most = content_item(b->content, item)->stackable && below(b, 2) ? INT32_MAX : 6;
+    if (below(b, 12) == 0)
+        game_give(b->game, p->body.id, item, 1 + below(b, most));
+    if (below(b, 40) == 0)
+        game_damage(b->game, p->body.id, 1 + below(b, 20));
+    if (below(b, 40) == 0)
+        game_set_level(b->game, p->body.id, below(b, SKILL_COUNT), 1 + below(b, 60));
+    if (below(b, 300) == 0)
+        game_disconnect(b->game, p->body.id);
+    if (p->body.at.x < 1000)
+        game_teleport(b->game, p->body.id, some_tile(b));
+}
+
+static void play_tick(books *b)
+{
+    for (uint32_t account = 1; account <= ACCOUNTS; account++) {
+        account_row *row = &b->accounts[account];
+        if (row->id == ENTITY_NONE)
+            row->id = game_enter(b->game, &(player_arrival){.account = account,
+                                                            .name = "someone",
+                                                            .character = row->saved ? &row->character : NULL,
+                                                            .lock = row->locked ? &row->lock : NULL});
+        const player *p = game_player(b->game, row->id);
+        meddle(b, p);
+        for (uint32_t left = below(b, 3); left > 0; left--)
+            try_something(b, p);
+    }
+    const game_output *out = game_step(b->game, NULL, 0);
+    /* A crash loses the tick that was not yet stored. */
+    if (below(b, 250) == 0)
+        open_world(b);
+    else
+        commit(b, out);
+    if (below(b, 400) == 0)
+        game_set_content(b->game, b->content);
+}
+
+static void books_free(books *b)
+{
+    game_free(b->game);
+    for (size_t i = 0; i <= ACCOUNTS; i++)
+        character_free(&b->accounts[i].character);
+    vector_free(&b->graves);
+    vector_free(&b->ground);
+    buffer_free(&b->before);
+    buffer_free(&b->after);
+    free(b);
+}
+
+START_TEST(the_books_balance_and_refusals_change_nothing)
+{
+    const content *c = scene_content_with(SHORT_TIMERS);
+    ck_assert_uint_le(symbols_count(c->symbols), SYMBOLS_MAX);
+    uint64_t accepted_kinds = 0;
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+        books *b = memory_new(1, sizeof *b);
+        b->content = c;
+        random_seed(&b->random, seed);
+        open_world(b);
+        for (int tick = 0; tick < TICKS; tick++) {
+            play_tick(b);
+            audit(b, seed);
+        }
+        ck_assert_uint_gt(b->deaths, 20);
+        accepted_kinds |= b->accepted_kinds;
+        books_free(b);
+    }
+    for (command_kind kind = 0; kind < COMMAND_JOIN_QUEUE; kind++)
+        ck_assert_msg(accepted_kinds >> kind & 1U, "no %s was ever accepted", command_name(kind));
+    content_release(c);
+}
+END_TEST
+
+SUITE("properties", the_books_balance_and_refusals_change_nothing)
