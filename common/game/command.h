@@ -56,6 +56,8 @@ typedef enum {
     COMMAND_KIND_COUNT
 } command_kind;
 
+#define COMMAND_BIT(kind) (UINT64_C(1) << (kind))
+
 typedef enum {
     OPTION_ANY,
     OPTION_TALK,

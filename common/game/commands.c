@@ -132,19 +132,27 @@ const char *command_name(command_kind kind)
     return kind < COMMAND_KIND_COUNT ? commands[kind].name : "";
 }
 
-refusal command_check_kind(const game *g, const player *p, command_kind kind)
+static refusal check_flags(const game *g, uint32_t flags, bool dead, bool house)
 {
-    uint32_t flags = commands[kind].flags;
     if (g->fight && (flags & WORLD_ONLY))
         return REFUSAL_IN_DUEL;
-    if (p->body.dead && !(flags & EVEN_DEAD))
+    if (dead && !(flags & EVEN_DEAD))
         return REFUSAL_DEAD;
-    return p->house && (flags & OWNERS_ONLY) ? REFUSAL_HOUSE_AGENT : ACCEPTED;
+    return house && (flags & OWNERS_ONLY) ? REFUSAL_HOUSE_AGENT : ACCEPTED;
+}
+
+void commands_open(game *g)
+{
+    for (command_kind kind = 0; kind < COMMAND_KIND_COUNT; kind++)
+        for (int dead = 0; dead <= 1; dead++)
+            for (int house = 0; house <= 1; house++)
+                if (check_flags(g, commands[kind].flags, dead, house) == ACCEPTED)
+                    g->open_commands[dead][house] |= COMMAND_BIT(kind);
 }
 
 refusal command_check(const game *g, const player *p, const command *c)
 {
-    refusal why = command_check_kind(g, p, c->kind);
+    refusal why = check_flags(g, commands[c->kind].flags, p->body.dead, p->house);
     return why == ACCEPTED && commands[c->kind].check ? commands[c->kind].check(g, p, c) : why;
 }
 

@@ -14,6 +14,7 @@ void entities_open(game *g)
     if (g->fight)
         return;
     g->zones = memory_new((size_t)ZONE_PERIOD * ZONE_PERIOD * KIND_COUNT, sizeof(entity *));
+    g->zone_items = memory_new((size_t)ZONE_PERIOD * ZONE_PERIOD, sizeof *g->zone_items);
     vector_push(&g->slots); /* slot 0 stays empty, so that no id is ENTITY_NONE */
 }
 
@@ -49,6 +50,7 @@ void entities_close(game *g)
     vector_free(&g->players);
     vector_free(&g->slots);
     free((void *)g->zones);
+    free(g->zone_items);
 }
 
 void entities_recycle(game *g)
@@ -113,10 +115,19 @@ entity *entity_create_guest(game *g, entity_id id, size_t size)
     return e;
 }
 
+static size_t zone_cell(tile zone)
+{
+    return (size_t)((uint32_t)zone.z % ZONE_PERIOD) * ZONE_PERIOD + (uint32_t)zone.x % ZONE_PERIOD;
+}
+
 static entity **zone_head(const game *g, tile zone, entity_kind kind)
 {
-    size_t cell = (uint32_t)zone.z % ZONE_PERIOD * ZONE_PERIOD + (uint32_t)zone.x % ZONE_PERIOD;
-    return &g->zones[(size_t)kind * ZONE_PERIOD * ZONE_PERIOD + cell];
+    return &g->zones[(size_t)kind * ZONE_PERIOD * ZONE_PERIOD + zone_cell(zone)];
+}
+
+uint32_t zone_count_items(const game *g, tile zone)
+{
+    return g->zone_items[zone_cell(zone)];
 }
 
 static entity *first_within(entity *e, tile zone)
@@ -144,6 +155,8 @@ static void zone_link(game *g, entity *e)
     if (*head)
         (*head)->zone_previous = e;
     *head = e;
+    if (e->kind == KIND_ITEM)
+        g->zone_items[zone_cell(zone_of(e->at))]++;
 }
 
 static void zone_unlink(game *g, entity *e)
@@ -155,6 +168,8 @@ static void zone_unlink(game *g, entity *e)
     else
         *zone_head(g, zone_of(e->at), e->kind) = e->zone_next;
     e->zone_next = e->zone_previous = NULL;
+    if (e->kind == KIND_ITEM)
+        g->zone_items[zone_cell(zone_of(e->at))]--;
 }
 
 void entity_occupy(game *g, entity *e, bool occupies)

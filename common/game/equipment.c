@@ -19,9 +19,10 @@ static refusal take_off(const game *g, outfit *o, worn_slot slot, int32_t first_
     item_amount worn = o->equipment[slot];
     if (worn.item == SYMBOL_NONE)
         return ACCEPTED;
-    refusal why = slots_shortfall(g, o->inventory, worn.item, worn.quantity);
     stack_take(&o->equipment[slot], slots_add(g, o->inventory, worn.item, worn.quantity, first_choice));
-    return o->equipment[slot].item == SYMBOL_NONE ? ACCEPTED : why;
+    if (o->equipment[slot].item == SYMBOL_NONE)
+        return ACCEPTED;
+    return slots_shortfall(g, o->inventory, worn.item, worn.quantity);
 }
 
 static refusal check_wearable(const game *g, const player *p, const item_definition *item)

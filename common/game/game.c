@@ -83,6 +83,7 @@ game *game_new(const game_options *options)
     g->owns_router = !options->router;
     g->router = g->owns_router ? router_new() : options->router;
     g->grid = g->fight ? grid_extract(g->content->grid, options->arena) : grid_clone(g->content->grid);
+    commands_open(g);
     entities_open(g);
     if (!g->fight) {
         objects_open(g);

@@ -68,11 +68,8 @@ void ground_lay(game *g, tile at, item_amount stack, const player *owner, int32_
 
 static bool ground_has_room(const game *g, tile at)
 {
-    uint32_t count = 0;
-    for (const entity *e = zone_first(g, zone_of(at), KIND_ITEM); e && count < GAME_ZONE_ITEMS_MAX;
-         e = zone_next(e))
-        count++;
-    return count < GAME_ZONE_ITEMS_MAX && g->counts[KIND_ITEM] < GAME_GROUND_ITEMS_MAX;
+    return zone_count_items(g, zone_of(at)) < GAME_ZONE_ITEMS_MAX &&
+           g->counts[KIND_ITEM] < GAME_GROUND_ITEMS_MAX;
 }
 
 void ground_create_drop(game *g, tile at, item_amount stack, const player *owner)

@@ -8,23 +8,21 @@ typedef struct {
     const game *g;
     const player *p;
     uint64_t legal;
+    uint64_t unsettled; /* the kinds that are worth another try */
 } survey;
 
-static bool is_found(const survey *s, command_kind kind)
+static inline void try_command(survey *s, command_kind kind, symbol id, bool on)
 {
-    return s->legal >> kind & 1U;
+    if (!(s->unsettled & COMMAND_BIT(kind)) ||
+        command_check(s->g, s->p, &(command){.kind = kind, .item = id, .on = on}) != ACCEPTED)
+        return;
+    s->legal |= COMMAND_BIT(kind);
+    s->unsettled &= ~COMMAND_BIT(kind);
 }
 
-static void try_command(survey *s, const command *c)
+static inline void try_item(survey *s, command_kind kind, symbol item)
 {
-    if (!is_found(s, c->kind) && command_check(s->g, s->p, c) == ACCEPTED)
-        s->legal |= UINT64_C(1) << c->kind;
-}
-
-static void try_item(survey *s, command_kind kind, symbol item)
-{
-    if (!is_found(s, kind))
-        try_command(s, &(command){.kind = kind, .item = item});
+    try_command(s, kind, item, false);
 }
 
 static void try_carried(survey *s)
@@ -65,29 +63,29 @@ static void try_session(survey *s)
 static void try_prayers(survey *s)
 {
     const content *c = s->g->content;
-    for (uint32_t i = 0; i < c->prayers.count && !is_found(s, COMMAND_SET_PRAYER); i++)
+    if (s->p->prayers == 0 && s->p->character.prayer_units == 0)
+        return;
+    for (uint32_t i = 0; i < c->prayers.count && (s->unsettled & COMMAND_BIT(COMMAND_SET_PRAYER)); i++)
         if (c->prayers.items[i].level <= s->p->levels[SKILL_PRAYER])
-            try_command(s, &(command){.kind = COMMAND_SET_PRAYER,
-                                      .prayer = c->prayers.items[i].id,
-                                      .on = !(s->p->prayers >> i & 1U)});
+            try_command(s, COMMAND_SET_PRAYER, c->prayers.items[i].id, !(s->p->prayers >> i & 1U));
 }
 
 uint64_t game_legal_commands(const game *g, const player *p)
 {
-    /* Whether these pass depends on a target or a text, which is the player's to find. */
-    static const command_kind open_ended[] = {
-        COMMAND_STOP,         COMMAND_PICK_UP, COMMAND_LOOT,
-        COMMAND_INTERACT,     COMMAND_CHAT,    COMMAND_SET_STYLE,
-        COMMAND_SET_AUTOCAST, COMMAND_SET_RUN, COMMAND_SET_AUTO_RETALIATE,
-        COMMAND_SWAP_SLOTS};
-    survey s = {g, p, g->fight ? 0 : duels_legal_commands(g, p)};
+    /* Some value always passes for these, or it depends on a target, which is the player's to find. */
+    static const uint64_t open_ended =
+        COMMAND_BIT(COMMAND_STOP) | COMMAND_BIT(COMMAND_PICK_UP) | COMMAND_BIT(COMMAND_LOOT) |
+        COMMAND_BIT(COMMAND_INTERACT) | COMMAND_BIT(COMMAND_CHAT) | COMMAND_BIT(COMMAND_SET_STYLE) |
+        COMMAND_BIT(COMMAND_SET_AUTOCAST) | COMMAND_BIT(COMMAND_SET_RUN) |
+        COMMAND_BIT(COMMAND_SET_AUTO_RETALIATE) | COMMAND_BIT(COMMAND_SWAP_SLOTS);
+    survey s = {g, p, g->fight ? 0 : duels_legal_commands(g, p), g->open_commands[p->body.dead][p->house]};
     if (p->duel.parked)
         return s.legal;
-    for (size_t i = 0; i < COUNT_OF(open_ended); i++)
-        s.legal |= (uint64_t)(command_check_kind(g, p, open_ended[i]) == ACCEPTED) << open_ended[i];
+    s.legal |= s.unsettled & open_ended;
     if (p->body.dead)
         return s.legal;
-    s.legal |= (uint64_t)(attack_supplied(g, p) == ACCEPTED) << COMMAND_ATTACK;
+    if (attack_supplied(g, p) == ACCEPTED)
+        s.legal |= COMMAND_BIT(COMMAND_ATTACK);
     try_item(&s, COMMAND_MOVE, SYMBOL_NONE);
     try_item(&s, COMMAND_CLAIM, SYMBOL_NONE);
     try_item(&s, COMMAND_LOGOUT, SYMBOL_NONE);

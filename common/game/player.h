@@ -57,8 +57,8 @@ void errands_finish(game *g);
 /* The two halves of game_command(), for all but duel commands, whether or not the player is parked. */
 refusal command_check(const game *g, const player *p, const command *c);
 void command_apply(game *g, player *p, const command *c);
-/* The part of the check that does not depend on the command's values. */
-refusal command_check_kind(const game *g, const player *p, command_kind kind);
+/* Fills in `g->open_commands`. */
+void commands_open(game *g);
 
 COMMAND_HANDLERS(eat);
 COMMAND_HANDLERS(bury);

@@ -55,6 +55,8 @@ struct game {
     uint32_t durable_tick;
     bool fight;
     duel_terms bans; /* what a fight forbids; zeroed in a world */
+    /* The kinds of command that are not refused whatever their values: for the dead or not, house or not. */
+    uint64_t open_commands[2][2];
     grid *grid;
     router *router;
     bool owns_router;
@@ -75,6 +77,7 @@ struct game {
     entity_list spare[KIND_COUNT]; /* memory to use again */
     entity_list gone, gone_before; /* in this tick and the last; outputs still point to them */
     entity **zones;
+    uint32_t *zone_items;
 
     movement_state movement;
     struct npc_state *npcs; /* these three are NULL in a fight */
@@ -140,6 +143,8 @@ static inline player *player_find(const game *g, entity_id id)
 /* As game_zone_first() and game_zone_next(). The body of a loop must not move the entity. */
 entity *zone_first(const game *g, tile zone, entity_kind kind);
 entity *zone_next(const entity *e);
+/* Of ground items. Zones that lie a multiple of 1,024 tiles apart on both axes are counted together. */
+uint32_t zone_count_items(const game *g, tile zone);
 
 /* Output. */
 

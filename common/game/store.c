@@ -102,8 +102,9 @@ static refusal trade_check_room(const game *g, const player *p, trade t)
     item_amount slots[INVENTORY_SLOTS_MAX];
     memcpy(slots, p->character.inventory, sizeof slots);
     slots_take(slots, t.paid, t.paid_quantity);
-    refusal why = slots_shortfall(g, slots, t.received, t.received_quantity);
-    return slots_add(g, slots, t.received, t.received_quantity, 0) == t.received_quantity ? ACCEPTED : why;
+    if (slots_add(g, slots, t.received, t.received_quantity, 0) == t.received_quantity)
+        return ACCEPTED;
+    return slots_shortfall(g, slots, t.received, t.received_quantity);
 }
 
 static void trade_apply(game *g, player *p, trade t, ledger_reason reason)
