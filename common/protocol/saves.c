@@ -5,9 +5,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-/* A gravestone's id is "WORLD-KEY", since keys are unique only within a world. */
+/* A gravestone's id is "gravestone_WORLD_KEY", since keys are unique only within a world. */
 enum {
-    GRAVESTONE_ID_BYTES = 40
+    GRAVESTONE_ID_BYTES = 48
 };
 
 static void item_list_write(buffer *out, uint32_t field, const symbols *names, const item_list *list)
@@ -59,7 +59,7 @@ void death_lock_change_write(buffer *out, uint32_t field, const symbols *names, 
         const death_lock *lock = p->lock;
         char gravestone[GRAVESTONE_ID_BYTES] = "";
         if (lock->grave_key)
-            snprintf(gravestone, sizeof gravestone, "%u-%" PRIu64, world, lock->grave_key);
+            snprintf(gravestone, sizeof gravestone, "gravestone_%u_%" PRIu64, world, lock->grave_key);
         size_t inner = wire_open(out, 2);
         wire_text(out, 1, p->name);
         wire_text(out, 2, gravestone);
@@ -185,7 +185,7 @@ bool character_from_message(symbols *names, const Bus__Character *message, chara
 
 bool death_lock_from_message(symbols *names, const Pb__DeathLock *message, death_lock *out, problem *why)
 {
-    const char *key = strrchr(message->gravestone_id, '-');
+    const char *key = strrchr(message->gravestone_id, '_');
     *out = (death_lock){.grave_key = key ? strtoull(key + 1, NULL, 10) : 0,
                         .position = read_tile(message->position),
                         .in_wilderness = strcmp(message->zone_type, "wilderness") == 0,

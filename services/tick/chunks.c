@@ -29,7 +29,8 @@ static span encode(mirror *m, zone *z, span_kind kind)
     if (kind == SPAN_CHANGES) {
         write_removals(m, z, false);
         for (const news *n = news_at(m, z->first_put); n; n = news_at(m, n->next))
-            entity_write(&m->pool, UPDATE_ENTITIES, m->game, n->entity);
+            if (!z->crowded || zone_shows(z, n->entity->id))
+                entity_write(&m->pool, UPDATE_ENTITIES, m->game, n->entity);
     } else if (kind == SPAN_WHOLE) {
         vector_each (who, &z->shown)
             entity_write(&m->pool, UPDATE_ENTITIES, m->game, who->entity);

@@ -42,20 +42,6 @@ static uint32_t add_news(mirror *m, news item)
     return m->news.count;
 }
 
-/* The count if it is not there. */
-static uint32_t find_member(const member *members, uint32_t count, entity_id id)
-{
-    uint32_t place = 0;
-    while (place < count && members[place].id != id)
-        place++;
-    return place;
-}
-
-static bool zone_shows(const zone *z, entity_id id)
-{
-    return find_member(z->shown.items, z->shown.count, id) < z->shown.count;
-}
-
 static void show(mirror *m, zone *z, member who)
 {
     *vector_push(&z->shown) = who;
@@ -63,27 +49,55 @@ static void show(mirror *m, zone *z, member who)
     z->first_put = add_news(m, (news){z->first_put, 0, who.entity});
 }
 
-static void join(mirror *m, zone *z, const entity *e)
+static void unshow(mirror *m, zone *z, uint32_t place)
 {
-    member who = {e, e->id, e->kind};
-    if (!z->crowded && z->shown_counts[e->kind] < m->limits[e->kind]) {
-        show(m, z, who);
-        return;
-    }
-    /* In a crowded zone it waits behind those who came before, and fill_room() may show it at once. */
+    member who = z->shown.items[place];
+    vector_remove_swap(&z->shown, place);
+    z->shown_counts[who.kind]--;
+    z->first_removal = add_news(m, (news){z->first_removal, who.id, NULL});
+}
+
+static void hide(mirror *m, zone *z, member who)
+{
     *vector_push(&z->hidden) = who;
     if (!z->crowded)
         *vector_push(&m->crowded) = z;
     z->crowded = true;
 }
 
+static void hide_oldest_item(mirror *m, zone *z)
+{
+    uint32_t oldest = 0;
+    uint64_t oldest_key = UINT64_MAX;
+    for (uint32_t place = 0; place < z->shown.count; place++) {
+        const member *who = &z->shown.items[place];
+        if (who->kind == KIND_ITEM && as_ground_item(who->entity)->record.key < oldest_key) {
+            oldest = place;
+            oldest_key = as_ground_item(who->entity)->record.key;
+        }
+    }
+    hide(m, z, z->shown.items[oldest]);
+    unshow(m, z, oldest);
+}
+
+static void join(mirror *m, zone *z, const entity *e)
+{
+    member who = {e, e->id, e->kind};
+    bool full = z->shown_counts[e->kind] >= m->limits[e->kind];
+    if (e->kind == KIND_ITEM && full)
+        hide_oldest_item(m, z);
+    /* In a crowded zone it waits behind those who came before, and fill_room() may show it at once. */
+    if (e->kind != KIND_ITEM && (full || z->crowded))
+        hide(m, z, who);
+    else
+        show(m, z, who);
+}
+
 static void leave(mirror *m, zone *z, const entity *e)
 {
     uint32_t place = find_member(z->shown.items, z->shown.count, e->id);
     if (place < z->shown.count) {
-        vector_remove_swap(&z->shown, place);
-        z->shown_counts[e->kind]--;
-        z->first_removal = add_news(m, (news){z->first_removal, e->id, NULL});
+        unshow(m, z, place);
         return;
     }
     place = find_member(z->hidden.items, z->hidden.count, e->id);

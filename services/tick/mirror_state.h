@@ -106,3 +106,17 @@ static inline zone *zone_in_round(const mirror *m, zone *z)
     }
     return z;
 }
+
+/* The count if it is not there. */
+static inline uint32_t find_member(const member *members, uint32_t count, entity_id id)
+{
+    uint32_t place = 0;
+    while (place < count && members[place].id != id)
+        place++;
+    return place;
+}
+
+static inline bool zone_shows(const zone *z, entity_id id)
+{
+    return find_member(z->shown.items, z->shown.count, id) < z->shown.count;
+}

@@ -2,7 +2,7 @@
 #include "protocol/values.h"
 #include "services/tick/state.h"
 
-/* Of results that wait for a session's next update. */
+/* With this much waiting for a session's next update, further refusals are not told. */
 enum {
     NOTES_BYTES_MAX = 32 << 10
 };
@@ -31,12 +31,9 @@ static void write_result(buffer *out, const result *r)
         error_write(out, 4, r->denied.code, r->denied.message);
 }
 
-static void answer_session(core *c, session *s, const result *r)
+static void answer_session(session *s, const result *r)
 {
-    if (s->notes.size >= NOTES_BYTES_MAX) {
-        metric_add(c->measures.commands_dropped, 1);
-        return;
-    }
+
     size_t mark = wire_open(&s->notes, UPDATE_RESULTS);
     write_result(&s->notes, r);
     wire_close(&s->notes, mark);
@@ -52,10 +49,12 @@ static void answer_call(core *c, bus_origin origin, const result *r)
 void orders_answer_now(core *c, session *from, bus_origin origin, uint32_t id, denial why)
 {
     result r = {id, c->epoch, core_current_tick(c), false, why};
-    if (from)
-        answer_session(c, from, &r);
-    else
+    if (!from)
         answer_call(c, origin, &r);
+    else if (from->notes.size < NOTES_BYTES_MAX)
+        answer_session(from, &r);
+    else
+        metric_add(c->measures.commands_dropped, 1);
 }
 
 static void hold(core *c, presence *p, session *from, bus_origin origin, const Pb__Command *message)
@@ -241,7 +240,7 @@ void orders_answer(core *c)
         if (!o->session_serial)
             answer_call(c, o->origin, &r);
         else if (s && s->serial == o->session_serial)
-            answer_session(c, s, &r);
+            answer_session(s, &r);
     }
     metric_add(c->measures.commands_accepted, c->orders.count - refused);
     metric_add(c->measures.commands_refused, refused);

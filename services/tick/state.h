@@ -26,7 +26,7 @@ enum {
     VIEW_TILES_MIN = 10, /* no attack reaches farther */
     VIEW_TILES_MAX = 40,
     COMMANDS_PER_TICK_MAX = 32,
-    ORDERS_PER_TICK_MAX = 64, /* of one player; past its limit they are refused, and past this, dropped */
+    ORDERS_PER_TICK_MAX = 64, /* of one player; past this, refusals do not keep their place */
     WAITERS_MAX = 64,         /* of one player */
     TIMINGS_KEPT = 600,
     PHASES_MAX = 24,

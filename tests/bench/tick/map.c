@@ -1,0 +1,82 @@
+#include "content/load.h"
+#include "tests/bench/tick/trial.h"
+
+/* The map is a patchwork of plots, each with a hut, rocks and the NPCs' spawns. */
+enum {
+    PLOT_SIDE = 40,
+    ROCKS_PER_PLOT = 10,
+    WILDERNESS_SHARE = 5,
+    CROWD_SIDE = 30,
+    NPCS_PER_SPAWN = 4
+};
+
+static void append_huts(trial *t, rect map, buffer *out)
+{
+    for (int32_t x = map.min_x + PLOT_SIDE - 9; x + 6 <= map.max_x; x += PLOT_SIDE) {
+        for (int32_t z = map.min_z + 2; z + 6 <= map.max_z; z += PLOT_SIDE) {
+            bool sealed = (x + z) / PLOT_SIDE % 2 == 0;
+            buffer_printf(out, "{bounds: [%d, %d, %d, %d], doors: [", x, z, x + 5, z + 5);
+            if (sealed)
+                *vector_push(&t->sealed) = (tile){x + 2, z + 2};
+            else
+                buffer_printf(out, "[%d, %d]", x, z + 2);
+            buffer_append_text(out, "]},");
+        }
+    }
+}
+
+static tile random_tile(trial *t, rect area)
+{
+    int32_t x = random_between(&t->random, area.min_x, area.max_x);
+    return (tile){x, random_between(&t->random, area.min_z, area.max_z)};
+}
+
+const content *trial_content(trial *t, const content *shipped)
+{
+    static const char *const NPCS[] = {"goblin",        "goblin",      "cow",    "giant_rat",
+                                       "goblin_archer", "dark_wizard", "zombie", "goblin_raider"};
+    const scenario *s = t->scenario;
+    rect map = {MAP_ORIGIN, MAP_ORIGIN, MAP_ORIGIN + s->side - 1, MAP_ORIGIN + s->side - 1};
+    rect inner = rect_grown(map, -8);
+    t->homeland = s->script == SCRIPT_CROWD
+                      ? (rect){map.min_x, map.min_z, map.min_x + CROWD_SIDE - 1, map.min_z + CROWD_SIDE - 1}
+                      : inner;
+    int32_t wild_depth = s->script == SCRIPT_CROWD ? CROWD_SIDE : s->side / WILDERNESS_SHARE;
+
+    buffer text = {0};
+    buffer_printf(&text,
+                  "{areas: [{id: wilds, name: Wilds, pvpEnabled: true, bounds: [%d, %d, %d, %d]}, "
+                  "{id: plain, name: Plain, bounds: [%d, %d, %d, %d], buildings: [",
+                  map.min_x, map.min_z, map.max_x, map.min_z + wild_depth - 1, map.min_x, map.min_z,
+                  map.max_x, map.max_z);
+    append_huts(t, map, &text);
+    buffer_append_text(&text, "], terrain: [");
+    for (int64_t i = 0;
+         s->script != SCRIPT_CROWD && i < rect_area(map) / PLOT_SIDE / PLOT_SIDE * ROCKS_PER_PLOT; i++) {
+        tile at = random_tile(t, inner);
+        tile size = random_tile(t, (rect){0, 0, 3, 3});
+        buffer_printf(&text, "[rock, [%d, %d, %d, %d]],", at.x, at.z, at.x + size.x, at.z + size.z);
+    }
+    buffer_append_text(&text, "], mobSpawns: [");
+    for (uint32_t i = 0; i < s->npcs / NPCS_PER_SPAWN; i++) {
+        tile at = random_tile(t, inner);
+        buffer_printf(&text, "[%s, [%d, %d], %d, 6],", NPCS[i % COUNT_OF(NPCS)], at.x, at.z, NPCS_PER_SPAWN);
+    }
+    buffer_append_text(&text, "]}]}");
+
+    content_report report = {0};
+    const content *made = content_overlay(shipped, buffer_text(&text), &report);
+    if (!made) {
+        fprintf(stderr, "%s: %s\n", report.findings.items[0].field, report.findings.items[0].message);
+        exit(EXIT_FAILURE);
+    }
+    for (uint32_t i = 0; i < s->players; i++) {
+        tile home = random_tile(t, t->homeland);
+        while (!grid_is_walkable(made->grid, home))
+            home = random_tile(t, t->homeland);
+        *vector_push(&t->bots) = (bot){.account = i + 1, .home = home};
+    }
+    content_report_free(&report);
+    buffer_free(&text);
+    return made;
+}

@@ -1,0 +1,50 @@
+/* One run of the tick's core with simulated players, behind ports that do what the bus would: copy the bytes.
+ */
+#pragma once
+
+#include "services/tick/state.h"
+
+enum {
+    TRIAL_GATEWAYS = 2,
+    TRIAL_DUEL_SERVICE = TRIAL_GATEWAYS + 1,
+    MAP_ORIGIN = 1000
+};
+
+typedef enum {
+    SCRIPT_PLAY,        /* spread over the map: they hunt, loot, eat, die and chat */
+    SCRIPT_CROWD,       /* in one square of wilderness: they mill about and fight each other */
+    SCRIPT_UNREACHABLE, /* as SCRIPT_PLAY, but now and then all ask for a tile that no route reaches */
+} script;
+
+typedef struct {
+    const char *name;
+    script script;
+    uint32_t players, npcs;
+    int32_t side; /* of the map */
+    bool compact;
+} scenario;
+
+typedef struct {
+    uint32_t account, command_id;
+    tile home;
+} bot;
+
+typedef struct {
+    const scenario *scenario;
+    core *core;
+    core_time now;
+    random_stream random;
+    VECTOR(bot) bots;
+    VECTOR(tile) sealed; /* tiles that cannot be reached */
+    rect homeland;
+    buffer inbox; /* this tick's messages, packed, each as a field whose number is its peer */
+    VECTOR(uint64_t) tickets;
+    buffer sink;
+    region memory;
+    uint64_t frame_bytes, batch_bytes;
+} trial;
+
+/* The shipped content, and a map with walls, rocks, a wilderness and the scenario's NPCs. */
+const content *trial_content(trial *t, const content *shipped);
+/* Fills the inbox, from what each player could see. Outfits those who have died or run out of something. */
+void bots_think(trial *t);

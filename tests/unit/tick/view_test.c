@@ -1,0 +1,303 @@
+#include "game/items.h"
+#include "game/npc.h"
+#include "game/object.h"
+#include "protocol/entities.h"
+#include "service/message_json.h"
+#include "tests/unit/tick/rig.h"
+
+static void assert_same(const ProtobufCMessage *shown, const ProtobufCMessage *truth)
+{
+    buffer a = {0};
+    buffer b = {0};
+    message_pack(shown, &a);
+    message_pack(truth, &b);
+    if (a.size != b.size || memcmp(a.data, b.data, a.size) != 0) {
+        a.size = b.size = 0;
+        message_to_json(shown, &a);
+        message_to_json(truth, &b);
+        ck_abort_msg("shown %s\nfor %s", buffer_text(&a), buffer_text(&b));
+    }
+    buffer_free(&a);
+    buffer_free(&b);
+}
+
+static void assert_has(const viewer *v, const entity *e)
+{
+    if (e && !viewer_entity(v, e->id))
+        ck_abort_msg("p%u lacks entity %u of kind %u at tick %u", v->account, e->id, e->kind,
+                     v->update->tick);
+}
+
+/* What it has is as it is now, and it has all that it should. */
+static void assert_view_is_true(rig *r, const viewer *v, bool crowded)
+{
+    const game *g = core_game(r->core);
+    const player *p = rig_player(r, v->account);
+    rect view = view_of_player(r->core, p);
+    region memory = {0};
+    vector_each (shown, &v->entities) {
+        const entity *e = game_entity(g, (*shown)->id);
+        if (!e ||
+            (!rect_contains(view, zone_of(e->at)) && e->id != p->body.target && e->target != p->body.id))
+            ck_abort_msg("p%u still has entity %u at tick %u", v->account, (*shown)->id, v->update->tick);
+        assert_same(&(*shown)->base, &entity_to_message(g, e, &memory)->base);
+    }
+    assert_has(v, &p->body);
+    assert_has(v, game_entity(g, p->body.target));
+    rect_each (at, view)
+        for (entity_kind kind = 0; kind < KIND_COUNT; kind++)
+            for (const entity *e = game_zone_first(g, at, kind); e; e = game_zone_next(e))
+                if (!crowded || e->target == p->body.id)
+                    assert_has(v, e);
+    assert_same(&v->update->self->base, &self_to_message(p, &memory)->base);
+    region_free(&memory);
+}
+
+static void act_at_random(rig *r, viewer *v, random_stream *dice, int32_t spread)
+{
+    static const char *const ERRANDS[KIND_COUNT] = {"attack", "attack", "loot", "pickUp", "interact"};
+    static const char *const OTHERS[] = {"'drop': {'item': 'coins', 'quantity': 1}",
+                                         "'equip': {'item': 'shortbow'}",
+                                         "'equip': {'item': 'bronze_arrow'}",
+                                         "'equip': {'item': 'bronze_sword'}",
+                                         "'setAutocast': {'spell': 'wind_strike'}",
+                                         "'eat': {'item': 'shrimp'}",
+                                         "'setPrayer': {'prayer': 'thick_skin', 'on': true}",
+                                         "'setRun': {'on': true}",
+                                         "'chat': {'text': 'hello'}",
+                                         "'setStyle': {'style': 'STYLE_DEFENSIVE'}",
+                                         "'unequip': {'slot': 'WORN_SLOT_WEAPON'}",
+                                         "'logout': {}"};
+    tile to = WILDS(random_between(dice, -spread, spread), random_between(dice, -spread, LESSER(spread, 15)));
+    const Pb__Entity *other = v->entities.items[random_below(dice, v->entities.count)];
+    uint32_t roll = random_below(dice, 24);
+    if (roll < 3)
+        rig_command(r, v, "'move': {'x': %d, 'z': %d}", to.x, to.z);
+    else if (roll < 6)
+        rig_command(r, v, "'%s': {'target': %u}", ERRANDS[other->kind - 1], other->id);
+    else if (roll < 10)
+        rig_command(r, v, "%s", OTHERS[random_below(dice, COUNT_OF(OTHERS))]);
+    else if (roll == 10 || rig_player(r, v->account)->body.at.x < 500)
+        game_teleport(core_game(r->core), rig_player(r, v->account)->body.id, to);
+    else if (roll == 11 && random_below(dice, 4) == 0)
+        game_damage(core_game(r->core), rig_player(r, v->account)->body.id, 9);
+    else if (roll == 12)
+        rig_send(r, v->peer, &bus__open_session__descriptor,
+                 "{'session': %u, 'role': 'SESSION_ROLE_PLAYER', 'identity': {'account': %u}}", v->session,
+                 v->account);
+}
+
+START_TEST(a_client_that_applies_its_updates_has_the_true_view)
+{
+    enum {
+        PLAYERS = 14,
+        TICKS = 150
+    };
+    for (uint64_t seed = 1; seed <= 4; seed++) {
+        bool crowded = seed % 2 == 0;
+        core_options options = core_default_options();
+        options.incarnation = seed;
+        options.zone_crowd = crowded ? 2 : 1000;
+        rig *r = rig_new(&options);
+        random_stream dice;
+        random_seed(&dice, seed);
+        for (int32_t i = 0; i < 12; i++)
+            npc_spawn(core_game(r->core), scene_symbol(i % 3 ? "goblin" : "giant_rat"), WILDS(i - 6, i % 4));
+        viewer *viewers[PLAYERS] = {0};
+        for (uint32_t tick = 0; tick < TICKS; tick++) {
+            for (uint32_t i = 0; i < PLAYERS; i++) {
+                if (!viewers[i] || viewers[i]->closed)
+                    viewers[i] = rig_open(r, GATEWAY + i % 2, "PLAYER", i + 1, "");
+                else if (viewers[i]->updates)
+                    act_at_random(r, viewers[i], &dice, crowded ? 8 : 30);
+            }
+            rig_tick(r, 1);
+            for (uint32_t i = 0; i < PLAYERS; i++)
+                if (viewers[i]->updates && !viewers[i]->closed)
+                    assert_view_is_true(r, viewers[i], crowded);
+        }
+        uint32_t deaths = 0;
+        vector_each (v, &r->viewers)
+            deaths += viewer_count_events(*v, PB__EVENT__KIND_ENTITY_DEATH);
+        ck_assert_uint_gt(deaths, 0);
+        rig_free(r);
+    }
+}
+END_TEST
+
+START_TEST(nobody_else_is_sent_a_graves_items_or_an_inventory)
+{
+    rig *r = rig_new(NULL);
+    viewer *owner = rig_enter(r, 1, FIELD(0, 0));
+    viewer *other = rig_enter(r, 2, FIELD(1, 0));
+    viewer *spectator = rig_open(r, GATEWAY, "SPECTATOR", 0, "");
+    rig_command(r, spectator, "'watch': {'place': {'x': 1032, 'z': 1032}}");
+    rig_give(r, 1, "rune_scimitar", 3);
+    rig_give(r, 1, "lobster", 2);
+    game_damage(core_game(r->core), owner->update->self->id, 99);
+    rig_tick(r, 10);
+    game_teleport(core_game(r->core), owner->update->self->id, FIELD(0, 1));
+    const entity *stone = game_zone_first(core_game(r->core), zone_of(FIELD(0, 0)), KIND_GRAVE);
+    ck_assert_str_eq(rig_do(r, other, "'interact': {'target': %u}", stone->id), "not_yours");
+    ck_assert_str_eq(rig_do(r, owner, "'interact': {'target': %u}", stone->id), "");
+    rig_tick(r, 2);
+
+    ck_assert_uint_eq(viewer_count_events(owner, PB__EVENT__KIND_CORPSE_LOOT), 1);
+    const viewer *strangers[] = {other, spectator};
+    for (size_t i = 0; i < COUNT_OF(strangers); i++) {
+        ck_assert_uint_eq(viewer_entity(strangers[i], stone->id)->item_count,
+                          as_grave(stone)->record.contents.count);
+        ck_assert(!viewer_was_sent(strangers[i], "lobster") &&
+                  !viewer_was_sent(strangers[i], "rune_scimitar"));
+    }
+    ck_assert(viewer_was_sent(owner, "lobster") && viewer_was_sent(owner, "rune_scimitar"));
+    rig_free(r);
+}
+END_TEST
+
+START_TEST(a_crowd_is_capped_but_hides_nothing_that_concerns_the_player)
+{
+    core_options options = core_default_options();
+    options.zone_crowd = 2;
+    rig *r = rig_new(&options);
+    viewer *v[6];
+    for (uint32_t i = 0; i < COUNT_OF(v); i++)
+        v[i] = rig_enter(r, i + 1, WILDS((int32_t)i, 2));
+    ck_assert_uint_eq(v[0]->entities.count, 2);
+    ck_assert_uint_eq(v[4]->entities.count, 3);
+
+    rig_command(r, v[3], "'chat': {'text': 'unseen'}");
+    rig_do(r, v[5], "'attack': {'target': %u}", v[4]->update->self->id);
+    ck_assert_ptr_nonnull(viewer_entity(v[5], v[4]->update->self->id));
+    ck_assert_ptr_nonnull(viewer_entity(v[4], v[5]->update->self->id));
+    ck_assert_uint_eq(viewer_count_events(v[4], PB__EVENT__KIND_ATTACK), 1);
+    ck_assert_uint_eq(viewer_count_events(v[0], PB__EVENT__KIND_ATTACK), 0);
+    for (size_t i = 0; i < COUNT_OF(v); i++)
+        ck_assert_uint_eq(viewer_count_events(v[i], PB__EVENT__KIND_CHAT), 1);
+
+    rig_close(r, v[1], false);
+    rig_tick(r, 1);
+    ck_assert_ptr_nonnull(viewer_entity(v[0], v[2]->update->self->id));
+    ck_assert_uint_eq(v[0]->entities.count, 2);
+    rig_free(r);
+}
+END_TEST
+
+START_TEST(a_heap_shows_its_newest_items_and_a_players_own)
+{
+    core_options options = core_default_options();
+    options.zone_crowd = 2;
+    rig *r = rig_new(&options);
+    viewer *litterer = rig_enter(r, 1, FIELD(0, 0));
+    viewer *owner = rig_enter(r, 2, FIELD(1, 0));
+    ground_create_drop(core_game(r->core), FIELD(2, 0), (item_amount){scene_symbol("bones"), 1},
+                       rig_player(r, 2));
+    const entity *bones = game_zone_first(core_game(r->core), zone_of(FIELD(2, 0)), KIND_ITEM);
+    rig_give(r, 1, "lobster", 10);
+    for (int i = 0; i < 10; i++)
+        rig_command(r, litterer, "'drop': {'item': 'lobster', 'quantity': 1}");
+    rig_tick(r, 1);
+    rig_do(r, litterer, "'drop': {'item': 'coins'}");
+    ck_assert_str_eq(litterer->update->entities[0]->content_id, "coins");
+    ck_assert(litterer->entities.count == 2 + 8 && !viewer_entity(litterer, bones->id));
+    ck_assert(owner->entities.count == 2 + 8 + 1 && viewer_entity(owner, bones->id));
+    rig_free(r);
+}
+END_TEST
+
+START_TEST(a_compact_update_has_only_the_parts_that_changed)
+{
+    rig *r = rig_new(NULL);
+    viewer *v = rig_open(r, GATEWAY, "PLAYER", 1, ", 'compact': true");
+    rig_tick(r, 1);
+    ck_assert(v->update->snapshot && v->update->self->n_unchanged == 0 && v->update->self->stance);
+    rig_tick(r, 1);
+    ck_assert_uint_eq(v->update->self->n_unchanged, SELF_PART_COUNT);
+    ck_assert_uint_eq(v->update->self->n_inventory + v->update->self->n_legal + v->update->self->n_skills, 0);
+    rig_give(r, 1, "coins", 1);
+    rig_tick(r, 1);
+    ck_assert_uint_eq(v->update->self->n_unchanged, SELF_PART_COUNT - 1);
+    ck_assert_int_eq(v->update->self->unchanged[0], PB__SELF_PART__SELF_PART_EQUIPMENT);
+    ck_assert_uint_gt(v->update->self->n_inventory, 0);
+    rig_free(r);
+}
+END_TEST
+
+START_TEST(zone_flags_are_sent_when_they_come_into_view_or_change)
+{
+    rig *r = rig_new(NULL);
+    viewer *v = rig_open(r, GATEWAY, "PLAYER", 1, ", 'zones': true");
+    rig_tick(r, 1);
+    ck_assert_uint_eq(v->update->n_zones, 16);
+    game_teleport(core_game(r->core), v->update->self->id, FIELD(0, 0));
+    rig_tick(r, 2);
+    ck_assert_uint_eq(v->update->n_zones, 0);
+    rig_do(r, v, "'move': {'x': 1033, 'z': 1032}");
+    ck_assert_uint_eq(v->update->n_zones, 4);
+
+    call *placed = rig_send(r, GATEWAY, &pb__object_request__descriptor,
+                            "{'action': 'place', 'object': 'altar', 'x': 1036, 'z': 1036}");
+    rig_tick(r, 1);
+    ck_assert_uint_eq(v->update->n_zones, 1);
+    ck_assert_int_eq(v->update->zones[0]->x, 1032);
+    ck_assert_uint_eq(v->update->zones[0]->flags.data[(4 * 8 + 4) * 4 + 2] << 16 & FLAG_BLOCKED,
+                      FLAG_BLOCKED);
+    ck_assert_ptr_nonnull(viewer_entity(v, ((const Pb__ActionResponse *)placed->body)->id));
+    rig_free(r);
+}
+END_TEST
+
+START_TEST(new_content_takes_effect_between_ticks_and_views_follow)
+{
+    rig *r = rig_new(NULL);
+    viewer *v = rig_open(r, GATEWAY, "PLAYER", 1, ", 'zones': true");
+    rig_tick(r, 1);
+    game_teleport(core_game(r->core), v->update->self->id, (tile){15, 0});
+    rig_tick(r, 1);
+    const content *next =
+        scene_content_with("{npcs: [{id: goblin, name: Hobgoblin, stats: {level: 2, health: 50}}]}");
+    core_set_content(r->core, next, 2);
+    content_release(next);
+    ck_assert_uint_eq(((const Pb__Update *)rig_observe(r, 1, "")->body)->content_version, 1);
+    rig_tick(r, 1);
+    ck_assert_uint_eq(v->update->content_version, 2);
+    ck_assert_uint_eq(v->update->n_zones, 16);
+    ck_assert(viewer_was_sent(v, "Hobgoblin"));
+    assert_view_is_true(r, v, false);
+    rig_free(r);
+}
+END_TEST
+
+START_TEST(fighters_and_spectators_see_the_whole_duel)
+{
+    rig *r = rig_new(NULL);
+    viewer *spectator = rig_open(r, GATEWAY, "SPECTATOR", 0, "");
+    viewer *v = rig_enter(r, 1, FIELD(0, 0));
+    viewer *agent = rig_start_duel(r, v, 2);
+    uint32_t id = v->update->duel->id;
+    ck_assert_uint_eq(v->update->duel->opponent, agent->update->self->id);
+    ck_assert_str_eq(rig_do(r, spectator, "'watch': {'duel': 7}"), "not_found");
+    ck_assert_str_eq(rig_do(r, spectator, "'stop': {}"), "spectator");
+    ck_assert_uint_eq(spectator->update->duel->id, id);
+    ck_assert_uint_eq(spectator->update->n_duels, 1);
+    ck_assert_ptr_null(spectator->update->self);
+    while (v->update->duel) {
+        rig_command(r, v, "'attack': {'target': %u}", agent->update->self->id);
+        rig_tick(r, 1);
+        assert_view_is_true(r, v, false);
+        assert_view_is_true(r, agent, false);
+        if (v->update->duel && v->update->duel->phase == PB__DUEL_PHASE__DUEL_PHASE_FIGHTING)
+            ck_assert_uint_eq(viewer_entity(spectator, agent->update->self->id)->hp, agent->update->self->hp);
+    }
+    ck_assert_uint_eq(viewer_count_events(spectator, PB__EVENT__KIND_KILL), 1);
+    ck_assert_uint_eq(viewer_count_events(v, PB__EVENT__KIND_KILL), 1);
+    rig_free(r);
+}
+END_TEST
+
+SUITE("view", a_client_that_applies_its_updates_has_the_true_view,
+      nobody_else_is_sent_a_graves_items_or_an_inventory,
+      a_crowd_is_capped_but_hides_nothing_that_concerns_the_player,
+      a_heap_shows_its_newest_items_and_a_players_own, a_compact_update_has_only_the_parts_that_changed,
+      zone_flags_are_sent_when_they_come_into_view_or_change,
+      new_content_takes_effect_between_ticks_and_views_follow, fighters_and_spectators_see_the_whole_duel)
