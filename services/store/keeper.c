@@ -181,6 +181,7 @@ void lane_prepend(lane *l, job *j)
 
 void lane_remove(lane *l, job *j)
 {
+    assert(l->jobs && j->previous);
     DL_DELETE2(l->jobs, j, previous, next);
     l->waiting_batches -= j->kind == JOB_BATCH;
     l->waiting_bytes -= j->batch_bytes;

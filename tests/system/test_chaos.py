@@ -13,6 +13,7 @@ from collections import Counter
 
 import pytest
 import websockets
+
 from support import SocketPlayer, wait_until
 from support.web import NO_ANSWER
 
