@@ -171,7 +171,6 @@ typedef struct {
     item_amounts carried; /* likewise; they fit an inventory. Weapons and arrows here are swaps. */
     combat_style style;
     symbol spell; /* to autocast, or SYMBOL_NONE */
-    LIST(symbol) prayers;
 } kit_definition;
 
 typedef struct {

@@ -161,15 +161,15 @@ const field agent_fields[] = {
 };
 
 /* A set, a role and a loadout have these alike. Each adds to, or overrides, the one around it. */
-#define KIT_FIELDS(place)                                                                                    \
-    {"levels", KEYED(skill_names, int32_t, LEVEL, .fallback = 1), BRIEF, place(levels),                      \
-     .help = "One number for every skill, or each by name."},                                                \
-        {"worn", AMOUNTS(SLOT_COUNT), place(worn)},                                                          \
-        {"carried", AMOUNTS(INVENTORY_SLOTS_MAX), place(carried)},                                           \
-        {"style", CHOICE(combat_style_names), place(style)}, {"spell", ID_IN(SECTION_SPELLS), place(spell)}, \
-    {                                                                                                        \
-        "prayers", LIST_OF(PRAYERS_MAX, symbol, ID_IN(SECTION_PRAYERS)), place(prayers)                      \
-    }
+// clang-format off
+#define KIT_FIELDS(place)                                                                    \
+    {"levels", KEYED(skill_names, int32_t, LEVEL, .fallback = 1), BRIEF, place(levels),      \
+     .help = "One number for every skill, or each by name."},                                \
+    {"worn", AMOUNTS(SLOT_COUNT), place(worn)},                                              \
+    {"carried", AMOUNTS(INVENTORY_SLOTS_MAX), place(carried)},                               \
+    {"style", CHOICE(combat_style_names), place(style)},                                     \
+    {"spell", ID_IN(SECTION_SPELLS), place(spell)}
+// clang-format on
 #define KIT(member) AT(kit_definition, member)
 #define PASSED_DOWN(member) .stored = false
 

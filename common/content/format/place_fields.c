@@ -21,15 +21,16 @@ static const field footprint_fields[] = {
     {0},
 };
 
-#define OBJECT_FIELDS                                                                                 \
-    {"name", NAME, OBJECT(name), REQUIRED}, {"examine", PROSE, OBJECT(examine)},                      \
-        {"modelPath", .aliases = "model", ASSET, OBJECT(model_path)},                                 \
-        {"modelScale", .aliases = "scale", DECIMAL(0, 1000, 1000000)},                                \
-        {"footprint", GROUP(footprint_fields), HERE, BRIEF,                                           \
-         .help = "If absent, the model's extent in model-bounds times its scale, or else one tile."}, \
-    {                                                                                                 \
-        "solid", BOOLEAN, OBJECT(solid), .help = "True if absent, except for fishing spots."          \
-    }
+// clang-format off
+#define OBJECT_FIELDS                                                                              \
+    {"name", NAME, OBJECT(name), REQUIRED},                                                        \
+    {"examine", PROSE, OBJECT(examine)},                                                           \
+    {"modelPath", .aliases = "model", ASSET, OBJECT(model_path)},                                  \
+    {"modelScale", .aliases = "scale", DECIMAL(0, 1000, 1000000)},                                 \
+    {"footprint", GROUP(footprint_fields), HERE, BRIEF,                                            \
+     .help = "If absent, the model's extent in model-bounds times its scale, or else one tile."},  \
+    {"solid", BOOLEAN, OBJECT(solid), .help = "True if absent, except for fishing spots."}
+// clang-format on
 
 static const char *const use_names[] = {"scenery", "bank", "altar", NULL};
 
@@ -83,11 +84,11 @@ static const field building_fields[] = {
     {0},
 };
 
-#define PLACEMENT_FIELDS                                                            \
-    {"positions", LIST_OF(10000, tile, POSITION), AT(placement_source, positions)}, \
-    {                                                                               \
-        "position", POSITION, .help = "Short for a list of one position."           \
-    }
+// clang-format off
+#define PLACEMENT_FIELDS                                                             \
+    {"positions", LIST_OF(10000, tile, POSITION), AT(placement_source, positions)},  \
+    {"position", POSITION, .help = "Short for a list of one position."}
+// clang-format on
 
 static const field station_placement_fields[] = {
     {"type", .aliases = "stationId", ID_IN(SECTION_STATIONS), AT(placement_source, object), REQUIRED},

@@ -93,12 +93,6 @@ static void check_kit(loader *l, const kit_definition *kit)
     if (weapon->attack == ATTACK_RANGED && (!arrows || arrows->required_bow_tier > weapon->bow_tier))
         loader_fault_in(l, "worn", "has no arrows that its bow can shoot");
     check_spell(l, kit, weapon);
-    vector_each (id, &kit->prayers) {
-        const prayer_definition *prayer = content_prayer(c, *id);
-        if (prayer && prayer->level > kit->levels[SKILL_PRAYER])
-            loader_fault_in(l, "prayers", "%s needs prayer %d, but the level is %d", name_of(l, *id),
-                            prayer->level, kit->levels[SKILL_PRAYER]);
-    }
 }
 
 static void check_role(loader *l, const kit_set_definition *set, const role_definition *role)

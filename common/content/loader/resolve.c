@@ -281,13 +281,13 @@ static void pass_kit_down(json_t *outer, json_t *inners)
         fill_all(object_at(inner, "levels"), json_object_get(outer, "levels"));
         fill(inner, "style", json_object_get(outer, "style"));
         fill(inner, "spell", json_object_get(outer, "spell"));
-        for (const char *keys = "worn carried prayers"; words_next(&keys, key);) {
+        for (const char *keys = "worn carried"; words_next(&keys, key);) {
             json_t *shared = json_deep_copy(json_object_get(outer, key));
             json_array_extend(list_at(inner, key), shared);
             json_decref(shared);
         }
     }
-    for (const char *keys = "levels style spell worn carried prayers"; words_next(&keys, key);)
+    for (const char *keys = "levels style spell worn carried"; words_next(&keys, key);)
         json_object_del(outer, key);
 }
 

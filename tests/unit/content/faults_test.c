@@ -78,7 +78,6 @@ static const struct {
     {KIT "worn: [shortbow]}]}]", "no arrows"},
     {KIT "spell: wind_strike, worn: [staff_of_air]}]}]", "lacks the mind_rune"},
     {KIT "style: rapid}]}]", "no rapid style"},
-    {KIT "prayers: [hawk_eye]}]}]", "needs prayer 26"},
     {"areas: [{id: y, name: Y, bounds: [5, 5, 4, 5]}]", "at most maxX and maxZ"},
     {"areas: [{id: y, name: Y, bounds: [0, 0, 4095, 4095]}]", "past its limit of 16777216 tiles"},
     {YARD "safeZone: true, pvpEnabled: true}]", "cannot also be wilderness"},
