@@ -40,6 +40,9 @@ static void print_text(const Pb__Duel *record)
     table_row(&t, "Result\t%s%s (%s) in %u ticks", record->winner, *record->winner ? " won" : "a draw",
               record->reason, record->fight_ticks);
     table_row(&t, "Commitment\t%s", record->commitment);
+    for (int side = 0; side < DUEL_SIDES; side++)
+        if (*record->fighters[side]->nonce)
+            table_row(&t, "Nonce\t%s gave %s", record->fighters[side]->name, record->fighters[side]->nonce);
     table_print(&t);
 }
 

@@ -75,7 +75,7 @@ size_t duels_queue(const game *g, const player **out, size_t capacity)
     size_t count = 0;
     for (uint32_t i = 0; i < g->duels->queue.count && count < capacity; i++) {
         const player *p = player_find(g, g->duels->queue.items[i]);
-        if (p && duels_player_is_free(p))
+        if (p && p->duel.queued && duels_player_is_free(p))
             out[count++] = p;
     }
     return count;

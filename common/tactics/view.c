@@ -1,7 +1,6 @@
 #include "tactics/view.h"
 
 #include "game/fight.h"
-#include "grid/sight.h"
 
 static void look_at(const player *p, fighter_look *look)
 {
@@ -30,7 +29,7 @@ void fight_view_of(const fight *f, int side, fight_view *view)
     look_at(opponent, &view->opponent);
 
     view->distance = tile_distance(self->body.at, opponent->body.at);
-    view->in_sight = sight_is_clear(game_grid(f->game), self->body.at, opponent->body.at);
+    view->in_sight = true; /* content is refused unless each arena's floor is bare */
     view->in_reach = player_reaches(self, &opponent->body);
     incoming_hit hits[VIEW_INCOMING_MAX];
     view->incoming = (int32_t)player_incoming(self, hits, COUNT_OF(hits));

@@ -1,5 +1,6 @@
 /* Replays, and the view that an outside agent has of a fight. */
 #include "base/file.h"
+#include "content/load.h"
 #include "protocol/duel_message.h"
 #include "protocol/entities.h"
 #include "protocol/fight_view.h"
@@ -125,6 +126,49 @@ START_TEST(a_replay_recorded_earlier_by_this_engine_still_verifies)
 }
 END_TEST
 
+/* Every role against every other, in each kit set. */
+static void assert_all_verify(const content *c)
+{
+    stage *t = stage_on(scene_seeded(c, 1));
+    vector_each (set, &c->kit_sets)
+        for (uint32_t pair = 0; pair < set->roles.count * set->roles.count; pair++) {
+            scene_do(t->scene, t->ada, COMMAND_JOIN_QUEUE,
+                     .wishes.role = set->roles.items[pair / set->roles.count].id);
+            scene_do(t->scene, t->bob, COMMAND_JOIN_QUEUE,
+                     .wishes.role = set->roles.items[pair % set->roles.count].id);
+            uint32_t id;
+            duel_entrant entrants[] = {{.player = t->ada->body.id}, {.player = t->bob->body.id}};
+            ck_assert_refusal(duels_start(t->game, set->id, entrants, &id), ACCEPTED);
+            stage_fight_out(t, t->ada);
+            stage_assert_verifies(t);
+            ck_assert_str_ne(stage_replay(t)->duel->reason, "time_limit");
+            stage_until(t, t->ada, DUEL_PHASE_NONE);
+            stage_advance(t, 3);
+        }
+    stage_free(t);
+}
+
+START_TEST(duels_of_every_shipped_kit_verify)
+{
+    assert_all_verify(scene_content());
+}
+END_TEST
+
+START_TEST(duels_on_hyperscapes_manifests_verify)
+{
+    const char *folder = suite_data_path("hyperscape-manifests");
+    content_report report = {0};
+    const content *loaded = content_load_shipped(scene_content()->symbols, &folder, 1, &report);
+    ck_assert_ptr_nonnull(loaded);
+    const content *c = content_overlay(
+        loaded, "areas: [{id: field, name: Field, bounds: [1000, 1000, 1063, 1063]}]", &report);
+    content_release(loaded);
+    assert_all_verify(c);
+    content_release(c);
+    content_report_free(&report);
+}
+END_TEST
+
 START_TEST(what_is_no_replay_is_named_as_such)
 {
     region memory = {0};
@@ -182,5 +226,7 @@ START_TEST(the_view_from_an_update_is_the_view_from_the_fight)
 END_TEST
 
 SUITE("replay", a_replay_has_what_happened_live_and_verifies_in_both_encodings,
-      a_changed_replay_does_not_verify, a_replay_recorded_earlier_by_this_engine_still_verifies,
-      what_is_no_replay_is_named_as_such, the_view_from_an_update_is_the_view_from_the_fight)
+      a_changed_replay_does_not_verify, duels_of_every_shipped_kit_verify,
+      a_replay_recorded_earlier_by_this_engine_still_verifies, what_is_no_replay_is_named_as_such,
+      the_view_from_an_update_is_the_view_from_the_fight)
+DATA_SUITE("replay on outside content", duels_on_hyperscapes_manifests_verify)

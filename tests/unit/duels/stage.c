@@ -19,8 +19,13 @@ static void supply_tickets(stage *t)
 
 stage *stage_new(const char *overlay)
 {
+    return stage_on(scene_new(overlay));
+}
+
+stage *stage_on(scene *s)
+{
     stage *t = memory_new(1, sizeof(*t));
-    t->scene = scene_new(overlay);
+    t->scene = s;
     t->game = t->scene->game;
     t->ada = scene_player(t->scene, "ada", FIELD(0, 0));
     t->bob = scene_player(t->scene, "bob", FIELD(5, 0));

@@ -20,6 +20,8 @@ typedef struct {
 
 /* Ada and Bob stand apart in the field, with no items. `overlay` may be NULL. */
 stage *stage_new(const char *overlay);
+/* The same on a scene, which it takes over. */
+stage *stage_on(scene *s);
 void stage_free(stage *t);
 
 /* After each step it checks that the ledger equals what is held, escrow included. */
