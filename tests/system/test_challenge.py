@@ -104,6 +104,8 @@ def test_a_staked_challenge_is_paid_stored_and_replayed(new_stack, tmp_path):
     (tmp_path / "replay").write_bytes(json_format.ParseDict(replay, message("Replay")()).SerializeToString())
     assert "ada won" in cli("replay", "verify", tmp_path / "replay", "--commitment", announced["commitment"]).stdout
     assert "not the one given" in cli("replay", "verify", tmp_path / "replay", "--commitment", "0" * 64, status=1).stderr
+    (tmp_path / "replay").write_text(json.dumps(replay, indent=2), encoding="utf-16")
+    assert "bob gave pepper" in cli("replay", "verify", tmp_path / "replay").stdout
     other = cli("replay", "verify", "-", "--json", input=json.dumps(replay | {"engineVersion": 0}), status=1)
     assert json.loads(other.stdout)["verdict"] == "other_engine"
 
