@@ -22,4 +22,4 @@ fuzzing-%: $(BUILD)/bin/fuzz-%
 .PHONY: fuzz
 fuzz: ## Fuzz every parser for FUZZ_SECONDS each (some: FUZZERS="token map")
 	$(QUIET)deploy/setup.sh fuzz
-	$(QUIET)$(FUZZ_MAKE) $(FUZZERS:%=fuzzing-%)
+	+$(QUIET)$(FUZZ_MAKE) $(FUZZERS:%=fuzzing-%)

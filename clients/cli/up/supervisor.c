@@ -177,6 +177,15 @@ static bool are_all_ready(supervisor *s)
     return true;
 }
 
+static void ask_to_stop(const child *c)
+{
+    /* Wakes a frozen child. Sent any later, it could undo the stop by which LeakSanitizer halts one that
+     * exits. */
+    kill(c->pid, SIGCONT);
+    /* SIGINT is PostgreSQL's fast shutdown. */
+    kill(c->pid, c->stage == STAGE_DATABASE ? SIGINT : SIGTERM);
+}
+
 /* Moves through the stages as each empties. Returns whether all have. */
 static bool advance_stop(run *r)
 {
@@ -188,10 +197,10 @@ static bool advance_stop(run *r)
             if (!c->pid || c->stage != r->stage)
                 continue;
             is_empty = false;
-            /* SIGINT is PostgreSQL's fast shutdown. */
             if (is_new)
-                kill(c->pid, c->stage == STAGE_DATABASE ? SIGINT : SIGTERM);
-            kill(c->pid, clock_monotonic_ms() >= r->stage_deadline_ms ? SIGKILL : SIGCONT);
+                ask_to_stop(c);
+            else if (clock_monotonic_ms() >= r->stage_deadline_ms)
+                kill(c->pid, SIGKILL);
         }
         if (!is_empty)
             return false;

@@ -64,11 +64,15 @@ def free_port(count=1):
             return first
 
 
-def is_running(pid):
+def _state_of(pid):
     try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0]
     except OSError:
-        return False
+        return None
+
+
+def is_running(pid):
+    return _state_of(pid) not in (None, "Z")
 
 
 def read_metrics(admin_url):
@@ -164,8 +168,10 @@ class Program:
 
     def stop(self, how=signal.SIGTERM):
         """The exit status."""
+        # Only if it is frozen, since SIGCONT can undo the stop by which LeakSanitizer halts a program that exits.
+        if _state_of(self.pid) == "T":
+            self.process.send_signal(signal.SIGCONT)
         self.process.send_signal(how)
-        self.process.send_signal(signal.SIGCONT)
         return self.wait()
 
     def kill(self):
