@@ -116,7 +116,8 @@ START_TEST(npc_ranges_have_their_defaults)
                              content_npc(c, id_of("c"))->aggro_range,
                              content_npc(c, id_of("c"))->leash_range};
     const int32_t wanted[] = {4, 4, 42, 4, 1, 25, 5, 1, 6, 12, 8, 16};
-    ck_assert_mem_eq(found, wanted, sizeof wanted);
+    for (size_t i = 0; i < COUNT_OF(wanted); i++)
+        ck_assert_int_eq(found[i], wanted[i]);
     assert_round_trip(c);
 }
 END_TEST
