@@ -174,6 +174,8 @@ static int play(const cli_call *call, const content *c)
     const options *o = call->options;
     tournament t = {.content = c, .seed = (uint64_t)o->seed};
     int status = choose_kit_set(&t, o->kit_set, call->memory);
+    if (!t.kit_set)
+        return status;
     if (status == 0 && o->roles)
         status = choose_roles(&t, o->roles, call->memory);
     if (status != 0)

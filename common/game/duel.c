@@ -85,8 +85,6 @@ duel *duel_create(game *g, player *first, player *second)
 
 static duel_list *list_of(struct duel_state *s, duel_phase phase)
 {
-    if (phase == DUEL_PHASE_NONE)
-        return NULL;
     if (phase <= DUEL_PHASE_CONFIRM)
         return &s->negotiating;
     if (phase == DUEL_PHASE_WAITING)
@@ -151,8 +149,8 @@ void duel_enter_phase(game *g, duel *d, duel_phase phase)
 {
     duel_list *from = list_of(g->duels, d->phase);
     duel_list *to = list_of(g->duels, phase);
-    if (from != to) {
-        for (uint32_t i = 0; from && i < from->count; i++)
+    if (from != to || d->phase == DUEL_PHASE_NONE) {
+        for (uint32_t i = 0; i < from->count; i++)
             if (from->items[i] == d)
                 vector_remove(from, i);
         *vector_push(to) = d;

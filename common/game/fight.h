@@ -52,7 +52,7 @@ typedef struct fight {
     fight_start start;
     uint8_t key[RANDOM_KEY_BYTES];
 
-    bool recording; /* set it before fight_begin() to have `inputs` kept */
+    bool recording; /* set it before the first command to have `inputs` kept */
     VECTOR(fight_input) inputs;
     region texts;
     struct {

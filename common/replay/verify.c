@@ -213,6 +213,7 @@ static bool same_bounds(const Pb__Bounds *given, rect floor)
            given->max_x == floor.max_x && given->max_z == floor.max_z;
 }
 
+/* Sets `k->fight` if all that comes before the first tick is in order. */
 static bool begin(checker *k, const char *published)
 {
     const Pb__Replay *replay = k->replay;
@@ -235,7 +236,6 @@ static bool begin(checker *k, const char *published)
     uint8_t key[RANDOM_KEY_BYTES];
     fight_key(k->secret, record->fighters[0]->nonce, record->fighters[1]->nonce, key);
     k->fight = fight_new(k->content, arena, NULL);
-    k->fight->recording = true;
     fight_begin(k->fight, &k->start, key);
     return true;
 }
@@ -264,8 +264,8 @@ static bool is_of_this_engine(const Pb__Replay *replay, problem *why)
 fight *replay_begin_fight(const Pb__Replay *replay, symbols *table, problem *why)
 {
     checker k = {.replay = replay, .names = table, .why = why};
-    if (is_of_this_engine(replay, why) && begin(&k, NULL))
-        k.fight->recording = false;
+    if (is_of_this_engine(replay, why))
+        begin(&k, NULL);
     checker_free(&k);
     return k.fight;
 }
@@ -275,7 +275,10 @@ replay_verdict replay_verify(const Pb__Replay *replay, const char *commitment, p
     if (!is_of_this_engine(replay, why))
         return REPLAY_OTHER_ENGINE;
     checker k = {.replay = replay, .names = symbols_new(), .why = why};
-    bool verified = begin(&k, commitment);
+    begin(&k, commitment);
+    bool verified = k.fight != NULL;
+    if (verified)
+        k.fight->recording = true;
     for (size_t tick = 0; verified && tick < replay->n_frames; tick++)
         verified = check_frame(&k, tick);
     verified = verified && check_result(&k);

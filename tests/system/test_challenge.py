@@ -31,7 +31,11 @@ def commitment_of(replay):
     for start in replay["starts"]:
         levels = {skill["skill"]: skill["level"] for skill in start["skills"]}
         held = {each["slot"]: each for each in start["inventory"] + start["equipment"]}
-        parts += [number(start["id"]), block(start["name"]), *(number(start["position"][axis]) for axis in "xz")]
+        parts += [
+            number(start["id"]),
+            block(start["name"]),
+            *(number(start["position"][axis]) for axis in "xz"),
+        ]
         parts += [number(levels[f"SKILL_{skill}"]) for skill in SKILLS]
         for slot in [*range(28), *(f"WORN_SLOT_{slot}" for slot in SLOTS)]:
             each = held.get(slot, {"item": "", "quantity": 0})
@@ -102,8 +106,14 @@ def test_a_staked_challenge_is_paid_stored_and_replayed(new_stack, tmp_path):
     assert commitment_of(replay) == announced["commitment"]
     assert replay["duel"]["fighters"][1]["nonce"] == "pepper"
     (tmp_path / "replay").write_bytes(json_format.ParseDict(replay, message("Replay")()).SerializeToString())
-    assert "ada won" in cli("replay", "verify", tmp_path / "replay", "--commitment", announced["commitment"]).stdout
-    assert "not the one given" in cli("replay", "verify", tmp_path / "replay", "--commitment", "0" * 64, status=1).stderr
+    assert (
+        "ada won"
+        in cli("replay", "verify", tmp_path / "replay", "--commitment", announced["commitment"]).stdout
+    )
+    assert (
+        "not the one given"
+        in cli("replay", "verify", tmp_path / "replay", "--commitment", "0" * 64, status=1).stderr
+    )
     (tmp_path / "replay").write_text(json.dumps(replay, indent=2), encoding="utf-16")
     assert "bob gave pepper" in cli("replay", "verify", tmp_path / "replay").stdout
     other = cli("replay", "verify", "-", "--json", input=json.dumps(replay | {"engineVersion": 0}), status=1)
@@ -130,7 +140,9 @@ def test_stakes_come_back_when_the_world_goes_down_in_a_fight(new_stack, ending)
 
 def test_the_arena_gives_the_same_duels_for_the_same_seed():
     def run(seed):
-        return json.loads(cli("arena", "--duels", 100, "--seed", seed, "--roles", "melee,mage", "--json").stdout)
+        return json.loads(
+            cli("arena", "--duels", 100, "--seed", seed, "--roles", "melee,mage", "--json").stdout
+        )
 
     first = run(5)
     assert first == run(5)

@@ -78,10 +78,12 @@ def test_duels_go_on_through_crashes_and_every_replay_verifies(new_stack, tmp_pa
     play_until(lambda: stored() >= DUELS, "the last duels")
 
     def arenas_used_since():
-        return {duel["arena"] for duel in stack.get("/v1/duels?limit=50")["duels"] if duel["id"] > last_before}
+        return {
+            duel["arena"] for duel in stack.get("/v1/duels?limit=50")["duels"] if duel["id"] > last_before
+        }
 
     play_until(lambda: len(arenas_used_since()) == ARENAS, "every arena to finish another duel")
-    wait_until(lambda: all([regular.look(queue=False) for regular in regulars]), "the regulars to come home")
+    wait_until(lambda: all(regular.look(queue=False) for regular in regulars), "the regulars to come home")
     stack.cli("audit")
 
     # With no house agents left, the history stands still.

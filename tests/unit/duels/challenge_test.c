@@ -279,10 +279,10 @@ END_TEST
 START_TEST(an_attack_or_a_long_silence_ends_the_talks)
 {
     stage *t = stage_new(NULL);
-    duel *d = stage_staked(t, DUEL_PHASE_CONFIRM);
+    stage_staked(t, DUEL_PHASE_CONFIRM);
     ck_assert_uint_eq(stage_until(t, t->ada, DUEL_PHASE_NONE), 500);
     assert_called_off(t);
-    d = stage_challenge(t, t->ada, t->bob);
+    const duel *d = stage_challenge(t, t->ada, t->bob);
     scene_do(t->scene, t->ada, COMMAND_ATTACK, .target = scene_npc(t->scene, "dummy", FIELD(1, 0))->id);
     ck_assert_int_eq(d->phase, DUEL_PHASE_RULES);
     stage_advance(t, 1);
