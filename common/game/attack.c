@@ -257,10 +257,19 @@ static void press_attack(game *g, entity *attacker)
 
 void attacks_launch(game *g)
 {
-    vector_each (p, &g->players)
-        if ((*p)->body.target != ENTITY_NONE && !(*p)->duel.parked)
-            press_attack(g, &(*p)->body);
-    for (uint32_t i = 0; i < g->awake_npcs.count; i++)
-        if (g->awake_npcs.items[i]->target != ENTITY_NONE)
-            press_attack(g, g->awake_npcs.items[i]);
+    for (uint32_t i = 0; i < g->players.count; i++) {
+        player *p = g->players.items[i];
+        players_prefetch(g, i);
+        if (p->body.target != ENTITY_NONE && !p->duel.parked)
+            press_attack(g, &p->body);
+    }
+    const entity_list *npcs = &g->awake_npcs;
+    for (uint32_t i = 0; i < npcs->count; i++) {
+        if (i + 2 * PREFETCH_TURNS < npcs->count) {
+            entity_prefetch(npcs->items[i + 2 * PREFETCH_TURNS]);
+            entity_prefetch_id(g, npcs->items[i + PREFETCH_TURNS]->target);
+        }
+        if (npcs->items[i]->target != ENTITY_NONE)
+            press_attack(g, npcs->items[i]);
+    }
 }

@@ -24,29 +24,21 @@ static void entity_release(entity *e)
         player_release((player *)e);
 }
 
-static void free_list(entity_list *list, bool release)
+static void release_list(entity_list *list)
 {
-    vector_each (e, list) {
-        if (release)
-            entity_release(*e);
-        free(*e);
-    }
+    vector_each (e, list)
+        entity_release(*e);
     vector_free(list);
 }
 
 void entities_close(game *g)
 {
-    vector_each (p, &g->players) {
+    vector_each (p, &g->players)
         player_release(*p);
-        if (g->fight)
-            free(*p);
-    }
-    vector_each (slot, &g->slots)
-        free(slot->entity);
-    free_list(&g->gone, true);
-    free_list(&g->gone_before, true);
+    release_list(&g->gone);
+    release_list(&g->gone_before);
     for (entity_kind kind = 0; kind < KIND_COUNT; kind++)
-        free_list(&g->spare[kind], false);
+        pool_free(&g->pools[kind]);
     vector_free(&g->players);
     vector_free(&g->slots);
     free((void *)g->zones);
@@ -57,7 +49,7 @@ void entities_recycle(game *g)
 {
     vector_each (e, &g->gone_before) {
         entity_release(*e);
-        *vector_push(&g->spare[(*e)->kind]) = *e;
+        pool_give_back(&g->pools[(*e)->kind], *e);
     }
     vector_clear(&g->gone_before);
 }
@@ -65,8 +57,7 @@ void entities_recycle(game *g)
 static entity *allocate(game *g, entity_kind kind, size_t size)
 {
     assert(size >= sizeof(entity));
-    entity_list *spare = &g->spare[kind];
-    entity *e = spare->count ? memset(spare->items[--spare->count], 0, size) : memory_new(1, size);
+    entity *e = pool_take(&g->pools[kind], size);
     e->kind = (uint8_t)kind;
     e->width = e->depth = 1;
     g->counts[kind]++;

@@ -77,31 +77,33 @@ typedef struct {
     uint32_t node; /* of the target's dialogue */
 } player_session;
 
+/* What each tick reads of every player comes first, up to `duel.parked`, so that it lies close together. */
 typedef struct {
     entity body;
-    game *game;       /* the one that holds it */
-    uint32_t prayers; /* 1 << index, in its game's content */
-    uint32_t unsaved; /* PART_* that differ from the last save */
+    uint64_t prayer_drain_units; /* each tick */
+    uint32_t unsaved;            /* PART_* that differ from the last save */
     uint32_t save_tick, regenerate_tick;
     bool save_now;
     bool house;   /* it owns no items and is never saved */
     bool leaving; /* it goes when combat ends, or at `leave_tick` */
-    uint32_t leave_tick;
     player_session session;
     /* A pickUp, loot or interact that waits for it to get there, unless `target` is ENTITY_NONE. */
     struct {
-        command_kind kind;
         entity_id target;
+        command_kind kind;
         symbol item;
         uint32_t quantity;
         interact_option option;
     } errand;
-    uint32_t next_meal_tick, next_burial_tick;
-    uint64_t prayer_drain_units;            /* each tick */
+    player_duel duel;
+
+    mover mover;
+    game *game;       /* the one that holds it */
+    uint32_t prayers; /* 1 << index, in its game's content */
+    uint32_t leave_tick, next_meal_tick, next_burial_tick;
     uint32_t damage_dealt;                  /* since it entered */
     uint32_t first_incoming, incoming_tick; /* see player_incoming() */
     int32_t levels[SKILL_COUNT];
-    mover mover;
     character character;
     uint32_t account;
     char name[ACCOUNT_NAME_MAX + 1];
@@ -109,7 +111,6 @@ typedef struct {
     death_lock *lock; /* means something only while `locked` */
     bool locked, lock_changed;
     uint32_t lock_tick, respawn_tick;
-    player_duel duel;
 } player;
 
 typedef struct {

@@ -92,10 +92,19 @@ static void index_incoming(game *g)
     }
 }
 
+static inline __attribute__((always_inline)) void prefetch_hit(const game *g, const hit *h)
+{
+    entity_prefetch_id(g, h->target);
+    entity_prefetch_id(g, h->attacker);
+}
+
 void hits_land(game *g)
 {
     uint32_t flying = 0;
-    vector_each (h, &g->hits) {
+    for (uint32_t i = 0; i < g->hits.count; i++) {
+        const hit *h = &g->hits.items[i];
+        if (i + PREFETCH_TURNS < g->hits.count)
+            prefetch_hit(g, h + PREFETCH_TURNS);
         if (h->lands_tick > g->now) {
             g->hits.items[flying++] = *h;
             continue;

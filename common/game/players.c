@@ -157,9 +157,9 @@ static bool needs_saving(const game *g, const player *p)
 {
     if (p->save_now || g->now < p->save_tick)
         return p->save_now;
-    if (p->duel.parked)
+    if (p->unsaved || p->duel.parked)
         return p->unsaved != 0;
-    return p->unsaved || p->body.hp != p->character.hp || !tile_equals(p->body.at, p->character.position);
+    return p->body.hp != p->character.hp || !tile_equals(p->body.at, p->character.position);
 }
 
 void game_save(game *g, entity_id id)
@@ -230,13 +230,18 @@ static void run_timers(game *g, player *p)
 
 void players_timers_run(game *g)
 {
-    vector_each (p, &g->players)
-        if (!(*p)->duel.parked)
-            run_timers(g, *p);
+    bool anyone_leaves = false;
+    for (uint32_t i = 0; i < g->players.count; i++) {
+        player *p = g->players.items[i];
+        players_prefetch(g, i);
+        if (!p->duel.parked)
+            run_timers(g, p);
+        anyone_leaves |= p->leaving;
+    }
     if (g->fight)
         return;
     /* Leaving can hand a stake back to another player, so nobody is saved until all have left. */
-    for (uint32_t i = g->players.count; i-- > 0;)
+    for (uint32_t i = g->players.count; anyone_leaves && i-- > 0;)
         if (may_leave(g, g->players.items[i]))
             player_remove(g, g->players.items[i]);
     vector_each (p, &g->players)

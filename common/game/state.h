@@ -3,6 +3,7 @@
 #pragma once
 
 #include "game/game.h"
+#include "game/pool.h"
 
 #include <assert.h>
 
@@ -74,7 +75,7 @@ struct game {
     VECTOR(entity_slot) slots;
     uint32_t first_free_slot, last_free_slot, free_slots;
     uint32_t counts[KIND_COUNT];
-    entity_list spare[KIND_COUNT]; /* memory to use again */
+    pool pools[KIND_COUNT];
     entity_list gone, gone_before; /* in this tick and the last; outputs still point to them */
     entity **zones;
     uint32_t *zone_items;
@@ -138,6 +139,39 @@ static inline player *entity_player(entity *e)
 static inline player *player_find(const game *g, entity_id id)
 {
     return entity_player(entity_find(g, id));
+}
+
+/* In a full world, waiting for memory is most of what a loop over entities costs. So a loop asks for an
+ * entity twice this many turns early, and for its target, which it can then read, this many. */
+enum {
+    PREFETCH_TURNS = 8
+};
+
+static inline __attribute__((always_inline)) void prefetch_bytes(const void *start, size_t size)
+{
+    for (size_t offset = 0; offset < size; offset += CACHE_LINE_BYTES)
+        __builtin_prefetch((const char *)start + offset);
+}
+
+/* Its body, and the start of what its kind adds. */
+static inline __attribute__((always_inline)) void entity_prefetch(const entity *e)
+{
+    prefetch_bytes(e, sizeof *e + (size_t)2 * CACHE_LINE_BYTES);
+}
+
+static inline __attribute__((always_inline)) void entity_prefetch_id(const game *g, entity_id id)
+{
+    uint32_t slot = id & ENTITY_SLOT_MASK;
+    if (slot < g->slots.count && g->slots.items[slot].entity)
+        entity_prefetch(g->slots.items[slot].entity);
+}
+
+static inline __attribute__((always_inline)) void players_prefetch(const game *g, uint32_t turn)
+{
+    if (turn + 2 * PREFETCH_TURNS >= g->players.count)
+        return;
+    entity_prefetch(&g->players.items[turn + 2 * PREFETCH_TURNS]->body);
+    entity_prefetch_id(g, g->players.items[turn + PREFETCH_TURNS]->body.target);
 }
 
 /* As game_zone_first() and game_zone_next(). The body of a loop must not move the entity. */

@@ -1,0 +1,21 @@
+/* Memory for the entities of one kind. A zeroed pool is empty. Private. */
+#pragma once
+
+#include "base/vector.h"
+
+enum {
+    CACHE_LINE_BYTES = 64
+};
+
+typedef struct {
+    VECTOR(void *) slabs;
+    VECTOR(void *) spare;
+    uint8_t *next; /* the unused part of the newest slab */
+    size_t left_bytes, slab_bytes;
+} pool;
+
+/* Zeroed, at the start of a cache line, and never moved. `size` must be the same each time. */
+void *pool_take(pool *p, size_t size);
+void pool_give_back(pool *p, void *piece);
+/* Frees every piece, given back or not. */
+void pool_free(pool *p);
