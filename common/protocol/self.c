@@ -202,8 +202,8 @@ static uint8_t *put_target(uint8_t *at, const player *p, const player *avatar)
         return at;
     rect body = entity_body(target);
     bool reaches = player_reaches(avatar, target);
-    /* A shot that reaches has its sight already. */
-    bool in_sight = (reaches && avatar->body.profile.type != ATTACK_MELEE) ||
+    /* An attack that reaches has its sight already. */
+    bool in_sight = reaches ||
                     sight_between(game_grid(avatar->game), entity_body(&avatar->body), body);
     uint8_t *start = wire_put_open(at, 14);
     at = wire_put_uint_always(start, 1, id);

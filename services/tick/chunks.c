@@ -1,8 +1,8 @@
 #include "protocol/entities.h"
-#include "protocol/events.h"
 #include "protocol/wire.h"
 #include "services/tick/fields.h"
 #include "services/tick/mirror_state.h"
+#include "services/tick/prefetch.h"
 
 static const news *news_at(const mirror *m, uint32_t place)
 {
@@ -15,10 +15,17 @@ static void write_removals(mirror *m, const zone *z, bool shown_too)
         return;
     size_t list = wire_open(&m->pool, UPDATE_REMOVED);
     for (const news *n = news_at(m, z->first_removal); n; n = news_at(m, n->next))
-        wire_varint(&m->pool, n->number);
+        wire_varint(&m->pool, n->id);
     for (uint32_t i = 0; shown_too && i < z->shown.count; i++)
         wire_varint(&m->pool, z->shown.items[i].id);
     wire_close(&m->pool, list);
+}
+
+static void copy_span(mirror *m, span bytes)
+{
+    uint8_t *to = buffer_reserve(&m->pool, bytes.size);
+    memcpy(to, m->pool.data + bytes.start, bytes.size);
+    m->pool.size += bytes.size;
 }
 
 static span encode(mirror *m, zone *z, span_kind kind)
@@ -29,17 +36,21 @@ static span encode(mirror *m, zone *z, span_kind kind)
     if (kind == SPAN_CHANGES) {
         write_removals(m, z, false);
         for (const news *n = news_at(m, z->first_put); n; n = news_at(m, n->next))
-            if (!z->crowded || zone_shows(z, n->entity->id))
-                entity_write(&m->pool, UPDATE_ENTITIES, m->game, n->entity);
+            if (!z->crowded || zone_shows(z, n->id))
+                copy_span(m, n->bytes);
     } else if (kind == SPAN_WHOLE) {
+        vector_each (who, &z->shown) {
+            prefetch_bytes(who->entity, sizeof(entity));
+            if (who->kind == KIND_PLAYER)
+                prefetch_look((const player *)who->entity);
+        }
         vector_each (who, &z->shown)
             entity_write(&m->pool, UPDATE_ENTITIES, m->game, who->entity);
     } else if (kind == SPAN_REMOVAL) {
         write_removals(m, z, true);
     } else {
         for (const news *n = news_at(m, z->first_event); n; n = news_at(m, n->next))
-            event_write(&m->pool, UPDATE_EVENTS, game_content(m->game)->symbols, m->output->tick,
-                        &m->output->events.items[n->number]);
+            copy_span(m, n->bytes);
     }
     z->encoded |= 1U << kind;
     z->spans[kind] = (span){(uint32_t)start, (uint32_t)(m->pool.size - start)};

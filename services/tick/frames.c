@@ -1,4 +1,5 @@
 #include "protocol/entities.h"
+#include "services/tick/prefetch.h"
 #include "services/tick/state.h"
 
 enum {
@@ -6,6 +7,11 @@ enum {
     DELIVERY_CHUNKS = 2,
     DELIVERY_OWN = 3,
     DELIVERY_CLOSED = 4
+};
+
+enum {
+    RESEAT_ROUNDS = 64,
+    STRIP_SHIFT = 3 /* the map is walked in strips of 8 zones */
 };
 
 /* One peer's frame, as it is being written. */
@@ -137,6 +143,55 @@ static bool has_last_words(const peer *to)
     return false;
 }
 
+static int compare_seats(const void *a, const void *b)
+{
+    const seat *first = a;
+    const seat *second = b;
+    return (first->map_order > second->map_order) - (first->map_order < second->map_order);
+}
+
+/* Neighbours see the same zones and walk the same ground, so serving them one after another finds those in
+ * the processor's cache. */
+static void reseat(peer *to)
+{
+    uint32_t kept = 0;
+    vector_each (place, &to->seats)
+        if (place->session)
+            to->seats.items[kept++] = *place;
+    to->seats.count = kept;
+    to->empty_seats = 0;
+    if (kept)
+        qsort(to->seats.items, kept, sizeof(seat), compare_seats);
+    for (uint32_t i = 0; i < kept; i++)
+        to->seats.items[i].session->seat = i;
+}
+
+static void note_seat(const core *c, seat *place)
+{
+    const session *s = place->session;
+    uint32_t x = (uint32_t)(s->view.min_x + TILE_LIMIT);
+    uint32_t z = (uint32_t)(s->view.min_z + TILE_LIMIT);
+    place->map_order = z >> STRIP_SHIFT << 16 | x;
+    place->presence = s->presence;
+    place->player = s->presence ? s->presence->player : NULL;
+    place->target =
+        place->player && place->player->body.target ? game_entity(c->game, place->player->body.target) : NULL;
+}
+
+static void prefetch_seats(const peer *to, uint32_t turn)
+{
+    if (turn + PREFETCH_STRIDE / 2 < to->seats.count) {
+        const seat *far = &to->seats.items[turn + PREFETCH_STRIDE / 2];
+        prefetch_bytes(far->session, offsetof(session, token_generation));
+        prefetch_bytes(far->presence, offsetof(presence, journal));
+        prefetch_bytes(far->player, sizeof(player));
+        prefetch_bytes(far->target, offsetof(entity, profile));
+    }
+    const session *near = turn + 1 < to->seats.count ? to->seats.items[turn + 1].session : NULL;
+    if (near && near->presence && !near->compact)
+        prefetch_bytes(near->presence->self.bytes.data, near->presence->self.bytes.size);
+}
+
 static void send_frame(core *c, peer *to, bool has_world)
 {
     framing f = {c, &c->frame, false, 0};
@@ -144,14 +199,17 @@ static void send_frame(core *c, peer *to, bool has_world)
     mirror_begin_frame(c->mirror);
     wire_uint(f.out, FRAME_SEQUENCE, ++to->sequence);
     wire_bytes(f.out, FRAME_HEADER, c->header.data, c->header.size);
-    session *next;
-    for (session *s = to->sessions; s; s = next) {
-        next = s->hh.next;
+    for (uint32_t turn = 0; turn < to->seats.count; turn++) {
+        session *s = to->seats.items[turn].session;
+        prefetch_seats(to, turn);
+        if (!s)
+            continue;
         if (s->ended) {
             append_delivery(&f, s, &(chunk_list){0}, &s->notes);
             session_free(c, s);
         } else if (has_world && (!s->presence || s->presence->player)) {
             deliver(&f, s);
+            note_seat(c, &to->seats.items[turn]);
         }
     }
     wire_uint(f.out, FRAME_SESSIONS, HASH_COUNT(to->sessions));
@@ -170,7 +228,10 @@ void frames_send(core *c)
     buffer_clear(&c->arena_duels);
     if (has_world && c->spectators)
         view_write_arena_duels(c, UPDATE_DUELS, &c->arena_duels);
-    vector_each (to, &c->peers)
+    vector_each (to, &c->peers) {
+        if ((c->round + (*to)->id) % RESEAT_ROUNDS == 0 || (*to)->empty_seats > (*to)->seats.count / 2)
+            reseat(*to);
         if (has_world || has_last_words(*to))
             send_frame(c, *to, has_world);
+    }
 }

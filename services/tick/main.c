@@ -1,4 +1,5 @@
 /* The tick service: one world's live state. */
+#include "services/tick/heap.h"
 #include "services/tick/host.h"
 
 /* The lease is renewed by each batch, so it has to outlast a few ticks. */
@@ -41,6 +42,7 @@ static const service_spec SPEC = {
 
 int main(int argc, char **argv)
 {
+    heap_prefer_huge_pages();
     options o = {0};
     service *s = service_new(&SPEC, &o, argc, argv);
     host *h =

@@ -1,4 +1,8 @@
+#include "protocol/entities.h"
+#include "protocol/events.h"
+#include "services/tick/fields.h"
 #include "services/tick/mirror_state.h"
+#include "services/tick/prefetch.h"
 
 #include <assert.h>
 
@@ -42,11 +46,24 @@ static uint32_t add_news(mirror *m, news item)
     return m->news.count;
 }
 
+static span span_since(const mirror *m, size_t start)
+{
+    return (span){(uint32_t)start, (uint32_t)(m->pool.size - start)};
+}
+
+/* It is encoded now, watched or not, since fetching it from memory a second time would cost more. */
+static void put(mirror *m, zone *z, const entity *e)
+{
+    size_t start = m->pool.size;
+    entity_write(&m->pool, UPDATE_ENTITIES, m->game, e);
+    z->first_put = add_news(m, (news){z->first_put, e->id, span_since(m, start)});
+}
+
 static void show(mirror *m, zone *z, member who)
 {
     *vector_push(&z->shown) = who;
     z->shown_counts[who.kind]++;
-    z->first_put = add_news(m, (news){z->first_put, 0, who.entity});
+    put(m, z, who.entity);
 }
 
 static void unshow(mirror *m, zone *z, uint32_t place)
@@ -54,7 +71,7 @@ static void unshow(mirror *m, zone *z, uint32_t place)
     member who = z->shown.items[place];
     vector_remove_swap(&z->shown, place);
     z->shown_counts[who.kind]--;
-    z->first_removal = add_news(m, (news){z->first_removal, who.id, NULL});
+    z->first_removal = add_news(m, (news){z->first_removal, who.id, {0}});
 }
 
 static void hide(mirror *m, zone *z, member who)
@@ -115,7 +132,7 @@ static void take_change(mirror *m, const entity_change *change)
             return;
         zone *z = zone_open(m, to);
         if (!z->crowded || zone_shows(z, e->id))
-            z->first_put = add_news(m, (news){z->first_put, 0, e});
+            put(m, z, e);
         return;
     }
     if (change->was_present)
@@ -146,7 +163,7 @@ static void fill_room(mirror *m)
 
 /* Whether the event goes into its zone's chunks. A crowd's chunks tell only of those whom they show, and
  * carry a limited number of the others' words. */
-static bool take_event(mirror *m, const event *e, uint32_t index)
+static bool take_event(mirror *m, const event *e)
 {
     if (e->recipient)
         return false;
@@ -156,13 +173,35 @@ static bool take_event(mirror *m, const event *e, uint32_t index)
             return false;
         z->speeches++;
     }
-    uint32_t place = add_news(m, (news){0, index, NULL});
+    size_t start = m->pool.size;
+    event_write(&m->pool, UPDATE_EVENTS, game_content(m->game)->symbols, m->output->tick, e);
+    uint32_t place = add_news(m, (news){0, ENTITY_NONE, span_since(m, start)});
     if (z->last_event)
         m->news.items[z->last_event - 1].next = place;
     else
         z->first_event = place;
     z->last_event = place;
     return true;
+}
+
+static void take_changes(mirror *m, const entity_change *changes, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        if (i + 2 * PREFETCH_STRIDE < count) {
+            const entity_change *far = &changes[i + 2 * PREFETCH_STRIDE];
+            prefetch_bytes(far->entity, sizeof(entity));
+            prefetch_bytes(zone_find(m, zone_of(far->was_at)), sizeof(zone));
+        }
+        if (i + PREFETCH_STRIDE < count) {
+            const entity_change *near = &changes[i + PREFETCH_STRIDE];
+            const zone *z = zone_find(m, zone_of(near->was_at));
+            if (as_player(near->entity))
+                prefetch_look(as_player(near->entity));
+            if (z)
+                __builtin_prefetch(z->shown.items);
+        }
+        take_change(m, &changes[i]);
+    }
 }
 
 void mirror_advance(mirror *m, const game *g, const game_output *out)
@@ -175,11 +214,12 @@ void mirror_advance(mirror *m, const game *g, const game_output *out)
     buffer_clear(&m->pool);
     if (!out)
         return;
-    vector_each (change, &out->changes)
-        take_change(m, change);
+    take_changes(m, out->changes.items, out->changes.count);
     fill_room(m);
     for (uint32_t i = 0; i < out->events.count; i++) {
-        bool is_public = take_event(m, &out->events.items[i], i);
+        if (i + PREFETCH_STRIDE < out->events.count)
+            prefetch_bytes(zone_find(m, zone_of(out->events.items[i + PREFETCH_STRIDE].at)), sizeof(zone));
+        bool is_public = take_event(m, &out->events.items[i]);
         *vector_push(&m->public_events) = is_public;
     }
 }

@@ -1,5 +1,5 @@
 /* The world as clients are shown it: which entities each 8x8 zone shows, and each zone's news as chunks of an
- * Update. A chunk is encoded when it is first wanted in a round, and at most once.
+ * Update. A chunk is put together when it is first wanted in a round, and at most once.
  *
  * A zone shows only so many of each kind, the newest items and the first comers of the others. The rest are
  * hidden until there is room, and reach only those whom they concern. Rectangles here are of zones, not

@@ -34,8 +34,8 @@ typedef struct {
 /* A link in one of a zone's lists for the round. Places count from 1, so that 0 ends a list. */
 typedef struct {
     uint32_t next;
-    uint32_t number;      /* the id of what has gone, or an event's place */
-    const entity *entity; /* what has come or changed */
+    entity_id id; /* of what has come, changed or gone */
+    span bytes;   /* of that entity, or of an event */
 } news;
 
 typedef struct {

@@ -8,7 +8,7 @@
 
 enum {
     RECEIPTS_SAVED_MAX = 64,
-    RECEIPTS_OTHER_MAX = 64,
+    RECEIPTS_OTHER_MAX = 32,
     RECEIPT_LASTS_S = 600,
 };
 

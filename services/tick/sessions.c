@@ -41,6 +41,8 @@ void session_free(core *c, session *s)
     detach(s);
     c->spectators -= s->role == BUS__SESSION_ROLE__SESSION_ROLE_SPECTATOR;
     HASH_DELETE(hh, s->peer->sessions, s);
+    s->peer->seats.items[s->seat].session = NULL;
+    s->peer->empty_seats++;
     vector_free(&s->extras);
     buffer_free(&s->notes);
     free(s);
@@ -70,6 +72,7 @@ void core_peer_down(core *c, bus_peer id)
             continue;
         while (gone->sessions)
             session_lose(c, gone->sessions);
+        vector_free(&gone->seats);
         free(gone);
         vector_remove(&c->peers, i);
         return;
@@ -151,6 +154,8 @@ void sessions_take_open(core *c, bus_origin origin, const void *message)
                        .watched_tiles = MIRROR_NOWHERE,
                        .peer = owner};
         HASH_ADD(hh, owner->sessions, number, sizeof s->number, s);
+        s->seat = owner->seats.count;
+        vector_push(&owner->seats)->session = s;
         denial why = attach(c, s, request->identity, origin.trace);
         if (why.code)
             session_end(c, s, why);

@@ -48,6 +48,7 @@ typedef struct peer peer;
 /* One stream of updates. */
 typedef struct {
     uint32_t number;
+    uint32_t seat;
     uint32_t serial; /* never used again, unlike the number */
     Bus__SessionRole role;
     presence *presence; /* NULL for a spectator, and once it has ended */
@@ -67,11 +68,23 @@ typedef struct {
     UT_hash_handle hh;
 } session;
 
+/* A session's turn in its peer's frames. The pointers beside it are as of its last turn, for prefetching
+ * only. */
+typedef struct {
+    session *session; /* NULL once it has gone */
+    uint32_t map_order;
+    const presence *presence;
+    const player *player;
+    const entity *target;
+} seat;
+
 struct peer {
     bus_peer id;
     bool is_duel_service;
     uint32_t sequence, session_messages;
     session *sessions; /* by number */
+    VECTOR(seat) seats;
+    uint32_t empty_seats;
 };
 
 /* An HTTP call that waits for a tick, or any command that waits for its player to enter. */

@@ -158,6 +158,9 @@ static void take_turn(const turn *t)
         outfit(t);
     } else if (t->trial->scenario->script == SCRIPT_UNREACHABLE && tick % RUSH_EVERY_TICKS == 0) {
         ask_the_impossible(t);
+    } else if (t->trial->scenario->script == SCRIPT_WALK) {
+        if (!player_is_moving(t->player) || body->target)
+            roam(t);
     } else if (body->hp * 2 < body->max_hp && player_carried(t->player, id_of(t, "trout")) && one_in(t, 3)) {
         send(t, (command){.kind = COMMAND_EAT, .item = id_of(t, "trout")});
     } else if (one_in(t, CHAT_EVERY_TICKS)) {

@@ -4,6 +4,7 @@
  *     bench-tick [TICKS [SCENARIO...]]
  */
 #include "content/load.h"
+#include "services/tick/heap.h"
 #include "tests/bench/tick/allocations.h"
 #include "tests/bench/tick/trial.h"
 
@@ -17,13 +18,14 @@ enum {
     DEFAULT_TICKS = 300
 };
 
-/* The first five have the same density. */
+/* The first six have the same density. */
 static const scenario SCENARIOS[] = {
     {"1000", SCRIPT_PLAY, 1000, 2000, 316, false},
     {"2500", SCRIPT_PLAY, 2500, 5000, 500, false},
     {"5000", SCRIPT_PLAY, 5000, 10000, 707, false},
     {"10000", SCRIPT_PLAY, 10000, 20000, 1000, false},
     {"compact", SCRIPT_PLAY, 10000, 20000, 1000, true},
+    {"walking", SCRIPT_WALK, 10000, 20000, 1000, false},
     {"crowd", SCRIPT_CROWD, 2000, 0, 100, false},
     {"unreachable", SCRIPT_UNREACHABLE, 10000, 20000, 1000, false},
 };
@@ -227,6 +229,7 @@ static void report(const trial *t, tally *sum)
 
 static void run(const scenario *s, uint32_t ticks)
 {
+    heap_prefer_huge_pages();
     content_report faults = {0};
     trial t = {.scenario = s, .now = {1, 1}};
     tally sum;

@@ -12,6 +12,7 @@ enum {
 
 typedef enum {
     SCRIPT_PLAY,        /* spread over the map: they hunt, loot, eat, die and chat */
+    SCRIPT_WALK,        /* spread over the map: all are on the move all the time */
     SCRIPT_CROWD,       /* in one square of wilderness: they mill about and fight each other */
     SCRIPT_UNREACHABLE, /* as SCRIPT_PLAY, but now and then all ask for a tile that no route reaches */
 } script;
