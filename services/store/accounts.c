@@ -46,7 +46,7 @@ static const char CREATE_ACCOUNTS[] =
     "place)"
     "  WHERE account_named(name) IS NULL AND NOT EXISTS (" NAME_IN_THE_WAY ")"
     "  ORDER BY place ON CONFLICT DO NOTHING RETURNING name)"
-    " INSERT INTO audit_events (action, player) SELECT 'ADMIN_ACCOUNT', name FROM made";
+    " INSERT INTO audit_events (action, player) SELECT 'OPERATOR_ACCOUNT', name FROM made";
 
 static const char READ_CLAIMS[] =
     "SELECT " CLAIM_COLUMNS " FROM unnest($1::text[]) WITH ORDINALITY n (name, place)"

@@ -168,6 +168,7 @@ static void lane_count(lane *l, const job *j)
 
 void lane_append(lane *l, job *j)
 {
+    assert(!l->jobs || l->jobs->previous);
     DL_APPEND2(l->jobs, j, previous, next);
     lane_count(l, j);
 }
@@ -181,7 +182,7 @@ void lane_prepend(lane *l, job *j)
 
 void lane_remove(lane *l, job *j)
 {
-    assert(l->jobs && j->previous);
+
     DL_DELETE2(l->jobs, j, previous, next);
     l->waiting_batches -= j->kind == JOB_BATCH;
     l->waiting_bytes -= j->batch_bytes;

@@ -11,8 +11,8 @@ enum {
     " INSERT INTO audit_events (action, player, details)"                                          \
     " SELECT $2, name, jsonb_build_object('reason', $3::text) FROM changed RETURNING '{}'::text"
 
-static const char BAN[] = MODERATE("banned = $2 = 'ADMIN_BAN'");
-static const char MUTE[] = MODERATE("muted = $2 = 'ADMIN_MUTE'");
+static const char BAN[] = MODERATE("banned = $2 = 'OPERATOR_BAN'");
+static const char MUTE[] = MODERATE("muted = $2 = 'OPERATOR_MUTE'");
 static const char REVOKE[] = MODERATE("token_generation = token_generation + 1");
 
 /* One statement, so one snapshot. */
@@ -57,21 +57,21 @@ static void moderate(store *st, const bus_message *message, const char *sql, con
 static void on_ban(void *context, const bus_message *message)
 {
     const Pb__BanRequest *request = message->body;
-    moderate(context, message, BAN, request->lift ? "ADMIN_UNBAN" : "ADMIN_BAN", request->name,
+    moderate(context, message, BAN, request->lift ? "OPERATOR_UNBAN" : "OPERATOR_BAN", request->name,
              request->reason);
 }
 
 static void on_mute(void *context, const bus_message *message)
 {
     const Pb__MuteRequest *request = message->body;
-    moderate(context, message, MUTE, request->lift ? "ADMIN_UNMUTE" : "ADMIN_MUTE", request->name,
+    moderate(context, message, MUTE, request->lift ? "OPERATOR_UNMUTE" : "OPERATOR_MUTE", request->name,
              request->reason);
 }
 
 static void on_revoke(void *context, const bus_message *message)
 {
     const Pb__RevokeRequest *request = message->body;
-    moderate(context, message, REVOKE, "ADMIN_REVOKE", request->name, "");
+    moderate(context, message, REVOKE, "OPERATOR_REVOKE", request->name, "");
 }
 
 static void report(store *st, const bus_message *message, const char *sql,

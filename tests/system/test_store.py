@@ -354,7 +354,7 @@ def test_moderation_reaches_worlds_with_their_next_commit(store, new_account):
     assert world.load(account)["standing"] == after | {"banned": False}
     page = store.ask("AuditEventsRequest", player=name, limit=3)
     rest = store.ask("AuditEventsRequest", player=name, limit=2, cursor=page["next"])
-    actions = [event["action"].removeprefix("ADMIN_") for event in page["events"] + rest["events"]]
+    actions = [event["action"].removeprefix("OPERATOR_") for event in page["events"] + rest["events"]]
     assert (actions, rest["next"]) == (["UNBAN", "REVOKE", "MUTE", "BAN", "ACCOUNT"], "")
 
 

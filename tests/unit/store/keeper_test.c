@@ -209,7 +209,21 @@ START_TEST(loads_share_transactions_and_are_bounded)
 }
 END_TEST
 
-SUITE("keeper", a_repeated_batch_renews_the_lease, a_lease_outlasts_the_database_being_away,
-      a_lease_outlasts_store_being_frozen, a_lease_outlasts_a_restart_of_store,
-      commits_through_another_store_renew_the_lease, the_queue_of_batches_is_bounded_and_holds_no_copies,
-      loads_share_transactions_and_are_bounded)
+START_TEST(the_number_of_worlds_is_bounded)
+{
+    fixture f;
+    begin(&f);
+    Bus__OpenWorld request = BUS__OPEN_WORLD__INIT;
+    for (request.world = 2; request.world <= KEEPER_WORLDS_MAX; request.world++)
+        keeper_open_world(f.keeper, (bus_origin){0}, &request);
+    ck_assert_str_eq(f.refusal, "");
+    keeper_open_world(f.keeper, (bus_origin){0}, &request);
+    ck_assert_str_eq(f.refusal, "bad_request");
+    keeper_free(f.keeper);
+}
+END_TEST
+
+SUITE("keeper", the_number_of_worlds_is_bounded, a_repeated_batch_renews_the_lease,
+      a_lease_outlasts_the_database_being_away, a_lease_outlasts_store_being_frozen,
+      a_lease_outlasts_a_restart_of_store, commits_through_another_store_renew_the_lease,
+      the_queue_of_batches_is_bounded_and_holds_no_copies, loads_share_transactions_and_are_bounded)
