@@ -1,0 +1,45 @@
+// Calls the gateway's HTTP routes.
+
+export class ApiError extends Error {
+  /** @param {Refusal} refusal @param {number} status 0 if there was no answer. */
+  constructor({ code, message }, status) {
+    super(message);
+    this.code = code;
+    this.status = status;
+  }
+}
+
+const PATIENCE_MS = 130_000;
+
+/** @param {string} url @param {RequestInit} options @param {string} [token] */
+async function call(url, options, token) {
+  const headers = token ? { Authorization: `Bearer ${token}` } : undefined;
+  const response = await fetch(url, { ...options, headers, signal: AbortSignal.timeout(PATIENCE_MS) }).catch(
+    () => {
+      throw new ApiError({ code: "unreachable", message: "The server cannot be reached." }, 0);
+    },
+  );
+  const body = await response.json().catch(() => undefined);
+  if (response.ok && body) return body;
+  throw new ApiError(
+    body?.error ?? { code: "bad_answer", message: `The server answered ${response.status}.` },
+    response.status,
+  );
+}
+
+/** @param {string} path @param {Record<string, string | number>} [query] @param {string} [token] */
+export function get(path, query = {}, token = undefined) {
+  const search = String(
+    new URLSearchParams(Object.entries(query).map(([name, value]) => [name, String(value)])),
+  );
+  return call(search ? `${path}?${search}` : path, {}, token);
+}
+
+/** @param {string} path @param {object} body @param {string} [token] */
+export const post = (path, body, token) => call(path, { method: "POST", body: JSON.stringify(body) }, token);
+
+/** @param {unknown} error */
+export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/** @param {number} ms */
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));

@@ -1,0 +1,91 @@
+// A WebSocket to the world that comes back by itself.
+
+/** Refusals after which trying again would be of no use, or would fight another window for the account. */
+const FINAL = new Set(["bad_token", "banned", "replaced", "kicked", "logged_out", "damaged_character"]);
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 5000;
+/** Updates come every tick, so a socket that is silent for this long, and for many ticks, is dead. */
+const SILENCE_MS = 15_000;
+
+/**
+ * @typedef {object} Listener
+ * @property {(update: Update) => void} update
+ * @property {(trouble: string) => void} status Empty while all is well.
+ * @property {(refusal: Refusal) => void} [refused] A command was turned down.
+ * @property {(refusal: Refusal) => void} [ended] The connection will not come back.
+ * @property {() => void} [opened] The first update of each connection has come.
+ */
+
+export class Connection {
+  /** @type {WebSocket | undefined} */
+  #socket;
+  #live = false;
+  #retryMs = FIRST_RETRY_MS;
+  #watchdog = 0;
+  #tickMs = 0;
+
+  /** @param {string} token Empty to spectate. @param {Listener} listener */
+  constructor(token, listener) {
+    this.hello = { token, world: Number(new URLSearchParams(location.search).get("world")) || 0 };
+    this.listener = listener;
+    this.#open();
+  }
+
+  /** A command is not kept for later: by then the player may want something else. @param {Command} command */
+  send(command) {
+    if (this.#live) this.#socket?.send(JSON.stringify(command));
+    else this.listener.refused?.({ code: "offline", message: "You are not connected." });
+  }
+
+  #open() {
+    const socket = new WebSocket(`${location.origin.replace("http", "ws")}/v1/ws`, "tickstone.v1.json");
+    /** @type {Refusal | undefined} */
+    let refusal;
+    this.#socket = socket;
+    this.#watch();
+    socket.onopen = () => socket.send(JSON.stringify({ hello: this.hello }));
+    socket.onclose = () => this.#lost(refusal);
+    socket.onmessage = ({ data }) => {
+      /** @type {Update} */
+      const update = JSON.parse(data);
+      refusal = update.error;
+      if (!refusal) this.#receive(update);
+      else if (this.#live && !FINAL.has(refusal.code)) this.listener.refused?.(refusal);
+    };
+  }
+
+  /** @param {Update} update */
+  #receive(update) {
+    for (const { error } of update.results) if (error) this.listener.refused?.(error);
+    // The gateway's own refusals come between ticks, with nothing else in them.
+    if (!update.tickMs) return;
+    this.#tickMs = update.tickMs;
+    this.#watch();
+    if (!this.#live) {
+      this.#live = true;
+      this.#retryMs = FIRST_RETRY_MS;
+      this.listener.opened?.();
+    }
+    this.listener.status(update.paused ? "The world is paused while it saves." : "");
+    this.listener.update(update);
+  }
+
+  #watch() {
+    clearTimeout(this.#watchdog);
+    this.#watchdog = setTimeout(() => this.#lost(undefined), Math.max(SILENCE_MS, this.#tickMs * 5));
+  }
+
+  /** @param {Refusal | undefined} refusal */
+  #lost(refusal) {
+    clearTimeout(this.#watchdog);
+    if (this.#socket) Object.assign(this.#socket, { onclose: null, onmessage: null }).close();
+    this.#live = false;
+    if (refusal && FINAL.has(refusal.code)) {
+      this.listener.ended?.(refusal);
+      return;
+    }
+    this.listener.status(`${refusal?.message ?? "The connection was lost."} Reconnecting…`);
+    setTimeout(() => this.#open(), this.#retryMs * (0.5 + Math.random()));
+    this.#retryMs = Math.min(this.#retryMs * 2, LONGEST_RETRY_MS);
+  }
+}

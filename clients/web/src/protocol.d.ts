@@ -1,0 +1,245 @@
+// The parts of the public protocol and of GET /v1/content that the pages read, in their JSON form.
+
+type Tile = { x: number; z: number };
+type Bounds = { minX: number; minZ: number; maxX: number; maxZ: number };
+type Stack = { item: string; quantity: number };
+type SlotStack = Stack & { slot: number };
+type WornStack = Stack & { slot: string };
+type Refusal = { code: string; message: string };
+type Command = Record<string, object>;
+type CommandResult = { id: number; ok: boolean; error?: Refusal };
+type Zone = Tile & { flags: string };
+
+interface Entity extends Tile {
+  id: number;
+  kind: string;
+  name: string;
+  contentId: string;
+  hp: number;
+  maxHp: number;
+  combatLevel: number;
+  target: number;
+  facing: number;
+  attackType: string;
+  gear: string[];
+  prayers: string[];
+  dead: boolean;
+  width: number;
+  depth: number;
+  quantity: number;
+  message: string;
+  depleted: boolean;
+}
+
+interface GameEvent {
+  attack?: { attackerId: number; targetId: number; attackType: string };
+  projectileLaunched?: Launch;
+  entityDamaged?: { entityId: number; sourceId: number; damage: number; attackType: string };
+  xpGained?: { skill: string; amount: number };
+  levelUp?: { entityId: number; skill: string; level: number };
+  entityDeath?: { entityId: number; killedBy: string };
+  chat?: { entityId: number; name: string; text: string };
+  ate?: { entityId: number; item: string; healed: number };
+  respawned?: { entityId: number };
+  corpseLoot?: { corpseId: number; items: Stack[] };
+  corpseEmpty?: { corpseId: number };
+  teleported?: { entityId: number; position: Tile; quiet: boolean };
+  notice?: Refusal;
+  duel?: { id: number; phase: string; winner: string; reason: string };
+}
+
+interface Launch {
+  attackerId: number;
+  targetId: number;
+  projectileType: string;
+  spellId: string;
+  arrowId: string;
+  delayMs: number;
+  landsInTicks: number;
+}
+
+interface Fighter {
+  name: string;
+  id: number;
+  model: string;
+  role: string;
+  kit: string;
+  hp: number;
+  maxHp: number;
+  damageDealt: number;
+  stake: Stack[];
+  accepted: boolean;
+  nonce: string;
+  ratingBefore: number;
+  ratingAfter: number;
+}
+
+type DuelRules = { bannedSlots?: string[]; [rule: string]: boolean | string[] | undefined };
+
+interface Duel {
+  id: number;
+  phase: string;
+  fighters: Fighter[];
+  winner: string;
+  reason: string;
+  featured: boolean;
+  rules?: DuelRules;
+  revision: number;
+  arena: number;
+  bounds?: Bounds;
+  phaseTicksLeft: number;
+  fightTicks: number;
+  commitment: string;
+  secret: string;
+  finishedAt: string;
+}
+
+interface Stance {
+  style: string;
+  styles: string[];
+  autocast: string;
+  defensiveAutocast: boolean;
+  prayers: string[];
+  running: boolean;
+  autoRetaliate: boolean;
+  speedTicks: number;
+  reach: number;
+  maxHit: number;
+  combatLevel: number;
+}
+
+type Offer = { item: string; price: number; stock: number };
+
+interface Session {
+  bank?: { items: SlotStack[]; capacity: number };
+  store?: { name: string; offers: Offer[]; buybackPercent: number };
+  dialogue?: { speaker: string; text: string; responses: string[] };
+}
+
+interface Self extends Tile {
+  id: number;
+  name: string;
+  hp: number;
+  maxHp: number;
+  dead: boolean;
+  prayerPoints: number;
+  maxPrayerPoints: number;
+  target?: { id: number; attacking: boolean };
+  inventory: SlotStack[];
+  equipment: WornStack[];
+  skills: { skill: string; level: number; xp: number }[];
+  session?: Session;
+  claims: Stack[];
+  stance: Stance;
+  legal: string[];
+  areaType: string;
+  queued: boolean;
+  challenges: { challengerId: number; name: string }[];
+}
+
+/** What the scene needs of an update or of a replay's frame. */
+interface Frame {
+  snapshot?: boolean;
+  entities: Entity[];
+  removed?: number[];
+  events: GameEvent[];
+}
+
+interface Update extends Frame {
+  tick: number;
+  tickMs: number;
+  self?: Self;
+  results: CommandResult[];
+  duel?: Duel;
+  duels: Duel[];
+  paused: boolean;
+  contentVersion: number;
+  error?: Refusal;
+}
+
+type Replay = { duel: Duel; frames: Frame[] };
+type Rating = {
+  name: string;
+  rating: number;
+  deviation: number;
+  wins: number;
+  losses: number;
+  draws: number;
+};
+
+type Definition = { id: string; name: string; examine?: string; description?: string };
+
+interface Item extends Definition {
+  type?: string;
+  tier?: string;
+  equipSlot?: string;
+  weaponType?: string;
+  attackStyle?: string;
+  healAmount?: number;
+  prayerXp?: number;
+  bonuses?: Record<string, number>;
+}
+
+interface Npc extends Definition {
+  size?: number;
+  combat?: { attackable?: boolean; attackType?: string };
+  services?: { types?: string[] };
+  dialogue?: object;
+  appearance?: { heldWeaponModel?: string };
+}
+
+type Spell = Definition & { element?: string; tier?: string; level: number; runes?: Stack[] };
+type Prayer = Definition & { level: number; bonuses?: Record<string, number> };
+type Scenery = Definition & { type?: string; use?: string };
+type Court = { center: Tile; size: { width: number; depth: number } };
+
+interface Area extends Definition {
+  bounds: Bounds;
+  biomeType?: string;
+  terrain?: { type: string; bounds: Bounds }[];
+  buildings?: { name: string; bounds: Bounds }[];
+}
+
+interface Bundle {
+  rules: {
+    tickMs: number;
+    items: { inventorySlots: number; chatCharacters: number };
+    skills: { levelXp: number[] };
+  };
+  items: Item[];
+  npcs: Npc[];
+  spells: Spell[];
+  prayers: Prayer[];
+  stations: Scenery[];
+  resources: Scenery[];
+  agents: (Definition & { bio?: string })[];
+  areas: Area[];
+  arenas: Court[];
+  lobby?: Court;
+  hospital?: Court;
+  starter: { spawn: Tile };
+}
+
+/** An entity as the operator sees it. */
+interface Inspected extends Entity {
+  state?: string;
+  home?: Tile;
+  leash?: number;
+  threat?: { id: number; name: string; threat: number }[];
+}
+
+type Fault = { field: string; message: string };
+type Published = { version: number; faults: Fault[]; unchanged: boolean; changes: string[] };
+
+interface Schema {
+  type?: string | string[];
+  description?: string;
+  default?: unknown;
+  enum?: (string | null)[];
+  minimum?: number;
+  maximum?: number;
+  properties?: Record<string, Schema>;
+  items?: Schema | Schema[];
+  anyOf?: Schema[];
+  definitions?: Record<string, Schema>;
+}

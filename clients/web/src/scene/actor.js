@@ -1,0 +1,91 @@
+// An entity as it is drawn: between the tiles of two ticks, and part of the way through its motions.
+import { heightOf } from "../art/figure.js";
+import { lookOf } from "../art/looks.js";
+import { clamp, ease, mix, TURN } from "../art/maths.js";
+
+/** A longer move in one tick is drawn as a jump. */
+const LONGEST_STEP_TILES = 4;
+const NEVER = -1e9;
+
+/** @param {Entity} entity @returns {Tile} */
+export const centreOf = ({ x, z, width, depth }) => ({
+  x: x + ((width || 1) - 1) / 2,
+  z: z + ((depth || 1) - 1) / 2,
+});
+
+export class Actor {
+  heading = Math.PI;
+  stride = 0;
+  pace = 0;
+  attack = { at: NEVER, lastsMs: 1, casting: false };
+  hurtAt = NEVER;
+  diedAt = NEVER;
+  /** @type {{text: string, at: number} | undefined} */
+  speech;
+  /** @type {Look | undefined} Only players and NPCs have one. */
+  look;
+
+  /** @param {Entity} entity */
+  constructor(entity) {
+    this.entity = entity;
+    this.place = centreOf(entity);
+    this.walk = { from: this.place, to: this.place, at: NEVER, lastsMs: 1 };
+    this.shownHp = entity.hp;
+  }
+
+  get height() {
+    return this.look ? heightOf(this.look) : 1;
+  }
+
+  /** @param {Entity} entity @param {import("./scene.js").Scene} scene */
+  update(entity, { now, tickMs, content }) {
+    const to = centreOf(entity);
+    // A little longer than a tick, so that a late update does not make a walker stutter.
+    if (to.x !== this.walk.to.x || to.z !== this.walk.to.z)
+      this.walk = { from: this.place, to, at: now, lastsMs: tickMs * 1.08 };
+    if (Math.hypot(entity.x - this.entity.x, entity.z - this.entity.z) > LONGEST_STEP_TILES) this.jump();
+    if (entity.dead && !this.entity.dead) this.diedAt = now + tickMs / 3;
+    this.entity = entity;
+    if (entity.kind === "KIND_PLAYER" || entity.kind === "KIND_NPC") this.look = lookOf(entity, content);
+  }
+
+  jump() {
+    this.walk.from = this.place = this.walk.to;
+  }
+
+  /** @param {number} now @param {number} elapsedMs @param {Actor | undefined} faced */
+  advance(now, elapsedMs, faced) {
+    const { from, to, at, lastsMs } = this.walk;
+    const share = clamp((now - at) / lastsMs);
+    const place = { x: mix(from.x, to.x, share), z: mix(from.z, to.z, share) };
+    const moved = Math.hypot(place.x - this.place.x, place.z - this.place.z);
+    const catchUp = 1 - Math.exp(-elapsedMs / 90);
+    this.place = place;
+    this.stride += moved * 3.6;
+    this.pace = mix(this.pace, moved > 0 ? 1 : 0, catchUp);
+    this.shownHp = mix(this.shownHp, this.entity.hp, catchUp / 3);
+    const attacking = now - this.attack.at < this.attack.lastsMs;
+    const towards = moved > 0 && !attacking ? to : faced?.place;
+    if (!towards || this.entity.dead || (towards.x === place.x && towards.z === place.z)) return;
+    const turn = Math.atan2(towards.x - place.x, towards.z - place.z) - this.heading;
+    this.heading += (turn - Math.round(turn / TURN) * TURN) * catchUp;
+  }
+
+  /** @param {number} now @returns {Motion} */
+  motion(now) {
+    const hurt = (now - this.hurtAt) / 320;
+    return {
+      seconds: this.entity.dead ? 0 : now / 1000 + (this.entity.id % 97),
+      stride: this.stride,
+      pace: this.pace,
+      attack: (now - this.attack.at) / this.attack.lastsMs,
+      casting: this.attack.casting,
+      flinch: hurt > 0 && hurt < 1 ? Math.sin(hurt * Math.PI) : 0,
+    };
+  }
+
+  /** @param {number} now */
+  fall(now) {
+    return this.entity.dead ? ease((now - this.diedAt) / 450) : 0;
+  }
+}

@@ -1,0 +1,144 @@
+// Turns updates into things to draw. It has its own clock, so a replay can run it at any speed.
+import { elementColour, materialOf } from "../art/palette.js";
+import { IMPACT } from "../art/poses.js";
+import { Actor } from "./actor.js";
+
+/**
+ * @typedef {object} Effect
+ * @property {"splat" | "burst" | "column" | "note" | "marker"} kind
+ * @property {{place: Tile, height: number}} on An actor, whose drawn position it follows, or a fixed place.
+ * @property {number} at
+ * @property {number} lastsMs
+ * @property {string} colour
+ * @property {string} [text]
+ * @property {number} [slot] Keeps those that are shown together apart.
+ *
+ * @typedef {object} Missile
+ * @property {Actor} from
+ * @property {Actor} to
+ * @property {number} leavesAt
+ * @property {number} landsAt
+ * @property {string} colour
+ * @property {"arrow" | "strike" | "bolt"} kind
+ */
+
+export class Scene {
+  now = 0;
+  /** @type {Map<number, Actor>} */
+  actors = new Map();
+  /** @type {Effect[]} */
+  effects = [];
+  /** @type {Missile[]} */
+  missiles = [];
+  /** Who faces whom when the server does not say, as before a duel. @type {Map<number, number>} */
+  rivals = new Map();
+
+  /** @param {import("../net/content.js").Content} content */
+  constructor(content) {
+    this.content = content;
+    this.tickMs = content.bundle.rules.tickMs;
+  }
+
+  /** @param {Frame} frame */
+  apply({ snapshot, removed = [], entities, events }) {
+    if (snapshot) {
+      this.actors.clear();
+      this.effects = [];
+      this.missiles = [];
+    }
+    for (const id of removed) this.actors.delete(id);
+    for (const entity of entities) {
+      const actor = this.actors.get(entity.id) ?? new Actor(entity);
+      this.actors.set(entity.id, actor);
+      actor.update(entity, this);
+    }
+    for (const event of events) this.#show(event);
+    // A hidden tab gets updates but draws nothing, so its clock stands still.
+    this.effects = this.effects.slice(-200);
+    this.missiles = this.missiles.slice(-200);
+  }
+
+  /** @param {number} elapsedMs */
+  advance(elapsedMs) {
+    this.now += elapsedMs;
+    for (const actor of this.actors.values()) {
+      const { id, facing, target } = actor.entity;
+      actor.advance(this.now, elapsedMs, this.actors.get(facing || target || (this.rivals.get(id) ?? 0)));
+    }
+    this.effects = this.effects.filter(({ at, lastsMs }) => this.now < at + lastsMs);
+    this.missiles = this.missiles.filter(({ landsAt }) => this.now < landsAt + this.tickMs / 2);
+  }
+
+  /** @param {Effect["kind"]} kind @param {Effect["on"] | undefined} on @param {string} colour @param {Partial<Effect>} [more] */
+  add(kind, on, colour, more) {
+    if (!on) return;
+    const taken = this.effects
+      .filter((effect) => effect.kind === kind && effect.on === on)
+      .map(({ slot }) => slot);
+    const slot = [0, 1, 2, 3].find((each) => !taken.includes(each));
+    this.effects.push({
+      kind,
+      on,
+      colour,
+      slot,
+      at: this.now,
+      lastsMs: kind === "burst" || kind === "marker" ? 480 : 1200,
+      ...more,
+    });
+  }
+
+  /** @param {GameEvent} event */
+  #show({ attack, projectileLaunched, entityDamaged, chat, ate, teleported, levelUp, respawned }) {
+    const attacker = attack && this.actors.get(attack.attackerId);
+    if (attacker) {
+      const casting = attack.attackType === "ATTACK_TYPE_MAGIC";
+      attacker.attack = { at: this.now, lastsMs: this.tickMs * (casting ? 1.5 : 1.1), casting };
+    }
+    if (projectileLaunched) this.#launch(projectileLaunched);
+    if (entityDamaged) this.#land(entityDamaged);
+    const speaker = chat && this.actors.get(chat.entityId);
+    if (speaker) speaker.speech = { text: chat.text, at: this.now };
+    if (ate) this.add("note", this.actors.get(ate.entityId), "#8be07a", { text: `+${ate.healed}` });
+    if (levelUp) this.add("column", this.actors.get(levelUp.entityId), "#ffd76a");
+    if (respawned) this.actors.get(respawned.entityId)?.jump();
+    if (teleported) {
+      this.actors.get(teleported.entityId)?.jump();
+      if (!teleported.quiet) this.add("column", { place: teleported.position, height: 2 }, "#9a7bff");
+    }
+  }
+
+  /** @param {Launch} launch */
+  #launch({ attackerId, targetId, projectileType, spellId, arrowId, delayMs, landsInTicks }) {
+    const [from, to] = [this.actors.get(attackerId), this.actors.get(targetId)];
+    if (!from || !to) return;
+    const flightMs = Math.max(1, landsInTicks) * this.tickMs;
+    const windUpMs = Math.min((delayMs * this.tickMs) / this.content.bundle.rules.tickMs, flightMs * 0.7);
+    const arrow = projectileType === "arrow";
+    this.missiles.push({
+      from,
+      to,
+      leavesAt: this.now + windUpMs,
+      landsAt: this.now + flightMs,
+      colour: arrow ? (materialOf(arrowId) ?? "#a0a0a0") : elementColour(projectileType),
+      kind: arrow
+        ? "arrow"
+        : (this.content.spells.get(spellId)?.tier ?? "strike") === "strike"
+          ? "strike"
+          : "bolt",
+    });
+  }
+
+  /** The damage ends its missile's flight, so the two always arrive together. @param {NonNullable<GameEvent["entityDamaged"]>} hit */
+  #land({ entityId, sourceId, damage, attackType }) {
+    const victim = this.actors.get(entityId);
+    if (!victim) return;
+    const missile = this.missiles.find(({ from, to }) => to === victim && from.entity.id === sourceId);
+    const melee = attackType === "ATTACK_TYPE_MELEE";
+    const at = this.now + (melee ? this.tickMs * IMPACT : 0);
+    if (!melee) this.missiles = this.missiles.filter((each) => each !== missile);
+    if (missile && missile.kind !== "arrow") this.add("burst", victim, missile.colour);
+    else if (damage) this.add("burst", victim, "#ffb060", { at, lastsMs: 260 });
+    if (damage) victim.hurtAt = at;
+    this.add("splat", victim, damage ? "#c4211c" : "#2a5fc4", { at, text: String(damage) });
+  }
+}

@@ -1,0 +1,56 @@
+// Small pictures for panels: items, faces, and line glyphs.
+import { figureOf, heightOf } from "../art/figure.js";
+import { newPen, paintModel } from "../art/paint.js";
+import { pictureOfItem } from "../scene/props.js";
+
+/** @type {(size: number, kind: string, paint: (pen: Pen) => void) => HTMLCanvasElement} */
+function icon(size, kind, paint) {
+  const pen = newPen(size, size);
+  paint(pen);
+  pen.canvas.className = kind;
+  pen.canvas.ariaHidden = "true";
+  return pen.canvas;
+}
+
+/** @param {Item} item */
+export const itemIcon = (item) => icon(96, "icon", (pen) => pen.drawImage(pictureOfItem(item), 0, 0));
+
+/** Head and shoulders, turned right (1) or left (-1). @param {Look} look */
+export function portrait(look, side = 1) {
+  const bust = { ...look, weapon: undefined, shield: undefined };
+  const placing = { x: 80, y: 352, scale: 318 / heightOf(look), turn: Math.PI - side * 0.45, pitch: 0.08 };
+  return icon(160, "portrait", (pen) => paintModel(pen, figureOf(bust), placing));
+}
+
+/** SVG path data on a square of 24. @type {Record<string, string>} */
+const GLYPHS = {
+  attack: "M20 4v4L10 18l-4-4L16 4zM4 12l8 8M8 16l-4 4",
+  combat: "M4 4l13 13M20 4L7 17M14 20l6-6M4 14l6 6M17 17l3 3M7 17l-3 3",
+  strength: "M3 10v4M6 7v10M18 7v10M21 10v4M6 12h12",
+  defense: "M12 3l8 3v6c0 4-3 7-8 9-5-2-8-5-8-9V6z",
+  constitution: "M12 20C-3 10 7 0 12 8c5-8 15 2 0 12z",
+  ranged: "M5 3c10 1 15 6 16 16zM3 21L18 6M18 10V6h-4",
+  magic: "M3 20h18M6 20l5-13 6-4-2 6 3 11M8 16h8",
+  prayer: "M12 2l2.5 7.5L22 12l-7.5 2.5L12 22l-2.5-7.5L2 12l7.5-2.5z",
+  inventory: "M9 7L7 3h10l-2 4c7 5 8 14-3 14S2 12 9 7zM9 7h6",
+  equipment: "M5 20v-9a7 7 0 0 1 14 0v9l-5 1v-7l3-1v-2H7v2l3 1v7z",
+  skills: "M5 20v-7M10 20V5M15 20v-10M20 20V3",
+  nearby: "M2 12c5-9 15-9 20 0-5 9-15 9-20 0zM12 9a3 3 0 1 0 .01 0",
+  air: "M3 9h11a3 3 0 1 0-3-3M3 13h15a3 3 0 1 1-3 3M3 17h7",
+  water: "M12 3c9 10 7 18 0 18S3 13 12 3z",
+  earth: "M2 20L9 6l4 8 3-4 6 10z",
+  fire: "M12 2c1 6 7 7 7 13a7 7 0 0 1-14 0c0-3 2-4 2-6l3 3c2-3 0-6 2-10z",
+};
+
+/** @param {string} name */
+export function glyph(name) {
+  const [svg, path] = ["svg", "path"].map((tag) =>
+    document.createElementNS("http://www.w3.org/2000/svg", tag),
+  );
+  svg.setAttribute("viewBox", "0 0 24 24");
+  svg.setAttribute("class", "glyph");
+  svg.ariaHidden = "true";
+  path.setAttribute("d", Object.hasOwn(GLYPHS, name) ? GLYPHS[name] : GLYPHS.prayer);
+  svg.append(path);
+  return svg;
+}
