@@ -93,7 +93,7 @@ void equipment_changed(game *g, player *p, bool weapon_swapped)
 
 static void change_outfit(game *g, player *p, const command *c, outfit_change *change)
 {
-    outfit o;
+    outfit o = {0};
     if (change(g, p, c, &o) != ACCEPTED)
         abort();
     bool weapon_swapped = o.equipment[SLOT_WEAPON].item != p->character.equipment[SLOT_WEAPON].item;
