@@ -76,10 +76,8 @@ static void deliver(void *context, joiner *frame, const Bus__Delivery *delivery)
     metric_add(all->updates[binary], 1);
     metric_add(all->update_bytes[binary], (double)outbox_payload_size(&all->message));
     client_send(c);
-    if (delivery->closed) {
-        worlds_forget_account(all->gateway->worlds, c->session.player.account_id);
+    if (delivery->closed)
         client_close(c, CLOSE_ENDED);
-    }
 }
 
 static void refuse_command(client *c, uint32_t id, const refusal *no)
@@ -184,14 +182,16 @@ static void greet(client *c, const Pb__Command *command)
     worlds_search(all, &c->search);
 }
 
-/* An account has one rate for all its transports; a spectator has one for its connection. */
-static bool within_rate(client *c, refusal *no)
+/* An account has one rate for all its transports. Spectators share that of their address, which can be no
+ * account's name. */
+static bool within_rate(client *c, size_t size, refusal *no)
 {
-    if (c->session.player.account_id)
-        return limits_take(c->all->gateway->limits, LIMIT_COMMANDS, c->session.player.name, no);
-    char key[32];
-    snprintf(key, sizeof(key), "#%p", (void *)c);
-    return limits_take(c->all->gateway->limits, LIMIT_COMMANDS, key, no);
+    limits *l = c->all->gateway->limits;
+    const char *who = c->session.player.account_id ? c->session.player.name : c->origin.address;
+    if (!limits_take(l, LIMIT_COMMANDS, who, no))
+        return false;
+    limits_charge(l, LIMIT_COMMANDS, who, size);
+    return true;
 }
 
 static bool is_flooding(client *c)
@@ -201,21 +201,34 @@ static bool is_flooding(client *c)
     return rate_take(&c->refusals_full_at_ns, tolerated, clock_monotonic_ns()) != 0;
 }
 
+/* A short one is still read, so that the refusal can name its id. */
+static void refuse_as_too_fast(client *c, const void *bytes, size_t size, const refusal *no)
+{
+    uint32_t id = 0;
+    refusal other;
+    if (size < LIMIT_UNIT_BYTES)
+        command_read(bytes, size, c->outbox.binary, &c->all->scratch, &id, &other);
+    refuse_command(c, id, no);
+    if (is_flooding(c))
+        client_close(c, CLOSE_FLOOD);
+}
+
 void client_take_message(client *c, const void *bytes, size_t size)
 {
     region_reset(&c->all->scratch);
     refusal no;
+    if (c->state != CLIENT_GREETING && !within_rate(c, size, &no)) {
+        refuse_as_too_fast(c, bytes, size, &no);
+        return;
+    }
     uint32_t id;
     const Pb__Command *command = command_read(bytes, size, c->outbox.binary, &c->all->scratch, &id, &no);
     if (c->state == CLIENT_GREETING) {
+        limits_charge(c->all->gateway->limits, LIMIT_REQUESTS, c->origin.address, size);
         if (command)
             greet(c, command);
         else
             client_dismiss(c, CLOSE_REFUSED, &no);
-    } else if (!within_rate(c, &no)) {
-        refuse_command(c, id, &no);
-        if (is_flooding(c))
-            client_close(c, CLOSE_FLOOD);
     } else if (!command || !command_check_playable(command, &no)) {
         refuse_command(c, id, &no);
     } else if (c->state == CLIENT_ROUTING) {

@@ -94,6 +94,8 @@ void exchange_free(exchange *e)
         limits_close_connection(g->limits, e->address);
     if (e->holds_call)
         limits_give_back(g->limits, LIMIT_WAITING_CALLS, e->player.name);
+    if (e->holds_query)
+        limits_give_back(g->limits, LIMIT_HEAVY_QUERIES, e->address);
     g->exchanges->count--;
     region_free(&e->memory);
     free(e);
@@ -114,12 +116,18 @@ bool exchange_admit(exchange *e)
         return true;
     if (!exchange_take(e, LIMIT_REQUESTS, e->address))
         return false;
+    limits_charge(e->gateway->limits, LIMIT_REQUESTS, e->address, e->request->body_size);
     refusal no;
     if (!limits_open_connection(e->gateway->limits, e->address, &no)) {
         exchange_refuse(e, &no);
         return false;
     }
     e->holds_connection = true;
+    if (e->route && e->route->is_heavy) {
+        if (!exchange_take(e, LIMIT_HEAVY_QUERIES, e->address))
+            return false;
+        e->holds_query = true;
+    }
     return true;
 }
 
@@ -215,10 +223,9 @@ static void answered(void *context, const bus_message *answer)
     e->request_id = 0;
     if (!answer->error_code) {
         e->next_step(e, answer);
-    } else if (strcmp(answer->error_code, "in_other_world") == 0 && e->search.account && !e->search.wanted &&
-               !e->searched_again) {
-        e->searched_again = true;
-        worlds_forget_account(e->gateway->worlds, e->search.account);
+    } else if (strcmp(answer->error_code, "in_other_world") == 0 && e->search.may_guess &&
+               !e->search.wanted) {
+        e->search.may_guess = false;
         worlds_search(e->gateway->worlds, &e->search);
     } else {
         e->failed(e, answer->error_code, answer->error_message);
@@ -255,8 +262,12 @@ void exchange_ask_world(exchange *e, uint32_t wanted, const char *name, const Pr
 {
     prepare(e, answer_type, next);
     e->question = question;
-    e->search = (world_search){
-        .wanted = wanted, .account = e->player.account_id, .name = name, .found = world_found, .context = e};
+    e->search = (world_search){.wanted = wanted,
+                               .account = e->player.account_id,
+                               .name = name,
+                               .may_guess = true,
+                               .found = world_found,
+                               .context = e};
     worlds_search(e->gateway->worlds, &e->search);
 }
 

@@ -35,7 +35,7 @@ struct exchange {
 
     /* Private. */
     uint64_t began_ns;
-    bool holds_connection, holds_call, searched_again;
+    bool holds_connection, holds_call, holds_query;
     world_search search;
     uint64_t request_id;
     const ProtobufCMessage *question;

@@ -38,6 +38,8 @@ static const struct {
                                    "too_many_connections", "connections from one address"},
     [LIMIT_WAITING_CALLS] = {"waiting_calls", OPTION(waiting_calls_per_account), 0, "too_many_calls",
                              "waiting calls for one account"},
+    [LIMIT_HEAVY_QUERIES] = {"heavy_queries", OPTION(heavy_queries_per_address), 0, "too_many_calls",
+                             "replays, routes and zone queries at once from one address"},
     [LIMIT_SPECTATORS] = {"spectators", OPTION(spectators), 0, "too_many_spectators",
                           "spectators on one gateway"},
 };
@@ -106,6 +108,11 @@ bool limits_take(limits *l, limit_kind kind, const char *who, refusal *no)
            LIMITS[kind].counted);
     no->retry_after_s = (uint32_t)((wait_ns + NS_PER_S - 1) / NS_PER_S);
     return false;
+}
+
+void limits_charge(limits *l, limit_kind kind, const char *who, size_t bytes)
+{
+    quota_charge(&l->tables[kind], who, setting_of(l, kind), bytes / LIMIT_UNIT_BYTES, clock_monotonic_ns());
 }
 
 void limits_give_back(limits *l, limit_kind kind, const char *who)

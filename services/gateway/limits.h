@@ -17,15 +17,23 @@ typedef enum {
     LIMIT_CONNECTIONS,
     LIMIT_ADDRESS_CONNECTIONS,
     LIMIT_WAITING_CALLS,
+    LIMIT_HEAVY_QUERIES,
     LIMIT_SPECTATORS,
     LIMIT_COUNT
 } limit_kind;
+
+enum {
+    LIMIT_UNIT_BYTES = 1024
+};
 
 limits *limits_new(gateway *g);
 void limits_free(limits *l);
 
 /* Takes one from a rate, or adds one to a count. `who` is an address or a name; "" for the whole gateway. */
 bool limits_take(limits *l, limit_kind kind, const char *who, refusal *no);
+/* Reading a message costs by its size, so each whole LIMIT_UNIT_BYTES of one counts as another against a
+ * rate. */
+void limits_charge(limits *l, limit_kind kind, const char *who, size_t bytes);
 /* Undoes limits_take(). Each count that was taken must be given back. */
 void limits_give_back(limits *l, limit_kind kind, const char *who);
 

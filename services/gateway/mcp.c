@@ -102,13 +102,15 @@ static void end_with_last_duel(exchange *e)
 
 static bool is_wait_over(const mcp_call *call, const Pb__Update *update)
 {
+    /* One who has queued again is waiting for the next duel, not the one that is closing. */
+    const Pb__Duel *duel = update->self && update->self->queued ? NULL : update->duel;
     switch (call->job.until) {
     case WAIT_TICKS:
         return update->tick >= call->first_tick + call->job.ticks;
     case WAIT_FIGHT:
-        return update->duel && update->duel->phase >= PB__DUEL_PHASE__DUEL_PHASE_FIGHTING;
+        return duel && duel->phase >= PB__DUEL_PHASE__DUEL_PHASE_FIGHTING;
     case WAIT_RESULT:
-        return update->duel && *update->duel->reason;
+        return duel && *duel->reason;
     default:
         return true;
     }

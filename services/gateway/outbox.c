@@ -76,7 +76,10 @@ void outbox_ping(outbox *box)
  * frame is written as raw bytes. */
 bool outbox_send_close(outbox *box, uint16_t status, const char *reason)
 {
-    enum { FINAL_CLOSE = 0x88, REASON_MAX_BYTES = 100 };
+    enum {
+        FINAL_CLOSE = 0x88,
+        REASON_MAX_BYTES = 100
+    };
     size_t length = strnlen(reason, REASON_MAX_BYTES);
     uint8_t frame[LWS_PRE + 4 + REASON_MAX_BYTES] = {
         [LWS_PRE] = FINAL_CLOSE, (uint8_t)(2 + length), (uint8_t)(status >> 8), (uint8_t)status};

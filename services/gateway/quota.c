@@ -55,6 +55,13 @@ uint64_t quota_take(quotas *table, const char *key, rate limit, uint64_t now_ns)
     return q ? rate_take(&q->full_at_ns, limit, now_ns) : limit.period_ms * NS_PER_MS;
 }
 
+void quota_charge(quotas *table, const char *key, rate limit, uint64_t count, uint64_t now_ns)
+{
+    quota *q = count > 0 && limit.count > 0 ? find_or_add(table, key) : NULL;
+    if (q)
+        q->full_at_ns = GREATER(q->full_at_ns, now_ns) + count * cost_ns(limit);
+}
+
 void quota_give_back(quotas *table, const char *key, rate limit)
 {
     quota *q = find(table, key);

@@ -23,6 +23,8 @@ typedef struct {
 
 /* As rate_take(). */
 uint64_t quota_take(quotas *table, const char *key, rate limit, uint64_t now_ns);
+/* Takes `count` more, going into debt if need be. */
+void quota_charge(quotas *table, const char *key, rate limit, uint64_t count, uint64_t now_ns);
 /* Undoes a quota_take(). */
 void quota_give_back(quotas *table, const char *key, rate limit);
 /* Counts one more, unless the key has `most` already. */

@@ -192,11 +192,6 @@ static world *last_seen(worlds *all, uint32_t account, uint64_t within_ms)
     return account && s->account == account && clock_monotonic_ms() - s->at_ms <= within_ms ? s->world : NULL;
 }
 
-void worlds_forget_account(worlds *all, uint32_t account)
-{
-    *sighting_of(all, account) = (sighting){0};
-}
-
 static void end_search(world_search *search, uint32_t id)
 {
     refusal no;
@@ -223,7 +218,7 @@ void worlds_search(worlds *all, world_search *search)
         end_search(search, search->wanted);
         return;
     }
-    world *recent = last_seen(all, search->account, SIGHTING_FRESH_MS);
+    world *recent = search->may_guess ? last_seen(all, search->account, SIGHTING_FRESH_MS) : NULL;
     if (recent) {
         search->found(search->context, recent, NULL);
         return;

@@ -40,6 +40,7 @@ typedef struct {
     uint32_t wanted;  /* a world that the client named, or 0 */
     uint32_t account; /* the character, by account or by name */
     const char *name;
+    bool may_guess; /* a recent answer will do, since the caller searches again if it is wrong */
     /* `w` is NULL on a refusal. It may be called before worlds_search() returns. */
     void (*found)(void *context, world *w, const refusal *no);
     void *context;
@@ -52,5 +53,3 @@ typedef struct {
 void worlds_search(worlds *all, world_search *search);
 /* Does nothing to a zeroed or finished search. */
 void worlds_cancel_search(world_search *search);
-/* A world has said that the character is in another. */
-void worlds_forget_account(worlds *all, uint32_t account);

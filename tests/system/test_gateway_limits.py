@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import signal
 
 import pytest
 import websockets
@@ -20,6 +21,23 @@ def limited(stack):
             return gateway
 
         yield make
+
+
+@contextlib.contextmanager
+def all_at_once(gateway):
+    """What is sent in the block reaches the gateway in one moment, however slow this machine is."""
+    gateway.process.send_signal(signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        gateway.process.send_signal(signal.SIGCONT)
+
+
+def statuses_of_a_burst(gateway, paths):
+    with contextlib.ExitStack() as requests:
+        with all_at_once(gateway):
+            waiting = [requests.enter_context(open_request(gateway.url, path)) for path in paths]
+        return sorted(each.getresponse().status for each in waiting)
 
 
 def closed(gateway, cause):
@@ -61,28 +79,48 @@ def test_json_nesting(stack):
 def test_commands_a_second(stack, limited):
     gateway = limited(max_commands_per_second=3)
     flooder, bystander = (SocketPlayer(gateway.url, token=stack.account(unique_name())) for _ in range(2))
-    for number in range(1, 5):
-        flooder.send({"id": number, "stop": {}})
-    assert_limited(HttpPlayer(gateway.url, "", flooder.token).send({"stop": {}}))
+    with all_at_once(gateway):
+        for number in range(1, 5):
+            flooder.send({"id": number, "stop": {}})
 
     def results():
         return {result["id"]: result["ok"] for update in flooder.updates for result in update["results"]}
 
     wait_until(lambda: len(results()) == 4, "every result")
     assert results() == {1: True, 2: True, 3: True, 4: False}
-    with contextlib.suppress(websockets.ConnectionClosed):
-        for _ in range(100):
+    with all_at_once(gateway):
+        for _ in range(30):
             flooder.send({"stop": {}})
     assert flooder.wait_closed() == (1008, "flood")
     bystander.do(stop={})
 
 
-def test_requests_a_second(stack, limited):
-    gateway = limited(max_requests_per_second=2)
-    assert [request("GET", gateway.url + "/v1/stream/state").status for _ in range(2)] == [200, 200]
-    assert_limited(request("GET", gateway.url + "/v1/stream/state"))
+def test_a_long_message_counts_as_many_on_every_transport(stack, limited):
+    gateway = limited(max_commands_per_second=2, max_requests_per_second=3)
+    player = SocketPlayer(gateway.url, token=stack.account(unique_name()))
+    player.send_raw('{"id":1,"stop":{}}'.ljust(65536))
+    assert player.until(lambda update: update["results"])["results"][0]["ok"]
+    answer = request("POST", gateway.url + "/v1/me/commands", body='{"stop":{}}'.ljust(65536), token=player.token)
+    assert_limited(answer)
+    assert "commands" in answer.error["message"]
+    assert "requests" in request("GET", gateway.url + "/v1/duels").error["message"]
     assert request("GET", gateway.url + "/readyz").status == 200
-    assert request("GET", gateway.url + "/v1/stream/state", token=stack.operator_token).status == 200
+    assert request("GET", gateway.url + "/v1/duels", token=stack.operator_token).status == 200
+
+
+def test_requests_a_second(limited):
+    assert statuses_of_a_burst(limited(max_requests_per_second=2), ["/v1/stream/state"] * 3) == [200, 200, 429]
+
+
+def test_heavy_queries(stack, limited):
+    gateway = limited(max_heavy_queries=2)
+    path = "/v1/route?toX=3"
+    wait_until(lambda: request("GET", gateway.url + path).status == 200, "the link to world")
+    with stack.frozen("world"), open_request(gateway.url, path), open_request(gateway.url, path):
+        wait_until(lambda: gateway.metrics()["tickstone_gateway_open_requests"] == 2, "both queries")
+        assert_limited(request("GET", gateway.url + path), "too_many_calls")
+        assert request("GET", gateway.url + "/v1/duels").status == 200
+    wait_until(lambda: request("GET", gateway.url + path).status == 200, "room")
 
 
 def register(gateway, forwarded_for=None):
@@ -170,7 +208,7 @@ def test_long_polls(stack, limited):
 
 
 def test_clients_that_never_say_hello_or_fall_silent(limited):
-    gateway = limited(hello_timeout_ms=700, silence_timeout_ms=1200)
+    gateway = limited(hello_timeout_ms=1500, silence_timeout_ms=2000)
     listener, shy = SocketPlayer(gateway.url), SocketPlayer(gateway.url, greet=False)
     with deaf_socket(gateway.url, {}):
         assert shy.wait_closed() == (1008, "no_hello")

@@ -124,7 +124,7 @@ def test_a_stopping_gateway_answers_what_it_has_taken_and_sends_clients_elsewher
     gateway = extra_gateway(stack, drain_grace_ms=500)
     name = unique_name()
     old = SocketPlayer(gateway.url, name, stack.account(name))
-    poll = f"/v1/me?after={old.next()['tick'] + 20}"
+    poll = f"/v1/me?after={old.next()['tick'] + 50}"
     with open_request(gateway.url, poll, {"Authorization": f"Bearer {old.token}"}) as waiting:
         wait_until(lambda: gateway.metrics()["tickstone_gateway_open_requests"] == 1, "the long poll")
         gateway.process.send_signal(signal.SIGTERM)
