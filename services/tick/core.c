@@ -89,7 +89,8 @@ void core_free(core *c)
     vector_free(&c->mail);
     vector_free(&c->chunks);
     vector_free(&c->extras);
-    buffer *buffers[] = {&c->batch_fields, &c->header, &c->arena_duels, &c->frame, &c->reply, &c->scratch};
+    buffer *buffers[] = {&c->batch_fields, &c->header,  &c->arena_duels, &c->frame,
+                         &c->reply,        &c->scratch, &c->watched_duel};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         buffer_free(buffers[i]);
     region_free(&c->inputs);

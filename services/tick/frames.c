@@ -20,6 +20,7 @@ typedef struct {
     buffer *out;
     bool has_duels_chunk;
     uint32_t duels_chunk;
+    const duel *written_duel; /* the one that `watched_duel` of the core holds */
 } framing;
 
 /* Entities in a session's own part are sent at every tick, so only their going needs to be told. */
@@ -91,6 +92,20 @@ static void list_duels_chunk(framing *f)
     *vector_push(&c->chunks) = f->duels_chunk;
 }
 
+/* Most spectators follow the same duel. */
+static void write_watched_duel(framing *f, const duel *watched, buffer *out)
+{
+    core *c = f->core;
+    if (!watched)
+        return;
+    if (watched != f->written_duel) {
+        buffer_clear(&c->watched_duel);
+        view_write_duel(c, UPDATE_DUEL, watched, ENTITY_NONE, &c->watched_duel);
+        f->written_duel = watched;
+    }
+    buffer_append(out, c->watched_duel.data, c->watched_duel.size);
+}
+
 static void append_delivery(framing *f, const session *s, const chunk_list *chunks, const buffer *own)
 {
     size_t list_size = 0;
@@ -124,7 +139,7 @@ static void deliver(framing *f, session *s)
         write_player_part(c, s, view, own);
     } else {
         list_duels_chunk(f);
-        view_write_duel(c, UPDATE_DUEL, watched, ENTITY_NONE, own);
+        write_watched_duel(f, watched, own);
     }
     if (s->zones)
         write_zones(c, s, view, own);
@@ -194,7 +209,7 @@ static void prefetch_seats(const peer *to, uint32_t turn)
 
 static void send_frame(core *c, peer *to, bool has_world)
 {
-    framing f = {c, &c->frame, false, 0};
+    framing f = {.core = c, .out = &c->frame};
     buffer_clear(f.out);
     mirror_begin_frame(c->mirror);
     wire_uint(f.out, FRAME_SEQUENCE, ++to->sequence);

@@ -118,6 +118,8 @@ void core_measure(core *c)
         {"tickstone_sessions", "Open streams of updates", sessions},
         {"tickstone_spectators", "Those of them that are spectators'", c->spectators},
         {"tickstone_http_players", "Players whom HTTP calls keep present", c->pollers.count},
+        {"tickstone_routes_waiting", "Players whose route search waits for a later tick",
+         c->game ? game_route_figures(c->game).waiting : 0},
         {"tickstone_duels_running", "Duels in arenas", duels},
     };
     for (size_t i = 0; i < COUNT_OF(gauges); i++)

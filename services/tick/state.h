@@ -261,7 +261,7 @@ struct core {
     uint64_t tail_asked_ms;
 
     /* For use within one call. */
-    buffer frame, reply, scratch;
+    buffer frame, reply, scratch, watched_duel;
     chunk_list chunks;
     VECTOR(const entity *) extras;
     region memory;
