@@ -83,8 +83,8 @@ void core_store_answer(core *c, core_time now, uint64_t ticket, const ProtobufCM
                        const char *error_code, const char *error_message);
 
 /* A gateway or, with `is_duel_service`, the duel service. A peer's number is not used again. */
-void core_peer_up(core *c, bus_peer peer, bool is_duel_service);
-void core_peer_down(core *c, bus_peer peer);
+void core_peer_up(core *c, bus_peer id, bool is_duel_service);
+void core_peer_down(core *c, bus_peer id);
 
 /* The kinds of message that core_receive() takes. NULL past the last. */
 const ProtobufCMessageDescriptor *core_message_type(size_t index);

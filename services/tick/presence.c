@@ -3,7 +3,7 @@
 #include <ctype.h>
 
 static const denial BANNED = {"banned", "This account is banned."};
-static const denial REVOKED = {"bad_token", "This token has been revoked. Log in again."};
+static const denial NO_ACCOUNT = {"bad_token", "There is no such account."};
 
 presence *presence_find(const core *c, uint32_t account)
 {
@@ -98,9 +98,13 @@ static denial check_newcomer(const core *c, bool house)
 
 presence *presence_admit(core *c, const Bus__Identity *who, bool house, trace_id trace, denial *why)
 {
-    presence *p = who ? presence_find(c, who->account) : NULL;
-    if (!who || !who->account || !text_check_account_name(who->name, NULL) || (p && p->house != house))
-        *why = (denial){"bad_token", "There is no such account."};
+    if (!who) {
+        *why = NO_ACCOUNT;
+        return NULL;
+    }
+    presence *p = presence_find(c, who->account);
+    if (!who->account || !text_check_account_name(who->name, NULL) || (p && p->house != house))
+        *why = NO_ACCOUNT;
     else if (p && p->player)
         *why = check_standing(p, who->token_generation);
     else if (!p && HASH_COUNT(c->presences) >= c->options.max_players)
@@ -109,8 +113,7 @@ presence *presence_admit(core *c, const Bus__Identity *who, bool house, trace_id
         *why = check_newcomer(c, house);
     if (why->code) {
         metric_add(c->measures.logins_refused, 1);
-        log_traced(c->log, LOG_LEVEL_DEBUG, trace, "refused account %u: %s", who ? who->account : 0,
-                   why->code);
+        log_traced(c->log, LOG_LEVEL_DEBUG, trace, "refused account %u: %s", who->account, why->code);
         return NULL;
     }
     if (!p) {

@@ -70,8 +70,9 @@ void core_peer_down(core *c, bus_peer id)
         peer *gone = c->peers.items[i];
         if (gone->id != id)
             continue;
-        while (gone->sessions)
-            session_lose(c, gone->sessions);
+        vector_each (place, &gone->seats)
+            if (place->session)
+                session_lose(c, place->session);
         vector_free(&gone->seats);
         free(gone);
         vector_remove(&c->peers, i);
@@ -86,8 +87,8 @@ static denial attach_player(core *c, session *s, const Bus__Identity *who, trace
     if (!p)
         return why;
     /* Until the character has come, a revoked token cannot be told from a good one but by a newer one. */
-    if (p->connection && who->token_generation < p->connection->token_generation)
-        return (denial){"bad_token", "This token has been revoked. Log in again."};
+    if (p->connection && s->token_generation < p->connection->token_generation)
+        return REVOKED;
     session_end(c, p->connection, (denial){"replaced", "Another connection has taken over this account."});
     p->connection = s;
     p->held_until_ms = 0;

@@ -40,6 +40,7 @@ typedef struct {
 #define DATABASE_UNAVAILABLE          \
     ((denial){"database_unavailable", \
               "Nobody can enter the world while the database is unavailable. Try again shortly."})
+#define REVOKED ((denial){"bad_token", "This token has been revoked. Log in again."})
 #define NOT_PILOTED ((denial){"not_piloted", "That player is not fighting by a standing plan."})
 
 typedef struct presence presence;

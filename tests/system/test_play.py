@@ -22,7 +22,9 @@ def names_in(entities):
 
 
 def is_in_world(stack, name):
-    return any(each["stage"] == "playing" for each in stack.inspect("tick", what="players", key=name)["players"])
+    return any(
+        each["stage"] == "playing" for each in stack.inspect("tick", what="players", key=name)["players"]
+    )
 
 
 def test_http_player_walks_and_gets_every_event_once(stack):
@@ -118,7 +120,10 @@ def test_kick_mute_and_ban_reach_a_player_in_the_world(stack):
     ada = stack.socket()
     stack.admin("kick", name=ada.name.upper(), reason="testing")
     ada.wait_closed()
-    assert ada.updates[-1]["error"] == {"code": "kicked", "message": "An operator has disconnected you: testing"}
+    assert ada.updates[-1]["error"] == {
+        "code": "kicked",
+        "message": "An operator has disconnected you: testing",
+    }
 
     ada = stack.socket(ada.name)
     stack.admin("mute", name=ada.name)
@@ -138,7 +143,11 @@ def test_operators_see_timings_npcs_and_live_events(stack):
     assert [event["text"] for event in events_of([tail], "chat")] == ["watched"]
     assert [entry["name"] for entry in tail["names"]] == [ada.name]
 
-    goblin = next(e for e in stack.inspect("tick", what="map", key="20,-12,44,12")["entities"] if e["contentId"] == "goblin")
+    goblin = next(
+        e
+        for e in stack.inspect("tick", what="map", key="20,-12,44,12")["entities"]
+        if e["contentId"] == "goblin"
+    )
     assert goblin["leash"] == 12 and goblin["state"] == "idle" and goblin["threat"] == []
     assert stack.inspect("tick", what="timings")["ticks"][-1]["ms"] > 0
     metrics = stack.metrics("tick")

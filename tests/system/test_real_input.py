@@ -31,14 +31,22 @@ def test_a_player_walks_round_the_walls_of_lumbridge(real_stack, data):
     flags = {(x, z): bits for x, z, bits in json.loads((data / "lumbridge.map.json").read_text())["tiles"]}
     with (data / "lumbridge-paths.csv").open() as file:
         routes = [{name: int(value) for name, value in row.items()} for row in csv.DictReader(file)]
-    route = next(r for r in routes if r["steps"] >= 2 * max(abs(r["sx"] - r["tx"]), abs(r["sz"] - r["tz"])) >= 40)
+    route = next(
+        r for r in routes if r["steps"] >= 2 * max(abs(r["sx"] - r["tx"]), abs(r["sz"] - r["tz"])) >= 40
+    )
 
     ada = real_stack.socket()
     ada.do(setRun={"on": False})
     real_stack.admin("teleport", name=ada.name, x=route["sx"], z=route["sz"])
     start = ada.do(move={"x": route["tx"], "z": route["tz"]})["tick"]
-    end = ada.until(lambda update: (update["self"]["x"], update["self"]["z"]) == (route["tx"], route["tz"]), "arrival")
-    walked = [(update["self"]["x"], update["self"]["z"]) for update in ada.updates if start <= update["tick"] <= end["tick"]]
+    end = ada.until(
+        lambda update: (update["self"]["x"], update["self"]["z"]) == (route["tx"], route["tz"]), "arrival"
+    )
+    walked = [
+        (update["self"]["x"], update["self"]["z"])
+        for update in ada.updates
+        if start <= update["tick"] <= end["tick"]
+    ]
     assert len(walked) == route["steps"]
     assert not any(flags.get(step, 0) & STOPS_WALKING for step in walked)
 
@@ -47,8 +55,12 @@ def test_an_agent_duels_a_house_agent_and_keeps_its_own_items(real_stack):
     ada = real_stack.socket()
     own = ada.me
     ada.do(joinQueue={})
-    fight = ada.until(lambda update: update.get("duel", {}).get("phase") == "DUEL_PHASE_FIGHTING", "the fight")
+    fight = ada.until(
+        lambda update: update.get("duel", {}).get("phase") == "DUEL_PHASE_FIGHTING", "the fight"
+    )
     ada.do(attack={"target": fight["duel"]["opponent"]})
     after = ada.until(lambda update: "duel" not in update, "the end of the duel")["self"]
     assert (after["inventory"], after["equipment"]) == (own["inventory"], own["equipment"])
-    assert [duel["id"] for duel in real_stack.get(f"/v1/duels?player={ada.name}")["duels"]] == [fight["duel"]["id"]]
+    assert [duel["id"] for duel in real_stack.get(f"/v1/duels?player={ada.name}")["duels"]] == [
+        fight["duel"]["id"]
+    ]

@@ -40,8 +40,7 @@ static const char *const EXAMPLES[COMMAND_KIND_COUNT] = {
     "{'declineDuel': {}}",
     "{'setNonce': {'nonce': 'abc'}}",
     "{'forfeit': {}}",
-    "{'setPlan': {'plan': {'approach': 'APPROACH_OUTLAST', 'style': 'STYLE_RAPID', 'prayer': 'none', "
-    "'eatBelowPercent': 30}}}",
+    "{'setPlan':{'plan':{'approach':'outlast','style':'rapid','prayer':'none','eatBelowPercent':30}}}",
 };
 
 static refusal read_example(const char *json, command *out, region *memory, problem *why)

@@ -85,7 +85,7 @@ call *rig_send(rig *r, bus_peer from, const ProtobufCMessageDescriptor *type, co
 uint32_t rig_audits(const rig *r, const char *action);
 
 /* Account N is named "pN". */
-viewer *rig_open(rig *r, bus_peer peer, const char *role, uint32_t account, const char *more_fields);
+viewer *rig_open(rig *r, bus_peer from, const char *role, uint32_t account, const char *more_fields);
 /* A player on GATEWAY who has had its snapshot, standing at `at`. */
 viewer *rig_enter(rig *r, uint32_t account, tile at);
 void rig_close(rig *r, viewer *v, bool may_return);
