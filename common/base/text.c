@@ -53,6 +53,13 @@ void text_copy(char *out, size_t capacity, const char *text)
     out[at] = '\0';
 }
 
+static bool is_ascii(const char *text)
+{
+    while (*text && (uint8_t)*text < 0x80)
+        text++;
+    return !*text;
+}
+
 static bool is_dropped(utf8proc_int32_t character, const char *banned)
 {
     utf8proc_category_t category = utf8proc_category(character);
@@ -64,11 +71,14 @@ static bool is_dropped(utf8proc_int32_t character, const char *banned)
 size_t text_clean(char *out, size_t capacity, const char *text, size_t max_characters, const char *banned)
 {
     assert(capacity > 0);
-    /* Normalising comes first, since it can turn a full-width '<' into a banned one. */
-    utf8proc_uint8_t *normal = NULL;
-    utf8proc_ssize_t size = utf8proc_map((const utf8proc_uint8_t *)text, 0, &normal,
-                                         UTF8PROC_NULLTERM | UTF8PROC_STABLE | UTF8PROC_COMPOSE |
-                                             UTF8PROC_COMPAT | UTF8PROC_IGNORE);
+    /* Normalising comes first, since it can turn a full-width '<' into a banned one. It allocates, and would
+     * leave ASCII as it is. */
+    utf8proc_uint8_t *mapped = NULL;
+    utf8proc_ssize_t size = (utf8proc_ssize_t)strlen(text);
+    if (!is_ascii(text))
+        size = utf8proc_map((const utf8proc_uint8_t *)text, size, &mapped,
+                            UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_IGNORE);
+    const utf8proc_uint8_t *normal = mapped ? mapped : (const utf8proc_uint8_t *)text;
     size_t written = 0;
     size_t count = 0;
     for (utf8proc_ssize_t at = 0, length = 0; at < size && count < max_characters; at += length) {
@@ -85,7 +95,7 @@ size_t text_clean(char *out, size_t capacity, const char *text, size_t max_chara
     for (; written > 0 && out[written - 1] == ' '; written--)
         count--;
     out[written] = '\0';
-    free(normal);
+    free(mapped);
     return count;
 }
 
