@@ -30,7 +30,8 @@ typedef enum {
 /* A metric's name stands for the sum over its labels, unless `labels` picks one. */
 typedef struct {
     const char *role; /* NULL for every service */
-    const char *key, *unit;
+    const char *key;
+    const char *phrase; /* with '#' for the value; NULL for a figure that has a column */
     reading reading;
     const char *metric, *labels;
     double scale;
@@ -41,21 +42,21 @@ static const figure FIGURES[] = {
     {NULL, "cpuPercent", NULL, PER_SECOND, "process_cpu_seconds_total", NULL, 100},
     {NULL, "memoryMiB", NULL, LATEST, "process_resident_memory_bytes", NULL, 1.0 / (1 << 20)},
     {NULL, "busPerSecond", NULL, PER_SECOND, "tickstone_bus_messages_total", NULL, 1},
-    {"tick", "tick", "ticks", LATEST, "tickstone_tick", NULL, 1},
-    {"tick", "tickMs", "ms each", MEAN_MS, "tickstone_tick_duration_seconds", "{phase=\"total\"}", 1},
-    {"tick", "lateTicks", "late", LATEST, "tickstone_ticks_late_total", NULL, 1},
-    {"tick", "uncommittedTicks", "uncommitted", LATEST, "tickstone_uncommitted_ticks", NULL, 1},
-    {"tick", "players", "players", LATEST, "tickstone_players", NULL, 1},
-    {"tick", "npcs", "NPCs", LATEST, "tickstone_npcs", NULL, 1},
-    {"store", "commitMs", "ms a commit", MEAN_MS, "tickstone_store_commit_duration_seconds", NULL, 1},
-    {"store", "savesPerSecond", "saves/s", PER_SECOND, "tickstone_store_characters_saved_total", NULL, 1},
-    {"world", "contentVersion", "versions of content", LATEST, "tickstone_content_version", NULL, 1},
-    {"duel", "duels", "duels", LATEST, "tickstone_duels_running", NULL, 1},
-    {"duel", "queued", "queued", LATEST, "tickstone_duel_queue", NULL, 1},
-    {"duel", "llmCalls", "LLM calls", LATEST, "tickstone_llm_calls_total", NULL, 1},
-    {"gateway", "websockets", "WebSockets", LATEST, "tickstone_gateway_websockets", NULL, 1},
-    {"gateway", "commandsPerSecond", "commands/s", PER_SECOND, "tickstone_gateway_commands_total", NULL, 1},
-    {"gateway", "requestsPerSecond", "requests/s", PER_SECOND, "tickstone_gateway_requests_total", NULL, 1},
+    {"tick", "tick", "tick #", LATEST, "tickstone_tick", NULL, 1},
+    {"tick", "tickMs", "# ms each", MEAN_MS, "tickstone_tick_duration_seconds", "{phase=\"total\"}", 1},
+    {"tick", "lateTicks", "# late", LATEST, "tickstone_ticks_late_total", NULL, 1},
+    {"tick", "uncommittedTicks", "# uncommitted", LATEST, "tickstone_uncommitted_ticks", NULL, 1},
+    {"tick", "players", "# players", LATEST, "tickstone_players", NULL, 1},
+    {"tick", "npcs", "# NPCs", LATEST, "tickstone_npcs", NULL, 1},
+    {"store", "commitMs", "# ms a commit", MEAN_MS, "tickstone_store_commit_duration_seconds", NULL, 1},
+    {"store", "savesPerSecond", "# saves/s", PER_SECOND, "tickstone_store_characters_saved_total", NULL, 1},
+    {"world", "contentVersion", "content version #", LATEST, "tickstone_content_version", NULL, 1},
+    {"duel", "duels", "# duels", LATEST, "tickstone_duels_running", NULL, 1},
+    {"duel", "queued", "# queued", LATEST, "tickstone_duel_queue", NULL, 1},
+    {"duel", "llmCalls", "# LLM calls", LATEST, "tickstone_llm_calls_total", NULL, 1},
+    {"gateway", "websockets", "# WebSockets", LATEST, "tickstone_gateway_websockets", NULL, 1},
+    {"gateway", "commandsPerSecond", "# commands/s", PER_SECOND, "tickstone_gateway_commands_total", NULL, 1},
+    {"gateway", "requestsPerSecond", "# requests/s", PER_SECOND, "tickstone_gateway_requests_total", NULL, 1},
 };
 // clang-format on
 
@@ -150,6 +151,13 @@ static const char *text_at(const json_t *row, const char *key)
     return json_string_value(json_object_get(row, key));
 }
 
+static void append_phrase(buffer *state, const figure *f, double value)
+{
+    const char *mark = strchr(f->phrase, '#');
+    buffer_printf(state, "%s%.*s%.*f%s", state->size ? ", " : "", (int)(mark - f->phrase), f->phrase,
+                  f->reading == MEAN_MS ? 2 : 0, value, mark + 1);
+}
+
 static void print_rows(const json_t *rows)
 {
     table t = {0};
@@ -163,9 +171,8 @@ static void print_rows(const json_t *rows)
         if (!json_is_true(json_object_get(row, "ready")))
             buffer_printf(&state, "WAITING FOR %s", text_at(row, "waitingFor"));
         for (const figure *f = FIGURES; f < FIGURES + COUNT_OF(FIGURES); f++)
-            if (f->unit && applies(f, text_at(row, "name")) && json_object_get(row, f->key))
-                buffer_printf(&state, "%s%.*f %s", state.size ? ", " : "", f->reading == MEAN_MS ? 2 : 0,
-                              number_at(row, f->key), f->unit);
+            if (f->phrase && applies(f, text_at(row, "name")) && json_object_get(row, f->key))
+                append_phrase(&state, f, number_at(row, f->key));
         const char *summary = state.size ? buffer_text(&state) : "ready";
         if (json_object_get(row, "cpuPercent"))
             table_row(&t, "%s\t%.1f\t%.0f\t%.0f\t%s", text_at(row, "instance"), number_at(row, "cpuPercent"),

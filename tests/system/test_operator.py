@@ -124,6 +124,15 @@ def test_nothing_works_without_the_operators_token(stack, tmp_path):
     assert "TICKSTONE_OPERATOR_TOKEN" in cli("status", "--url", stack.url, cwd=tmp_path, status=1).stderr
 
 
+def test_one_id_follows_a_request_through_the_logs(new_stack):
+    stack = new_stack(env={"log_level": "debug", "house_agents": 0})
+    entered = f"{stack.player().name} enters"
+    (trace,) = {line["trace"] for line in stack.logs(service="tick-1") if entered in line["message"]}
+    wait_until(
+        lambda: {line["service"] for line in stack.logs(trace=trace)} == {"gateway-0", "tick-1", "store"}
+    )
+
+
 def test_a_maintenance_stop_lets_the_running_duel_finish(new_stack):
     stack = new_stack(tick_ms=20)
     stack.cli("admin", "maintenance", "on")

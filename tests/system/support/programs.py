@@ -146,7 +146,10 @@ class Program:
         return wait_until(lambda: self.assert_alive() or condition(), what, ignoring=NO_ANSWER)
 
     def wait_for_output(self, text):
-        wait_until(lambda: text in self.output or self.assert_alive(), f"{text!r} in {self.log_path}")
+        wait_until(
+            lambda: self.process.poll() is not None or text in self.output, f"{text!r} in {self.log_path}"
+        )
+        assert text in self.output, f"exited with {self.process.returncode}:\n{self.output[-4000:]}"
 
     @property
     def admin_url(self):
