@@ -91,6 +91,7 @@ void quotas_forget_idle(quotas *table, uint64_t now_ns)
     HASH_ITER(hh, table->entries, q, next)
     {
         if (q->held == 0 && q->full_at_ns <= now_ns) {
+            /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot follow uthash's head pointer. */
             HASH_DEL(table->entries, q);
             free(q);
         }

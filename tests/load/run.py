@@ -27,7 +27,10 @@ def world(players):
     spacing = math.sqrt(TILES_PER_PLAYER)
     edge = ORIGIN + math.ceil(columns * spacing) + 8
     border = edge - max(int((edge - ORIGIN) * WILDERNESS_SHARE), 16)
-    camps = [[ORIGIN + 8 + int(i % columns * spacing), ORIGIN + 8 + int(i // columns * spacing)] for i in range(players)]
+    camps = [
+        [ORIGIN + 8 + int(i % columns * spacing), ORIGIN + 8 + int(i // columns * spacing)]
+        for i in range(players)
+    ]
 
     def area(name, south, north, **more):
         spawns = [["goblin", camp, MOBS_PER_PLAYER, 4] for camp in camps if south <= camp[1] <= north]
@@ -35,8 +38,12 @@ def world(players):
 
     runes = [["air_rune", 300], ["mind_rune", 300]]
     return {
-        "world-areas.json": {"areas": [area("plain", ORIGIN, border - 1), area("wilds", border, edge, pvpEnabled=True)]},
-        "starter.json": {"carried": ["bronze_sword", "shortbow", ["bronze_arrow", 300], *runes, ["shrimp", 10]]},
+        "world-areas.json": {
+            "areas": [area("plain", ORIGIN, border - 1), area("wilds", border, edge, pvpEnabled=True)]
+        },
+        "starter.json": {
+            "carried": ["bronze_sword", "shortbow", ["bronze_arrow", 300], *runes, ["shrimp", 10]]
+        },
     }
 
 
@@ -66,7 +73,9 @@ def sample(stack, pids):
 
 
 def bare_send_us(sockets, size):
-    output = subprocess.check_output([BIN.parent / "tests/bench-send", str(sockets), str(size), "20"], text=True)
+    output = subprocess.check_output(
+        [BIN.parent / "tests/bench-send", str(sockets), str(size), "20"], text=True
+    )
     return float(output.split()[0])
 
 
@@ -79,8 +88,12 @@ def costs(samples, idle, report, gateways):
     grown_kib = sum(last["kib"][name] - idle["kib"][name] for name in gateways)
     moments = [samples[len(samples) * step // 4] for step in range(4)] + [last]
     return {
-        "cpuPercentOfOneCore": {name: round(100 * s / (last["at"] - first["at"]), 1) for name, s in spent.items()},
-        "residentMiBByQuarter": {name: [round(each["kib"][name] / 1024, 1) for each in moments] for name in spent},
+        "cpuPercentOfOneCore": {
+            name: round(100 * s / (last["at"] - first["at"]), 1) for name, s in spent.items()
+        },
+        "residentMiBByQuarter": {
+            name: [round(each["kib"][name] / 1024, 1) for each in moments] for name in spent
+        },
         "gateway": {
             "cpuUsPerUpdate": round(update_us, 2),
             "commandsPerUpdate": round((last["commands"] - first["commands"]) / updates, 2),
@@ -95,7 +108,14 @@ def run(stack, options):
     gateways = [f"gateway-{index}" for index in range(options.gateways)]
     pids = {name: stack.pid(name) for name in ["tick", "store", *gateways]}
     idle = sample(stack, pids)
-    command = [BIN / "tickstone", "load", "--json", "--data-dir", stack.data_dir, f"--compact={str(options.compact).lower()}"]
+    command = [
+        BIN / "tickstone",
+        "load",
+        "--json",
+        "--data-dir",
+        stack.data_dir,
+        f"--compact={str(options.compact).lower()}",
+    ]
     command += [f"--{name}={getattr(options, name)}" for name in ["players", "seconds", "encoding"]]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as load:
         line = load.stderr.readline()
@@ -127,7 +147,9 @@ def main():
         parser.error(f"--seconds must be at least {2 * SAMPLE_EVERY_S}")
     with tempfile.TemporaryDirectory(prefix="tickstone-load-") as folder:
         durable = {"postgres_setting": "fsync=on"}
-        stack = Stack(folder, gateways=options.gateways, tick_ms=600, content=world(options.players), env=durable)
+        stack = Stack(
+            folder, gateways=options.gateways, tick_ms=600, content=world(options.players), env=durable
+        )
         try:
             report = run(stack.start(), options)
         finally:

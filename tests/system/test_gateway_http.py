@@ -10,7 +10,9 @@ from support.gateways import extra_gateway
 
 
 def curl(*arguments, body=None):
-    done = subprocess.run(["curl", "-sS", "--noproxy", "*", *arguments], input=body, capture_output=True, text=True, check=True)
+    done = subprocess.run(
+        ["curl", "-sS", "--noproxy", "*", *arguments], input=body, capture_output=True, text=True, check=True
+    )
     return done.stdout
 
 
@@ -38,7 +40,9 @@ def test_plain_curl_plays(stack, options):
     player = stack.player()
     url = stack.url + "/v1/me/commands"
     authorization = f"Authorization: Bearer {player.token}"
-    lines = curl(*options, "-H", authorization, "-d", '{"stop":{}}', "-w", "%{num_connects}\n", url, url).splitlines()
+    lines = curl(
+        *options, "-H", authorization, "-d", '{"stop":{}}', "-w", "%{num_connects}\n", url, url
+    ).splitlines()
     assert [json.loads(line)["ok"] for line in lines[::2]] == [True, True]
     assert lines[3] == "0" or "--http1.0" in options, "the connection is kept alive"
 
@@ -67,7 +71,9 @@ def test_bad_tokens_are_refused_with_the_cause(stack):
     name = unique_name()
     token = stack.account(name)
     forged = token[:-5] + ("A" if token[-5] != "A" else "B") + token[-4:]
-    answers = [stack.http("GET", "/v1/me", token=each) for each in [None, "nonsense", forged, stack.operator_token]]
+    answers = [
+        stack.http("GET", "/v1/me", token=each) for each in [None, "nonsense", forged, stack.operator_token]
+    ]
     stack.admin("revoke", name=name)
     answers.append(stack.http("GET", "/v1/me", token=token))
     for answer in answers:
@@ -83,7 +89,12 @@ def test_no_admin_route_works_without_the_operators_token(stack):
     for path, item in paths.items():
         for method in item:
             given = [None, token, stack.operator_token[:-1], stack.operator_token + "x"]
-            assert [stack.http(method.upper(), path, token=each).status for each in given] == [401, 403, 401, 401], path
+            assert [stack.http(method.upper(), path, token=each).status for each in given] == [
+                401,
+                403,
+                401,
+                401,
+            ], path
     for path in ["/metrics", "/inspect"]:
         assert stack.http("GET", path, token=stack.operator_token).status == 404
 
@@ -140,22 +151,49 @@ def test_content_is_cached_until_it_is_published(stack):
 def test_pages_are_served_safely(stack, tmp_path):
     pages = tmp_path / "clients/web"
     (pages / "console").mkdir(parents=True)
-    for name in ["index.html", "play.html", "console/index.html", "app.js", ".hidden.html", "notes.md", "../outside.html"]:
+    for name in [
+        "index.html",
+        "play.html",
+        "console/index.html",
+        "app.js",
+        ".hidden.html",
+        "notes.md",
+        "../outside.html",
+    ]:
         (pages / name).write_text(name)
     url = extra_gateway(stack, share_dir=tmp_path).url
     for path, name in {"/": "index.html", "/play": "play.html", "/console/": "console/index.html"}.items():
         assert curl(url + path) == name
     head = curl("-I", url + "/app.js").lower()
-    for header in ["content-type: text/javascript", "default-src 'none'", "nosniff", "frame-ancestors 'none'", "etag"]:
+    for header in [
+        "content-type: text/javascript",
+        "default-src 'none'",
+        "nosniff",
+        "frame-ancestors 'none'",
+        "etag",
+    ]:
         assert header in head
     assert "unsafe" not in head
-    for path in ["/.hidden.html", "/notes.md", "/../outside.html", "/%2e%2e/outside.html", "/..%2foutside.html"]:
-        assert json.loads(curl("--path-as-is", url + path))["error"]["code"] in ("not_found", "bad_request"), path
+    for path in [
+        "/.hidden.html",
+        "/notes.md",
+        "/../outside.html",
+        "/%2e%2e/outside.html",
+        "/..%2foutside.html",
+    ]:
+        assert json.loads(curl("--path-as-is", url + path))["error"]["code"] in (
+            "not_found",
+            "bad_request",
+        ), path
 
 
 def test_one_id_follows_a_command_through_the_logs(new_stack):
     stack = new_stack(env={"log_level": "debug"})
     trace = os.urandom(8).hex()
-    answer = stack.http("POST", "/v1/me/commands", {"stop": {}}, token=stack.account("ada"), headers={"X-Trace-Id": trace})
+    answer = stack.http(
+        "POST", "/v1/me/commands", {"stop": {}}, token=stack.account("ada"), headers={"X-Trace-Id": trace}
+    )
     assert answer.headers["X-Trace-Id"] == trace
-    wait_until(lambda: {line["service"] for line in stack.logs(trace=trace)} >= {"gateway-0", "tick-1"}, "the logs")
+    wait_until(
+        lambda: {line["service"] for line in stack.logs(trace=trace)} >= {"gateway-0", "tick-1"}, "the logs"
+    )

@@ -70,7 +70,9 @@ def test_message_size(stack):
 def test_json_nesting(stack):
     def ping(depth):
         nested = "[" * (depth - 2) + "]" * (depth - 2)
-        return stack.http("POST", "/mcp", body='{"jsonrpc":"2.0","id":1,"method":"ping","params":{"a":%s}}' % nested)  # noqa: UP031
+        return stack.http(
+            "POST", "/mcp", body='{"jsonrpc":"2.0","id":1,"method":"ping","params":{"a":' + nested + "}}"
+        )
 
     assert ping(2048).status == 200
     assert "depth" in ping(2049).error["message"]
@@ -100,7 +102,9 @@ def test_a_long_message_counts_as_many_on_every_transport(stack, limited):
     player = SocketPlayer(gateway.url, token=stack.account(unique_name()))
     player.send_raw('{"id":1,"stop":{}}'.ljust(65536))
     assert player.until(lambda update: update["results"])["results"][0]["ok"]
-    answer = request("POST", gateway.url + "/v1/me/commands", body='{"stop":{}}'.ljust(65536), token=player.token)
+    answer = request(
+        "POST", gateway.url + "/v1/me/commands", body='{"stop":{}}'.ljust(65536), token=player.token
+    )
     assert_limited(answer)
     assert "commands" in answer.error["message"]
     assert "requests" in request("GET", gateway.url + "/v1/duels").error["message"]
@@ -109,7 +113,11 @@ def test_a_long_message_counts_as_many_on_every_transport(stack, limited):
 
 
 def test_requests_a_second(limited):
-    assert statuses_of_a_burst(limited(max_requests_per_second=2), ["/v1/stream/state"] * 3) == [200, 200, 429]
+    assert statuses_of_a_burst(limited(max_requests_per_second=2), ["/v1/stream/state"] * 3) == [
+        200,
+        200,
+        429,
+    ]
 
 
 def test_heavy_queries(stack, limited):
@@ -125,7 +133,9 @@ def test_heavy_queries(stack, limited):
 
 def register(gateway, forwarded_for=None):
     headers = {"X-Forwarded-For": forwarded_for} if forwarded_for else {}
-    return request("POST", gateway.url + "/v1/accounts", {"name": unique_name(), "password": "12345678"}, headers=headers)
+    return request(
+        "POST", gateway.url + "/v1/accounts", {"name": unique_name(), "password": "12345678"}, headers=headers
+    )
 
 
 def test_registrations_whatever_address_a_stranger_claims(limited):
@@ -138,7 +148,11 @@ def test_registrations_whatever_address_a_stranger_claims(limited):
 @pytest.mark.parametrize("edge", ["127.0.0.0/8", "localhost"])
 def test_behind_the_edge_each_client_has_its_own_limit(stack, limited, edge):
     gateway = limited(max_registrations_per_hour=1, trusted_edge=edge)
-    wait_until(lambda: request("GET", gateway.admin_url + "/inspect", token=stack.operator_token).json["trustedEdges"])
+    wait_until(
+        lambda: request("GET", gateway.admin_url + "/inspect", token=stack.operator_token).json[
+            "trustedEdges"
+        ]
+    )
     assert [register(gateway, f"203.0.113.{host}").status for host in range(2)] == [200, 200]
     assert_limited(register(gateway, "198.51.100.7, 203.0.113.1"))
 
@@ -192,10 +206,16 @@ def test_spectators(stack, limited):
 def test_long_polls(stack, limited):
     gateway = limited(max_waiting_calls=2)
     player = HttpPlayer(gateway.url, "", stack.account(unique_name()))
-    poll = (gateway.url, f"/v1/me?after={player.observe()['tick'] + 150}", {"Authorization": f"Bearer {player.token}"})
+    poll = (
+        gateway.url,
+        f"/v1/me?after={player.observe()['tick'] + 150}",
+        {"Authorization": f"Bearer {player.token}"},
+    )
 
     def wait_for_polls(count):
-        wait_until(lambda: gateway.metrics()["tickstone_gateway_open_requests"] == count, f"{count} long polls")
+        wait_until(
+            lambda: gateway.metrics()["tickstone_gateway_open_requests"] == count, f"{count} long polls"
+        )
 
     with open_request(*poll):
         wait_for_polls(1)
@@ -222,7 +242,9 @@ def test_a_client_that_stops_reading_is_closed_and_delays_nobody(stack, limited)
     reader = SocketPlayer(gateway.url, token=stack.account(unique_name()))
     with deaf_socket(gateway.url, {"token": stack.account(unique_name())}):
         wait_until(lambda: closed(gateway, "slow") == 1, "the slow client to be closed")
-        wait_until(lambda: gateway.metrics()['tickstone_gateway_websockets{role="none"}'] == 0, "its socket to go")
+        wait_until(
+            lambda: gateway.metrics()['tickstone_gateway_websockets{role="none"}'] == 0, "its socket to go"
+        )
     reader.next()
     ticks = [update["tick"] for update in reader.updates]
     assert ticks == list(range(ticks[0], ticks[0] + len(ticks)))

@@ -8,7 +8,10 @@ import pytest
 from support import ROOT, request, unique_name, wait_until
 from support.gateways import extra_gateway
 
-META = {"io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}}
+META = {
+    "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+    "io.modelcontextprotocol/clientCapabilities": {},
+}
 
 
 def send(stack, method, params=None, headers=None, **options):
@@ -17,7 +20,9 @@ def send(stack, method, params=None, headers=None, **options):
 
 
 def call(stack, token, tool, gateway=0, **arguments):
-    result = send(stack, "tools/call", {"name": tool, "arguments": arguments}, token=token, gateway=gateway).ok()["result"]
+    result = send(
+        stack, "tools/call", {"name": tool, "arguments": arguments}, token=token, gateway=gateway
+    ).ok()["result"]
     answer = json.loads(result["content"][0]["text"])
     assert result["isError"] == ("error" in answer)
     return answer
@@ -25,9 +30,16 @@ def call(stack, token, tool, gateway=0, **arguments):
 
 def test_the_official_client_plays_a_whole_duel(new_stack):
     stack = new_stack(tick_ms=20)
-    script = [ROOT / "build/venv/bin/python", Path(__file__).parent / "outside/mcp_duel.py", stack.url + "/mcp"]
+    script = [
+        ROOT / "build/venv/bin/python",
+        Path(__file__).parent / "outside/mcp_duel.py",
+        stack.url + "/mcp",
+    ]
     versions = {"auto": "2026-07-28", "legacy": "2025-11-25"}
-    runs = {mode: subprocess.Popen([*script, stack.account(mode), mode], stdout=subprocess.PIPE) for mode in versions}
+    runs = {
+        mode: subprocess.Popen([*script, stack.account(mode), mode], stdout=subprocess.PIPE)
+        for mode in versions
+    }
     for name, run in runs.items():
         said = json.loads(run.communicate(timeout=120)[0])
         assert said["version"] == versions[name]
@@ -40,11 +52,15 @@ def test_the_official_client_plays_a_whole_duel(new_stack):
         assert stored["reason"] == duel["reason"] != "disconnect"
         frames = stack.get(f"/v1/duels/{duel['id']}/replay")["frames"]
         own_id = said["fight"]["self"]["id"]
-        assert any(e.get("attack", {}).get("attackerId") == own_id for frame in frames for e in frame["events"])
+        assert any(
+            e.get("attack", {}).get("attackerId") == own_id for frame in frames for e in frame["events"]
+        )
         assert name in [row["name"] for row in said["leaderboard"]["agents"]]
 
         token = stack.account(name)
-        late = wait_until(lambda token=token: call(stack, token, "wait", until="result").get("lastDuel"), "the record")
+        late = wait_until(
+            lambda token=token: call(stack, token, "wait", until="result").get("lastDuel"), "the record"
+        )
         assert late["id"] == duel["id"]
 
 
@@ -83,20 +99,25 @@ def test_playing_needs_a_token(stack):
 
 
 @pytest.mark.parametrize(
-    ("asked", "given"), [("2025-03-26",) * 2, ("2025-06-18",) * 2, ("2025-11-25",) * 2, ("2024-11-05", "2025-11-25")]
+    ("asked", "given"),
+    [("2025-03-26",) * 2, ("2025-06-18",) * 2, ("2025-11-25",) * 2, ("2024-11-05", "2025-11-25")],
 )
 def test_the_2025_handshake(stack, asked, given):
     answer = send(stack, "initialize", {"protocolVersion": asked})
     assert answer.json["result"]["protocolVersion"] == given
     assert "Mcp-Session-Id" not in answer.headers
     assert stack.http("POST", "/mcp", {"jsonrpc": "2.0", "method": "notifications/initialized"}).status == 202
-    assert "resultType" not in send(stack, "tools/list", headers={"MCP-Protocol-Version": given}).json["result"]
+    assert (
+        "resultType" not in send(stack, "tools/list", headers={"MCP-Protocol-Version": given}).json["result"]
+    )
 
 
 def test_faults_of_the_protocol(stack):
     def modern(method, params, **changed):
         headers = {"MCP-Protocol-Version": "2026-07-28", "Mcp-Method": method}
-        return send(stack, method, params, headers | {key.replace("_", "-"): value for key, value in changed.items()})
+        return send(
+            stack, method, params, headers | {key.replace("_", "-"): value for key, value in changed.items()}
+        )
 
     future = {"_meta": META | {"io.modelcontextprotocol/protocolVersion": "2099-01-01"}}
     unsupported = modern("tools/list", future, MCP_Protocol_Version="2099-01-01")

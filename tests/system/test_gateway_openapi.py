@@ -18,8 +18,20 @@ def test_every_described_route_exists(stack):
 def test_schemathesis_finds_no_fault(new_stack, tmp_path, caller):
     stack = new_stack(tick_ms=20)
     token = stack.operator_token if caller == "operator" else stack.account("fuzzer")
-    command = [ROOT / "build/venv/bin/schemathesis", "run", stack.url + "/v1/openapi.json", "--checks", CHECKS]
-    command += ["--header", f"Authorization: Bearer {token}", "--phases=fuzzing", "--max-examples=8", "--seed=1"]
+    command = [
+        ROOT / "build/venv/bin/schemathesis",
+        "run",
+        stack.url + "/v1/openapi.json",
+        "--checks",
+        CHECKS,
+    ]
+    command += [
+        "--header",
+        f"Authorization: Bearer {token}",
+        "--phases=fuzzing",
+        "--max-examples=8",
+        "--seed=1",
+    ]
     command += ["--include-tag" if caller == "operator" else "--exclude-tag", "operator"]
     # These two wait, by design: one for ever, and one for up to 10 s.
     command += ["--exclude-operation-id=streamEvents", "--exclude-operation-id=observe"]

@@ -11,7 +11,9 @@ def test_the_stream_shows_a_fight(stack):
         states = (state for _, state in itertools.islice(events, 1000))
         state = next(state for state in states if any("entityDamaged" in event for event in state["events"]))
     assert state["duel"]["featured"]
-    assert [entity["name"] for entity in state["entities"]] == [fighter["name"] for fighter in state["duel"]["fighters"]]
+    assert [entity["name"] for entity in state["entities"]] == [
+        fighter["name"] for fighter in state["duel"]["fighters"]
+    ]
     assert stack.get("/v1/stream/state")["tick"] >= state["tick"]
 
 

@@ -47,7 +47,11 @@ def test_players_on_different_gateways_see_and_fight_each_other(stack):
     ada.do(attack={"target": bob.me["id"]})
     for player, foe in [(bob, ada), (ada, bob)]:
         blow = (player.me["id"], foe.me["id"])
-        player.until(lambda _, p=player, b=blow: b in [(e["entityId"], e["sourceId"]) for e in p.events("entityDamaged")])
+        player.until(
+            lambda _, p=player, b=blow: (
+                b in [(e["entityId"], e["sourceId"]) for e in p.events("entityDamaged")]
+            )
+        )
 
 
 @pytest.mark.parametrize(
@@ -81,7 +85,11 @@ def test_a_bad_command_is_answered_by_its_id(stack):
 @pytest.mark.parametrize("encoding", ENCODINGS)
 @pytest.mark.parametrize(
     ("first", "code"),
-    [({"hello": {"token": "nonsense"}}, "bad_token"), ({"stop": {}}, "no_hello"), ({"hello": {"world": 9}}, "not_found")],
+    [
+        ({"hello": {"token": "nonsense"}}, "bad_token"),
+        ({"stop": {}}, "no_hello"),
+        ({"hello": {"world": 9}}, "not_found"),
+    ],
 )
 def test_a_bad_hello_is_explained_and_closed(stack, encoding, first, code):
     client = stack.spectator(encoding=encoding, greet=False)
@@ -117,7 +125,11 @@ def test_clients_stay_connected_while_the_tick_restarts(new_stack):
         assert stack.http("GET", "/v1/me", token=player.token).status == 503
     assert player.until(lambda update: update["epoch"] > epoch)["snapshot"]
     player.do(stop={})
-    watcher.until(lambda update: update["epoch"] > epoch and player.name in [e["name"] for e in watcher.entities.values()])
+    watcher.until(
+        lambda update: (
+            update["epoch"] > epoch and player.name in [e["name"] for e in watcher.entities.values()]
+        )
+    )
 
 
 def test_a_stopping_gateway_answers_what_it_has_taken_and_sends_clients_elsewhere(stack):
@@ -138,7 +150,9 @@ def test_a_stopping_gateway_answers_what_it_has_taken_and_sends_clients_elsewher
 
 def test_a_character_is_found_in_the_world_that_holds_it(new_stack):
     stack = new_stack(gateways=2, worlds=2, env={"world_timeout_ms": 200})
-    wait_until(lambda: all(len(stack.inspect(f"gateway-{i}")["worlds"]) == 2 for i in range(2)), "both worlds")
+    wait_until(
+        lambda: all(len(stack.inspect(f"gateway-{i}")["worlds"]) == 2 for i in range(2)), "both worlds"
+    )
     ada = stack.socket("ada", hello={"world": 2})
     assert HttpPlayer(stack.urls[1], "ada", ada.token).observe()["world"] == 2
     assert stack.admin("give", name="ada", item="coins", quantity=1)["world"] == 2
@@ -147,8 +161,12 @@ def test_a_character_is_found_in_the_world_that_holds_it(new_stack):
     assert stack.player("bob").observe()["world"] == 1
 
     eager = stack.socket("ada", greet=False)
-    eager.send({"hello": {"token": ada.token}})
-    eager.do(stop={})
+    with stack.frozen("store"):  # which keeps the gateway looking for the world
+        eager.send({"hello": {"token": ada.token}})
+        eager.send({"id": 1, "chat": {"text": "a" * 4000}})
+        with pytest.raises(Refused, match="before the first update"):
+            eager.do(chat={"text": "a" * 100})
+    assert eager.until(lambda update: "error" not in update and update["results"])["results"][0]["id"] == 1
     assert eager.next()["world"] == 2
 
     with stack.held_down("tick-2"):

@@ -9,12 +9,23 @@ from support import BIN, Program, wait_until
 @pytest.mark.parametrize("options", [["--encoding=proto", "--compact"], ["--encoding=json"]], ids=" ".join)
 def test_players_play_and_outlast_a_gateway(new_stack, tmp_path, options):
     stack = new_stack(gateways=2, tick_ms=25)
-    command = [BIN / "tickstone", "load", "--data-dir", stack.data_dir, "--players=36", "--seconds=300", "--json"]
+    command = [
+        BIN / "tickstone",
+        "load",
+        "--data-dir",
+        stack.data_dir,
+        "--players=36",
+        "--seconds=300",
+        "--json",
+    ]
     load = Program([*command, *options], tmp_path / "load.log")
     try:
         load.wait_for_output("36 players are in")
         stack.kill("gateway-1")
-        wait_until(lambda: sum(stack.inspect(f"gateway-{i}")["webSockets"]["players"] for i in range(2)) == 36, "all back")
+        wait_until(
+            lambda: sum(stack.inspect(f"gateway-{i}")["webSockets"]["players"] for i in range(2)) == 36,
+            "all back",
+        )
         stack.wait_ticks(160)
     finally:
         status = load.stop()

@@ -17,14 +17,18 @@ def section(title):
 def rows(title):
     """Each table row that begins with code, as the words in backticks of each cell."""
     lines = [line for line in section(title).splitlines() if re.match(r"\| (`|\d)", line)]
-    return [[re.findall(r"`([^`]+)`", cell) or [cell.strip()] for cell in line.split("|")[1:-1]] for line in lines]
+    return [
+        [re.findall(r"`([^`]+)`", cell) or [cell.strip()] for cell in line.split("|")[1:-1]] for line in lines
+    ]
 
 
 def run(stack, language, command, **env):
     text = "".join(re.findall(rf"```{language}\n(.*?)```", PAGE, re.DOTALL))
     text = text.replace("127.0.0.1:7380", stack.url.removeprefix("http://"))
     env["PATH"] = "/usr/bin:/bin"
-    return subprocess.run([*command, text], env=env, stdout=subprocess.PIPE, text=True, timeout=120, check=True).stdout
+    return subprocess.run(
+        [*command, text], env=env, stdout=subprocess.PIPE, text=True, timeout=120, check=True
+    ).stdout
 
 
 def test_the_examples_run(stack):
@@ -49,7 +53,9 @@ def test_every_command_has_an_example_that_is_understood(stack):
 
 def test_every_route_is_listed(stack):
     paths = stack.get("/v1/openapi.json")["paths"]
-    assert {row[0][0] for row in rows("Routes")} == {f"{verb.upper()} {path}" for path in paths for verb in paths[path]}
+    assert {row[0][0] for row in rows("Routes")} == {
+        f"{verb.upper()} {path}" for path in paths for verb in paths[path]
+    }
 
 
 def test_every_event_and_phase_is_listed():

@@ -43,7 +43,9 @@ def deaf_socket(url, hello):
 @contextlib.contextmanager
 def open_request(url, path, headers=None):
     """A GET that has been sent, and whose answer has not been read."""
-    with contextlib.closing(http.client.HTTPConnection(urlsplit(url).netloc, timeout=PATIENCE_S)) as connection:
+    with contextlib.closing(
+        http.client.HTTPConnection(urlsplit(url).netloc, timeout=PATIENCE_S)
+    ) as connection:
         connection.request("GET", path, headers=headers or {})
         yield connection
 
@@ -57,7 +59,11 @@ def event_stream(url, query="", last_id=None):
             if line.startswith(b"id: "):
                 yield line[4:].strip().decode(), json.loads(next(answer).removeprefix(b"data: "))
 
-    with open_request(url, "/v1/stream/events" + query, {"Last-Event-ID": last_id} if last_id else {}) as connection:
-        with connection.getresponse() as answer:
-            assert (answer.status, answer.headers["Content-Type"]) == (200, "text/event-stream")
-            yield events(answer)
+    with (
+        open_request(
+            url, "/v1/stream/events" + query, {"Last-Event-ID": last_id} if last_id else {}
+        ) as connection,
+        connection.getresponse() as answer,
+    ):
+        assert (answer.status, answer.headers["Content-Type"]) == (200, "text/event-stream")
+        yield events(answer)
