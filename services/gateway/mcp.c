@@ -141,6 +141,9 @@ static void looked(exchange *e, const bus_message *answer)
         return;
     }
     call->view = mcp_view(update);
+    if (call->job.command && (call->job.command->action_case == PB__COMMAND__ACTION_JOIN_QUEUE ||
+                              call->job.command->action_case == PB__COMMAND__ACTION_SET_PLAN))
+        json_object_del(call->view, "nearby"); /* it is most of the text, and beside the point */
     if (idle) {
         end_with_last_duel(e);
         return;
