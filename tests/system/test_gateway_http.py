@@ -188,7 +188,7 @@ def test_pages_are_served_safely(stack, tmp_path):
 
 
 def test_one_id_follows_a_command_through_the_logs(new_stack):
-    stack = new_stack(env={"log_level": "debug"})
+    stack = new_stack(env={"log_level": "debug", "house_duels": 0})
     trace = os.urandom(8).hex()
     answer = stack.http(
         "POST", "/v1/me/commands", {"stop": {}}, token=stack.account("ada"), headers={"X-Trace-Id": trace}

@@ -29,7 +29,7 @@ def call(stack, token, tool, gateway=0, **arguments):
 
 
 def test_the_official_client_plays_a_whole_duel(new_stack):
-    stack = new_stack(tick_ms=20)
+    stack = new_stack(tick_ms=20, env={"house_duels": 0})
     script = [
         ROOT / "build/venv/bin/python",
         Path(__file__).parent / "outside/mcp_duel.py",

@@ -16,7 +16,7 @@ def test_every_described_route_exists(stack):
 
 @pytest.mark.parametrize("caller", ["player", "operator"])
 def test_schemathesis_finds_no_fault(new_stack, tmp_path, caller):
-    stack = new_stack(tick_ms=20)
+    stack = new_stack(tick_ms=20, env={"house_duels": 0})
     token = stack.operator_token if caller == "operator" else stack.account("fuzzer")
     command = [
         ROOT / "build/venv/bin/schemathesis",

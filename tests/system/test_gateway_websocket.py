@@ -114,7 +114,7 @@ def test_a_new_connection_replaces_the_old_and_resumes(stack):
 
 
 def test_clients_stay_connected_while_the_tick_restarts(new_stack):
-    stack = new_stack()
+    stack = new_stack(env={"house_duels": 0})
     player, watcher = stack.socket(encoding="proto"), stack.spectator()
     watcher.do(watch={"place": {"x": 0, "z": 0}})
     epoch = player.next()["epoch"]
@@ -149,7 +149,7 @@ def test_a_stopping_gateway_answers_what_it_has_taken_and_sends_clients_elsewher
 
 
 def test_a_character_is_found_in_the_world_that_holds_it(new_stack):
-    stack = new_stack(gateways=2, worlds=2, env={"world_timeout_ms": 200})
+    stack = new_stack(gateways=2, worlds=2, env={"world_timeout_ms": 200, "house_duels": 0})
     wait_until(
         lambda: all(len(stack.inspect(f"gateway-{i}")["worlds"]) == 2 for i in range(2)), "both worlds"
     )

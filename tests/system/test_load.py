@@ -8,7 +8,7 @@ from support import BIN, Program, wait_until
 
 @pytest.mark.parametrize("options", [["--encoding=proto", "--compact"], ["--encoding=json"]], ids=" ".join)
 def test_players_play_and_outlast_a_gateway(new_stack, tmp_path, options):
-    stack = new_stack(gateways=2, tick_ms=25)
+    stack = new_stack(gateways=2, tick_ms=25, env={"house_duels": 0})
     command = [
         BIN / "tickstone",
         "load",
@@ -32,6 +32,7 @@ def test_players_play_and_outlast_a_gateway(new_stack, tmp_path, options):
     assert status == 0, load.output
     report = json.loads(load.output.splitlines()[-1])
     assert (report["connected"], report["reconnects"]) == (36, 18)
+    assert report["played"].pop("refusedCommands") < report["played"]["commands"] / 2
     assert all(report["played"].values()), report["played"]
     assert report["longestOutageMs"] >= report["longestReconnectMs"] > 0
     assert 0 < report["latencyMs"]["p50"] <= report["latencyMs"]["p99"] <= report["latencyMs"]["max"]
