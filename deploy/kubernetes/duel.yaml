@@ -1,0 +1,27 @@
+# The optional secret `llm` holds the TICKSTONE_LLM_* settings.
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: duel}
+spec:
+  replicas: 1
+  strategy: {type: Recreate}
+  selector: {matchLabels: {app: duel}}
+  template:
+    metadata:
+      labels: {app: duel, tier: service}
+      annotations: {prometheus.io/scrape: "true", prometheus.io/port: "7390"}
+    spec:
+      automountServiceAccountToken: false
+      enableServiceLinks: false
+      securityContext: {runAsNonRoot: true, fsGroup: 10001, seccompProfile: {type: RuntimeDefault}}
+      volumes: [{name: secrets, secret: {secretName: tickstone, defaultMode: 288}}]
+      containers:
+        - name: duel
+          image: tickstone
+          command: [tickstone-duel]
+          envFrom: [{configMapRef: {name: settings}}, {secretRef: {name: llm, optional: true}}]
+          volumeMounts: [{name: secrets, mountPath: /var/lib/tickstone/secrets, readOnly: true}]
+          livenessProbe: {httpGet: {path: /healthz, port: 7390}}
+          readinessProbe: {httpGet: {path: /readyz, port: 7390}, periodSeconds: 2}
+          resources: {requests: {cpu: 100m, memory: 128Mi}}
+          securityContext: {readOnlyRootFilesystem: true, allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}

@@ -1,0 +1,13 @@
+KUBERNETES_CHECKER := build/kubernetes/bin/kubernetes-validate
+
+.PHONY: test-compose check-kubernetes
+test-compose: ## Build the images, and test docker-compose.yml on this host's Docker engine
+	$(QUIET)deploy/setup.sh test compose
+	$(QUIET)$(MAKE) SANITIZE= build/bin/tickstone
+	$(QUIET)cd tests/compose && MAKEFLAGS= $(PYTHON) -m pytest $(ARGS)
+
+$(KUBERNETES_CHECKER):
+	$(QUIET)$(PYTHON) -m venv build/kubernetes && build/kubernetes/bin/pip install --quiet kubernetes-validate
+
+check-kubernetes: $(KUBERNETES_CHECKER) ## Check the Kubernetes manifests against the API's schemas
+	$(QUIET)$< --strict --quiet deploy/kubernetes/*.yaml

@@ -1,0 +1,200 @@
+"""docker-compose.yml on a real engine. The tests share one deployment, and follow each other."""
+
+import contextlib
+import json
+import re
+import ssl
+import sys
+from urllib.request import urlopen
+
+import pytest
+from deployment import PROFILES, Deployment, run
+from support import BIN, ROOT, Program, Refused, SocketPlayer, request, unique_name, wait_until
+from support.web import NO_ANSWER
+
+PLAYERS = 300
+SERVICES = {"tick", "world", "store", "duel", "gateway"}
+
+
+@pytest.fixture(scope="module")
+def stack():
+    deployment = Deployment()
+    deployment.compose("build")
+    try:
+        deployment.up()
+        yield deployment
+    finally:
+        deployment.remove()
+
+
+@contextlib.contextmanager
+def crowd(stack, folder):
+    """Players who fight, loot and die through the edge. All must be connected at the end. Gives their report."""
+    command = [BIN / "tickstone", "load", f"--players={PLAYERS}", "--seconds=900", "--compact", "--json"]
+    load = Program(command, folder / "load.log", {"url": stack.url, "operator_token": stack.operator_token})
+    report = {}
+    try:
+        load.wait_for_output(f"{PLAYERS} players are in")
+        yield report
+    finally:
+        status = load.stop()
+    assert status == 0, load.output
+    report |= json.loads(load.output.splitlines()[-1])
+    print(report)
+    stack.cli("audit")
+
+
+def wait_for_everyone(stack, gateways):
+    """How many each gateway has, once all are back and have had some updates."""
+
+    def spread():
+        counts = stack.players_by_gateway()
+        return len(counts) == gateways and sum(counts) >= PLAYERS and counts
+
+    wait_until(spread, f"every player on {gateways} gateways", ignoring=AssertionError)
+    watcher = stack.socket()
+    watcher.until(lambda update: update["tick"] > watcher.updates[0]["tick"] + 3)
+    watcher.close()
+    return wait_until(spread, "every player")
+
+
+def service_of(container):
+    return container["Config"]["Labels"]["com.docker.compose.service"]
+
+
+def test_an_outside_agent_finishes_a_duel_through_the_edge(stack):
+    name = unique_name()
+    output = run(sys.executable, ROOT / "examples/agent.py", name, "a long password", stack.url).stdout
+    (duel,) = stack.get(f"/v1/duels?player={name}")["duels"]
+    assert f"won by {duel['reason']}" in output
+
+
+def test_only_the_edge_is_published_and_no_service_is_root(stack):
+    containers = {service_of(container): container for container in stack.containers()}
+    assert set(containers) == SERVICES | {"edge", "postgres"}
+    assert [name for name, container in containers.items() if container["HostConfig"]["PortBindings"]] == ["edge"]
+    assert {containers[name]["Config"]["User"] for name in SERVICES} == {"10001"}
+    wait_until(lambda: {each["State"]["Health"]["Status"] for each in stack.containers()} == {"healthy"}, "health")
+    for path in ("/metrics", "/inspect"):
+        assert request("GET", stack.url + path, token=stack.operator_token).status == 404
+    for token in (None, stack.account()[1]):
+        assert request("POST", stack.url + "/v1/admin/kick", {"name": "ada"}, token=token).status in (401, 403)
+
+
+def test_the_operator_tools_work_inside(stack):
+    status = json.loads(stack.compose("run", "--rm", "-T", "cli", "status", "--json").stdout)
+    assert {service["name"] for service in status["services"] if service["ready"]} == SERVICES | {"postgres"}
+    for service in SERVICES:
+        assert json.loads(stack.cli("inspect", service, "--json"))["service"]
+    player = stack.player()
+    player.observe()
+    stack.cli("admin", "give", player.name, "lobster", "2")
+    assert sum(held["item"] == "lobster" for held in player.me["inventory"]) == 2
+
+
+def test_limits_go_by_the_address_that_the_edge_saw(stack):
+    name, _ = stack.account()
+    statuses = [
+        request("POST", stack.url + "/v1/tokens", {"name": name, "password": "a wrong one"}, headers={"X-Forwarded-For": f"192.0.2.{i}"}).error["code"]
+        for i in range(12)
+    ]
+    assert statuses[0] == "bad_credentials"
+    assert statuses[-1] == "rate_limited"
+
+
+def join(stack):
+    """A new player, and the gateway that the edge chose."""
+    before = stack.players_by_gateway()
+    player = stack.socket()
+    return player, [now - then for now, then in zip(stack.players_by_gateway(), before, strict=True)].index(1)
+
+
+def fight(stack, ada, bob):
+    for x, player in enumerate((ada, bob)):
+        stack.admin("teleport", name=player.name, x=x, z=65)
+    ada.until(lambda _: bob.me["id"] in ada.entities, "the other player")
+    ada.do(attack={"target": bob.me["id"]})
+    bob.until(lambda _: any(hit["sourceId"] == ada.me["id"] for hit in bob.events("entityDamaged")), "the blow")
+
+
+def cut_off_store(stack, ticks):
+    store, network = stack.containers("store")[0]["Id"], f"{stack.project}_backend"
+    watcher = stack.socket()
+    run("docker", "network", "disconnect", network, store)
+    try:
+        behind = watcher.until(lambda update: update["tick"] - update["durableTick"] >= ticks, "commits to fall behind")
+    finally:
+        run("docker", "network", "connect", "--alias", "store", network, store)
+    caught_up = watcher.until(lambda update: update["durableTick"] >= behind["tick"], "the commits")
+    assert caught_up["epoch"] == behind["epoch"]
+    watcher.close()
+
+
+def test_three_hundred_play_on_through_scaling_a_kill_and_a_cut(stack, tmp_path):
+    with crowd(stack, tmp_path) as report:
+        stack.scale(3)
+        wait_for_everyone(stack, 3)
+        newcomers = [join(stack) for _ in range(6)]
+        by_gateway = {gateway: player for player, gateway in newcomers}
+        assert len(by_gateway) == 2, "both new gateways get new players"
+        fight(stack, *by_gateway.values())
+        for player, _ in newcomers:
+            player.close()
+
+        first = min(stack.containers("gateway"), key=lambda container: container["Created"])["Id"]
+        run("docker", "kill", first)
+        assert min(wait_for_everyone(stack, 2)) > PLAYERS / 5
+        run("docker", "start", first)
+        wait_for_everyone(stack, 3)
+        stack.scale(2)
+        assert min(wait_for_everyone(stack, 2)) > PLAYERS / 5
+        cut_off_store(stack, ticks=34)  # 20 seconds
+    assert report["reconnects"] > PLAYERS
+    assert report["longestOutageMs"] < 5000
+
+
+def test_down_and_up_loses_nothing(stack, tmp_path):
+    with crowd(stack, tmp_path):
+        player = stack.player()
+        player.do(drop={"item": "coins", "quantity": 7})
+        before = player.me["inventory"]
+        stack.compose("down")
+        stack.up("--scale", "gateway=2")
+        wait_for_everyone(stack, 2)
+        assert player.me["inventory"] == before
+
+
+def test_one_account_cannot_be_in_two_worlds(stack):
+    stack.compose(*PROFILES, "up", "--detach", "--no-recreate", "--no-deps", "tick-2", "duel-2", "prometheus")
+    wait_until(lambda: [world["online"] for world in stack.get("/v1/worlds")["worlds"]] == [True, True], "world 2")
+    ada = wait_until(lambda: stack.socket(hello={"world": 2}), "a place in world 2", ignoring=Refused)
+    assert ada.updates[0]["world"] == 2
+    with pytest.raises(Refused) as refusal:
+        SocketPlayer(stack.url, ada.name, ada.token, hello={"world": 1})
+    assert refusal.value.code == "in_other_world"
+    ada.drop()
+
+
+def test_prometheus_finds_every_service_and_each_alerts_metrics(stack):
+    def api(path):
+        return request("GET", f"{stack.prometheus_url}/api/v1/{path}").ok()["data"]
+
+    def scraped():
+        return sorted(target["labels"]["service"] for target in api("targets")["activeTargets"] if target["health"] == "up")
+
+    wait_until(lambda: scraped() == sorted([*SERVICES, "gateway"]), "every target", ignoring=(*NO_ANSWER, AssertionError))
+    rules = api("rules")["groups"][0]["rules"]
+    used = {name for rule in rules for name in re.findall(r"tickstone_\w+", rule["query"])}
+    assert used - set(api("label/__name__/values")) == {"tickstone_llm_questions_total"}  # no LLM is set
+
+
+def test_one_setting_turns_on_tls(stack, tmp_path):
+    pem = tmp_path / "tls.pem"
+    subject = ["-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1"]
+    run("openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-keyout", pem, "-out", tmp_path / "cert", *subject)
+    pem.write_text(pem.read_text() + (tmp_path / "cert").read_text())
+    stack.env["TICKSTONE_TLS_PEM"] = str(pem)
+    stack.compose("up", "--detach", "--no-deps", "edge")
+    trust = ssl.create_default_context(cafile=tmp_path / "cert")
+    url = stack.url.replace("http", "https") + "/readyz"
+    assert wait_until(lambda: urlopen(url, context=trust), "the edge", ignoring=OSError).status == 200
