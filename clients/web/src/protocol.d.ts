@@ -228,7 +228,7 @@ interface Inspected extends Entity {
   threat?: { id: number; name: string; threat: number }[];
 }
 
-type Fault = { field: string; message: string };
+type Fault = { file: string; entry: string; field: string; message: string };
 type Published = { version: number; faults: Fault[]; unchanged: boolean; changes: string[] };
 
 interface Schema {

@@ -19,7 +19,14 @@ const hoop = (radius) =>
 
 /** By the slot that it is worn in. @type {Record<string, Maker>} */
 const WORN = {
-  weapon: (model, piece) => sideOn(model, () => addWeapon(model, piece, [0, 0, 0], [0, 1, 1])),
+  weapon(model, piece) {
+    // Stouter than in the hand, or a shaft would be a hair at this size.
+    const stout = /staff|spear|halberd/.test(piece.style) ? 2.2 : 1.4;
+    model.warped(
+      ([x, y, z]) => [-y - z * stout, y - z * stout, x],
+      () => addWeapon(model, piece, [0, 0, 0], [0, 1, 0]),
+    );
+  },
   arrows(model, { colour }) {
     for (const shift of [-0.13, 0, 0.13])
       sideOn(model, () => addWeapon(model, { style: "arrow", colour }, [0, -shift, shift * 0.7], [0, 1, 1]));
@@ -29,7 +36,10 @@ const WORN = {
       ([x, y, z]) => [x * 0.75 + z * 0.66, y, z * 0.75 - x * 0.66],
       () => addShield(model, piece, [0, 0, 0]),
     ),
-  helmet: addHelmet,
+  helmet(model, helmet) {
+    addHelmet(model, helmet);
+    if (helmet.style === "leather") model.ball([0, -0.01, 0.12], [0.12, 0.13, 0.04], SHADE);
+  },
   body(model, body) {
     const look = { skin: body.colour, body };
     addTrunk(model, look);

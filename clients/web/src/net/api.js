@@ -20,7 +20,7 @@ async function call(url, options, token) {
     },
   );
   const body = await response.json().catch(() => undefined);
-  if (response.ok && body) return body;
+  if (response.ok && body) return { body, version: Number(response.headers.get("X-Content-Version")) };
   throw new ApiError(
     body?.error ?? { code: "bad_answer", message: `The server answered ${response.status}.` },
     response.status,
@@ -28,15 +28,19 @@ async function call(url, options, token) {
 }
 
 /** @param {string} path @param {Record<string, string | number>} [query] @param {string} [token] */
-export function get(path, query = {}, token = undefined) {
+export async function get(path, query = {}, token = undefined) {
   const search = String(
     new URLSearchParams(Object.entries(query).map(([name, value]) => [name, String(value)])),
   );
-  return call(search ? `${path}?${search}` : path, {}, token);
+  return (await call(search ? `${path}?${search}` : path, {}, token)).body;
 }
 
 /** @param {string} path @param {object} body @param {string} [token] */
-export const post = (path, body, token) => call(path, { method: "POST", body: JSON.stringify(body) }, token);
+export const post = async (path, body, token) =>
+  (await call(path, { method: "POST", body: JSON.stringify(body) }, token)).body;
+
+/** The answer, with the version of the content that it belongs to. @param {string} path */
+export const getVersioned = (path) => call(path, {});
 
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));

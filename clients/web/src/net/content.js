@@ -1,6 +1,6 @@
 // The game's content, by id, kept as new as the world's.
 import { Land } from "../scene/land.js";
-import { get, messageOf, pause } from "./api.js";
+import { getVersioned, messageOf, pause } from "./api.js";
 
 const RETRY_MS = 2000;
 
@@ -18,22 +18,25 @@ const index = (bundle) => ({
 });
 
 export class Content {
-  /** Rises when other content has been loaded. */
-  revision = 0;
-  #version = 0;
+  #index;
+  #version;
+  #loading = false;
 
-  /** @param {Bundle} bundle */
-  constructor(bundle) {
-    this.#index = index(bundle);
+  /** @param {{body: Bundle, version: number}} served */
+  constructor({ body, version }) {
+    this.#index = index(body);
+    this.#version = version;
   }
 
-  #index;
+  get version() {
+    return this.#version;
+  }
 
   /** Waits for as long as the server takes to come up. @param {(trouble: string) => void} report */
   static async load(report) {
     for (;;) {
       try {
-        const content = new Content(await get("/v1/content"));
+        const content = new Content(await getVersioned("/v1/content"));
         report("");
         return content;
       } catch (error) {
@@ -69,20 +72,22 @@ export class Content {
     return this.#index.npcs.get(id) ?? { id, name: id };
   }
 
-  async reload() {
-    const bundle = await get("/v1/content");
-    if (JSON.stringify(bundle) === JSON.stringify(this.bundle)) return;
-    this.#index = index(bundle);
-    this.revision++;
+  /** A gateway hears of a version a moment after it is made, so this waits until it serves that one. @param {number} version */
+  async reload(version) {
+    for (let tries = 0; this.#version < version; tries++) {
+      if (tries) await pause(Math.min(tries * 100, RETRY_MS));
+      const latest = await getVersioned("/v1/content");
+      if (latest.version <= this.#version) continue;
+      this.#index = index(latest.body);
+      this.#version = latest.version;
+    }
   }
 
   /** @param {number} version The content version of the latest update. */
-  follow(version) {
-    if (version === this.#version) return;
-    this.#version = version;
-    this.reload().catch(async () => {
-      await pause(RETRY_MS);
-      this.#version = 0;
-    });
+  async follow(version) {
+    if (this.#loading || version <= this.#version) return;
+    this.#loading = true;
+    await this.reload(version).catch(() => pause(RETRY_MS));
+    this.#loading = false;
   }
 }

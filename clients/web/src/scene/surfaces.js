@@ -111,7 +111,7 @@ const SURFACES = {
   rock: { dark: "#45423e", light: "#57534d", layer: 2, detail: grit },
   water: { dark: "#1f4f6e", light: "#2e7390", layer: 2, detail: ripples },
   road: { dark: "#73603f", light: "#8a7550", layer: 3, detail: cobbles },
-  sandstone: { dark: "#a8824e", light: "#c29d62", layer: BUILT, detail: flagstone },
+  sandstone: { dark: "#94703f", light: "#b08a52", layer: BUILT, detail: flagstone },
   paving: { dark: "#77705f", light: "#8f8672", layer: BUILT, detail: flagstone },
   floor: { dark: "#7d5833", light: "#8f683c", layer: BUILT, detail: planks },
 };

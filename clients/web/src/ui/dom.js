@@ -2,11 +2,12 @@
 
 /** @typedef {Node | string | number | false | null | undefined} Child */
 
-/** @param {(Child | Child[])[]} children */
+/** @param {(Child | Child[])[]} children @returns {(Node | string)[]} */
 const nodesOf = (children) =>
   children
     .flat()
-    .flatMap((child) => (child instanceof Node ? [child] : child || child === 0 ? [String(child)] : []));
+    .filter((child) => child || child === 0)
+    .map((child) => (child instanceof Node ? child : String(child)));
 
 /**
  * A function among the attributes listens to the event of that name, and a name that starts with "--" is a

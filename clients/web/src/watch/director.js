@@ -18,7 +18,7 @@ export function castDuel(stage, duel) {
 
 /** @type {(stage: Stage, duel: Duel | undefined, elapsedMs: number) => void} */
 export function frameDuel({ camera, scene }, duel, elapsedMs) {
-  const closest = Math.min(camera.width / 7.5, camera.height / 9.5);
+  const closest = Math.min(camera.width / 7, camera.height / 10.5);
   const places = (duel?.fighters ?? []).flatMap(({ id }) => scene.actors.get(id)?.place ?? []);
   camera.anchor.y = 0.6;
   if (!duel || places.length < 2) {
@@ -30,9 +30,9 @@ export function frameDuel({ camera, scene }, duel, elapsedMs) {
   const [a, b] = places.map(flatten);
   const fitting = Math.min(
     camera.width / (Math.abs(a.x - b.x) + 4.5),
-    camera.height / (Math.abs(a.y - b.y) + 8),
+    camera.height / (Math.hypot(a.x - b.x, a.y - b.y) + 10),
   );
-  const wanted = phaseOf(duel) === "announcement" ? Math.min(fitting, closest * 0.56) : fitting;
+  const wanted = phaseOf(duel) === "announcement" ? Math.min(fitting, closest * 0.48) : fitting;
   camera.glide(
     { x: (places[0].x + places[1].x) / 2, z: (places[0].z + places[1].z) / 2 },
     clamp(wanted, 14, closest * 0.9),

@@ -41,7 +41,7 @@ export function resultLinks(duels) {
   return duels.map((duel) => {
     const names = duel.fighters.map(({ name }) => name);
     const words = duel.winner
-      ? [el("b", {}, duel.winner), ` beat ${names.find((name) => name !== duel.winner)}`]
+      ? [el("b", { class: "victor" }, duel.winner), ` beat ${names.find((name) => name !== duel.winner)}`]
       : `${names.join(" and ")}: ${verdictOf(duel).headline.toLowerCase()}`;
     return el(
       "a",
@@ -60,7 +60,7 @@ export class Standings {
 
   /** Many calls in a short time make one. */
   refresh() {
-    this.#timer ||= setTimeout(() => this.load(), LEAST_GAP_MS);
+    if (!this.#timer) this.#timer = setTimeout(() => this.load(), LEAST_GAP_MS);
   }
 
   async load() {

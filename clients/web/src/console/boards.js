@@ -1,0 +1,135 @@
+// The console's tables and its plot. Each function fetches what one panel shows, and shows it.
+import { button, byId, canvasById, el, inputById, show, table } from "../ui/dom.js";
+import { drawPlot } from "../ui/plot.js";
+import { listOf, titleOf } from "../ui/words.js";
+
+/**
+ * @typedef {object} Desk
+ * @property {import("../net/operator.js").Operator} operator
+ * @property {import("../net/content.js").Content} content
+ * @property {(what: string, key?: string) => ReturnType<Desk["operator"]["get"]>} inspect Asks the chosen world.
+ * @property {(place: Tile) => void} locate Moves the map.
+ */
+
+const MOST_PLAYERS = 100;
+
+/** @param {string} time */
+const timeOf = (time) => new Date(time).toLocaleTimeString();
+
+/** @type {(desk: Desk, place: Tile | undefined) => HTMLElement | undefined} */
+const placeLink = (desk, place) =>
+  place &&
+  button(`${place.x}, ${place.z}`, () => desk.locate(place), { class: "link", title: "Show on the map" });
+
+/** @param {Desk} desk */
+export async function showServices({ operator }) {
+  /** @type {{services: {name: string, instance: string, ready: boolean, waitingFor: string, version: string}[]}} */
+  const { services } = await operator.get("services");
+  show(byId("services"), services, () =>
+    services
+      .toSorted((a, b) => a.instance.localeCompare(b.instance))
+      .map(({ instance, ready, waitingFor, version }) =>
+        el(
+          "div",
+          { class: "service" },
+          el("strong", {}, instance),
+          el(
+            "span",
+            { class: ready ? "good" : "error" },
+            ready ? "● Ready" : `○ Waiting for ${waitingFor || "itself"}`,
+          ),
+          el("small", {}, version),
+        ),
+      ),
+  );
+}
+
+/** @param {Desk} desk */
+export async function showTimings(desk) {
+  /** @type {[{ticks: {ms: number}[]}, Record<string, number>]} */
+  const [{ ticks }, world] = await Promise.all([desk.inspect("timings"), desk.inspect("")]);
+  desk.content.follow(world.contentVersion);
+  const values = ticks.map(({ ms }) => ms);
+  const sorted = values.toSorted((a, b) => a - b);
+  const [median, worst] = [sorted[Math.floor(sorted.length / 2)] ?? 0, sorted.at(-1) ?? 0];
+  const figures = {
+    Median: `${median.toFixed(2)} ms`,
+    Worst: `${worst.toFixed(2)} ms`,
+    Budget: `${world.tickMs} ms`,
+    Tick: world.tick,
+    Late: world.lateTicks,
+    Unsaved: world.uncommittedTicks,
+    Players: world.players,
+    NPCs: world.npcs,
+  };
+  show(byId("timings"), figures, () =>
+    Object.entries(figures).map(([name, value]) =>
+      el("div", {}, el("strong", {}, value), el("small", {}, name)),
+    ),
+  );
+  drawPlot(canvasById("plot"), {
+    lines: [{ values, colour: "#e2b85c" }],
+    top: 2 ** Math.ceil(Math.log2(worst || 1)),
+    unit: "ms",
+  });
+}
+
+/** @param {Desk} desk */
+export async function showPlayers(desk) {
+  /** @type {{total: number, players: (Tile & {name: string, stage: string, hp?: number, maxHp: number, combatLevel: number, duel: number, dead: boolean, inCombat: boolean})[]}} */
+  const { total, players } = await desk.inspect("players");
+  const wanted = inputById("player-filter").value.toLowerCase();
+  const listed = players.filter(({ name }) => name.toLowerCase().includes(wanted)).slice(0, MOST_PLAYERS);
+  show(byId("players"), [total, listed], () => {
+    const rows = listed.map((player) => {
+      const doing = player.dead
+        ? "Dead"
+        : player.duel
+          ? "Duelling"
+          : player.inCombat
+            ? "Fighting"
+            : titleOf(player.stage);
+      return player.hp === undefined
+        ? [player.name, "", "", "", doing]
+        : [player.name, player.combatLevel, `${player.hp}/${player.maxHp}`, placeLink(desk, player), doing];
+    });
+    return [
+      table(["Name", "Level", "Health", "Place", "State"], rows, "Nobody is here."),
+      total > listed.length && el("small", {}, `${listed.length} of ${total} are shown.`),
+    ];
+  });
+}
+
+/** @param {Desk} desk */
+export async function showLocks(desk) {
+  /** @type {{locks: {player: string, position?: Tile, killedBy: string, items: Stack[], createdAt: string}[]}} */
+  const { locks } = await desk.operator.get("death-locks");
+  show(byId("locks"), locks, () => {
+    const rows = locks.map((lock) => [
+      timeOf(lock.createdAt),
+      lock.player,
+      lock.killedBy,
+      placeLink(desk, lock.position),
+      listOf(lock.items, desk.content),
+    ]);
+    return table(["Time", "Player", "Killed by", "Place", "Dropped"], rows, "Every death is settled.");
+  });
+}
+
+/** @param {Desk} desk */
+export async function showAudit({ operator }) {
+  /** @type {{events: {at: string, action: string, player: string, success: boolean, details: string}[]}} */
+  const { events } = await operator.get("audit-events", {
+    limit: 50,
+    player: inputById("audit-filter").value.trim(),
+  });
+  show(byId("audit"), events, () => {
+    const rows = events.map(({ at, action, player, success, details }) => [
+      timeOf(at),
+      el("span", { class: success ? "" : "error" }, action, !success && " (failed)"),
+      player,
+      el("code", {}, details),
+    ]);
+    return table(["Time", "Action", "Player", "Details"], rows, "There are no such events.");
+  });
+}

@@ -1,0 +1,175 @@
+// The console's map: pans, zooms, and shows what the chosen entity is thinking.
+import { clamp } from "../art/maths.js";
+import { penOf } from "../art/paint.js";
+import { get, messageOf } from "../net/api.js";
+import { centreOf } from "../scene/actor.js";
+import { DOT_COLOURS, drawChart, placeOnChart } from "../scene/chart.js";
+import { eachTile } from "../scene/land.js";
+import { dab } from "../scene/surfaces.js";
+import { byId, canvasById, el, fill, inputById, report, show, table } from "../ui/dom.js";
+import { titleOf } from "../ui/words.js";
+import { OVERLAYS } from "./overlays.js";
+
+const SIGHT_TILES = 8;
+/** Half the side of the largest map that a world describes at once. */
+const LONGEST_REACH = 127;
+/** @type {Record<string, number[]>} */
+const ARROWS = { ArrowUp: [0, 1], ArrowDown: [0, -1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
+
+export class WorldMap {
+  #canvas = canvasById("map");
+  #scale = 12;
+  #chosen = 0;
+  /** @type {Inspected[]} */
+  #entities = [];
+  /** @type {(Tile & {inSight: boolean})[]} */
+  #sight = [];
+  #switches = Object.keys(OVERLAYS).map((name) =>
+    el("input", { type: "checkbox", name, checked: true, change: () => this.draw() }),
+  );
+
+  /** @param {import("./boards.js").Desk} desk */
+  constructor(desk) {
+    this.desk = desk;
+    this.centre = { ...desk.content.bundle.starter.spawn };
+    fill(
+      byId("overlays"),
+      this.#switches.map((box) => el("label", { class: "check" }, box, box.name)),
+    );
+    const { areas } = desk.content.bundle;
+    const chooser = inputById("area");
+    fill(
+      chooser,
+      el("option", { value: "" }, "Go to…"),
+      areas.map(({ name }, i) => el("option", { value: i }, name)),
+    );
+    chooser.onchange = () => {
+      const bounds = chooser.value && areas[Number(chooser.value)].bounds;
+      if (bounds) this.moveTo({ x: (bounds.minX + bounds.maxX) / 2, z: (bounds.minZ + bounds.maxZ) / 2 });
+    };
+    byId("zoom-in").onclick = () => this.#zoom(2);
+    byId("zoom-out").onclick = () => this.#zoom(-2);
+    this.#listen();
+  }
+
+  /** @param {Tile} place */
+  moveTo({ x, z }) {
+    this.centre = { x, z };
+    this.draw();
+  }
+
+  async load() {
+    const [x, z] = [Math.round(this.centre.x), Math.round(this.centre.z)];
+    const reach = Math.min(
+      LONGEST_REACH,
+      Math.ceil(Math.max(this.#canvas.clientWidth, this.#canvas.clientHeight) / this.#scale / 2) + 8,
+    );
+    this.#entities = (
+      await this.desk.inspect("map", [x - reach, z - reach, x + reach, z + reach].join())
+    ).entities;
+    this.draw();
+  }
+
+  draw() {
+    const [canvas, density] = [this.#canvas, Math.ceil(devicePixelRatio)];
+    Object.assign(canvas, { width: canvas.clientWidth * density, height: canvas.clientHeight * density });
+    const [pen, { land }] = [penOf(canvas), this.desk.content];
+    const view = drawChart(pen, land, this.centre, this.#scale * density);
+    const chosen = this.#entities.find(({ id }) => id === this.#chosen);
+    for (const { name, checked } of this.#switches)
+      if (checked) OVERLAYS[name](pen, { land, view, chosen, entities: this.#entities, sight: this.#sight });
+    for (const entity of this.#entities.filter(({ dead }) => !dead)) {
+      const [{ x, z }, radius] = [centreOf(entity), (entity.width || 1) * 0.36];
+      dab(pen, x, z, radius + (entity === chosen ? 0.3 : 0.1), entity === chosen ? "#6ff0e0" : "#000");
+      dab(pen, x, z, radius, DOT_COLOURS[entity.kind]);
+    }
+    show(byId("chosen"), chosen, () => describe(chosen));
+  }
+
+  /** @param {number} step */
+  #zoom(step) {
+    this.#scale = clamp(this.#scale + step, 4, 28);
+    this.draw();
+  }
+
+  #listen() {
+    const canvas = this.#canvas;
+    let [last, dragged] = [{ x: 0, y: 0 }, 0];
+    canvas.onpointerdown = ({ clientX: x, clientY: y }) => {
+      [last, dragged] = [{ x, y }, 0];
+    };
+    canvas.onpointermove = ({ clientX: x, clientY: y, buttons }) => {
+      if (!buttons) return;
+      dragged += Math.hypot(x - last.x, y - last.y);
+      this.moveTo({
+        x: this.centre.x - (x - last.x) / this.#scale,
+        z: this.centre.z + (y - last.y) / this.#scale,
+      });
+      last = { x, y };
+    };
+    canvas.onclick = (event) => void (dragged < 5 && this.#choose(placeOnChart(canvas, event)));
+    canvas.onkeydown = (event) => {
+      const step = ARROWS[event.key];
+      if (step) this.moveTo({ x: this.centre.x + step[0] * 2, z: this.centre.z + step[1] * 2 });
+      if (event.key === "Enter") this.#choose(this.centre);
+      if (step) event.preventDefault();
+    };
+  }
+
+  /** Picks the nearest entity, and asks the server what can be seen from the tile. @param {Tile} place */
+  async #choose(place) {
+    const away = (/** @type {Entity} */ entity) =>
+      Math.hypot(centreOf(entity).x - place.x, centreOf(entity).z - place.z);
+    this.#chosen =
+      this.#entities.filter((entity) => away(entity) < 2).sort((a, b) => away(a) - away(b))[0]?.id ?? 0;
+    const [fromX, fromZ] = [Math.round(place.x), Math.round(place.z)];
+    /** @type {(Tile & {inSight: boolean})[]} */
+    const sight = [];
+    this.#sight = sight;
+    this.draw();
+    if (!this.#switches.some(({ name, checked }) => name === "Sight" && checked)) return;
+    try {
+      for (let row = fromZ + SIGHT_TILES; row >= fromZ - SIGHT_TILES && this.#sight === sight; row--) {
+        /** @type {Promise<unknown>[]} */
+        const asked = [];
+        eachTile({ minX: fromX - SIGHT_TILES, maxX: fromX + SIGHT_TILES, minZ: row, maxZ: row }, (x, z) => {
+          asked.push(
+            get("/v1/sight", { fromX, fromZ, toX: x, toZ: z }).then(({ inSight }) =>
+              sight.push({ x, z, inSight }),
+            ),
+          );
+        });
+        await Promise.all(asked);
+      }
+      this.draw();
+    } catch (error) {
+      report(messageOf(error));
+    }
+  }
+}
+
+/** @param {Inspected | undefined} entity */
+function describe(entity) {
+  if (!entity)
+    return el(
+      "small",
+      {},
+      "Drag to move. Choose a tile to see what is in sight of it, or an NPC to see its leash and threat.",
+    );
+  const { name, contentId, x, z, hp, maxHp, state, home, leash, threat } = entity;
+  const facts = [
+    `at ${x}, ${z}`,
+    maxHp && `${hp}/${maxHp} hp`,
+    state && titleOf(state),
+    home && `leash ${leash} from ${home.x}, ${home.z}`,
+  ];
+  return [
+    el("p", {}, el("b", {}, name || contentId), ` ${facts.filter(Boolean).join(" · ")}`),
+    threat &&
+      table(
+        ["Player", "Threat"],
+        threat.map((each) => [each.name, each.threat]),
+        "Nobody has provoked it.",
+      ),
+  ];
+}

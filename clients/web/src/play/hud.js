@@ -1,0 +1,85 @@
+// What is always over the world: vitals, challenges, the chat log and the death screen.
+import { lookOf } from "../art/looks.js";
+import { button, byId, el, fill, show } from "../ui/dom.js";
+import { portrait } from "../ui/icons.js";
+import { phaseOf, titleOf, verdictOf } from "../ui/words.js";
+import { meter } from "./targets.js";
+
+/** @type {(game: Game, self: Self) => void} */
+export function showVitals(game, self) {
+  const { name, hp, maxHp, prayerPoints, maxPrayerPoints, stance, challenges } = self;
+  const gear = self.equipment.map(({ item }) => item);
+  show(byId("face"), [name, gear], () =>
+    portrait(lookOf({ kind: "KIND_PLAYER", contentId: "", name, gear }, game.content)),
+  );
+  show(byId("who"), [name, stance.combatLevel], () => [
+    el("strong", {}, name),
+    el("small", {}, `Level ${stance.combatLevel}`),
+  ]);
+  show(byId("health"), [hp, maxHp], () => meter(hp, maxHp));
+  show(byId("prayer"), [prayerPoints, maxPrayerPoints], () =>
+    meter(prayerPoints, maxPrayerPoints, "#3d86c6"),
+  );
+  const place = game.content.land.areaAt(self)?.name ?? "The wilds";
+  const danger = titleOf(self.areaType, "AREA_TYPE_");
+  show(byId("place"), [place, danger], () => [
+    el("strong", {}, place),
+    el("small", { class: danger.toLowerCase() }, danger),
+  ]);
+  byId("run").ariaPressed = String(stance.running);
+  byId("forfeit").hidden = !(game.duel && phaseOf(game.duel) === "fighting");
+  const challengers = game.duel
+    ? []
+    : challenges.map((each) => ({ target: each.challengerId, challenger: each.name }));
+  show(byId("challenges"), challengers, () =>
+    challengers.map(({ target, challenger }) =>
+      el(
+        "div",
+        { class: "panel row" },
+        el("span", {}, el("b", {}, challenger), " challenges you."),
+        button("Take it up", () => game.send({ challenge: { target } }), { class: "primary" }),
+        button("Decline", () => game.send({ declineDuel: {} })),
+      ),
+    ),
+  );
+}
+
+/** It stays until the player dismisses it. @type {(game: Game, killer: string) => void} */
+export function showDeath(game, killer) {
+  const screen = byId("death");
+  const rise = button(
+    "Carry on",
+    () => {
+      screen.hidden = true;
+      game.stage.canvas.focus();
+    },
+    { class: "primary" },
+  );
+  const cause = killer ? `Slain by ${killer}. ` : "";
+  fill(
+    screen,
+    el("h2", {}, "You have died"),
+    el("p", {}, `${cause}What you dropped lies where you fell, and the minimap marks the place.`),
+    rise,
+  );
+  screen.hidden = false;
+  rise.focus({ preventScroll: true });
+}
+
+/** Puts an event into the chat log, or over the player's head. @type {(game: Game, self: Self, event: GameEvent) => void} */
+export function announce(game, self, { chat, notice, levelUp, xpGained, duel }) {
+  const { scene } = game.stage;
+  if (chat) game.tell(`${chat.name}: ${chat.text}`, "said");
+  if (notice) game.tell(notice.message, "error");
+  if (levelUp?.entityId === self.id)
+    game.tell(
+      `Your ${titleOf(levelUp.skill, "SKILL_").toLowerCase()} level is now ${levelUp.level}.`,
+      "good",
+    );
+  if (xpGained?.amount)
+    scene.add("note", scene.actors.get(self.id), "#f7e2a8", {
+      text: `+${xpGained.amount} ${titleOf(xpGained.skill, "SKILL_")}`,
+    });
+  if (duel?.reason && duel.phase === "DUEL_PHASE_RESULT" && duel.id === game.duel?.id)
+    game.tell(`${verdictOf(duel).headline} ${verdictOf(duel).how}.`, "good");
+}

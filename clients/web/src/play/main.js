@@ -1,0 +1,134 @@
+// The play page: signs in, then keeps the world and the panels up with each update.
+import { clamp } from "../art/maths.js";
+import { Connection } from "../net/connection.js";
+import { Content } from "../net/content.js";
+import { placeOnChart } from "../scene/chart.js";
+import { Stage } from "../scene/stage.js";
+import { appendLine, byId, canvasById, el, inputById, report } from "../ui/dom.js";
+import { castDuel, frameDuel } from "../watch/director.js";
+import { herald } from "../watch/herald.js";
+import { Scoreboard } from "../watch/scoreboard.js";
+import { distance } from "./actions.js";
+import { Controls } from "./controls.js";
+import { Dock } from "./dock.js";
+import { leave, signIn } from "./gate.js";
+import { announce, showDeath, showVitals } from "./hud.js";
+import { drawMinimap } from "./minimap.js";
+import { Targets } from "./targets.js";
+import { showWindow } from "./windows.js";
+
+const ARENA_PHASES = /ANNOUNCEMENT|COUNTDOWN|FIGHTING|RESULT/;
+/** The grave's window closes when the player has walked this far from it. */
+const GRAVE_TILES = 4;
+
+const content = await Content.load(report);
+export const stage = new Stage(canvasById("stage"), content);
+
+/** @type {Connection | undefined} */
+let connection;
+/** @type {Self | undefined} */
+let self;
+/** @type {Duel | undefined} Only while it is in an arena. */
+let fight;
+/** @type {Tile | undefined} */
+let deathPlace;
+/** A refusal puts back whatever the player had changed in the window. */
+let refusals = 0;
+
+/** @type {Game} */
+const game = {
+  content,
+  stage,
+  amount: 1,
+  send: (command) => connection?.send(command),
+  tell: (text, kind) => appendLine(byId("log"), el("p", { class: kind }, text)),
+  refresh() {
+    if (!self) return;
+    castDuel(stage, fight);
+    targets.update(self);
+    showVitals(game, self);
+    dock.update(self);
+    showWindow(game, self, refusals);
+  },
+};
+const targets = new Targets(game);
+const controls = new Controls(game, targets);
+const dock = new Dock(game);
+const scoreboard = new Scoreboard(byId("scoreboard"), stage.scene);
+
+/** @param {Self} me @param {GameEvent[]} events */
+function followDeath(me, events) {
+  if (me.dead && !self?.dead && !game.duel) {
+    deathPlace = { x: me.x, z: me.z };
+    showDeath(
+      game,
+      events.find(({ entityDeath }) => entityDeath?.entityId === me.id)?.entityDeath?.killedBy ?? "",
+    );
+  }
+  for (const { corpseLoot, corpseEmpty } of events) {
+    if (corpseLoot) game.grave = corpseLoot;
+    if (corpseEmpty) deathPlace = game.grave = undefined;
+  }
+  const grave = game.grave && stage.scene.actors.get(game.grave.corpseId);
+  if (!grave || distance(grave.place, me) > GRAVE_TILES) game.grave = undefined;
+}
+
+/** @param {Update} update */
+function receive(update) {
+  if (!update.self) return;
+  if (update.duel?.revision !== game.duel?.revision) game.sentStake = undefined;
+  game.duel = update.duel;
+  fight = ARENA_PHASES.test(update.duel?.phase ?? "") ? update.duel : undefined;
+  content.follow(update.contentVersion);
+  stage.scene.tickMs = update.tickMs;
+  stage.scene.apply(update);
+  followDeath(update.self, update.events);
+  for (const event of update.events) announce(game, update.self, event);
+  if (!self) {
+    document.body.classList.add("entered");
+    stage.canvas.focus({ preventScroll: true });
+    game.tell("Click to walk or attack. Right-click for more. Equip a weapon from your inventory.");
+  }
+  controls.self = self = update.self;
+  stage.hero = self.id;
+  document.body.classList.toggle("duelling", Boolean(fight));
+  scoreboard.update(fight);
+  herald(byId("herald"), fight, update.tickMs, false);
+  game.refresh();
+}
+
+byId("run").onclick = () => game.send({ setRun: { on: !self?.stance.running } });
+byId("forfeit").onclick = () => game.send({ forfeit: {} });
+byId("logout").onclick = () => game.send({ logout: {} });
+byId("minimap").onclick = (event) => controls.walk(placeOnChart(canvasById("minimap"), event));
+inputById("say").maxLength = content.bundle.rules.items.chatCharacters;
+byId("chat").onsubmit = (event) => {
+  event.preventDefault();
+  const text = inputById("say").value.trim();
+  if (text) game.send({ chat: { text } });
+  inputById("say").value = "";
+  stage.canvas.focus({ preventScroll: true });
+};
+
+stage.run((elapsedMs) => {
+  const { camera, scene } = stage;
+  scene.advance(elapsedMs);
+  const place = scene.actors.get(stage.hero)?.place ?? self ?? content.bundle.starter.spawn;
+  if (fight) frameDuel(stage, fight, elapsedMs);
+  else
+    camera.glide(place, clamp(Math.min(camera.width, camera.height) / 15, 34, 72) * controls.zoom, elapsedMs);
+  if (self) drawMinimap(canvasById("minimap"), game, place, deathPlace);
+});
+
+signIn().then((token) => {
+  connection = new Connection(token, {
+    update: receive,
+    status: report,
+    ended: leave,
+    refused({ message }) {
+      game.tell(message, "error");
+      game.sentStake = undefined;
+      refusals++;
+    },
+  });
+});

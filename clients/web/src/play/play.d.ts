@@ -1,0 +1,19 @@
+/** What the parts of the play page share. */
+interface Game {
+  content: import("../net/content.js").Content;
+  stage: import("../scene/stage.js").Stage;
+  send(command: Command): void;
+  /** Adds a line to the chat log. */
+  tell(text: string, kind?: string): void;
+  /** Shows the panels again after a choice that the server does not hear of. */
+  refresh(): void;
+  /** How many a click moves in the bank, a store or a stake. */
+  amount: number;
+  duel?: Duel;
+  /** The stake as last sent, until the server shows it: a second click in the same tick adds to it. */
+  sentStake?: Stack[];
+  /** The open grave. */
+  grave?: { corpseId: number; items: Stack[] };
+}
+
+type Action = { name: string; run(): void };

@@ -1,0 +1,50 @@
+// The buttons that stand for stacks of items, and the choice of how many a click moves.
+import { button, el } from "../ui/dom.js";
+import { itemIcon } from "../ui/icons.js";
+import { shortCount } from "../ui/words.js";
+
+export const ALL = Number.POSITIVE_INFINITY;
+
+/** @type {(game: Game, stack: Stack, action: Action | undefined, key?: string | number) => HTMLElement} */
+export function slot({ content }, { item, quantity }, action, key = item) {
+  const definition = content.item(item);
+  const title = [action?.name, definition.name, quantity > 1 && `× ${quantity}`].filter(Boolean).join(" ");
+  const face = [itemIcon(definition), quantity > 1 && el("span", { class: "count" }, shortCount(quantity))];
+  const attributes = { class: "slot", title, "aria-label": title, "data-key": key };
+  return action ? button(face, action.run, attributes) : el("div", { ...attributes, role: "img" }, face);
+}
+
+/** @type {(game: Game, stacks: Stack[], actionOf: (stack: Stack) => Action | undefined, ifEmpty: string) => HTMLElement} */
+export function shelf(game, stacks, actionOf, ifEmpty) {
+  if (!stacks.length) return el("p", { class: "empty" }, ifEmpty);
+  return el(
+    "div",
+    { class: "shelf" },
+    stacks.map((stack) => slot(game, stack, actionOf(stack))),
+  );
+}
+
+/** @type {(stacks: Stack[], item: string) => number} */
+export const countOf = (stacks, item) =>
+  stacks.reduce((sum, stack) => sum + (stack.item === item ? stack.quantity : 0), 0);
+
+/** @param {Game} game */
+export function amounts(game) {
+  const choose = (/** @type {number} */ amount) => {
+    game.amount = amount;
+    game.refresh();
+  };
+  const choices = [1, 5, 10, ALL];
+  const other = el("input", {
+    type: "number",
+    min: 1,
+    placeholder: "Other",
+    "aria-label": "Another amount",
+    value: choices.includes(game.amount) ? undefined : game.amount,
+    change: () => choose(Math.max(1, Math.floor(other.valueAsNumber) || 1)),
+  });
+  const buttons = choices.map((amount) =>
+    button(amount === ALL ? "All" : amount, () => choose(amount), { "aria-pressed": game.amount === amount }),
+  );
+  return el("div", { class: "row amounts", role: "group", "aria-label": "Amount" }, buttons, other);
+}

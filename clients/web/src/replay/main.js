@@ -1,0 +1,77 @@
+// The replay page: one duel with `?duel=ID`, and otherwise the list of them.
+import { get, messageOf } from "../net/api.js";
+import { Content } from "../net/content.js";
+import { Stage } from "../scene/stage.js";
+import { byId, canvasById, inputById, report, show } from "../ui/dom.js";
+import { drawPlot } from "../ui/plot.js";
+import { castDuel, frameDuel, SIDE_COLOURS } from "../watch/director.js";
+import { herald } from "../watch/herald.js";
+import { Scoreboard } from "../watch/scoreboard.js";
+import { showArchive, showRecord } from "./record.js";
+import { Tape } from "./tape.js";
+
+/** After a hidden tab is shown again, the replay goes on from where it was. */
+const LONGEST_FRAME_MS = 500;
+
+const content = await Content.load(report);
+export const stage = new Stage(canvasById("stage"), content);
+
+/** @param {Replay} replay */
+function start(replay) {
+  const { scene } = stage;
+  castDuel(stage, replay.duel);
+  const tape = new Tape(replay, scene);
+  const scoreboard = new Scoreboard(byId("scoreboard"), scene);
+  const [scrubber, speed, toggle] = [inputById("scrubber"), inputById("speed"), byId("toggle")];
+  const lines = SIDE_COLOURS.map((colour, side) => ({
+    colour,
+    values: tape.states.map((state) => state[side].hp),
+  }));
+  const top = Math.max(...tape.states[0].map(({ maxHp }) => maxHp));
+  let playing = true;
+
+  function showFrame() {
+    const ended = tape.frame === tape.last;
+    show(toggle, [playing, ended], () => (ended ? "Again" : playing ? "Pause" : "Play"));
+    if (!show(byId("position"), tape.frame, () => `Tick ${tape.frame} of ${tape.last}`)) return;
+    scrubber.valueAsNumber = tape.frame;
+    castDuel(stage, tape.duel);
+    scoreboard.update(tape.duel);
+    herald(byId("herald"), tape.duel, scene.tickMs, false);
+    plot();
+  }
+
+  function plot() {
+    drawPlot(canvasById("plot"), { lines, top, unit: "hp", stepped: true, cursor: tape.frame });
+  }
+
+  byId("viewer").hidden = false;
+  document.title = `${replay.duel.fighters.map(({ name }) => name).join(" against ")} · Tickstone`;
+  showRecord(replay.duel, content);
+  new ResizeObserver(plot).observe(byId("plot"));
+  scrubber.max = String(tape.last);
+  scrubber.oninput = () => {
+    playing = false;
+    tape.seek(scrubber.valueAsNumber);
+    showFrame();
+  };
+  toggle.onclick = () => {
+    playing = !playing || tape.frame === tape.last;
+    if (tape.frame === tape.last) tape.seek(0);
+    showFrame();
+  };
+  stage.run((elapsedMs) => {
+    if (playing || tape.frame === tape.last)
+      tape.play(Math.min(elapsedMs, LONGEST_FRAME_MS) * Number(speed.value));
+    showFrame();
+    frameDuel(stage, replay.duel, elapsedMs);
+  });
+}
+
+const wanted = new URLSearchParams(location.search).get("duel");
+try {
+  if (wanted) start(await get(`/v1/duels/${encodeURIComponent(wanted)}/replay`));
+} catch (error) {
+  report(`Duel ${wanted} cannot be shown: ${messageOf(error)}`);
+}
+if (byId("viewer").hidden) await showArchive(content.bundle.rules.tickMs);

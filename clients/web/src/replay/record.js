@@ -1,0 +1,86 @@
+// The facts of a finished duel, and the list of all of them.
+import { get, messageOf } from "../net/api.js";
+import { button, byId, el, fill, table } from "../ui/dom.js";
+import { clockOf, listOf, verdictOf } from "../ui/words.js";
+
+const PAGE_SIZE = 25;
+
+/** @type {(duel: Duel, content: import("../net/content.js").Content) => void} */
+export function showRecord(duel, content) {
+  const { headline, how } = verdictOf(duel);
+  const rows = duel.fighters.map(({ name, damageDealt, ratingBefore, ratingAfter }) => {
+    const change = Math.round(ratingAfter) - Math.round(ratingBefore);
+    return [
+      name,
+      damageDealt,
+      ratingAfter
+        ? [
+            `${Math.round(ratingAfter)} `,
+            el("small", { class: change < 0 ? "error" : "good" }, change < 0 ? change : `+${change}`),
+          ]
+        : "–",
+    ];
+  });
+  const stakes = duel.fighters.map(
+    ({ name, stake }) => stake.length > 0 && el("p", {}, `${name} staked ${listOf(stake, content)}.`),
+  );
+  fill(
+    byId("record"),
+    el("h3", {}, headline),
+    el("small", {}, `${how} · ${new Date(duel.finishedAt).toLocaleString()}`),
+    table(["Fighter", "Damage", "Rating"], rows, ""),
+    stakes,
+  );
+  const proofs = [
+    ["Commitment, published before the fight", duel.commitment],
+    ["Secret, shown after it", duel.secret],
+    ...duel.fighters.flatMap(({ name, nonce }) => (nonce ? [[`${name}'s nonce`, nonce]] : [])),
+    ["To run the fight again and check it", `tickstone replay verify duel-${duel.id}.json`],
+  ];
+  fill(
+    byId("fairness"),
+    proofs.map(([name, value]) =>
+      el("div", { class: "field" }, el("small", {}, name), el("code", {}, value)),
+    ),
+    el(
+      "a",
+      { class: "button", href: `/v1/duels/${duel.id}/replay`, download: `duel-${duel.id}.json` },
+      "Download the replay",
+    ),
+  );
+}
+
+/** @param {number} tickMs */
+export async function showArchive(tickMs, cursor = "") {
+  const more = byId("more");
+  byId("archive").hidden = false;
+  try {
+    /** @type {{duels: Duel[], next: string}} */
+    const { duels, next } = await get("/v1/duels", { limit: PAGE_SIZE, cursor });
+    const links = duels.map((duel) =>
+      el(
+        "a",
+        { class: "panel bout", href: `/replay?duel=${duel.id}` },
+        el("h3", {}, duel.fighters[0].name, el("em", {}, " against "), duel.fighters[1].name),
+        el("span", {}, `${verdictOf(duel).headline} ${verdictOf(duel).how}`),
+        el(
+          "small",
+          {},
+          `#${duel.id} · ${clockOf(duel.fightTicks * tickMs)} · ${new Date(duel.finishedAt).toLocaleString()}`,
+        ),
+      ),
+    );
+    byId("bouts").append(...links.filter((_, i) => duels[i].reason !== "cancelled"));
+    fill(
+      more,
+      next && button("Older duels", () => fill(more) ?? showArchive(tickMs, next)),
+      !duels.length && !cursor && "No duel has finished yet.",
+    );
+  } catch (error) {
+    fill(
+      more,
+      el("p", { class: "error" }, messageOf(error)),
+      button("Try again", () => showArchive(tickMs, cursor)),
+    );
+  }
+}
