@@ -77,8 +77,8 @@ export function addHumanoid(model, look, motion) {
       addArm(model, look, -1, pose.left);
       if (shield) addShield(model, shield, pose.left);
       const drawn = motion.attack > 0.15 && motion.attack < 0.62 ? pose.right : undefined;
-      if (weapon)
-        addWeapon(model, weapon, weapon.motion === "shoot" ? pose.left : pose.right, pose.aim, drawn);
+      if (weapon?.motion === "shoot") addWeapon(model, weapon, pose.left, pose.aim, { nock: drawn });
+      else if (weapon) addWeapon(model, weapon, pose.right, pose.aim, { roll: 0.9 });
     },
   );
 }

@@ -6,7 +6,7 @@ import { BONE, LEATHER, METALS, materialOf, WOOD } from "./palette.js";
 
 const SKINS = ["#e8b98f", "#d9a273", "#b97d52", "#8a5a3a", "#f0cba8"];
 const HAIRS = ["#2a1d16", "#5a3418", "#a2451e", "#d2a548", "#c9c5bd", "#1d1d26"];
-const CLOTHS = ["#a8322e", "#2f5f9e", "#2f7a52", "#7a3d8c", "#c07a22", "#23787f", "#a33a62", "#d8ceb4"];
+const CLOTHS = ["#a8322e", "#2f5f9e", "#2f7a52", "#7a3d8c", "#c07a22", "#23787f", "#a33a62", "#3f4a5c"];
 const TROUSERS = ["#4a3b2c", "#33384a", "#3c4432", "#523030"];
 const SLOTS = /** @type {const} */ ([
   "weapon",

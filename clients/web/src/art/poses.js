@@ -7,7 +7,7 @@ import { add, between, ease, mix } from "./maths.js";
 const GUARD = {
   right: [0.34, 0.95, 0.24],
   left: [-0.33, 0.95, 0.2],
-  aim: [0.3, 0.7, 0.7],
+  aim: [0.45, 0.9, 0.5],
   lunge: 0,
   twist: 0,
 };

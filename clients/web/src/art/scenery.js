@@ -132,7 +132,7 @@ const THINGS = [
   [
     /bank/,
     (model) => {
-      model.box([0, 0, 0], [0.95, 0.75, 0.7], WOOD);
+      model.box([0, 0, 0], [0.95, 0.75, 0.7], "#b9b3a6");
       model.box([0, 0.75, 0], [1.05, 0.08, 0.8], "#2f6a4c");
       for (const x of [-0.45, -0.22, 0.22, 0.45])
         model.cord(

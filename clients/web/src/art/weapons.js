@@ -126,10 +126,10 @@ const WEAPONS = {
   },
 };
 
-/** @type {(model: Model, weapon: Piece, grip: Vector, aim: Vector, nock?: Vector) => void} */
-export function addWeapon(model, { style, colour }, grip, aim, nock) {
+/** `roll` turns the flat of a blade to the front. @type {(model: Model, weapon: Piece, grip: Vector, aim: Vector, hold?: {nock?: Vector, roll?: number}) => void} */
+export function addWeapon(model, { style, colour }, grip, aim, { nock, roll = 0 } = {}) {
   const forward = unit(aim);
-  const edge = unit(cross([1, 0, 0], forward));
+  const edge = unit(cross([1, 0, -roll * forward[1]], forward));
   const build = Object.hasOwn(WEAPONS, style) ? WEAPONS[style] : WEAPONS.sword;
   build({ model, edge, colour, nock, at: (along, out = 0) => add(add(grip, forward, along), edge, out) });
 }

@@ -79,7 +79,10 @@ export class WorldMap {
     for (const { name, checked } of this.#switches)
       if (checked) OVERLAYS[name](pen, { land, view, chosen, entities: this.#entities, sight: this.#sight });
     for (const entity of this.#entities.filter(({ dead }) => !dead)) {
-      const [{ x, z }, radius] = [centreOf(entity), (entity.width || 1) * 0.36];
+      const [{ x, z }, radius] = [
+        centreOf(entity),
+        entity.kind === "KIND_OBJECT" ? 0.15 : (entity.width || 1) * 0.36,
+      ];
       dab(pen, x, z, radius + (entity === chosen ? 0.3 : 0.1), entity === chosen ? "#6ff0e0" : "#000");
       dab(pen, x, z, radius, DOT_COLOURS[entity.kind]);
     }

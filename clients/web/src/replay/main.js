@@ -16,8 +16,8 @@ const LONGEST_FRAME_MS = 500;
 const content = await Content.load(report);
 export const stage = new Stage(canvasById("stage"), content);
 
-/** @param {Replay} replay */
-function start(replay) {
+/** @param {Replay} replay @param {Duel} record Has the date and the ratings, which the replay lacks. */
+function start(replay, record) {
   const { scene } = stage;
   castDuel(stage, replay.duel);
   const tape = new Tape(replay, scene);
@@ -47,7 +47,7 @@ function start(replay) {
 
   byId("viewer").hidden = false;
   document.title = `${replay.duel.fighters.map(({ name }) => name).join(" against ")} · Tickstone`;
-  showRecord(replay.duel, content);
+  showRecord(record, content);
   new ResizeObserver(plot).observe(byId("plot"));
   scrubber.max = String(tape.last);
   scrubber.oninput = () => {
@@ -70,7 +70,8 @@ function start(replay) {
 
 const wanted = new URLSearchParams(location.search).get("duel");
 try {
-  if (wanted) start(await get(`/v1/duels/${encodeURIComponent(wanted)}/replay`));
+  const path = `/v1/duels/${encodeURIComponent(wanted ?? "")}`;
+  if (wanted) start(await get(`${path}/replay`), await get(path));
 } catch (error) {
   report(`Duel ${wanted} cannot be shown: ${messageOf(error)}`);
 }

@@ -6,6 +6,8 @@ import { clamp, ease, mix, TURN } from "../art/maths.js";
 /** A longer move in one tick is drawn as a jump. */
 const LONGEST_STEP_TILES = 4;
 const NEVER = -1e9;
+/** Two who fight from neighbouring tiles are each drawn this far back, or one would hide the other. */
+const STAND_OFF_TILES = 0.3;
 
 /** @param {Entity} entity @returns {Tile} */
 export const centreOf = ({ x, z, width, depth }) => ({
@@ -20,6 +22,9 @@ export class Actor {
   attack = { at: NEVER, lastsMs: 1, casting: false };
   hurtAt = NEVER;
   diedAt = NEVER;
+  /** Where it is on its way between tiles; `place` adds the stand-off. */
+  #onPath;
+  #standOff = { x: 0, z: 0 };
   /** @type {{text: string, at: number} | undefined} */
   speech;
   /** @type {Look | undefined} Only players and NPCs have one. */
@@ -28,7 +33,7 @@ export class Actor {
   /** @param {Entity} entity */
   constructor(entity) {
     this.entity = entity;
-    this.place = centreOf(entity);
+    this.place = this.#onPath = centreOf(entity);
     this.walk = { from: this.place, to: this.place, at: NEVER, lastsMs: 1 };
     this.shownHp = entity.hp;
   }
@@ -42,7 +47,7 @@ export class Actor {
     const to = centreOf(entity);
     // A little longer than a tick, so that a late update does not make a walker stutter.
     if (to.x !== this.walk.to.x || to.z !== this.walk.to.z)
-      this.walk = { from: this.place, to, at: now, lastsMs: tickMs * 1.08 };
+      this.walk = { from: this.#onPath, to, at: now, lastsMs: tickMs * 1.08 };
     if (Math.hypot(entity.x - this.entity.x, entity.z - this.entity.z) > LONGEST_STEP_TILES) this.jump();
     if (entity.dead && !this.entity.dead) this.diedAt = now + tickMs / 3;
     this.entity = entity;
@@ -50,7 +55,7 @@ export class Actor {
   }
 
   jump() {
-    this.walk.from = this.place = this.walk.to;
+    this.walk.from = this.place = this.#onPath = this.walk.to;
   }
 
   /** @param {number} now @param {number} elapsedMs @param {Actor | undefined} faced */
@@ -58,17 +63,30 @@ export class Actor {
     const { from, to, at, lastsMs } = this.walk;
     const share = clamp((now - at) / lastsMs);
     const place = { x: mix(from.x, to.x, share), z: mix(from.z, to.z, share) };
-    const moved = Math.hypot(place.x - this.place.x, place.z - this.place.z);
+    const moved = Math.hypot(place.x - this.#onPath.x, place.z - this.#onPath.z);
     const catchUp = 1 - Math.exp(-elapsedMs / 90);
-    this.place = place;
+    this.#onPath = place;
+    this.#keepApart(faced, catchUp / 2);
     this.stride += moved * 3.6;
     this.pace = mix(this.pace, moved > 0 ? 1 : 0, catchUp);
     this.shownHp = mix(this.shownHp, this.entity.hp, catchUp / 3);
     const attacking = now - this.attack.at < this.attack.lastsMs;
-    const towards = moved > 0 && !attacking ? to : faced?.place;
+    const towards = moved > 0 && !attacking ? to : faced && faced.#onPath;
     if (!towards || this.entity.dead || (towards.x === place.x && towards.z === place.z)) return;
     const turn = Math.atan2(towards.x - place.x, towards.z - place.z) - this.heading;
     this.heading += (turn - Math.round(turn / TURN) * TURN) * catchUp;
+  }
+
+  /** @param {Actor | undefined} faced @param {number} share */
+  #keepApart(faced, share) {
+    const [x, z] = faced ? [this.#onPath.x - faced.#onPath.x, this.#onPath.z - faced.#onPath.z] : [0, 0];
+    const back = STAND_OFF_TILES * clamp(2 - Math.hypot(x, z));
+    // North and south neighbours also step aside, since the camera looks along that line.
+    this.#standOff = {
+      x: mix(this.#standOff.x, (x - z) * back, share),
+      z: mix(this.#standOff.z, (z * back) / 3, share),
+    };
+    this.place = { x: this.#onPath.x + this.#standOff.x, z: this.#onPath.z + this.#standOff.z };
   }
 
   /** @param {number} now @returns {Motion} */

@@ -30,7 +30,7 @@ function paintPatch(land, column, row, detail) {
     const own = tiles.filter(({ surface }) => surface.layer === layer);
     if (layer < BUILT) {
       if (layer > 1) for (const { x, z } of own) dab(pen, x, z, 0.84, "#2a24142c");
-      for (const { x, z, colour } of own) dab(pen, x, z, 0.72 + noise(x, z) * 0.07, colour);
+      for (const { x, z, colour } of own) dab(pen, x, z, 0.72 + noise(x, z) ** 2 * 0.2, colour);
     }
     for (const { x, z, surface, colour } of own) surface.detail?.(pen, x, z, colour);
   }

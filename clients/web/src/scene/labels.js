@@ -1,6 +1,5 @@
-// Draws what floats over a head: health bar, name, prayer and speech.
+// Draws what floats over a head: health bar, name and speech.
 import { clamp } from "../art/maths.js";
-import { paintGlow } from "../art/paint.js";
 
 const FONT = 'system-ui, "Segoe UI", sans-serif';
 const SPEECH_MS = 4200;
@@ -55,33 +54,53 @@ function bubble(pen, text, tip, size, side, screenWidth) {
   for (const [i, line] of lines.entries()) pen.fillText(line, x, top + size * (1.05 + i * 1.25));
 }
 
-/** @type {(pen: Pen, camera: import("./camera.js").Camera, actor: import("./actor.js").Actor, scene: import("./scene.js").Scene, named: boolean) => void} */
+/** @typedef {import("./camera.js").Camera} Camera */
+/** @typedef {import("./actor.js").Actor} Actor */
+/** @typedef {import("./scene.js").Scene} Scene */
+
+/** `side` is away from a rival, so that two who stand together can both be read. @param {Camera} camera @param {Actor} actor @param {Scene} scene */
+function layOut(camera, actor, scene) {
+  const rival = scene.actors.get(scene.rivals.get(actor.entity.id) ?? 0);
+  const at = camera.project(actor.place, actor.height + 0.25);
+  return {
+    at,
+    size: clamp(camera.scale * 0.23, 11, 22),
+    side: rival ? Math.sign(at.x - camera.project(rival.place).x) : 0,
+  };
+}
+
+/** @type {(pen: Pen, camera: Camera, actor: Actor, scene: Scene, named: boolean) => void} */
 export function drawLabels(pen, camera, actor, scene, named) {
-  const { entity, speech } = actor;
-  const size = clamp(camera.scale * 0.23, 11, 22);
-  const rival = scene.actors.get(scene.rivals.get(entity.id) ?? 0);
-  const side = rival ? Math.sign(camera.project(actor.place).x - camera.project(rival.place).x) : 0;
-  const at = camera.project(actor.place, actor.height + 0.35);
-  if (!entity.dead && entity.maxHp && (rival || entity.target || entity.hp < entity.maxHp)) {
+  const { id, kind, name, hp, maxHp, target, dead } = actor.entity;
+  if (dead) return;
+  const { at, size, side } = layOut(camera, actor, scene);
+  if (maxHp && (scene.rivals.has(id) || target || hp < maxHp)) {
     const [width, height] = [clamp(camera.scale * 0.78, 30, 84), size * 0.42];
-    const part = (/** @type {number} */ hp, /** @type {string} */ colour) =>
-      slab(pen, [at.x - width / 2, at.y, width * clamp(hp / entity.maxHp), height], 1, colour);
+    const part = (/** @type {number} */ points, /** @type {string} */ colour) =>
+      slab(pen, [at.x - width / 2, at.y, width * clamp(points / maxHp), height], 1, colour);
     slab(pen, [at.x - width / 2 - 1.5, at.y - 1.5, width + 3, height + 3], 2, "#120c08");
-    part(entity.maxHp, "#8c1d18");
+    part(maxHp, "#8c1d18");
     part(actor.shownHp, "#f4e0a0");
-    part(entity.hp, "#4fc24a");
-  }
-  at.y -= size * 0.8;
-  if (named && !entity.dead) {
-    const x = at.x + side * Math.max(0, entity.name.length * size * 0.3 - camera.scale * 0.36);
-    label(pen, entity.name, { x, y: at.y }, size, entity.kind === "KIND_PLAYER" ? "#fff6e0" : "#ffe06a");
+    part(hp, "#4fc24a");
     at.y -= size * 0.8;
   }
-  if (entity.prayers.length && !entity.dead)
-    paintGlow(pen, camera.project(actor.place), camera.scale * 0.8, "#6fc4ff", 0.35, 0.6);
-  if (speech && scene.now - speech.at < SPEECH_MS) {
-    pen.globalAlpha = clamp((SPEECH_MS - scene.now + speech.at) / 300);
-    bubble(pen, speech.text, at, size * 1.08, side, camera.width);
-    pen.globalAlpha = 1;
-  }
+  at.x += side * Math.max(0, name.length * size * 0.3 - camera.scale * 0.4);
+  if (named) label(pen, name, at, size, kind === "KIND_PLAYER" ? "#fff6e0" : "#ffe06a");
+}
+
+/** @type {(pen: Pen, camera: Camera, actor: Actor, scene: Scene) => void} */
+export function drawSpeech(pen, camera, actor, scene) {
+  const { speech } = actor;
+  if (!speech || scene.now - speech.at >= SPEECH_MS) return;
+  const { at, size, side } = layOut(camera, actor, scene);
+  pen.globalAlpha = clamp((SPEECH_MS - scene.now + speech.at) / 300);
+  bubble(
+    pen,
+    speech.text,
+    { x: at.x + side * size * 0.8, y: at.y - size * 1.5 },
+    size * 1.08,
+    side,
+    camera.width,
+  );
+  pen.globalAlpha = 1;
 }

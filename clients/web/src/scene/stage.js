@@ -6,7 +6,7 @@ import { FLAMES } from "../art/scenery.js";
 import { Camera, flatten, PITCH, YAW } from "./camera.js";
 import { drawEffect, drawFlame, drawMissile, drawRing } from "./effects.js";
 import { Ground } from "./ground.js";
-import { drawLabels } from "./labels.js";
+import { drawLabels, drawSpeech } from "./labels.js";
 import { drawProp, pictureOfItem, propsInView } from "./props.js";
 import { Scene } from "./scene.js";
 
@@ -96,6 +96,7 @@ export class Stage {
       drawLabels(pen, camera, actor, scene, named);
     }
     for (const effect of scene.effects) drawEffect(pen, camera, effect, scene.now);
+    for (const actor of figures) drawSpeech(pen, camera, actor, scene);
   }
 
   /** Draws the shadow now, under everything, and returns what draws the figure. @param {Actor} actor @param {Look} look @param {boolean} shadowed */
@@ -109,6 +110,7 @@ export class Stage {
       turn: actor.heading + YAW,
       pitch: PITCH,
     };
+    if (actor.entity.prayers.length) paintGlow(pen, placing, camera.scale, "#6fc4ff", 0.45, 0.6);
     if (shadowed) paintShadow(pen, model, placing);
     return () => paintModel(pen, model, placing);
   }

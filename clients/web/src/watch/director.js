@@ -18,7 +18,7 @@ export function castDuel(stage, duel) {
 
 /** @type {(stage: Stage, duel: Duel | undefined, elapsedMs: number) => void} */
 export function frameDuel({ camera, scene }, duel, elapsedMs) {
-  const closest = Math.min(camera.width / 7, camera.height / 10.5);
+  const closest = Math.min(camera.width / 6, camera.height / 10.5);
   const places = (duel?.fighters ?? []).flatMap(({ id }) => scene.actors.get(id)?.place ?? []);
   camera.anchor.y = 0.6;
   if (!duel || places.length < 2) {
