@@ -36,6 +36,7 @@ void *http_context_of(struct lws *connection)
 
 static void release(http_server *server, admission *a)
 {
+    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it does not see that uthash moves the head on.
     HASH_DEL(server->websockets->admissions, a);
     if (server->options.release)
         server->options.release(server->options.context, a->address);

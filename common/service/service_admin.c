@@ -2,7 +2,6 @@
 #include "service/service_private.h"
 
 #include "base/file.h"
-#include "base/vector.h"
 #include "service/message_json.h"
 
 #include <sys/resource.h>
@@ -156,68 +155,10 @@ const char *service_open_admin_port(service *s, problem *why)
     return !o->admin_url_file || file_replace(o->admin_url_file, url, strlen(url), 0644, why) ? url : NULL;
 }
 
-static void on_peers_request(void *context, const bus_message *message)
-{
-    bus *b = service_bus(context);
-    VECTOR(const Bus__PeerInfo *) infos = {0};
-    *vector_push(&infos) = bus_self(b);
-    for (bus_peer peer = BUS_NO_PEER; (peer = bus_next_peer(b, peer));)
-        *vector_push(&infos) = bus_peer_info(b, peer);
-    Bus__Peers answer = BUS__PEERS__INIT;
-    answer.peers = (Bus__PeerInfo **)infos.items;
-    answer.n_peers = infos.count;
-    bus_reply(b, message->origin, &answer.base);
-    vector_free(&infos);
-}
-
-typedef struct {
-    bus *bus;
-    bus_origin asker;
-} relay;
-
-static void on_relayed_answer(void *context, const bus_message *answer)
-{
-    relay *r = context;
-    if (answer->error_code)
-        bus_fail(r->bus, r->asker, answer->error_code, "%s", answer->error_message);
-    else
-        bus_reply_bytes(r->bus, r->asker, &bus__inspect_answer__descriptor, answer->bytes, answer->size);
-    free(r);
-}
-
-static bool goes_by(const Bus__PeerInfo *info, const char *name)
-{
-    return strcmp(info->name, name) == 0 || strcmp(info->role, name) == 0;
-}
-
-static void relay_inspection(bus *b, const bus_message *message)
-{
-    const Bus__InspectRequest *request = message->body;
-    bus_peer chosen = BUS_NO_PEER;
-    /* Of several with one role, the first by name, so that the choice does not depend on who started first.
-     */
-    for (bus_peer peer = BUS_NO_PEER; (peer = bus_next_peer(b, peer));)
-        if (goes_by(bus_peer_info(b, peer), request->service) &&
-            (!chosen || strverscmp(bus_peer_info(b, peer)->name, bus_peer_info(b, chosen)->name) < 0))
-            chosen = peer;
-    if (!chosen) {
-        bus_fail(b, message->origin, "not_found", "no service named \"%s\" is running", request->service);
-        return;
-    }
-    relay *r = memory_new(1, sizeof(*r));
-    *r = (relay){b, message->origin};
-    bus_request(b, chosen, &request->base,
-                &(bus_call){.done = on_relayed_answer, .context = r, .trace = message->origin.trace});
-}
-
 static void on_inspect_request(void *context, const bus_message *message)
 {
     service *s = context;
     const Bus__InspectRequest *request = message->body;
-    if (*request->service && !goes_by(bus_self(s->bus), request->service)) {
-        relay_inspection(s->bus, message);
-        return;
-    }
     problem why;
     json_t *query = json_loads(request->query_json, 0, NULL);
     json_t *state = service_inspect(s, query, &why);
@@ -236,7 +177,6 @@ static void on_inspect_request(void *context, const bus_message *message)
 }
 
 static const bus_handler HANDLERS[] = {
-    {.type = &bus__peers_request__descriptor, .handle = on_peers_request},
     {.type = &bus__inspect_request__descriptor, .handle = on_inspect_request},
 };
 

@@ -43,5 +43,5 @@ struct service {
 void service_read_settings(service *s, void *values, int argc, char **argv);
 /* Opens the admin port, and gives its URL, or NULL. */
 const char *service_open_admin_port(service *s, problem *why);
-/* Adds the requests that every service answers over the bus. */
+/* Adds the request that every service answers over the bus. */
 void service_answer_peers(service *s);

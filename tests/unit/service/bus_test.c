@@ -228,10 +228,10 @@ START_TEST(unknown_and_malformed_messages_are_answered_with_an_error)
 {
     start_pair("ipc:store", 60000);
     bus_call call = {.done = on_answer, .context = client, .timeout_ms = 60000};
-    bus_request_bytes(client->bus, client->peer, &bus__peers__descriptor, NULL, 0, &call);
+    bus_request_bytes(client->bus, client->peer, &bus__peer_info__descriptor, NULL, 0, &call);
     bus_request_bytes(client->bus, client->peer, &sample__descriptor, "\xff", 1, &call);
     BOTH_UNTIL(saw(client, "not a valid protobuf Sample"));
-    ck_assert(saw(client, "bad_message(store does not take tickstone.bus.v1.Peers)"));
+    ck_assert(saw(client, "bad_message(store does not take tickstone.bus.v1.PeerInfo)"));
     finish();
 }
 END_TEST
