@@ -53,7 +53,7 @@ void client_leave(client *c)
     worlds_cancel_search(&c->search);
     session_end(g->sessions, &c->session, !c->said_goodbye);
     if (c->holds_spectator)
-        limits_give_back(g->limits, LIMIT_SPECTATORS, "");
+        limits_unseat_spectator(g->limits, c->origin.address);
     c->holds_spectator = false;
     buffer_free(&c->early);
 }
@@ -148,7 +148,7 @@ static bool check_hello(client *c, const Pb__Command *command, refusal *no)
     if (*command->hello->token == '\0') {
         if (c->origin.is_operator)
             return true;
-        c->holds_spectator = limits_take(g->limits, LIMIT_SPECTATORS, "", no);
+        c->holds_spectator = limits_seat_spectator(g->limits, c->origin.address, no);
         return c->holds_spectator;
     }
     problem why;

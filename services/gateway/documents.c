@@ -13,6 +13,7 @@
 enum {
     FILE_MAX_BYTES = 8 << 20,
     TAG_HASH_BYTES = 16,
+    CONTENT_HASH_TEXT_BYTES = 65,
 };
 
 typedef struct {
@@ -23,7 +24,9 @@ typedef struct {
 struct documents {
     char pages_folder[PATH_MAX]; /* empty if there is none */
     document content, schemas, openapi;
-    uint32_t content_version, announced_version;
+    uint32_t content_version;
+    char content_hash[CONTENT_HASH_TEXT_BYTES];
+    bool content_is_stale;
 };
 
 static const char *const MEDIA_TYPES[][2] = {
@@ -86,9 +89,13 @@ static json_t *read_schemas(logger *log)
     return schemas;
 }
 
+/* A restored database can give an old version's number to other content, hence the hash. */
 static void announced(void *context, const bus_message *message)
 {
-    ((documents *)context)->announced_version = ((const Bus__ContentAnnouncement *)message->body)->version;
+    documents *all = context;
+    const Bus__ContentAnnouncement *newest = message->body;
+    all->content_is_stale =
+        newest->version != all->content_version || strcmp(newest->hash, all->content_hash) != 0;
 }
 
 static const bus_handler HANDLERS[] = {{.type = &bus__content_announcement__descriptor, .handle = announced}};
@@ -132,7 +139,9 @@ static void content_came(exchange *e, const bus_message *answer)
     buffer_clear(&all->content.body);
     buffer_append(&all->content.body, bundle->json.data, bundle->json.len);
     make_tag(&all->content);
-    all->content_version = all->announced_version = bundle->version;
+    all->content_version = bundle->version;
+    text_copy(all->content_hash, sizeof(all->content_hash), bundle->hash);
+    all->content_is_stale = false;
     documents_handle_content(e);
 }
 
@@ -140,7 +149,7 @@ void documents_handle_content(exchange *e)
 {
     gateway *g = e->gateway;
     documents *all = g->documents;
-    bool stale = all->content_version != all->announced_version && bus_is_up(g->bus, g->world_service);
+    bool stale = all->content_is_stale && bus_is_up(g->bus, g->world_service);
     if (all->content.tag[0] && !stale) {
         http_add_header(e->request, "X-Content-Version",
                         region_printf(&e->memory, "%u", all->content_version));

@@ -95,7 +95,7 @@ void exchange_free(exchange *e)
     if (e->holds_call)
         limits_give_back(g->limits, LIMIT_WAITING_CALLS, e->player.name);
     if (e->holds_query)
-        limits_give_back(g->limits, LIMIT_HEAVY_QUERIES, e->address);
+        limits_give_back(g->limits, LIMIT_QUERIES, e->address);
     g->exchanges->count--;
     region_free(&e->memory);
     free(e);
@@ -108,6 +108,14 @@ bool exchange_take(exchange *e, limit_kind kind, const char *who)
         return true;
     exchange_refuse(e, &no);
     return false;
+}
+
+bool exchange_hold_query(exchange *e)
+{
+    if (!exchange_take(e, LIMIT_QUERIES, e->address))
+        return false;
+    e->holds_query = true;
+    return true;
 }
 
 bool exchange_admit(exchange *e)
@@ -123,12 +131,10 @@ bool exchange_admit(exchange *e)
         return false;
     }
     e->holds_connection = true;
-    if (e->route && e->route->is_heavy) {
-        if (!exchange_take(e, LIMIT_HEAVY_QUERIES, e->address))
-            return false;
-        e->holds_query = true;
-    }
-    return true;
+    const route *r = e->route;
+    bool is_query = r && r->access == ACCESS_ANYONE && strcmp(r->method, "GET") == 0 &&
+                    (r->answerer == ANSWERED_BY_STORE || r->answerer == ANSWERED_BY_WORLD);
+    return !is_query || exchange_hold_query(e);
 }
 
 bool exchange_authenticate(exchange *e)

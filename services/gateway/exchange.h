@@ -55,6 +55,8 @@ void exchange_free(exchange *e);
 /* These refuse the request, and return false, if it is not allowed. */
 bool exchange_admit(exchange *e);
 bool exchange_take(exchange *e, limit_kind kind, const char *who);
+/* Store and world answer everyone from one queue, of which an address may have only a part. */
+bool exchange_hold_query(exchange *e);
 bool exchange_authenticate(exchange *e);
 
 void exchange_answer(exchange *e, unsigned status, const char *media_type, const void *body, size_t size);

@@ -18,9 +18,10 @@ typedef struct {
     int64_t logins_per_minute;
     int64_t login_failures_per_minute;
     int64_t waiting_calls_per_account;
-    int64_t heavy_queries_per_address;
+    int64_t queries_per_address;
     int64_t connections;
     int64_t spectators;
+    int64_t spectators_per_address;
     int64_t hello_timeout_ms;
     int64_t silence_timeout_ms;
     int64_t world_timeout_ms;

@@ -38,10 +38,12 @@ static const struct {
                                    "too_many_connections", "connections from one address"},
     [LIMIT_WAITING_CALLS] = {"waiting_calls", OPTION(waiting_calls_per_account), 0, "too_many_calls",
                              "waiting calls for one account"},
-    [LIMIT_HEAVY_QUERIES] = {"heavy_queries", OPTION(heavy_queries_per_address), 0, "too_many_calls",
-                             "replays, routes and zone queries at once from one address"},
+    [LIMIT_QUERIES] = {"queries", OPTION(queries_per_address), 0, "too_many_calls",
+                       "queries at once from one address"},
     [LIMIT_SPECTATORS] = {"spectators", OPTION(spectators), 0, "too_many_spectators",
                           "spectators on one gateway"},
+    [LIMIT_ADDRESS_SPECTATORS] = {"address_spectators", OPTION(spectators_per_address), 0,
+                                  "too_many_spectators", "spectators from one address"},
 };
 
 struct limits {
@@ -123,24 +125,36 @@ void limits_give_back(limits *l, limit_kind kind, const char *who)
         quota_release(&l->tables[kind], who);
 }
 
+static bool take_both(limits *l, limit_kind own, limit_kind shared, const char *address, refusal *no)
+{
+    if (!limits_take(l, own, address, no))
+        return false;
+    if (limits_take(l, shared, "", no))
+        return true;
+    limits_give_back(l, own, address);
+    return false;
+}
+
 bool limits_open_connection(limits *l, const char *address, refusal *no)
 {
-    if (!address)
-        return true;
-    if (!limits_take(l, LIMIT_ADDRESS_CONNECTIONS, address, no))
-        return false;
-    if (limits_take(l, LIMIT_CONNECTIONS, "", no))
-        return true;
-    limits_give_back(l, LIMIT_ADDRESS_CONNECTIONS, address);
-    return false;
+    return take_both(l, LIMIT_ADDRESS_CONNECTIONS, LIMIT_CONNECTIONS, address, no);
 }
 
 void limits_close_connection(limits *l, const char *address)
 {
-    if (!address)
-        return;
     limits_give_back(l, LIMIT_ADDRESS_CONNECTIONS, address);
     limits_give_back(l, LIMIT_CONNECTIONS, "");
+}
+
+bool limits_seat_spectator(limits *l, const char *address, refusal *no)
+{
+    return take_both(l, LIMIT_ADDRESS_SPECTATORS, LIMIT_SPECTATORS, address, no);
+}
+
+void limits_unseat_spectator(limits *l, const char *address)
+{
+    limits_give_back(l, LIMIT_ADDRESS_SPECTATORS, address);
+    limits_give_back(l, LIMIT_SPECTATORS, "");
 }
 
 static bool hold_socket(limits *l, const char *peer, uint64_t most)

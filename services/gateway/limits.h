@@ -17,8 +17,9 @@ typedef enum {
     LIMIT_CONNECTIONS,
     LIMIT_ADDRESS_CONNECTIONS,
     LIMIT_WAITING_CALLS,
-    LIMIT_HEAVY_QUERIES,
+    LIMIT_QUERIES,
     LIMIT_SPECTATORS,
+    LIMIT_ADDRESS_SPECTATORS,
     LIMIT_COUNT
 } limit_kind;
 
@@ -37,9 +38,13 @@ void limits_charge(limits *l, limit_kind kind, const char *who, size_t bytes);
 /* Undoes limits_take(). Each count that was taken must be given back. */
 void limits_give_back(limits *l, limit_kind kind, const char *who);
 
-/* Both counts of connections at once. An `address` of NULL, the operator's, is held to neither. */
+/* Both counts of connections at once: that of the address and that of the gateway. */
 bool limits_open_connection(limits *l, const char *address, refusal *no);
 void limits_close_connection(limits *l, const char *address);
+
+/* The same for the two counts of spectators. */
+bool limits_seat_spectator(limits *l, const char *address, refusal *no);
+void limits_unseat_spectator(limits *l, const char *address);
 
 /* TCP connections that are not WebSockets are counted apart, and at twice the limit, so that a client
  * normally meets the limit that can explain itself. The trusted edge has no such limit. */

@@ -97,7 +97,8 @@ static void end_with_last_duel(exchange *e)
     Pb__DuelsRequest request = PB__DUELS_REQUEST__INIT;
     request.player = e->player.name;
     request.limit = 1;
-    exchange_ask(e, e->gateway->store, &request.base, &pb__duels_response__descriptor, got_last_duel);
+    if (exchange_hold_query(e))
+        exchange_ask(e, e->gateway->store, &request.base, &pb__duels_response__descriptor, got_last_duel);
 }
 
 static bool is_wait_over(const mcp_call *call, const Pb__Update *update)
@@ -225,8 +226,9 @@ static void call_tool(exchange *e)
     } else if (call->job.leaderboard) {
         Pb__LeaderboardRequest request = PB__LEADERBOARD_REQUEST__INIT;
         request.limit = call->job.limit;
-        exchange_ask(e, e->gateway->store, &request.base, &pb__leaderboard_response__descriptor,
-                     got_leaderboard);
+        if (exchange_hold_query(e))
+            exchange_ask(e, e->gateway->store, &request.base, &pb__leaderboard_response__descriptor,
+                         got_leaderboard);
     } else if (!http_bearer_token(e->request)) {
         /* A 401 would send the client looking for an OAuth server, and the user would never read this. */
         tool_failed(e, "bad_token",

@@ -32,7 +32,6 @@ typedef struct {
     /* The rest is optional. Without `handle`, the request goes to the answerer as it is. */
     void (*handle)(struct exchange *e);
     bool reads_own_body;
-    bool is_heavy;          /* one address may have only a few at once */
     bool is_json_rpc;       /* some of its errors have that protocol's shape */
     const char *media_type; /* if not JSON */
     unsigned status;        /* of success, if not 200 */

@@ -269,7 +269,7 @@ static void viewer_left(exchange *e)
     viewer *v = e->state;
     DL_DELETE2(v->channel->viewers, v, earlier, later);
     v->channel->all->viewer_count--;
-    limits_give_back(e->gateway->limits, LIMIT_SPECTATORS, "");
+    limits_unseat_spectator(e->gateway->limits, e->address);
 }
 
 void streams_handle_events(exchange *e)
@@ -281,8 +281,13 @@ void streams_handle_events(exchange *e)
     }
     uint32_t delay_ticks;
     channel *c = choose_channel(e, &delay_ticks);
-    if (!c || !exchange_take(e, LIMIT_SPECTATORS, ""))
+    if (!c)
         return;
+    refusal no;
+    if (!limits_seat_spectator(e->gateway->limits, e->address, &no)) {
+        exchange_refuse(e, &no);
+        return;
+    }
     viewer *v = region_new(&e->memory, 1, sizeof(*v));
     *v = (viewer){.exchange = e, .channel = c, .delay_ticks = delay_ticks};
     v->next = first_moment(c, delay_ticks, http_header(e->request, "last-event-id"));

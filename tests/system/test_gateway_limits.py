@@ -120,14 +120,17 @@ def test_requests_a_second(limited):
     ]
 
 
-def test_heavy_queries(stack, limited):
-    gateway = limited(max_heavy_queries=2)
+def test_queries(stack, limited):
+    gateway = limited(max_queries_per_address=2)
     path = "/v1/route?toX=3"
     wait_until(lambda: request("GET", gateway.url + path).status == 200, "the link to world")
     with stack.frozen("world"), open_request(gateway.url, path), open_request(gateway.url, path):
         wait_until(lambda: gateway.metrics()["tickstone_gateway_open_requests"] == 2, "both queries")
         assert_limited(request("GET", gateway.url + path), "too_many_calls")
-        assert request("GET", gateway.url + "/v1/duels").status == 200
+        assert_limited(request("GET", gateway.url + "/v1/leaderboard"), "too_many_calls")
+        by_mcp = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "leaderboard"}}
+        assert_limited(request("POST", gateway.url + "/mcp", by_mcp), "too_many_calls")
+        assert request("GET", gateway.url + "/v1/stream/state").status == 200
     wait_until(lambda: request("GET", gateway.url + path).status == 200, "room")
 
 
@@ -191,8 +194,9 @@ def test_idle_sockets(limited):
         assert second.recv(12) == b"HTTP/1.1 200"
 
 
-def test_spectators(stack, limited):
-    gateway = limited(max_spectators=2)
+@pytest.mark.parametrize("setting", ["max_spectators", "max_spectators_per_address"])
+def test_spectators(stack, limited, setting):
+    gateway = limited(**{setting: 2})
     SocketPlayer(gateway.url)
     with event_stream(gateway.url):
         with pytest.raises(Refused, match="too_many_spectators"):
