@@ -51,7 +51,7 @@ struct crowd {
     uint64_t newest_tick; /* with the epoch above it */
     uint32_t tick_ms;
     size_t best_progress;
-    uint64_t progress_ms, started_ms;
+    uint64_t progress_ms, ready_ms, started_ms;
     progress bar;
     char last_trouble[160];
 };
@@ -191,7 +191,13 @@ static void tend_member(member *m, uint64_t now_ms)
 
 static void start_clock(crowd *c)
 {
-    c->plan->starting(c->plan->context);
+    /* The updates that pile up during this call wait for the tool, not the server, so they go unmeasured. */
+    if (!c->ready_ms) {
+        c->plan->starting(c->plan->context);
+        c->ready_ms = clock_monotonic_ms();
+    }
+    if (clock_monotonic_ms() - c->ready_ms < (uint64_t)2 * TEND_EVERY_MS)
+        return;
     memset(c->tally, 0, sizeof(*c->tally));
     c->started_ms = clock_monotonic_ms();
     progress_finish(&c->bar);
