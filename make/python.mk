@@ -33,5 +33,6 @@ bench-env: $(PYTHON_VENV)/installed ## Measure the training environment
 
 TEST_PREREQUISITES += plain-python
 .PHONY: plain-python
-plain-python:
+# After the programs, since two makes must not build the same files at once.
+plain-python: | $(PROGRAMS)
 	$(QUIET)$(MAKE) SANITIZE= python

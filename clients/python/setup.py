@@ -22,7 +22,9 @@ class BuildPackage(build_py):
         super().run()
         protos = [str(path) for path in (ROOT / "proto/tickstone/v1").glob("*.proto")]
         outputs = [f"--python_out={package.parent}", f"--pyi_out={package.parent}"]
-        subprocess.run([sys.executable, "-m", "grpc_tools.protoc", f"-I{ROOT}/proto", *outputs, *protos], check=True)
+        subprocess.run(
+            [sys.executable, "-m", "grpc_tools.protoc", f"-I{ROOT}/proto", *outputs, *protos], check=True
+        )
         (package / "v1/__init__.py").touch()
         if build_library():
             shutil.copy(ROOT / LIBRARY, package / "env")

@@ -12,7 +12,9 @@ PROFILES = ["--profile", "world-2", "--profile", "metrics"]
 
 
 def run(*command, env=None, check=True):
-    done = subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True, timeout=1200, check=False)
+    done = subprocess.run(
+        command, cwd=ROOT, env=env, capture_output=True, text=True, timeout=1200, check=False
+    )
     assert done.returncode == 0 or not check, f"{command}:\n{done.stdout[-4000:]}{done.stderr[-4000:]}"
     return done
 
@@ -35,13 +37,23 @@ class Deployment:
         self.port = free_port(2)
         self.url = f"http://127.0.0.1:{self.port}"
         self.prometheus_url = f"http://127.0.0.1:{self.port + 1}"
-        self.env = os.environ | base_images() | {
-            "TICKSTONE_IMAGE": "tickstone:test",
-            "TICKSTONE_PUBLISH": f"127.0.0.1:{self.port}",
-            "TICKSTONE_PROMETHEUS_PORT": str(self.port + 1),
-            "COMPOSE_HTTP_TIMEOUT": "300",
-        }
-        self._command = [*compose_command(), "--env-file", "deploy/settings.env", "--project-name", self.project]
+        self.env = (
+            os.environ
+            | base_images()
+            | {
+                "TICKSTONE_IMAGE": "tickstone:test",
+                "TICKSTONE_PUBLISH": f"127.0.0.1:{self.port}",
+                "TICKSTONE_PROMETHEUS_PORT": str(self.port + 1),
+                "COMPOSE_HTTP_TIMEOUT": "300",
+            }
+        )
+        self._command = [
+            *compose_command(),
+            "--env-file",
+            "deploy/settings.env",
+            "--project-name",
+            self.project,
+        ]
         self.operator_token = None
 
     def compose(self, *arguments, **options):
@@ -53,7 +65,9 @@ class Deployment:
         self.operator_token = self.cli("secrets", "token").strip()
 
     def scale(self, gateways):
-        self.compose("up", "--detach", "--no-recreate", "--no-deps", "--scale", f"gateway={gateways}", "gateway")
+        self.compose(
+            "up", "--detach", "--no-recreate", "--no-deps", "--scale", f"gateway={gateways}", "gateway"
+        )
 
     def remove(self):
         self.compose(*PROFILES, "down", "--volumes", "--remove-orphans", "--timeout", "2")
@@ -61,7 +75,9 @@ class Deployment:
     def containers(self, service=None):
         """The running ones, as `docker inspect` describes them."""
         labels = [f"project={self.project}", *([f"service={service}"] if service else [])]
-        ids = run("docker", "ps", "--quiet", *(f"--filter=label=com.docker.compose.{label}" for label in labels))
+        ids = run(
+            "docker", "ps", "--quiet", *(f"--filter=label=com.docker.compose.{label}" for label in labels)
+        )
         return json.loads(run("docker", "inspect", *ids.stdout.split()).stdout) if ids.stdout else []
 
     def cli(self, *arguments, service="world"):
@@ -74,8 +90,15 @@ class Deployment:
         return request("GET", self.url + path, token=self.operator_token).ok()
 
     def players_by_gateway(self):
-        names = sorted(each["instance"] for each in self.get("/v1/admin/services")["services"] if each["name"] == "gateway")
-        return [self.get(f"/v1/admin/inspect?service=gateway&instance={name}")["webSockets"]["players"] for name in names]
+        names = sorted(
+            each["instance"]
+            for each in self.get("/v1/admin/services")["services"]
+            if each["name"] == "gateway"
+        )
+        return [
+            self.get(f"/v1/admin/inspect?service=gateway&instance={name}")["webSockets"]["players"]
+            for name in names
+        ]
 
     def account(self):
         name = unique_name()

@@ -72,13 +72,20 @@ def test_an_outside_agent_finishes_a_duel_through_the_edge(stack):
 def test_only_the_edge_is_published_and_no_service_is_root(stack):
     containers = {service_of(container): container for container in stack.containers()}
     assert set(containers) == SERVICES | {"edge", "postgres"}
-    assert [name for name, container in containers.items() if container["HostConfig"]["PortBindings"]] == ["edge"]
+    assert [name for name, container in containers.items() if container["HostConfig"]["PortBindings"]] == [
+        "edge"
+    ]
     assert {containers[name]["Config"]["User"] for name in SERVICES} == {"10001"}
-    wait_until(lambda: {each["State"]["Health"]["Status"] for each in stack.containers()} == {"healthy"}, "health")
+    wait_until(
+        lambda: {each["State"]["Health"]["Status"] for each in stack.containers()} == {"healthy"}, "health"
+    )
     for path in ("/metrics", "/inspect"):
         assert request("GET", stack.url + path, token=stack.operator_token).status == 404
     for token in (None, stack.account()[1]):
-        assert request("POST", stack.url + "/v1/admin/kick", {"name": "ada"}, token=token).status in (401, 403)
+        assert request("POST", stack.url + "/v1/admin/kick", {"name": "ada"}, token=token).status in (
+            401,
+            403,
+        )
 
 
 def test_the_operator_tools_work_inside(stack):
@@ -95,7 +102,12 @@ def test_the_operator_tools_work_inside(stack):
 def test_limits_go_by_the_address_that_the_edge_saw(stack):
     name, _ = stack.account()
     statuses = [
-        request("POST", stack.url + "/v1/tokens", {"name": name, "password": "a wrong one"}, headers={"X-Forwarded-For": f"192.0.2.{i}"}).error["code"]
+        request(
+            "POST",
+            stack.url + "/v1/tokens",
+            {"name": name, "password": "a wrong one"},
+            headers={"X-Forwarded-For": f"192.0.2.{i}"},
+        ).error["code"]
         for i in range(12)
     ]
     assert statuses[0] == "bad_credentials"
@@ -114,7 +126,9 @@ def fight(stack, ada, bob):
         stack.admin("teleport", name=player.name, x=x, z=65)
     ada.until(lambda _: bob.me["id"] in ada.entities, "the other player")
     ada.do(attack={"target": bob.me["id"]})
-    bob.until(lambda _: any(hit["sourceId"] == ada.me["id"] for hit in bob.events("entityDamaged")), "the blow")
+    bob.until(
+        lambda _: any(hit["sourceId"] == ada.me["id"] for hit in bob.events("entityDamaged")), "the blow"
+    )
 
 
 def cut_off_store(stack, ticks):
@@ -122,7 +136,9 @@ def cut_off_store(stack, ticks):
     watcher = stack.socket()
     run("docker", "network", "disconnect", network, store)
     try:
-        behind = watcher.until(lambda update: update["tick"] - update["durableTick"] >= ticks, "commits to fall behind")
+        behind = watcher.until(
+            lambda update: update["tick"] - update["durableTick"] >= ticks, "commits to fall behind"
+        )
     finally:
         run("docker", "network", "connect", "--alias", "store", network, store)
     caught_up = watcher.until(lambda update: update["durableTick"] >= behind["tick"], "the commits")
@@ -166,7 +182,9 @@ def test_down_and_up_loses_nothing(stack, tmp_path):
 
 def test_one_account_cannot_be_in_two_worlds(stack):
     stack.compose(*PROFILES, "up", "--detach", "--no-recreate", "--no-deps", "tick-2", "duel-2", "prometheus")
-    wait_until(lambda: [world["online"] for world in stack.get("/v1/worlds")["worlds"]] == [True, True], "world 2")
+    wait_until(
+        lambda: [world["online"] for world in stack.get("/v1/worlds")["worlds"]] == [True, True], "world 2"
+    )
     ada = wait_until(lambda: stack.socket(hello={"world": 2}), "a place in world 2", ignoring=Refused)
     assert ada.updates[0]["world"] == 2
     with pytest.raises(Refused) as refusal:
@@ -180,9 +198,17 @@ def test_prometheus_finds_every_service_and_each_alerts_metrics(stack):
         return request("GET", f"{stack.prometheus_url}/api/v1/{path}").ok()["data"]
 
     def scraped():
-        return sorted(target["labels"]["service"] for target in api("targets")["activeTargets"] if target["health"] == "up")
+        return sorted(
+            target["labels"]["service"]
+            for target in api("targets")["activeTargets"]
+            if target["health"] == "up"
+        )
 
-    wait_until(lambda: scraped() == sorted([*SERVICES, "gateway"]), "every target", ignoring=(*NO_ANSWER, AssertionError))
+    wait_until(
+        lambda: scraped() == sorted([*SERVICES, "gateway"]),
+        "every target",
+        ignoring=(*NO_ANSWER, AssertionError),
+    )
     rules = api("rules")["groups"][0]["rules"]
     used = {name for rule in rules for name in re.findall(r"tickstone_\w+", rule["query"])}
     assert used - set(api("label/__name__/values")) == {"tickstone_llm_questions_total"}  # no LLM is set
@@ -191,7 +217,19 @@ def test_prometheus_finds_every_service_and_each_alerts_metrics(stack):
 def test_one_setting_turns_on_tls(stack, tmp_path):
     pem = tmp_path / "tls.pem"
     subject = ["-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1"]
-    run("openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-keyout", pem, "-out", tmp_path / "cert", *subject)
+    run(
+        "openssl",
+        "req",
+        "-x509",
+        "-newkey",
+        "rsa:2048",
+        "-nodes",
+        "-keyout",
+        pem,
+        "-out",
+        tmp_path / "cert",
+        *subject,
+    )
     pem.write_text(pem.read_text() + (tmp_path / "cert").read_text())
     stack.env["TICKSTONE_TLS_PEM"] = str(pem)
     stack.compose("up", "--detach", "--no-deps", "edge")

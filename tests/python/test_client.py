@@ -49,7 +49,9 @@ def test_the_merged_state_is_the_servers_own():
             await agent.until(lambda state: not state.me.moving)
             await agent.until(lambda _: False, ticks=3)
             assert agent.state.update.self.unchanged
-            with urlopen(Request(agent.api.url + "/v1/me", headers={"Authorization": f"Bearer {token}"})) as answer:
+            with urlopen(
+                Request(agent.api.url + "/v1/me", headers={"Authorization": f"Bearer {token}"})
+            ) as answer:
                 whole = Parse(answer.read(), Update())
             assert agent.state.me == whole.self
             assert (whole.self.x, whole.self.z) == (2, 2)
@@ -75,7 +77,9 @@ def test_errors_name_their_cause():
             await enter(name, PASSWORD)
             with pytest.raises(tickstone.ConnectionLostError, match="replaced"):
                 await agent.until(lambda _: False)
-        with pytest.raises(tickstone.ConnectionLostError, match=r"cannot reach http://127\.0\.0\.1:1: .*refused"):
+        with pytest.raises(
+            tickstone.ConnectionLostError, match=r"cannot reach http://127\.0\.0\.1:1: .*refused"
+        ):
             await enter(name, PASSWORD, url="http://127.0.0.1:1")
 
     run(scene())
@@ -140,4 +144,6 @@ def test_the_environment_repeats_a_live_fight_and_its_observations(kit_set, role
         duels.step([0, 0])
     assert len(seen) > 5
     assert duels.ended.all()
-    assert [names[row] for row in np.flatnonzero(duels.rewards > 0)] == [replay.duel.winner][: bool(replay.duel.winner)]
+    assert [names[row] for row in np.flatnonzero(duels.rewards > 0)] == [replay.duel.winner][
+        : bool(replay.duel.winner)
+    ]

@@ -12,7 +12,10 @@ PLAN = {"approach": "aggressive", "eat_below_percent": 5}
 
 def choice(content, **more):
     message = {"role": "assistant", "content": content, **more}
-    return {"choices": [{"message": message, "finish_reason": "stop"}], "usage": {"prompt_tokens": 7, "completion_tokens": 3}}
+    return {
+        "choices": [{"message": message, "finish_reason": "stop"}],
+        "usage": {"prompt_tokens": 7, "completion_tokens": 3},
+    }
 
 
 def is_plan(request):
@@ -48,7 +51,10 @@ class Handler(BaseHTTPRequestHandler):
     def answer_picky(self, request):
         """As OpenAI's reasoning models refuse parameters."""
         if "max_tokens" in request:
-            self.reply({"error": {"message": "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens'."}}, 400)
+            self.reply(
+                {"error": {"message": "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens'."}},
+                400,
+            )
         elif "temperature" in request:
             self.reply({"error": {"message": "Unsupported value: 'temperature'"}}, 400)
         else:
@@ -56,7 +62,9 @@ class Handler(BaseHTTPRequestHandler):
 
     def answer_anthropic(self, request):
         blocks = [{"type": "thinking", "thinking": "Hmm"}, {"type": "text", "text": fitting_answer(request)}]
-        self.reply({"content": blocks, "stop_reason": "end_turn", "usage": {"input_tokens": 7, "output_tokens": 3}})
+        self.reply(
+            {"content": blocks, "stop_reason": "end_turn", "usage": {"input_tokens": 7, "output_tokens": 3}}
+        )
 
     def answer_stall(self, _):
         self.server.closing.wait()
@@ -68,7 +76,9 @@ class Handler(BaseHTTPRequestHandler):
             self.wfile.write(b" ")
 
     def answer_limited(self, _):
-        self.reply({"error": {"message": f"Slow down, {self.headers['Authorization']}"}}, 429, Retry_After=600)
+        self.reply(
+            {"error": {"message": f"Slow down, {self.headers['Authorization']}"}}, 429, Retry_After=600
+        )
 
     def answer_hidden_error(self, _):
         self.reply({"error": {"message": "No credit", "code": 402}})

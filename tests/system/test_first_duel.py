@@ -33,7 +33,9 @@ def follow_the_readme(stack):
     (script,) = [block for block in re.findall(r"```sh\n(.*?)```", README, re.DOTALL) if "curl" in block]
     listed = finish(start(stack, "sh", "-e", "-c", script))
     (by_curl,) = json.loads(listed[listed.index('{"duels"') :])["duels"]
-    printed = finish(start(stack, sys.executable, ROOT / "examples/agent.py", "ada", "a long password", stack.url))
+    printed = finish(
+        start(stack, sys.executable, ROOT / "examples/agent.py", "ada", "a long password", stack.url)
+    )
     (by_agent,) = stack.get("/v1/duels?player=ada")["duels"]
     assert f"duel {by_agent['id']}: {by_agent['winner'] or 'nobody'} won by {by_agent['reason']}" in printed
 

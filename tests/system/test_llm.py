@@ -26,7 +26,14 @@ BAD = {
 
 def agent(mode):
     lines = {pool: [SCRIPTED] for pool in ("ownLow", "opponentLow", "ambient")}
-    return {"id": f"a_{mode}", "name": mode, "bio": "Bio.", "style": "Terse.", "provider": mode, "taunts": lines}
+    return {
+        "id": f"a_{mode}",
+        "name": mode,
+        "bio": "Bio.",
+        "style": "Terse.",
+        "provider": mode,
+        "taunts": lines,
+    }
 
 
 def providers(stack):
@@ -47,9 +54,18 @@ def arena(new_module_stack, server):
         "duels": {"announcementTicks": 1, "countdownTicks": 1, "freeArenas": 0, "freeHouseAgents": 0},
         "talk": {"ambientMinTicks": 1, "ambientMaxTicks": 1, "tauntGapMs": 600, "tauntTimeoutMs": 1500},
     }
-    env = {"house_agents": len(modes), "house_duels": 6, "llm_plan_timeout_ms": 1500, "llm_anthropic_api": "anthropic"}
+    env = {
+        "house_agents": len(modes),
+        "house_duels": 6,
+        "llm_plan_timeout_ms": 1500,
+        "llm_anthropic_api": "anthropic",
+    }
     for mode in modes:
-        env |= {f"llm_{mode}_url": f"{server.url}/{mode}", f"llm_{mode}_api_key": KEY, f"llm_{mode}_model": f"m-{mode}"}
+        env |= {
+            f"llm_{mode}_url": f"{server.url}/{mode}",
+            f"llm_{mode}_api_key": KEY,
+            f"llm_{mode}_model": f"m-{mode}",
+        }
     content = {"rules.json": rules, "agents.json": {"agents": [agent(mode) for mode in modes]}}
     stack = new_module_stack(tick_ms=600, content=content, env=env)
     said = {mode: set() for mode in modes}
@@ -58,7 +74,11 @@ def arena(new_module_stack, server):
         outcomes = {alias: provider["taunts"] for alias, provider in providers(stack).items()}
         for event in stack.get("/v1/admin/events?kinds=chat")["events"]:
             said[event["chat"]["name"]].add(event["chat"]["text"])
-        asked = all(sum(outcomes[m][end] for end in ("used", "unusable", "error", "timeout")) for m in modes if m != "limited")
+        asked = all(
+            sum(outcomes[m][end] for end in ("used", "unusable", "error", "timeout"))
+            for m in modes
+            if m != "limited"
+        )
         return asked and all(said.values()) and all(TAUNT in said[mode] for mode in GOOD)
 
     wait_until(all_have_spoken, "every agent to taunt")
@@ -79,7 +99,11 @@ def test_a_bad_answer_gives_a_scripted_line_and_says_why(arena, mode):
 def test_a_good_model_taunts_and_plans(arena, mode):
     stack, said = arena
     assert said[mode] <= {TAUNT, SCRIPTED}
-    seat = wait_until(lambda: next(a for a in stack.inspect("duel")["agents"] if a["name"] == mode and "plan" in a), "a plan", ignoring=StopIteration)
+    seat = wait_until(
+        lambda: next(a for a in stack.inspect("duel")["agents"] if a["name"] == mode and "plan" in a),
+        "a plan",
+        ignoring=StopIteration,
+    )
     assert (seat["plan"]["approach"], seat["plan"]["eatBelowPercent"]) == ("APPROACH_AGGRESSIVE", 15)
     assert seat["model"] == f"m-{mode}"
     assert stack.metrics("duel")[f'tickstone_llm_output_tokens_total{{provider="{mode}"}}'] >= 6
@@ -94,7 +118,10 @@ def test_each_api_family_gets_its_own_request(arena, server):
 
     anthropic = server.requests["anthropic"][0]
     assert anthropic["path"] == "/anthropic/messages"
-    assert (anthropic["headers"]["x-api-key"], anthropic["headers"]["anthropic-version"]) == (KEY, "2023-06-01")
+    assert (anthropic["headers"]["x-api-key"], anthropic["headers"]["anthropic-version"]) == (
+        KEY,
+        "2023-06-01",
+    )
     assert "Bio." in anthropic["system"]
     assert anthropic["messages"][0]["role"] == "user"
 
@@ -112,7 +139,9 @@ def test_retry_after_is_honoured_and_no_redirect_is_followed(arena, server):
 def test_no_tick_waits_and_no_key_shows(arena):
     stack, _ = arena
     assert stack.metrics("tick")["tickstone_ticks_late_total"] == 0
-    shown = json.dumps([stack.inspect("duel"), stack.get("/v1/content"), stack.metrics("duel")]) + stack.up.output
+    shown = (
+        json.dumps([stack.inspect("duel"), stack.get("/v1/content"), stack.metrics("duel")]) + stack.up.output
+    )
     assert "Slow down" in shown
     assert KEY[:8] not in shown
 

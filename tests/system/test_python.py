@@ -21,9 +21,19 @@ def server(new_module_stack):
 @pytest.fixture
 def python(server, tmp_path):
     def run(*arguments, program=PYTHON, **env):
-        env |= {"TICKSTONE_URL": server.url, "TICKSTONE_DATA_DIR": str(server.data_dir), "OPENBLAS_NUM_THREADS": "1"}
+        env |= {
+            "TICKSTONE_URL": server.url,
+            "TICKSTONE_DATA_DIR": str(server.data_dir),
+            "OPENBLAS_NUM_THREADS": "1",
+        }
         done = subprocess.run(
-            [program, *arguments], cwd=tmp_path, env=os.environ | env, capture_output=True, text=True, timeout=600, check=False
+            [program, *arguments],
+            cwd=tmp_path,
+            env=os.environ | env,
+            capture_output=True,
+            text=True,
+            timeout=600,
+            check=False,
         )
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
@@ -39,7 +49,9 @@ def assert_fought(server, name, output):
 
 @pytest.mark.parametrize("file", ["test_env.py", "test_client.py"])
 def test_the_packages_own_tests_pass(python, server, file):
-    assert " passed" in python("-m", "pytest", "-q", "--tb=short", "-p", "no:cacheprovider", ROOT / "tests/python" / file)
+    assert " passed" in python(
+        "-m", "pytest", "-q", "--tb=short", "-p", "no:cacheprovider", ROOT / "tests/python" / file
+    )
     server.wait_ready()
 
 
@@ -61,7 +73,13 @@ def test_the_goblin_hunter_banks_its_loot(python, server):
 def test_the_llm_fighter_fights_by_its_models_plan(python, server):
     name = unique_name()
     with mock_llm() as llm:
-        output = python(EXAMPLES / "llm_fighter.py", name, PASSWORD, TICKSTONE_LLM_URL=f"{llm.url}/plain", TICKSTONE_LLM_MODEL="m")
+        output = python(
+            EXAMPLES / "llm_fighter.py",
+            name,
+            PASSWORD,
+            TICKSTONE_LLM_URL=f"{llm.url}/plain",
+            TICKSTONE_LLM_MODEL="m",
+        )
     assert "new plan: {'approach': 'aggressive'" in output
     assert assert_fought(server, name, output)["model"] == "m"
 

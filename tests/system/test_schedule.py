@@ -18,7 +18,9 @@ def result_of(player):
 
 def test_house_duels_fill_four_arenas_with_one_featured_and_outsiders_still_get_in(new_stack):
     stack = new_stack(tick_ms=30)
-    wait_until(lambda: len(duels := running(stack)) == 4 and sum(d["featured"] for d in duels) == 1, "four duels")
+    wait_until(
+        lambda: len(duels := running(stack)) == 4 and sum(d["featured"] for d in duels) == 1, "four duels"
+    )
     assert stack.inspect("duel")["llm"] == []
     ada = stack.socket()
     fight_by_plan(ada, role="mage", model="my-model")

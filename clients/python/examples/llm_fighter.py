@@ -42,10 +42,18 @@ def describe(state: State) -> str:
 def ask(situation: str) -> Any:
     body = {
         "model": MODEL,
-        "messages": [{"role": "system", "content": "You direct a fighter in a duel."}, {"role": "user", "content": situation}],
-        "response_format": {"type": "json_schema", "json_schema": {"name": "plan", "strict": True, "schema": SCHEMA}},
+        "messages": [
+            {"role": "system", "content": "You direct a fighter in a duel."},
+            {"role": "user", "content": situation},
+        ],
+        "response_format": {
+            "type": "json_schema",
+            "json_schema": {"name": "plan", "strict": True, "schema": SCHEMA},
+        },
     }
-    request = Request(f"{URL}/chat/completions", json.dumps(body).encode(), {"Content-Type": "application/json"})
+    request = Request(
+        f"{URL}/chat/completions", json.dumps(body).encode(), {"Content-Type": "application/json"}
+    )
     request.add_unredirected_header("Authorization", f"Bearer {os.environ.get('TICKSTONE_LLM_API_KEY', '')}")
     with urlopen(request, timeout=30) as response:
         text = json.load(response)["choices"][0]["message"]["content"] or ""

@@ -20,7 +20,9 @@ Array = NDArray[Any]
 
 HIDDEN, AGENTS, STEPS, EPOCHS, BATCH = 64, 256, 64, 2, 2048
 DISCOUNT, SMOOTHING, CLIP, ENTROPY, LEARNING_RATE = 0.99, 0.9, 0.2, 0.005, 3e-3
-OWN_HEALTH, OPPONENT_HEALTH, MEALS, MEAL_HEAL = map(FEATURES.index, ("health", "opponent_health", "meals", "meal_heal"))
+OWN_HEALTH, OPPONENT_HEALTH, MEALS, MEAL_HEAL = map(
+    FEATURES.index, ("health", "opponent_health", "meals", "meal_heal")
+)
 
 
 class Network:
@@ -54,7 +56,9 @@ class Network:
         by_score[rows, actions] -= push
         by_output = np.column_stack([by_score, values - returns]) / len(actions)
         by_hidden = by_output @ self.weights[2].T * (hidden > 0)
-        self._adam(rate, [observations.T @ by_hidden, by_hidden.sum(0), hidden.T @ by_output, by_output.sum(0)])
+        self._adam(
+            rate, [observations.T @ by_hidden, by_hidden.sum(0), hidden.T @ by_output, by_output.sum(0)]
+        )
 
     def _adam(self, rate: float, gradients: list[Array]) -> None:
         self._updates += 1
@@ -80,7 +84,18 @@ def play(network: Network, env: DuelVectorEnv, random: np.random.Generator) -> l
         actions = (chances / random.standard_exponential(chances.shape, np.float32).clip(1e-9)).argmax(1)
         after, rewards, over, _, info = env.step(actions)
         rewards += lead(after) - lead(observations)
-        steps.append((observations, masks, actions, chances[np.arange(AGENTS), actions], values, rewards, over, ~was_over))
+        steps.append(
+            (
+                observations,
+                masks,
+                actions,
+                chances[np.arange(AGENTS), actions],
+                values,
+                rewards,
+                over,
+                ~was_over,
+            )
+        )
         observations, masks, was_over = after, info["action_mask"], over
     *experience, values, rewards, over, real = (np.stack(column) for column in zip(*steps, strict=True))
 
@@ -96,7 +111,12 @@ def train(rounds: int) -> Network:
     random = np.random.default_rng(1)
     shapes = [(len(FEATURES), HIDDEN), (HIDDEN,), (HIDDEN, len(ACTIONS) + 1), (len(ACTIONS) + 1,)]
     scales = [0.3, 0, 0.01, 0]
-    network = Network([random.standard_normal(shape, np.float32) * scale for shape, scale in zip(shapes, scales, strict=True)])
+    network = Network(
+        [
+            random.standard_normal(shape, np.float32) * scale
+            for shape, scale in zip(shapes, scales, strict=True)
+        ]
+    )
     env = DuelVectorEnv(AGENTS, opponent="house")
     env.reset(seed=1)
     for round_ in range(rounds):

@@ -6,4 +6,13 @@ from tickstone.connection import Pending
 from tickstone.errors import ConnectionLostError, RefusedError, TickstoneError
 from tickstone.state import State
 
-__all__ = ["Agent", "Api", "ConnectionLostError", "Pending", "RefusedError", "State", "TickstoneError", "connect"]
+__all__ = [
+    "Agent",
+    "Api",
+    "ConnectionLostError",
+    "Pending",
+    "RefusedError",
+    "State",
+    "TickstoneError",
+    "connect",
+]

@@ -75,7 +75,11 @@ class Agent(Commands):
                 yield state
             elif not duel and not state.me.queued:
                 await self._join(role, kit_set, model)
-            elif duel and duel.phase in (DUEL_PHASE_ANNOUNCEMENT, DUEL_PHASE_COUNTDOWN) and duel.id != nonce_duel_id:
+            elif (
+                duel
+                and duel.phase in (DUEL_PHASE_ANNOUNCEMENT, DUEL_PHASE_COUNTDOWN)
+                and duel.id != nonce_duel_id
+            ):
                 # With a nonce of its own, the agent need not trust the server's dice.
                 nonce_duel_id = duel.id
                 self.set_nonce(secrets.token_hex(16))

@@ -14,7 +14,13 @@ from google.protobuf.message import Message
 
 from tickstone.errors import ConnectionLostError, RefusedError
 from tickstone.v1.duel_pb2 import Duel
-from tickstone.v1.http_pb2 import DuelsResponse, LeaderboardResponse, RouteResponse, SightResponse, TokenResponse
+from tickstone.v1.http_pb2 import (
+    DuelsResponse,
+    LeaderboardResponse,
+    RouteResponse,
+    SightResponse,
+    TokenResponse,
+)
 from tickstone.v1.replay_pb2 import Replay
 
 DEFAULT_URL = "http://127.0.0.1:7380"
@@ -52,7 +58,9 @@ class Api:
 
     async def duels(self, player: str = "", cursor: str = "") -> DuelsResponse:
         """A page of finished duels, newest first. Its `next` is the next page's cursor."""
-        return await self._call("/v1/duels?" + urlencode({"player": player, "cursor": cursor}), DuelsResponse())
+        return await self._call(
+            "/v1/duels?" + urlencode({"player": player, "cursor": cursor}), DuelsResponse()
+        )
 
     async def duel(self, duel_id: int) -> Duel:
         return await self._call(f"/v1/duels/{duel_id:d}", Duel())
@@ -100,4 +108,6 @@ def _refusal(response: HTTPError) -> RefusedError:
         error = json.load(response)["error"]
         return RefusedError(error["code"], error["message"])
     except (ValueError, KeyError, TypeError):
-        return RefusedError(f"http_{response.code}", f"{response.url} answered {response.code} {response.reason}")
+        return RefusedError(
+            f"http_{response.code}", f"{response.url} answered {response.code} {response.reason}"
+        )

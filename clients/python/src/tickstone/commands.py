@@ -139,7 +139,9 @@ class Commands(ABC):
     def forfeit(self) -> Pending:
         return self.send(pb.Command(forfeit=pb.Forfeit()))
 
-    def set_plan(self, approach: str = "balanced", style: str = "", prayer: str = "", eat_below_percent: int = 0) -> Pending:
+    def set_plan(
+        self, approach: str = "balanced", style: str = "", prayer: str = "", eat_below_percent: int = 0
+    ) -> Pending:
         """Has the house tactics fight by this plan between one's own commands."""
         plan = Plan(
             approach=_constant("APPROACH_", approach),

@@ -30,7 +30,9 @@ class Pending:
 
     def __init__(self, command: Command) -> None:
         self.command = command
-        self.outcome: asyncio.Future[CommandResult | TickstoneError] = asyncio.get_running_loop().create_future()
+        self.outcome: asyncio.Future[CommandResult | TickstoneError] = (
+            asyncio.get_running_loop().create_future()
+        )
 
     def __await__(self) -> Generator[Any, None, CommandResult]:
         outcome = yield from asyncio.shield(self.outcome).__await__()
@@ -42,7 +44,9 @@ class Pending:
 
 
 class Connection:
-    def __init__(self, url: str, hello: Hello, on_update: Callable[[Update], None], patience_seconds: float) -> None:
+    def __init__(
+        self, url: str, hello: Hello, on_update: Callable[[Update], None], patience_seconds: float
+    ) -> None:
         self.reconnects = 0
         self._url = "ws" + url.removeprefix("http") + "/v1/ws"
         self._hello = hello
@@ -97,7 +101,9 @@ class Connection:
             async with connect(self._url, subprotocols=[protocol], max_size=UPDATE_MAX_BYTES) as socket:
                 await socket.send(Command(hello=self._hello).SerializeToString())
                 while True:
-                    update = Update.FromString(await asyncio.wait_for(socket.recv(decode=False), SILENCE_SECONDS))
+                    update = Update.FromString(
+                        await asyncio.wait_for(socket.recv(decode=False), SILENCE_SECONDS)
+                    )
                     lost = None
                     if update.HasField("error"):
                         log.info("the server says: %s", update.error.message)
@@ -108,7 +114,9 @@ class Connection:
                         self._queue_unanswered()
                         writer = writer or asyncio.create_task(self._write(socket))
         except (OSError, WebSocketException) as cause:
-            return lost or ConnectionLostError("unreachable", f"lost {self._url}: {str(cause) or 'it fell silent'}")
+            return lost or ConnectionLostError(
+                "unreachable", f"lost {self._url}: {str(cause) or 'it fell silent'}"
+            )
         finally:
             if writer:
                 writer.cancel()

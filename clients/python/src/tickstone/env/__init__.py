@@ -11,7 +11,18 @@ from tickstone.env.live import Policy, play_live
 from tickstone.env.parallel import DuelParallelEnv
 
 gymnasium.register(
-    "tickstone/Duel-v0", entry_point="tickstone.env.gym:DuelEnv", vector_entry_point="tickstone.env.gym:DuelVectorEnv"
+    "tickstone/Duel-v0",
+    entry_point="tickstone.env.gym:DuelEnv",
+    vector_entry_point="tickstone.env.gym:DuelVectorEnv",
 )
 
-__all__ = ["ACTIONS", "FEATURES", "DuelEnv", "DuelParallelEnv", "DuelVectorEnv", "Duels", "Policy", "play_live"]
+__all__ = [
+    "ACTIONS",
+    "FEATURES",
+    "DuelEnv",
+    "DuelParallelEnv",
+    "DuelVectorEnv",
+    "Duels",
+    "Policy",
+    "play_live",
+]

@@ -4,7 +4,7 @@ import ctypes
 import os
 import weakref
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from gymnasium import spaces
@@ -26,7 +26,7 @@ Mask = NDArray[np.int8]
 Folders = Sequence[str | os.PathLike[str]]
 
 
-def observation_space() -> spaces.Box:
+def observation_space() -> spaces.Space[Any]:
     return spaces.Box(-1.0, 1.0, (len(FEATURES),), np.float32)
 
 
@@ -58,7 +58,9 @@ class Duels:
         folders = [os.fsencode(folder) for folder in (SHIPPED_CONTENT, *content)]
         loaded = call(library.env_content_load, (ctypes.c_char_p * len(folders))(*folders), len(folders))
         words = [word.encode() for word in (opponent, kit_set, roles[0], roles[1])]
-        self._handle = call(library.env_duels_new, loaded, count, *words, *(array.ctypes.data for array in self._arrays))
+        self._handle = call(
+            library.env_duels_new, loaded, count, *words, *(array.ctypes.data for array in self._arrays)
+        )
         weakref.finalize(self, library.env_duels_free, self._handle)
         self.reset(int.from_bytes(os.urandom(8)))
 

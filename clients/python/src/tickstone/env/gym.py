@@ -44,7 +44,9 @@ class DuelVectorEnv(VectorEnv[Observation, NDArray[np.int64], NDArray[Any]]):
     With `copy=False` the arrays returned are the same ones each time, overwritten by every step.
     """
 
-    def __init__(self, num_envs: int = 1, opponent: Opponent = "house", *, copy: bool = True, **options: Any) -> None:
+    def __init__(
+        self, num_envs: int = 1, opponent: Opponent = "house", *, copy: bool = True, **options: Any
+    ) -> None:
         if opponent == "agent" and num_envs % 2:
             raise ValueError("agents that fight each other must be an even number")
         self.duels = Duels(num_envs // 2 if opponent == "agent" else num_envs, opponent, **options)
@@ -67,12 +69,20 @@ class DuelVectorEnv(VectorEnv[Observation, NDArray[np.int64], NDArray[Any]]):
         self.duels.reset(seed, (options or {}).get("replay"))
         return self._out(self.duels.observations), self._info()
 
-    def step(self, actions: NDArray[np.int64]) -> tuple[Observation, NDArray[Any], NDArray[Any], NDArray[Any], Info]:
+    def step(
+        self, actions: NDArray[np.int64]
+    ) -> tuple[Observation, NDArray[Any], NDArray[Any], NDArray[Any], Info]:
         duels = self.duels
         duels.step(actions)
         # The time limit is a rule that has a winner, so no duel is ever truncated.
         truncated = np.zeros(self.num_envs, np.bool_)
-        return self._out(duels.observations), self._out(duels.rewards), self._out(duels.ended), truncated, self._info()
+        return (
+            self._out(duels.observations),
+            self._out(duels.rewards),
+            self._out(duels.ended),
+            truncated,
+            self._info(),
+        )
 
     def _out(self, array: NDArray[Any]) -> NDArray[Any]:
         return array.copy() if self._copy else array

@@ -29,7 +29,9 @@ async def play_live(agent: Agent, policy: Policy, role: str = "", kit_set: str =
             update = _whole_update(state)
             observation = np.zeros(len(FEATURES), np.float32)
             mask = np.zeros(len(ACTIONS), np.int8)
-            if not library.env_live_observe(content, update, len(update), observation.ctypes.data, mask.ctypes.data):
+            if not library.env_live_observe(
+                content, update, len(update), observation.ctypes.data, mask.ctypes.data
+            ):
                 continue
             packed = ctypes.create_string_buffer(COMMAND_MAX_BYTES)
             action = int(policy(observation, mask))

@@ -35,7 +35,9 @@ class DuelParallelEnv(ParallelEnv[str, Seen, int]):
     def action_space(self, agent: str) -> spaces.Space[Any]:
         return self.action_spaces[agent]
 
-    def reset(self, seed: int | None = None, options: Info | None = None) -> tuple[ByAgent[Seen], ByAgent[Info]]:
+    def reset(
+        self, seed: int | None = None, options: Info | None = None
+    ) -> tuple[ByAgent[Seen], ByAgent[Info]]:
         self.duels.reset(seed, (options or {}).get("replay"))
         self.agents = list(self.possible_agents)
         return self._seen(), {agent: {} for agent in self.agents}
@@ -57,6 +59,9 @@ class DuelParallelEnv(ParallelEnv[str, Seen, int]):
 
     def _seen(self) -> ByAgent[Seen]:
         return {
-            agent: {"observation": self.duels.observations[row].copy(), "action_mask": self.duels.masks[row].copy()}
+            agent: {
+                "observation": self.duels.observations[row].copy(),
+                "action_mask": self.duels.masks[row].copy(),
+            }
             for row, agent in enumerate(self.possible_agents)
         }
