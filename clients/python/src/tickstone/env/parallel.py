@@ -23,11 +23,13 @@ class DuelParallelEnv(ParallelEnv[str, Seen, int]):
         self.render_mode = None
         self.possible_agents = ["fighter_0", "fighter_1"]
         self.agents = []
-        self.observation_spaces = {
+        self.observation_spaces: dict[str, spaces.Space[Any]] = {
             agent: spaces.Dict(observation=observation_space(), action_mask=spaces.MultiBinary(len(ACTIONS)))
             for agent in self.possible_agents
         }
-        self.action_spaces = {agent: spaces.Discrete(len(ACTIONS)) for agent in self.possible_agents}
+        self.action_spaces: dict[str, spaces.Space[Any]] = {
+            agent: spaces.Discrete(len(ACTIONS)) for agent in self.possible_agents
+        }
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
