@@ -9,7 +9,7 @@ BUILD="gcc libc6-dev make pkg-config protobuf-compiler protobuf-c-compiler libpr
 libzmq3-dev libpq-dev libcurl4-openssl-dev libjansson-dev libyaml-dev libuv1-dev libwebsockets-dev
 libwebsockets-evlib-uv libhttp-parser-dev libsodium-dev libutf8proc-dev libzstd-dev uthash-dev"
 RUN="postgresql"
-TEST="check curl git python3-pytest python3-websockets python3-protobuf python3-psycopg2 python3-zmq python3-yaml
+TEST="check chromium curl git python3-pytest python3-websockets python3-protobuf python3-psycopg2 python3-zmq python3-yaml
 python3-jsonschema python3-venv"
 FUZZ="clang libclang-rt-dev"
 LINT="check clang-format clang-tidy shellcheck python3-venv"
@@ -41,6 +41,7 @@ packages_of() {
 is_met_otherwise() {
     case $1 in
     postgresql) [ -n "${TICKSTONE_DATABASE_URL:-}" ] || command -v initdb || ls /usr/lib/postgresql/*/bin/initdb ;;
+    chromium) [ -n "${TICKSTONE_TEST_CHROMIUM:-}" ] || command -v chromium ;;
     libcurl4-openssl-dev) pkg-config --exists libcurl ;;
     libclang-rt-dev) ls "$(clang -print-runtime-dir)"/libclang_rt.fuzzer* ;;
     *) false ;;

@@ -9,6 +9,7 @@ import { add, between, cross, dot, subtract, TURN, unit } from "./maths.js";
  * @property {string} colour
  * @property {number} size The width of a cord, or the radius of a glow.
  * @property {number} lift How much nearer the eye it counts as, when parts are sorted.
+ * @property {boolean} [outlined]
  *
  * @typedef {object} Shape
  * @property {number} [sides]
@@ -113,5 +114,12 @@ export class Model {
     const first = this.parts.length;
     build();
     for (const part of this.parts.slice(first)) part.points = part.points.map(move);
+  }
+
+  /** Gives a dark edge to the parts that `build` adds, so that bronze still shows against sandstone. @param {() => void} build */
+  outlined(build) {
+    const first = this.parts.length;
+    build();
+    for (const part of this.parts.slice(first)) part.outlined = true;
   }
 }

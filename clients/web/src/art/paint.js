@@ -97,7 +97,16 @@ export function paintModel(pen, model, at) {
   pen.lineCap = pen.lineJoin = "round";
   for (const { part, points, middle } of seen) {
     if (part.kind === "glow") paintGlow(pen, onScreen(middle), part.size * at.scale, part.colour);
-    if (part.kind === "cord" || part.kind === "plate") {
+    if (part.outlined && part.faces.length) {
+      Object.assign(pen, { strokeStyle: lit(part.colour, 0), lineWidth: Math.min(0.045 * at.scale, 4) });
+      pen.beginPath();
+      for (const face of part.faces)
+        trace(
+          pen,
+          [...face, face[0]].map((i) => onScreen(points[i])),
+        );
+      pen.stroke();
+    } else if (part.kind === "cord" || part.kind === "plate") {
       pen.strokeStyle = lit(part.colour, part.kind === "cord" ? 0.7 : 0.4);
       pen.lineWidth = part.size * at.scale;
       pen.beginPath();

@@ -6,6 +6,7 @@ import { BONE, blend, METALS, SHADE, STONE, WOOD } from "./palette.js";
 /** @typedef {(model: Model, seed: number) => void} Maker */
 
 const BARK = "#54391f";
+const DEADWOOD = "#93846f";
 
 /** @type {(colour: string, size: number, droop?: number) => Maker} */
 const broadleaf =
@@ -36,11 +37,11 @@ const broadleaf =
 
 /** @type {Maker} */
 function deadTree(model, seed) {
-  model.limb([0, 0, 0], [0.1, 2.3, 0], 0.22, 0.04, "#4a4038");
+  model.limb([0, 0, 0], [0.1, 2.3, 0], 0.22, 0.04, DEADWOOD);
   for (let i = 0; i < 5; i++) {
     const [x, y, z] = [Math.cos(i * 2.4 + seed) * 0.6, 0.9 + i * 0.24, Math.sin(i * 2.4 + seed) * 0.6];
-    model.limb([0.05, y, 0], [x, y + 0.35, z], 0.08, 0.045, "#4a4038", { sides: 4 });
-    model.limb([x, y + 0.33, z], [x * 1.2, y + 0.9, z * 1.2], 0.045, 0.005, "#4a4038", { sides: 4 });
+    model.limb([0.05, y, 0], [x, y + 0.35, z], 0.08, 0.045, DEADWOOD, { sides: 4 });
+    model.limb([x, y + 0.33, z], [x * 1.2, y + 0.9, z * 1.2], 0.045, 0.005, DEADWOOD, { sides: 4 });
   }
 }
 

@@ -131,7 +131,9 @@ export function addWeapon(model, { style, colour }, grip, aim, { nock, roll = 0 
   const forward = unit(aim);
   const edge = unit(cross([1, 0, -roll * forward[1]], forward));
   const build = Object.hasOwn(WEAPONS, style) ? WEAPONS[style] : WEAPONS.sword;
-  build({ model, edge, colour, nock, at: (along, out = 0) => add(add(grip, forward, along), edge, out) });
+  model.outlined(() =>
+    build({ model, edge, colour, nock, at: (along, out = 0) => add(add(grip, forward, along), edge, out) }),
+  );
 }
 
 const KITE = [

@@ -55,7 +55,7 @@ export function showDeath(game, killer) {
     },
     { class: "primary" },
   );
-  const cause = killer ? `Slain by ${killer}. ` : "";
+  const cause = killer && killer !== "unknown" ? `Slain by ${killer}. ` : "";
   fill(
     screen,
     el("h2", {}, "You have died"),

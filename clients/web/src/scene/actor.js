@@ -71,7 +71,7 @@ export class Actor {
     this.pace = mix(this.pace, moved > 0 ? 1 : 0, catchUp);
     this.shownHp = mix(this.shownHp, this.entity.hp, catchUp / 3);
     const attacking = now - this.attack.at < this.attack.lastsMs;
-    const towards = moved > 0 && !attacking ? to : faced && faced.#onPath;
+    const towards = moved > 0 && !attacking ? to : faced?.walk.to;
     if (!towards || this.entity.dead || (towards.x === place.x && towards.z === place.z)) return;
     const turn = Math.atan2(towards.x - place.x, towards.z - place.z) - this.heading;
     this.heading += (turn - Math.round(turn / TURN) * TURN) * catchUp;

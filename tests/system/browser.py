@@ -1,0 +1,127 @@
+"""Real Chromium for test_web.py, and what a visitor does in it."""
+
+import contextlib
+import os
+import shutil
+import site
+import sys
+
+from support import ROOT, unique_name, wait_until
+from support.waiting import PATIENCE_S
+
+# Notes the text that canvases draw and the herald shows, which can come and go between two looks.
+RECORDER = """
+window.drawn = new Set();
+window.heralded = [];
+const fillText = CanvasRenderingContext2D.prototype.fillText;
+CanvasRenderingContext2D.prototype.fillText = function (text, ...rest) {
+  drawn.add(text);
+  fillText.call(this, text, ...rest);
+};
+new MutationObserver((changes) => {
+  for (const { target, addedNodes } of changes)
+    if (target.id === "herald") heralded.push(...[...addedNodes].map((node) => node.textContent));
+}).observe(document, { childList: true, subtree: true });
+// Software drawing at full rate would take the processor from the server under test.
+window.requestAnimationFrame = (draw) => setTimeout(draw, 200);
+"""
+
+
+@contextlib.contextmanager
+def chromium():
+    site.addsitedir(str(ROOT / f"build/web/venv/lib/python3.{sys.version_info.minor}/site-packages"))
+    from playwright.sync_api import sync_playwright
+
+    program = os.environ.get("TICKSTONE_TEST_CHROMIUM") or shutil.which("chromium")
+    assert program, "install chromium, or name a browser in TICKSTONE_TEST_CHROMIUM"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+
+
+class Visitor:
+    """One tab with its own storage. `errors` has console errors, exceptions and requests to other hosts."""
+
+    def __init__(self, browser, stack):
+        self.stack = stack
+        self.errors = []
+        self.page = browser.new_page(viewport={"width": 1024, "height": 640})
+        self.page.set_default_timeout(PATIENCE_S * 1000)
+        self.page.add_init_script(RECORDER)
+        self.page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
+        self.page.on("pageerror", lambda error: self.errors.append(error.stack))
+        self.page.on("request", lambda sent: sent.url.startswith(stack.url) or self.errors.append(sent.url))
+
+    def open(self, path):
+        self.response = self.page.goto(self.stack.url + path)
+        return self
+
+    def button(self, name, within="body"):
+        return self.page.locator(within).get_by_role("button", name=name).first
+
+    def press(self, name, within="body"):
+        self.button(name, within).press("Enter")
+
+    def tab(self, name):
+        self.page.get_by_role("tab", name=name, exact=True).press("Enter")
+
+    def sees(self, text, within="body"):
+        self.page.locator(within).get_by_text(text).first.wait_for()
+
+    def until(self, script, argument=None):
+        return wait_until(lambda: self.page.evaluate(script, argument), script)
+
+    def sees_drawn(self, text):
+        self.until("text => drawn.has(text)", text)
+
+    def unlock(self):
+        self.page.get_by_label("Operator's token").fill(self.stack.operator_token)
+        self.page.keyboard.press("Enter")
+        return self
+
+    # On the play page
+
+    def register(self):
+        self.name = unique_name()
+        self.open("/play")
+        self.page.get_by_label("Name").fill(self.name)
+        self.page.get_by_label("Password").fill("a long password")
+        self.press("Register")
+        self.sees(self.name, "#vitals")
+        return self
+
+    @property
+    def me(self):
+        """As the server has it."""
+        return self.stack.inspect("tick", what="player", key=self.name)["self"]
+
+    def admin(self, action, **fields):
+        self.stack.admin(action, name=self.name, **fields)
+
+    def teleport(self, x, z):
+        self.admin("teleport", x=x, z=z)
+
+    def on_stage(self, body, argument=None):
+        """Waits until `body` gives something true. It may use the play page's `stage` and its `entities`."""
+        prelude = """const { stage } = await import("/src/play/main.js");
+            const entities = [...stage.scene.actors.values()].map((actor) => actor.entity);"""
+        return self.until(f"async (wanted) => {{ {prelude} {body} }}", argument)
+
+    def entity(self, **wanted):
+        return self.on_stage(
+            "return entities.find((e) => Object.keys(wanted).every((k) => e[k] === wanted[k]));", wanted
+        )
+
+    def click_place(self, x, z, **options):
+        """Waits for the camera to come to rest on the player, then clicks the ground."""
+        me = self.me
+        position = self.on_stage(
+            """const { place } = stage.camera;
+            return Math.hypot(place.x - wanted.me.x, place.z - wanted.me.z) < 0.03 && stage.camera.project(wanted);""",
+            {"x": x, "z": z, "me": {"x": me["x"], "z": me["z"]}},
+        )
+        self.page.locator("#stage").click(position=position, force=True, **options)
+
+    def target(self, slot):
+        return self.page.evaluate(
+            "s => Number(document.querySelector(`.target[data-slot='${s}']`)?.dataset.id ?? 0)", slot
+        )
