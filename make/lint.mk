@@ -2,7 +2,7 @@
 TOOLS := $(CURDIR)/build/tools
 PYTHON_TOOL := $(TOOLS)/python/bin/
 CONDA_TOOL := CONDA_PREFIX="$(TOOLS)/conda" PATH="$(TOOLS)/conda/bin:$$PATH"
-LINTS := lint-c lint-tidy lint-python lint-web lint-shell lint-proto
+LINTS := lint-c lint-tidy lint-python lint-web lint-shell lint-proto lint-breaking
 
 # $(call sources,PATTERN): the project's own files of one kind.
 sources = $(shell find .ci clients common deploy services tests $(wildcard examples) -type f -name '$(1)' \

@@ -1,0 +1,263 @@
+"""docs/limits.md against the programs, and the edges of limits that no service's own tests reach."""
+
+import contextlib
+import itertools
+import json
+import re
+import threading
+
+import psycopg2
+import pytest
+import websockets
+from support import ROOT, SocketPlayer, cli, request, unique_name, wait_until
+from support.bus import BusPeer
+from support.gateways import deaf_socket, extra_gateway
+from support.settings import services, settings_of
+from support.stack import write_content
+
+PAGE = (ROOT / "docs/limits.md").read_text()
+ROWS = [
+    [cell.strip() for cell in line.split("|")[1:-1]] for line in PAGE.splitlines() if line.startswith("| ")
+]
+# Any other setting that takes a number is a limit.
+NOT_LIMITS = {"--admin-port", "--port", "--world", "--tick-ms", "--house-wait-ticks", "--password-memory-kib"}
+UNITS = {"KiB": 1024, "MiB": 1024**2, "s": 1000}
+
+
+def stated_default(flag):
+    """The first figure of the flag's one row, in the flag's unit."""
+    values = [row[1] for row in ROWS if len(row) == 4 and f"`{flag}`" in row[2]]
+    assert len(values) == 1, f"docs/limits.md needs one row for {flag}"
+    figure, unit = re.match(r"([\d,]+) ?(\w*)", values[0]).groups()
+    return int(figure.replace(",", "")) * (UNITS.get(unit, 1) if flag.endswith(("-ms", "-bytes")) else 1)
+
+
+def test_the_page_has_each_setting_once_with_its_default():
+    limits = [
+        (setting.flag, int(setting.default))
+        for program in [*services(), "tickstone up"]
+        for setting in settings_of(program)
+        if setting.bounds and setting.flag not in NOT_LIMITS
+    ]
+    assert [(flag, stated_default(flag)) for flag, _ in limits] == limits
+    assert set(re.findall(r"`(--[a-z-]+)`", PAGE)) == {flag for flag, _ in limits}
+
+
+@pytest.fixture(scope="module")
+def shipped():
+    return json.loads(cli("content", "bundle").stdout)
+
+
+def test_the_page_has_the_shipped_figures_of_the_rules(shipped):
+    named = [
+        (found[1], found[2], row[1]) for row in ROWS if (found := re.fullmatch(r"`(\w+)\.(\w+)`", row[-2]))
+    ]
+    assert len(named) >= 8
+    for group, key, value in named:
+        assert value.startswith(f"{shipped['rules'][group][key]:,}"), key
+
+
+def faults(folder, files):
+    done = cli("content", "check", write_content(folder, files), status=None)
+    return done.stdout if done.returncode else ""
+
+
+KIT_SET = {"name": "K", "roles": [{"id": "melee", "loadouts": [{"id": "bare"}]}]}
+SECTIONS = {
+    "items": ("items", 20000, lambda n: {"id": f"x{n}", "name": "X", "type": "misc"}),
+    "npcs": ("npcs", 10000, lambda n: {"id": f"x{n}", "name": "X"}),
+    "stores": ("stores", 1000, lambda n: {"id": f"x{n}", "name": "X", "items": []}),
+    "stations": ("stations", 2000, lambda n: {"id": f"x{n}", "name": "X"}),
+    "resources": ("gathering", 2000, lambda n: {"id": f"x{n}", "name": "X"}),
+    "areas": ("world-areas", 1000, lambda n: {"id": f"x{n}", "name": "X", "bounds": [500, n, 500, n]}),
+    "arenas": ("duel-arenas", 64, lambda n: {"arenaId": 100 + n, "center": [500, 30 * n], "size": [20, 24]}),
+    "agents": ("agents", 256, lambda n: {"id": f"x{n}", "name": f"X{n}", "bio": "B", "style": "S"}),
+    "kitSets": ("kits", 100, lambda n: {"id": f"x{n}"} | KIT_SET),
+}
+
+
+@pytest.mark.parametrize("section", SECTIONS)
+def test_entries_in_a_section_of_content(shipped, tmp_path, section):
+    file, limit, make = SECTIONS[section]
+    entries = [make(n) for n in range(limit + 1 - len(shipped[section]))]
+    assert faults(tmp_path, {f"{file}.json": {section: entries[1:]}}) == ""
+    assert f"at most {limit}" in faults(tmp_path, {f"{file}.json": {section: entries}})
+
+
+def test_the_size_of_the_world(tmp_path):
+    def world(spawns=(), edge=10000, size=5):
+        area = {"id": "far", "name": "Far", "bounds": [9600, 0, edge, 400], "mobSpawns": spawns}
+        return faults(
+            tmp_path, {"world-areas.json": [area], "npcs.json": [{"id": "big", "name": "B", "size": size}]}
+        )
+
+    assert world() == ""
+    assert "10000" in world(edge=10001)
+    assert "5" in world(size=6)
+    areas = json.loads(cli("content", "bundle").stdout)["areas"]
+    room = 100000 - sum(
+        each["maxCount"] for area in areas for each in area.get("npcs", []) + area.get("mobSpawns", [])
+    )
+    assert world([["chicken", [9800, 200], room, 200]]) == ""
+    assert "100000 NPCs" in world([["chicken", [9800, 200], room + 1, 200]])
+
+
+def test_folders_within_content(tmp_path):
+    assert faults(tmp_path, {"items/a/b/c/x.json": []}) == ""
+    assert "4 folders deep" in faults(tmp_path, {"items/a/b/c/d/x.json": []})
+
+
+def test_faults_listed(tmp_path):
+    def report(count):
+        return faults(tmp_path, {"items.json": [{"id": f"x{n}", "type": "misc"} for n in range(count)]})
+
+    assert (report(1000).count("missing"), "more faults" in report(1000)) == (1000, False)
+    assert (report(1001).count("missing"), "and 1 more faults" in report(1001)) == (1000, True)
+
+
+def test_the_length_of_the_operators_token(new_service):
+    for length in (15, 201):
+        refused = new_service("world", env={"operator_token": "t" * length})
+        assert (refused.wait() != 0, "16 to 200" in refused.output) == (True, True)
+    for length in (16, 200):
+        service = new_service("world", env={"operator_token": "t" * length})
+        assert request("GET", service.admin_url + "/inspect", token="t" * length).status == 200
+        service.stop()
+
+
+@pytest.fixture(scope="module")
+def stack(new_module_stack):
+    return new_module_stack(env={"house_agents": 0, "bus_timeout_ms": 600000})
+
+
+def test_the_operators_bodies(stack):
+    for route, body, limit in [
+        ("accounts", '{"names":["padded"]}', 1 << 20),
+        ("content", '{"checkOnly":true}', 48 << 20),
+    ]:
+        path, token = f"/v1/admin/{route}", stack.operator_token
+        assert stack.http("POST", path, body=body.ljust(limit), token=token).status == 200
+        assert stack.http("POST", path, token=token, headers={"Content-Length": limit + 1}).status == 413
+
+
+@pytest.mark.parametrize(
+    ("tool", "argument", "limit"),
+    [("wait", "seconds", 25), ("wait", "ticks", 100), ("leaderboard", "limit", 50)],
+)
+def test_arguments_of_mcp_tools(stack, tool, argument, limit):
+    def is_refused(value):
+        arguments = ({"ticks": 1, "seconds": 1} if tool == "wait" else {}) | {argument: value}
+        call = {
+            "jsonrpc": "2.0",
+            "id": 1,
+            "method": "tools/call",
+            "params": {"name": tool, "arguments": arguments},
+        }
+        return stack.http("POST", "/mcp", call, token=stack.account("caller")).ok()["result"]["isError"]
+
+    assert (is_refused(limit), is_refused(limit + 1)) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("queue", "limit", "table", "kind", "fields"),
+    [
+        ("reports", 16, "death_locks", "DeathLocksRequest", {}),
+        ("reads", 256, "duels", "DuelsRequest", {}),
+        ("accounts", 20000, "ratings", "GetRatings", {"accounts": [1]}),
+    ],
+)
+def test_requests_that_wait_for_the_database(stack, queue, limit, table, kind, fields):
+    def waiting():
+        return stack.inspect("store")["waiting"][queue]
+
+    with (
+        contextlib.closing(BusPeer(stack.data_dir, "store")) as store,
+        contextlib.closing(psycopg2.connect(stack.database_url)) as blocker,
+    ):
+        blocker.cursor().execute(f"LOCK {table}")
+        for _ in range(2):
+            store.send(kind, fields)
+        wait_until(
+            lambda: stack.sql("SELECT count(*) FROM pg_locks WHERE NOT granted") == [(2,)], "both connections"
+        )
+        for _ in range(limit):
+            store.send(kind, fields)
+        assert store.refusal(kind, **fields) == "busy"
+        assert waiting() == limit
+        # Quicker than letting them all run.
+        if limit > 1000:
+            stack.kill("store", wait=False)
+    stack.wait_ready()
+
+
+def test_lists_without_pages_stop_at_1000_rows(new_stack):
+    stack = new_stack(without=["world", "tick", "duel", "gateway"], env={"bus_timeout_ms": 600000})
+    wait_until(lambda: stack.is_ready("store"), "store")
+    with contextlib.closing(BusPeer(stack.data_dir, "store")) as store:
+        for first, last in ((1, 1000), (1001, 1001)):
+            stack.sql(
+                """CREATE TEMPORARY TABLE new AS SELECT generate_series(%s, %s) AS n;
+                INSERT INTO content_versions (version, hash, note, packed) SELECT n, '', '', '' FROM new;
+                INSERT INTO accounts (id, name) OVERRIDING SYSTEM VALUE SELECT n, 'p' || n FROM new;
+                INSERT INTO characters (account_id, name, world) SELECT n, 'p' || n, 1 FROM new;
+                INSERT INTO death_locks (player_id, gravestone_id, position, zone_type, items, kept_items,
+                                         killed_by, recovered, created_at)
+                SELECT n, '', '{"x": 0, "z": 0}', 'safe_area', '[]', '[]', '', false, to_timestamp(n) FROM new""",
+                [first, last],
+            )
+            versions = [each["version"] for each in store.ask("ContentVersionsRequest")["versions"]]
+            assert versions == list(range(last, last - 1000, -1))
+            locked = [each["player"] for each in store.ask("DeathLocksRequest")["locks"]]
+            assert locked == [f"p{n}" for n in range(1, 1001)]
+
+
+def test_one_abusive_client_holds_up_no_tick_and_no_other_client(stack):
+    """The abuse goes on until the bystander is done, so nothing of the bystander's can have waited for its end."""
+    gateway = extra_gateway(stack, max_output_bytes=16384)
+    bystander = SocketPlayer(gateway.url, token=stack.account(unique_name()))
+    token = stack.account(unique_name())
+    is_over = threading.Event()
+    statuses = []
+    commands = [json.dumps({"move": {"x": 9000 - n, "z": 9000}}) for n in range(200)] + ["{", "[" * 4000]
+
+    def flood_a_socket():
+        for _ in itertools.takewhile(lambda _: not is_over.is_set(), range(1000)):
+            abuser = SocketPlayer(gateway.url, greet=False)
+            with contextlib.suppress(websockets.ConnectionClosed, websockets.InvalidState):
+                for frame in [json.dumps({"hello": {"token": token}}), *commands * 10]:
+                    abuser.send_raw(frame)
+            abuser.drop()
+
+    def flood_http():
+        for _ in itertools.takewhile(lambda _: not is_over.is_set(), range(100000)):
+            statuses.append(
+                request("POST", gateway.url + "/v1/me/commands", body=commands[0], token=token).status
+            )
+
+    def closed(cause):
+        return gateway.metrics()[f'tickstone_gateway_closed_total{{cause="{cause}"}}']
+
+    floods = [threading.Thread(target=flood) for flood in (flood_a_socket, flood_http)]
+    answered = []
+    with deaf_socket(gateway.url, {"token": stack.account(unique_name())}):
+        for flood in floods:
+            flood.start()
+        try:
+
+            def has_seen_it_all():
+                answered.append(bystander.do(chat={"text": str(len(answered))})["tick"])
+                return len(answered) >= 20 and closed("flood") and closed("slow") and 429 in statuses
+
+            wait_until(has_seen_it_all, "each kind of abuse to be turned away")
+            assert all(flood.is_alive() for flood in floods)
+        finally:
+            is_over.set()
+            for flood in floods:
+                flood.join()
+
+    bystander.drop()
+    ticks = [update["tick"] for update in bystander.updates]
+    assert ticks == list(range(ticks[0], ticks[0] + len(ticks)))
+    assert not any(update["snapshot"] or update["paused"] for update in bystander.updates[1:])
+    said = [(event["tick"], event["text"]) for event in bystander.events("chat")]
+    assert said == [(tick, str(number)) for number, tick in enumerate(answered)]
