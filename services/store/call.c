@@ -78,7 +78,7 @@ void call_answer_json(call *c, const script *s)
     if (answer)
         bus_reply(b, c->origin, answer);
     else
-        bus_fail(b, c->origin, "internal", "the database holds a row that cannot be read: %s", why.text);
+        call_refuse_damaged(c, &why);
 }
 
 void call_ask(store *st, const bus_message *message, database *d, script *s,
@@ -87,4 +87,11 @@ void call_ask(store *st, const bus_message *message, database *d, script *s,
     call *c = call_new(st, message);
     c->answer_type = answer_type;
     call_run(c, d, s, call_answer_json);
+}
+
+void call_refuse_damaged(call *c, const problem *why)
+{
+    log_error(c->store->log, "a stored row cannot be read: %s", why->text);
+    bus_fail(c->store->bus, c->origin, "internal", "the database holds a row that cannot be read: %s",
+             why->text);
 }

@@ -20,6 +20,7 @@ enum {
 #define LOCK_MIGRATIONS "pg_advisory_xact_lock(7380, 1)"
 #define LOCK_TAKING "pg_advisory_xact_lock(7380, 2)"
 #define LOCK_RATINGS "pg_advisory_xact_lock(7380, 3)"
+#define LOCK_CONTENT "pg_advisory_xact_lock(7380, 5)"
 
 typedef struct {
     const char *sql;

@@ -14,6 +14,11 @@ static const char FORGET_REPLAYS[] =
     "DELETE FROM replays WHERE duel IN (SELECT duel FROM replays"
     " WHERE house_only AND stored_at < now() - make_interval(days => $1) LIMIT 5000)";
 
+/* Any other encoding would reject a batch for one character that a player chose, and so stop its world. */
+static const char CHECK_ENCODING[] = "DO $$ BEGIN IF getdatabaseencoding() NOT IN ('UTF8', 'SQL_ASCII') THEN"
+                                     " RAISE 'its encoding is %: create the database with ENCODING UTF8', "
+                                     "getdatabaseencoding(); END IF; END $$";
+
 static void mark_away(store *st, const char *cause)
 {
     problem before = st->waiting_for;
@@ -129,6 +134,7 @@ static void survey(void *context)
     } else {
         script_add(s, "SELECT split_part(current_setting('server_version'), ' ', 1),"
                       " current_setting('fsync')::boolean, current_setting('is_superuser')::boolean");
+        script_add(s, CHECK_ENCODING);
         schema_migrate(s);
     }
     database_run(st->health, s, st->migrated ? on_surveyed : on_migrated, st);

@@ -1,4 +1,4 @@
-/* Duels, replays, ratings, worlds and content versions. */
+/* Reading duels, replays, ratings and worlds. */
 #include "services/store/glicko.h"
 #include "services/store/paging.h"
 #include "services/store/replay_packing.h"
@@ -31,30 +31,6 @@ static const char READ_RATINGS[] =
     " FROM unnest($2::integer[]) WITH ORDINALITY n (account, place) LEFT JOIN accounts a ON a.id = n.account"
     " LEFT JOIN ratings r ON kind = 'agent' AND r.name = a.name ORDER BY place))";
 
-#define VERSION_JSON                                                                    \
-    "json_build_object('version', version, 'hash', hash, 'note', note, 'publishedAt', " \
-    "rfc3339(published_at))"
-
-static const char STORE_CONTENT[] =
-    "WITH stored AS (INSERT INTO content_versions (version, hash, note, packed) SELECT $1::bigint, $2, $3, $4"
-    "  WHERE $1 = 1 + (SELECT coalesce(max(version), 0) FROM content_versions)"
-    "  ON CONFLICT DO NOTHING RETURNING version, hash, note, published_at),"
-    " audited AS (INSERT INTO audit_events (action, details) SELECT 'CONTENT_PUBLISHED', " VERSION_JSON
-    "  FROM stored)"
-    " SELECT json_build_object('version', " VERSION_JSON ") FROM stored";
-
-static const char LOAD_CONTENT[] = "SELECT " VERSION_JSON ", packed FROM content_versions"
-                                   " WHERE $1::bigint IN (0, version) ORDER BY version DESC LIMIT 1";
-
-static const char READ_VERSIONS[] = "SELECT json_build_object('versions', ARRAY(SELECT " VERSION_JSON
-                                    " FROM content_versions ORDER BY version DESC LIMIT 1000))";
-
-static void refuse_damaged(call *c, const problem *why)
-{
-    log_error(c->store->log, "a stored row cannot be read: %s", why->text);
-    bus_fail(c->store->bus, c->origin, "internal", "%s", why->text);
-}
-
 /* One row more than the page was asked for, to tell whether another page follows. */
 static void on_duels_read(call *c, const script *s)
 {
@@ -68,7 +44,7 @@ static void on_duels_read(call *c, const script *s)
         Pb__Duel *duel = message_unpack(&pb__duel__descriptor, PQgetvalue(rows, row, 0),
                                         (size_t)PQgetlength(rows, row, 0), &c->memory, &why);
         if (!duel) {
-            refuse_damaged(c, &why);
+            call_refuse_damaged(c, &why);
             return;
         }
         answer.duels[answer.n_duels++] = duel;
@@ -136,7 +112,7 @@ static void on_replay_read(call *c, const script *s)
         replay_expand(PQgetvalue(rows, 0, 1), (size_t)PQgetlength(rows, 0, 1), &replay, &why))
         bus_reply_bytes(c->store->bus, c->origin, &pb__replay__descriptor, replay.data, replay.size);
     else
-        refuse_damaged(c, &why);
+        call_refuse_damaged(c, &why);
     buffer_free(&replay);
 }
 
@@ -200,59 +176,6 @@ static void on_get_ratings(void *context, const bus_message *message)
     call_ask(st, message, st->accounts, s, &bus__ratings__descriptor);
 }
 
-static void on_store_content(void *context, const bus_message *message)
-{
-    store *st = context;
-    const Bus__StoredContent *request = message->body;
-    if (!request->version) {
-        bus_fail(st->bus, message->origin, "bad_request", "the content has no version");
-        return;
-    }
-    script *s = script_new();
-    script_add(s, STORE_CONTENT);
-    script_integer(s, request->version->version);
-    script_text(s, request->version->hash);
-    script_text(s, request->version->note);
-    script_bytes(s, request->packed.data, request->packed.len);
-    call *c = call_new(st, message);
-    c->answer_type = &bus__stored_content__descriptor;
-    c->error_code = "conflict";
-    c->error_message = "that is not the next content version";
-    call_run(c, st->reads, s, call_answer_json);
-}
-
-static void on_content_loaded(call *c, const script *s)
-{
-    const PGresult *rows = call_rows(s);
-    if (PQntuples(rows) == 0) {
-        bus_fail(c->store->bus, c->origin, "not_found", "no such content version is stored");
-        return;
-    }
-    problem why;
-    Bus__StoredContent answer = BUS__STORED_CONTENT__INIT;
-    answer.version = cell_message(rows, 0, 0, &pb__content_version__descriptor, &c->memory, &why);
-    answer.packed.data = (uint8_t *)PQgetvalue(rows, 0, 1);
-    answer.packed.len = (size_t)PQgetlength(rows, 0, 1);
-    if (answer.version)
-        bus_reply(c->store->bus, c->origin, &answer.base);
-    else
-        refuse_damaged(c, &why);
-}
-
-static void on_load_content(void *context, const bus_message *message)
-{
-    const Bus__LoadContent *request = message->body;
-    read_by_number(context, message, LOAD_CONTENT, request->version, on_content_loaded);
-}
-
-static void on_content_versions(void *context, const bus_message *message)
-{
-    store *st = context;
-    script *s = script_new();
-    script_add(s, READ_VERSIONS);
-    call_ask(st, message, st->reads, s, &pb__content_versions_response__descriptor);
-}
-
 void history_serve(store *st)
 {
     static const bus_handler HANDLERS[] = {
@@ -262,9 +185,6 @@ void history_serve(store *st)
         {&pb__leaderboard_request__descriptor, on_leaderboard, false},
         {&pb__worlds_request__descriptor, on_worlds, false},
         {&bus__get_ratings__descriptor, on_get_ratings, false},
-        {&bus__stored_content__descriptor, on_store_content, false},
-        {&bus__load_content__descriptor, on_load_content, false},
-        {&pb__content_versions_request__descriptor, on_content_versions, false},
     };
     bus_handle(st->bus, HANDLERS, COUNT_OF(HANDLERS), st);
 }

@@ -1,5 +1,4 @@
-/* The operator's requests: moderation, audits, and the state of the services. */
-#include "service/message_json.h"
+/* The operator's requests: moderation and audits. */
 #include "services/store/paging.h"
 
 enum {
@@ -108,118 +107,6 @@ static void on_audit_events(void *context, const bus_message *message)
     call_ask(st, message, st->reports, s, &pb__audit_events_response__descriptor);
 }
 
-static Pb__ServiceStatus *status_of(const Bus__PeerInfo *info, region *memory)
-{
-    Pb__ServiceStatus *status = message_new(&pb__service_status__descriptor, memory);
-    status->name = info->role;
-    status->instance = info->name;
-    status->world = info->world;
-    status->pid = info->pid;
-    status->ready = info->ready;
-    status->waiting_for = info->waiting_for;
-    status->admin = info->admin_url;
-    status->version = info->version;
-    return status;
-}
-
-static void on_services(void *context, const bus_message *message)
-{
-    store *st = context;
-    region memory = {0};
-    VECTOR(Pb__ServiceStatus *) all = {0};
-    Pb__ServiceStatus postgres = PB__SERVICE_STATUS__INIT;
-    postgres.name = postgres.instance = "postgres";
-    postgres.ready = st->database_up;
-    postgres.pid = st->database_up ? st->postgres_pid : 0;
-    postgres.waiting_for = st->database_up ? "" : st->waiting_for.text;
-    postgres.version = st->postgres_version;
-    *vector_push(&all) = &postgres;
-    *vector_push(&all) = status_of(bus_self(st->bus), &memory);
-    for (bus_peer p = bus_next_peer(st->bus, BUS_NO_PEER); p != BUS_NO_PEER; p = bus_next_peer(st->bus, p))
-        *vector_push(&all) = status_of(bus_peer_info(st->bus, p), &memory);
-    Pb__ServicesResponse answer = PB__SERVICES_RESPONSE__INIT;
-    answer.services = all.items;
-    answer.n_services = all.count;
-    bus_reply(st->bus, message->origin, &answer.base);
-    vector_free(&all);
-    region_free(&memory);
-}
-
-static bool is_wanted(const Bus__PeerInfo *info, const Pb__InspectRequest *request)
-{
-    const char *service_name = request->service;
-    return (!service_name[0] || strcmp(info->role, service_name) == 0 ||
-            strcmp(info->name, service_name) == 0) &&
-           (!request->instance[0] || strcmp(info->name, request->instance) == 0) &&
-           (!request->world || !info->world || info->world == request->world);
-}
-
-/* The one of the lowest world, among those that fit. */
-static bus_peer find_peer(const bus *b, const Pb__InspectRequest *request)
-{
-    bus_peer best = BUS_NO_PEER;
-    for (bus_peer p = bus_next_peer(b, BUS_NO_PEER); p != BUS_NO_PEER; p = bus_next_peer(b, p)) {
-        const Bus__PeerInfo *info = bus_peer_info(b, p);
-        if (is_wanted(info, request) && (best == BUS_NO_PEER || info->world < bus_peer_info(b, best)->world))
-            best = p;
-    }
-    return best;
-}
-
-typedef struct {
-    bus *bus;
-    bus_origin origin;
-} relay;
-
-static void on_inspected(void *context, const bus_message *answer)
-{
-    relay *r = context;
-    if (answer->error_code)
-        bus_fail(r->bus, r->origin, answer->error_code, "%s", answer->error_message);
-    else
-        bus_reply_bytes(r->bus, r->origin, &bus__inspect_answer__descriptor, answer->bytes, answer->size);
-    free(r);
-}
-
-static void inspect_self(store *st, bus_origin origin, const json_t *query, buffer *text)
-{
-    problem why;
-    json_t *state = service_inspect(st->service, query, &why);
-    if (!state) {
-        bus_fail(st->bus, origin, "not_found", "%s", why.text);
-        return;
-    }
-    json_append_value(text, state);
-    json_decref(state);
-    Bus__InspectAnswer answer = BUS__INSPECT_ANSWER__INIT;
-    answer.json = buffer_text(text);
-    bus_reply(st->bus, origin, &answer.base);
-}
-
-static void on_inspect(void *context, const bus_message *message)
-{
-    store *st = context;
-    const Pb__InspectRequest *request = message->body;
-    json_t *query = json_pack("{s:s*,s:s*}", "what", request->what[0] ? request->what : NULL, "key",
-                              request->key[0] ? request->key : NULL);
-    buffer text = {0};
-    bus_peer peer = find_peer(st->bus, request);
-    if (is_wanted(bus_self(st->bus), request)) {
-        inspect_self(st, message->origin, query, &text);
-    } else if (peer == BUS_NO_PEER) {
-        bus_fail(st->bus, message->origin, "not_found", "no running service fits; `status` lists them");
-    } else {
-        json_append_value(&text, query);
-        Bus__InspectRequest onward = BUS__INSPECT_REQUEST__INIT;
-        onward.query_json = buffer_text(&text);
-        relay *r = memory_copy(&(relay){st->bus, message->origin}, sizeof(relay));
-        bus_request(st->bus, peer, &onward.base,
-                    &(bus_call){.done = on_inspected, .context = r, .trace = message->origin.trace});
-    }
-    buffer_free(&text);
-    json_decref(query);
-}
-
 void operator_serve(store *st)
 {
     static const bus_handler HANDLERS[] = {
@@ -229,8 +116,6 @@ void operator_serve(store *st)
         {&pb__ledger_request__descriptor, on_ledger, false},
         {&pb__death_locks_request__descriptor, on_death_locks, false},
         {&pb__audit_events_request__descriptor, on_audit_events, false},
-        {&pb__services_request__descriptor, on_services, false},
-        {&pb__inspect_request__descriptor, on_inspect, false},
     };
     bus_handle(st->bus, HANDLERS, COUNT_OF(HANDLERS), st);
 }

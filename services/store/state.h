@@ -56,6 +56,8 @@ void call_answer_json(call *c, const script *s);
 /* The whole of a request whose script always gives such a cell. */
 void call_ask(store *st, const bus_message *message, database *d, script *s,
               const ProtobufCMessageDescriptor *answer_type);
+/* Logs, and answers, that a stored row does not fit its message. */
+void call_refuse_damaged(call *c, const problem *why);
 /* The rows of the last statement. */
 const PGresult *call_rows(const script *s);
 
@@ -63,6 +65,8 @@ const PGresult *call_rows(const script *s);
 void accounts_serve(store *st);
 void history_serve(store *st);
 void operator_serve(store *st);
+void peers_serve(store *st);
+void versions_serve(store *st);
 
 /* Starts watching the database: migrations, the survey of worlds, and the retention of replays. */
 void health_start(store *st);

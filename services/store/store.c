@@ -180,6 +180,8 @@ store *store_new(service *s, const store_options *options)
     accounts_serve(st);
     history_serve(st);
     operator_serve(st);
+    peers_serve(st);
+    versions_serve(st);
     health_start(st);
     st->drain_timer = timer_new(loop, stop_once_worlds_have, st);
     return st;

@@ -314,6 +314,19 @@ def test_registering_and_logging_in(stack, store):
     assert store.refusal("LoginRequest", name=unique_name(), password="long enough") == "bad_credentials"
 
 
+def test_one_stranger_cannot_lock_an_owner_out(new_stack):
+    stack = new_stack(gateways=3, env={"trusted_edge": "127.0.0.1", "password_memory_kib": 64})
+    stack.http("POST", "/v1/accounts", {"name": "ada", "password": "long enough"}).ok()
+
+    def log_in(address, password, gateway=0):
+        body, headers = {"name": "ada", "password": password}, {"X-Forwarded-For": address}
+        return stack.http("POST", "/v1/tokens", body, gateway=gateway, headers=headers).status
+
+    for gateway in range(3):
+        assert [log_in("203.0.113.1", "a guess", gateway) for _ in range(10)] == [401] * 10
+    assert log_in("203.0.113.2", "long enough") == 200
+
+
 def test_accounts_are_made_all_or_none(stack, store):
     stem = unique_name()
     names = [f"{stem}-{number}" for number in range(10001)]
@@ -403,6 +416,12 @@ def test_stores_that_start_together_migrate_once_and_refuse_a_newer_schema(stack
     for each in [*stores, new_service("store", env={"database_url": url})]:
         assert each.wait() == 1
         assert "schema version 1000" in each.output
+
+
+def test_a_database_that_cannot_hold_all_text_is_not_used(stack, new_service):
+    stack.sql("CREATE DATABASE latin ENCODING LATIN1 LOCALE 'C' TEMPLATE template0")
+    url = psycopg2.extensions.make_dsn(stack.database_url, dbname="latin")
+    new_service("store", env={"database_url": url}).wait_for_output("its encoding is LATIN1")
 
 
 def test_a_missing_or_malformed_database_is_named(new_service, tmp_path):
