@@ -1,6 +1,6 @@
 #include "replica/replica.h"
 
-#include "content/load.h"
+#include "replica/draft.h"
 #include "tickstone/bus/v1/world.pb-c.h"
 
 #include <stdlib.h>
@@ -23,41 +23,98 @@ struct replica {
     uint32_t seen_version;
     char seen_hash[HASH_TEXT_BYTES];
     bool fetching;
+    struct loading *loading; /* NULL unless a bundle is on the thread pool */
 };
+
+/* A large bundle takes longer than a tick to read. This may outlive its replica. */
+typedef struct loading {
+    uv_work_t work;
+    replica *owner; /* NULL once that has gone */
+    buffer bundle;
+    draft draft;
+} loading;
+
+/* Whoever published is answered once every world has said this. */
+static void tell_version(replica *r)
+{
+    Bus__ContentAnnouncement in_use = BUS__CONTENT_ANNOUNCEMENT__INIT;
+    in_use.version = r->version;
+    in_use.hash = r->seen_hash;
+    bus_send(service_bus(r->service), r->world, &in_use.base, 0);
+}
+
+static void adopt(replica *r, const content *next)
+{
+    const content *previous = r->content;
+    r->content = next;
+    r->version = r->seen_version;
+    log_info(service_log(r->service), "using content version %u", r->version);
+    if (r->changed)
+        r->changed(r->context, next, r->version);
+    content_release(previous);
+    tell_version(r);
+}
+
+static void load(uv_work_t *work)
+{
+    loading *l = work->data;
+    draft_load(&l->draft, l->bundle.data, l->bundle.size);
+}
+
+static void start_loading(loading *l);
+
+static void on_loaded(uv_work_t *work, int status UNUSED)
+{
+    loading *l = work->data;
+    replica *r = l->owner;
+    if (r && l->draft.content) {
+        const content *next = draft_settle(&l->draft, r->symbols);
+        if (!next) {
+            draft_free(&l->draft);
+            start_loading(l);
+            return;
+        }
+        adopt(r, next);
+    } else if (r) {
+        log_error(service_log(r->service), "content version %u cannot be used: %s", r->seen_version,
+                  l->draft.why.text);
+    }
+    if (r)
+        r->loading = NULL;
+    draft_free(&l->draft);
+    buffer_free(&l->bundle);
+    free(l);
+}
+
+static void start_loading(loading *l)
+{
+    draft_begin(&l->draft, l->owner->symbols);
+    uv_queue_work(service_loop(l->owner->service), &l->work, load, on_loaded);
+}
 
 static void take_bundle(void *context, const bus_message *message)
 {
     replica *r = context;
-    logger *log = service_log(r->service);
     r->fetching = false;
     if (message->error_code) {
-        log_warning(log, "could not fetch the content: %s", message->error_message);
+        log_warning(service_log(r->service), "could not fetch the content: %s", message->error_message);
         return;
     }
     const Bus__ContentBundle *bundle = message->body;
     r->seen_version = bundle->version;
     snprintf(r->seen_hash, sizeof r->seen_hash, "%s", bundle->hash);
 
-    problem why;
-    const content *next = content_from_bundle(r->symbols, bundle->json.data, bundle->json.len, &why);
-    if (!next) {
-        log_error(log, "content version %u cannot be used: %s", bundle->version, why.text);
-        return;
-    }
-    const content *previous = r->content;
-    r->content = next;
-    r->version = bundle->version;
-    log_info(log, "using content version %u", r->version);
-    if (r->changed)
-        r->changed(r->context, next, r->version);
-    content_release(previous);
+    loading *l = r->loading = memory_new(1, sizeof *l);
+    *l = (loading){.work.data = l, .owner = r};
+    buffer_append(&l->bundle, bundle->json.data, bundle->json.len);
+    start_loading(l);
 }
 
 static void take_announcement(void *context, const bus_message *message)
 {
     replica *r = context;
     const Bus__ContentAnnouncement *announced = message->body;
-    if (message->origin.peer != r->world || r->fetching || announced->version == 0)
+    if (message->origin.peer != r->world || r->fetching || r->loading || announced->version == 0)
         return;
     /* A restored database may reuse a version's number, so the hash counts too. */
     if (announced->version == r->seen_version && strcmp(announced->hash, r->seen_hash) == 0)
@@ -91,6 +148,8 @@ void replica_free(replica *r)
 {
     if (!r)
         return;
+    if (r->loading)
+        r->loading->owner = NULL;
     content_release(r->content);
     symbols_free(r->symbols);
     free(r);

@@ -1,4 +1,5 @@
-/* A service's copy of the content, kept at the version that the world service announces. */
+/* A service's copy of the content, kept at the version that the world service announces. A new
+ * version is read on the thread pool, so the loop goes on meanwhile. */
 #pragma once
 
 #include "content/content.h"

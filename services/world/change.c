@@ -7,7 +7,7 @@
 
 enum {
     STORE_TIMEOUT_MS = 20000,
-    REPLICA_WAIT_MS = 3000,
+    REPLICA_WAIT_MS = 10000,
     NOTE_MAX_CHARACTERS = 200,
 };
 
@@ -34,7 +34,7 @@ typedef struct change {
     buffer differences;
 
     Pb__PublishResponse answer;
-    VECTOR(bus_peer) awaited; /* tick processes that have yet to fetch it */
+    VECTOR(bus_peer) awaited; /* tick processes that do not use it yet */
     timer *patience;
 } change;
 
@@ -118,7 +118,7 @@ static void await_replicas(change *c)
     timer_start(c->patience, c->awaited.count ? REPLICA_WAIT_MS : 0, 0);
 }
 
-void changes_note_fetch(world *w, bus_peer peer)
+void changes_stop_awaiting(world *w, bus_peer peer)
 {
     change *c = w->change;
     for (uint32_t i = 0; c && i < c->awaited.count; i++)

@@ -67,7 +67,15 @@ static void send_content(void *context, const bus_message *message)
     else
         bundle.json.data = (uint8_t *)content_bundle(w->current->content, &bundle.json.len);
     bus_reply(w->bus, message->origin, &bundle.base);
-    changes_note_fetch(w, message->origin.peer);
+}
+
+/* A replica sends the announcement back once it uses that version. */
+static void take_echo(void *context, const bus_message *message)
+{
+    world *w = context;
+    const Bus__ContentAnnouncement *in_use = message->body;
+    if (w->current && in_use->version == w->current->version)
+        changes_stop_awaiting(w, message->origin.peer);
 }
 
 static void peer_changed(void *context, bus_peer peer, const Bus__PeerInfo *info UNUSED)
@@ -80,7 +88,7 @@ static void peer_went(void *context, bus_peer peer, const Bus__PeerInfo *info UN
 {
     world *w = context;
     w->unsure |= peer == w->store;
-    changes_note_fetch(w, peer);
+    changes_stop_awaiting(w, peer);
 }
 
 static const char *waiting_for(void *context)
@@ -143,7 +151,10 @@ static void check_folders(world *w)
 
 world *world_new(service *s, const setting_list *folders)
 {
-    static const bus_handler handlers[] = {{&bus__get_content__descriptor, send_content, false}};
+    static const bus_handler handlers[] = {
+        {&bus__get_content__descriptor, send_content, false},
+        {&bus__content_announcement__descriptor, take_echo, false},
+    };
     const char *const publishes = "tickstone_content_publishes_total";
     const char *const help = "Publishes and rollbacks, by how they ended.";
     world *w = memory_new(1, sizeof *w);

@@ -37,8 +37,8 @@ void world_log_report(world *w, const content_report *report, log_level fault_le
 void changes_handle(world *w);
 /* Does nothing unless the service is unsure of the newest version and free to ask. */
 void changes_catch_up(world *w);
-/* A replica has been sent the current version. */
-void changes_note_fetch(world *w, bus_peer peer);
+/* The peer uses the current version, or has gone. */
+void changes_stop_awaiting(world *w, bus_peer peer);
 void changes_abandon(world *w);
 
 /* queries.c */

@@ -1,11 +1,13 @@
 """Checking content, and changing it in a running world."""
 
 import base64
+import contextlib
 import json
 import struct
 from concurrent.futures import ThreadPoolExecutor
 
 import jsonschema
+import psycopg2
 import pytest
 import yaml
 from support.players import quantity_of
@@ -131,6 +133,40 @@ def test_the_game_goes_on_without_the_world_service_and_then_catches_up(new_stac
     wait_until(lambda: stack.cli("admin", "give", "ada", "gem", 1, status=None).returncode == 0, "the new item")
     stack.cli("admin", "teleport", "ada", 503, 503)
     assert (ada.me["x"], ada.me["z"]) == (503, 503)
+
+
+@pytest.mark.parametrize("is_stored", [True, False])
+def test_a_publish_that_store_dies_in_is_served_just_if_it_was_stored(new_stack, is_stored):
+    stack = new_stack()
+    stack.player("ada")
+
+    def waiting():
+        return stack.sql("SELECT pid FROM pg_locks WHERE NOT granted")
+
+    with ThreadPoolExecutor(1) as pool, contextlib.closing(psycopg2.connect(stack.database_url)) as blocker:
+        blocker.cursor().execute("LOCK content_versions IN SHARE MODE")
+        publishing = pool.submit(publish, stack, "gem", GEM, status=1)
+        ((writer,),) = wait_until(waiting, "the write")
+        stack.kill("store")
+        assert "store did not confirm" in publishing.result().stderr
+        # The write has outlived its store, and the world service has asked the new one what became of it.
+        wait_until(lambda: len(waiting()) == 2, "the question")
+        assert "gem" not in item_ids(stack)
+        if not is_stored:
+            stack.sql("SELECT pg_terminate_backend(%s, 60000)", [writer])
+
+    wait_until(lambda: not stack.inspect("world")["changing"], "the answer")
+    assert stack.inspect("world")["version"] == len(versions(stack)) == 1 + is_stored
+    assert ("already has" in publish(stack, "gem", GEM).stdout) == is_stored
+    wait_until(lambda: stack.inspect("tick")["contentVersion"] == 2, "the tick process")
+    stack.cli("admin", "give", "ada", "gem", 1)
+
+
+def test_a_large_publish_is_in_force_when_it_returns(new_stack):
+    stack = new_stack()
+    stack.player("ada")
+    publish(stack, "gems", {"items.json": [{"id": f"gem{i}", "name": "Gem"} for i in range(5000)]})
+    stack.admin("give", name="ada", item="gem4999", quantity=1)
 
 
 def test_edited_folders_take_over_at_the_next_start(new_stack):
