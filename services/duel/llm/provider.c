@@ -172,6 +172,9 @@ static size_t key_piece_at(const provider *p, const char *text)
 
 bool provider_key_shows(const provider *p, const char *text)
 {
+    /* Local servers are given stand-ins such as "none" or "x", which are in many a good answer. */
+    if (strlen(p->api_key) < KEY_PIECE_BYTES)
+        return false;
     for (; *text; text++)
         if (key_piece_at(p, text) > 0)
             return true;

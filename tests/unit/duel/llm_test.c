@@ -143,6 +143,8 @@ START_TEST(a_key_is_hidden_whole_or_in_part)
     ck_assert_str_eq(text, "bad key *******************, or ********...");
     ck_assert(!provider_key_shows(&p, text));
     ck_assert(!provider_key_shows(&(provider){.api_key = ""}, text));
+    ck_assert(!provider_key_shows(&(provider){.api_key = "none"}, "{\"prayer\":\"none\"}"));
+    ck_assert(provider_key_shows(&(provider){.api_key = "12345678"}, "it is 12345678"));
 }
 END_TEST
 
