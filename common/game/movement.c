@@ -87,14 +87,23 @@ static void move_after_quarry(game *g, entity *first)
     }
 }
 
-static inline __attribute__((always_inline)) void fetch_player(const player *p)
+static inline __attribute__((always_inline)) void fetch_players_ahead(const game *g, uint32_t turn)
 {
-    __builtin_prefetch(&p->body);
-    __builtin_prefetch(&p->body.profile);
-    __builtin_prefetch(&p->errand.target);
-    __builtin_prefetch(&p->mover);
-    __builtin_prefetch(&p->mover.purpose);
-    __builtin_prefetch(&p->duel.parked);
+    if (turn + 3 * FETCH_AHEAD >= g->players.count)
+        return;
+    const player *far = g->players.items[turn + 3 * FETCH_AHEAD];
+    __builtin_prefetch(&far->body);
+    __builtin_prefetch(&far->body.profile);
+    __builtin_prefetch(&far->errand.target);
+    __builtin_prefetch(&far->mover);
+    __builtin_prefetch(&far->mover.purpose);
+    __builtin_prefetch(&far->duel.parked);
+    fetch_slot(g, g->players.items[turn + 2 * FETCH_AHEAD]->body.target);
+    const entity *near = &g->players.items[turn + FETCH_AHEAD]->body;
+    if (near->target != ENTITY_NONE) {
+        entity_prefetch_id(g, near->target);
+        grid_prefetch(g->grid, near->at);
+    }
 }
 
 void movement_step(game *g)
@@ -104,12 +113,11 @@ void movement_step(game *g)
     m->figures = (route_figures){0};
     serve_queue(g);
     for (uint32_t i = 0; i < g->players.count; i++) {
-        if (i + FETCH_AHEAD < g->players.count)
-            fetch_player(g->players.items[i + FETCH_AHEAD]);
+        fetch_players_ahead(g, i);
         move_after_quarry(g, &g->players.items[i]->body);
     }
     for (uint32_t i = 0; g->npcs && i < g->npcs->movers.count; i++) {
-        npc_fetch_ahead(&g->npcs->movers, i);
+        npc_fetch_ahead(g, &g->npcs->movers, i);
         move_after_quarry(g, &g->npcs->movers.items[i]->body);
     }
     m->figures.waiting = m->queue.count;

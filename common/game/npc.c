@@ -243,7 +243,8 @@ void npcs_think(game *g)
     vector_clear(&s->movers);
     uint32_t still_busy = 0;
     for (uint32_t i = 0; i < s->busy.count; i++) {
-        npc_fetch_ahead(&s->busy, i);
+        if (i + FETCH_AHEAD < s->busy.count)
+            __builtin_prefetch(&s->busy.items[i + FETCH_AHEAD]->phase);
         npc *n = s->busy.items[i];
         n->busy = n->phase != NPC_IDLE;
         if (n->busy)
@@ -254,7 +255,7 @@ void npcs_think(game *g)
         for (entity *e = zone_first(g, *zone, KIND_NPC); e; e = zone_next(e))
             list_thinker(s, entity_npc(e));
     for (uint32_t i = 0; i < s->thinkers.count; i++) {
-        npc_fetch_ahead(&s->thinkers, i);
+        npc_fetch_ahead(g, &s->thinkers, i);
         npc *n = s->thinkers.items[i];
         npc_think(g, n);
         if (n->has_goal || n->moving || n->body.target != ENTITY_NONE)

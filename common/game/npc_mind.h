@@ -56,15 +56,37 @@ enum {
     FETCH_AHEAD = 8
 };
 
-static inline __attribute__((always_inline)) void npc_fetch_ahead(const npc_list *list, uint32_t index)
+static inline __attribute__((always_inline)) void fetch_slot(const game *g, entity_id id)
 {
-    if (index + FETCH_AHEAD >= list->count)
+    if ((id & ENTITY_SLOT_MASK) < g->slots.count)
+        __builtin_prefetch(&g->slots.items[id & ENTITY_SLOT_MASK]);
+}
+
+/* In three steps, since each address is known only once the one before has come. */
+static inline __attribute__((always_inline)) void npc_fetch_ahead(const game *g, const npc_list *list,
+                                                                  uint32_t index)
+{
+    if (index + 3 * FETCH_AHEAD >= list->count)
         return;
-    const npc *n = list->items[index + FETCH_AHEAD];
-    __builtin_prefetch(&n->body);
-    __builtin_prefetch(&n->body.profile);
-    __builtin_prefetch(&n->definition);
-    __builtin_prefetch(&n->threats);
+    const npc *far = list->items[index + 3 * FETCH_AHEAD];
+    __builtin_prefetch(&far->body);
+    __builtin_prefetch(&far->body.profile);
+    __builtin_prefetch(&far->definition);
+    __builtin_prefetch(&far->threats);
+    const npc *middle = list->items[index + 2 * FETCH_AHEAD];
+    if (middle->body.target != ENTITY_NONE) {
+        fetch_slot(g, middle->body.target);
+        __builtin_prefetch(middle->threats.items);
+    }
+    const entity *near = &list->items[index + FETCH_AHEAD]->body;
+    uint32_t slot = near->target & ENTITY_SLOT_MASK;
+    const entity *target =
+        near->target != ENTITY_NONE && slot < g->slots.count ? g->slots.items[slot].entity : NULL;
+    if (target) {
+        __builtin_prefetch(target);
+        __builtin_prefetch(&((const player *)target)->duel.parked);
+        grid_prefetch(g->grid, near->at);
+    }
 }
 
 static inline rect npc_body_at(const npc *n, tile at)

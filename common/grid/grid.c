@@ -194,6 +194,13 @@ uint32_t grid_flags(const grid *g, tile t)
     return flags & FLAG_OUTSIDE ? (flags & ~(uint32_t)FLAG_OUTSIDE) | FLAG_BLOCKED : flags;
 }
 
+void grid_prefetch(const grid *g, tile t)
+{
+    const grid_chunk *chunk = storage_chunk(g, t);
+    for (int32_t z = t.z - ZONE_SIZE; z <= t.z + ZONE_SIZE; z += ZONE_SIZE)
+        __builtin_prefetch(&chunk->clear[(uint32_t)z % CHUNK_SIZE]);
+}
+
 bool grid_is_walkable(const grid *g, tile t)
 {
     return rect_contains(g->clearing, t) || !(storage_flags(g, t) & FLAGS_NO_FOOTING);

@@ -22,12 +22,12 @@ static bool line_is_clear(const grid *g, tile a, tile b)
     direction aside = dx >= abs(dz) ? direction_of(0, dz) : direction_of(dx, 0);
     direction across = direction_of(dx, dz);
     int32_t error = 0;
-    uint32_t flags = storage_flags(g, at);
+    uint32_t flags = storage_sight_flags(g, at);
     for (int32_t i = 1; i <= length; i++) {
         error += 2 * drift;
         direction d = error > length ? across : along;
         at = tile_step(at, d);
-        uint32_t next = storage_flags(g, at);
+        uint32_t next = storage_sight_flags(g, at);
         if ((flags >> d & 1U) || (i < length && (next & (FLAGS_STOP_SIGHT | FLAG_OUTSIDE))))
             return false;
         if (error > length) {

@@ -120,6 +120,7 @@ static void relink_run(grid *g, tile first, int32_t last_x)
     if (chunk == &g->chunks.items[CHUNK_OUTSIDE])
         return;
     uint64_t run = 0;
+    uint64_t clear = 0;
     uint64_t rows[LINK_COUNT] = {0};
     uint32_t south = storage_flags(g, first);
     uint32_t north = storage_flags(g, tile_step(first, NORTH));
@@ -129,11 +130,14 @@ static void relink_run(grid *g, tile first, int32_t last_x)
         uint64_t links = links_of_square(south, south_east, north, north_east);
         uint32_t column = (uint32_t)t.x % CHUNK_SIZE;
         run |= (uint64_t)1 << column;
+        clear |= (uint64_t) !(south & FLAGS_BEAR_ON_SIGHT) << column;
         for (uint32_t kind = 0; kind < LINK_COUNT; kind++)
             rows[kind] |= (links >> kind & 1U) << column;
         south = south_east;
         north = north_east;
     }
+    uint64_t *clear_row = &chunk->clear[(uint32_t)first.z % CHUNK_SIZE];
+    *clear_row = (*clear_row & ~run) | clear;
     for (uint32_t kind = 0; kind < LINK_COUNT; kind++) {
         uint64_t *row = &chunk->links[kind][(uint32_t)first.z % CHUNK_SIZE];
         *row = (*row & ~run) | rows[kind];

@@ -13,6 +13,7 @@ enum {
     /* Never shown: grid_flags gives FLAG_BLOCKED for it. */
     FLAG_OUTSIDE = 0x40000000,
     FLAGS_NO_FOOTING = FLAGS_STOP_WALKING | FLAG_OUTSIDE,
+    FLAGS_BEAR_ON_SIGHT = FLAGS_WALLS | FLAGS_STOP_SIGHT | FLAG_OUTSIDE,
 };
 
 /* The first chunk and the first two zones are shared by all that nobody has written to. */
@@ -37,6 +38,7 @@ typedef enum {
 
 typedef struct {
     uint64_t links[LINK_COUNT][CHUNK_SIZE]; /* a word for each row, a bit for each column */
+    uint64_t clear[CHUNK_SIZE];             /* likewise: the tiles with none of FLAGS_BEAR_ON_SIGHT */
     uint32_t zones[CHUNK_ZONES * CHUNK_ZONES];
     uint32_t versions[CHUNK_ZONES * CHUNK_ZONES];
 } grid_chunk;
@@ -87,6 +89,14 @@ static inline uint32_t storage_flags(const grid *g, tile t)
 {
     return g->zones.items[storage_chunk(g, t)->zones[storage_zone_in_chunk(t)]]
         .flags[storage_tile_in_zone(t)];
+}
+
+/* Has at least the tile's FLAGS_BEAR_ON_SIGHT. A large map's bits stay in the cache, where its flags do not.
+ */
+static inline uint32_t storage_sight_flags(const grid *g, tile t)
+{
+    uint64_t row = storage_chunk(g, t)->clear[(uint32_t)t.z % CHUNK_SIZE];
+    return row >> ((uint32_t)t.x % CHUNK_SIZE) & 1U ? 0 : storage_flags(g, t);
 }
 
 /* If so, every line and straight route between them is clear, and no flag need be read. */
