@@ -1,5 +1,6 @@
 #include "services/tick/state.h"
 
+#include "services/tick/defaults.h"
 #include "tickstone/v1/admin.pb-c.h"
 
 enum {
@@ -36,16 +37,16 @@ core_options core_default_options(void)
     return (core_options){.world = 1,
                           .incarnation = 1,
                           .address = "",
-                          .tick_ms = 600,
-                          .lease_ms = 3000,
-                          .max_players = 20000,
-                          .max_spectators = 5000,
-                          .uncommitted_ticks = 100,
-                          .commands_per_tick = 10,
-                          .view_tiles = 15,
-                          .zone_crowd = 16,
-                          .link_grace_ms = 5000,
-                          .presence_ms = 60000};
+                          .tick_ms = DEFAULT_TICK_MS,
+                          .lease_ms = DEFAULT_LEASE_MS,
+                          .max_players = DEFAULT_MAX_PLAYERS,
+                          .max_spectators = DEFAULT_MAX_SPECTATORS,
+                          .uncommitted_ticks = DEFAULT_UNCOMMITTED_TICKS,
+                          .commands_per_tick = DEFAULT_COMMANDS_PER_TICK,
+                          .view_tiles = DEFAULT_VIEW_TILES,
+                          .zone_crowd = DEFAULT_ZONE_CROWD,
+                          .link_grace_ms = DEFAULT_LINK_GRACE_MS,
+                          .presence_ms = DEFAULT_PRESENCE_MS};
 }
 
 core *core_new(const core_options *options, const core_ports *ports)

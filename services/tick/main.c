@@ -1,4 +1,5 @@
 /* The tick service: one world's live state. */
+#include "services/tick/defaults.h"
 #include "services/tick/heap.h"
 #include "services/tick/host.h"
 
@@ -13,21 +14,24 @@ typedef struct {
 } options;
 
 static const setting SETTINGS[] = {
-    SETTING_INTEGER(options, tick_ms, "tick-ms", "600", 1, 60000, "Length of a tick"),
-    SETTING_INTEGER(options, lease_ms, "lease-ms", "3000", 100, 600000,
+    SETTING_INTEGER(options, tick_ms, "tick-ms", AS_TEXT(DEFAULT_TICK_MS), 1, 60000, "Length of a tick"),
+    SETTING_INTEGER(options, lease_ms, "lease-ms", AS_TEXT(DEFAULT_LEASE_MS), 100, 600000,
                     "How long after its last commit another process may take the world; at least four ticks"),
-    SETTING_INTEGER(options, max_players, "max-players", "20000", 1, 1000000, "Most players in the world"),
-    SETTING_INTEGER(options, max_spectators, "max-world-spectators", "5000", 1, 1000000,
-                    "Most spectators of the world, over all gateways"),
-    SETTING_INTEGER(options, uncommitted_ticks, "uncommitted-ticks", "100", 1, 10000,
-                    "The world pauses when this many ticks are not in the database"),
-    SETTING_INTEGER(options, commands_per_tick, "commands-per-tick", "10", 1, 32,
-                    "Most commands of one player in one tick"),
-    SETTING_INTEGER(options, view_tiles, "view-tiles", "15", 10, 40, "How far a player sees, at least"),
-    SETTING_INTEGER(options, zone_crowd, "zone-crowd", "16", 2, 1000, "Most players that an 8x8 zone shows"),
-    SETTING_INTEGER(options, link_grace_ms, "link-grace-ms", "5000", 0, 600000,
+    SETTING_INTEGER(options, max_players, "max-players", AS_TEXT(DEFAULT_MAX_PLAYERS), 1, 1000000,
+                    "Most players in the world"),
+    SETTING_INTEGER(options, max_spectators, "max-world-spectators", AS_TEXT(DEFAULT_MAX_SPECTATORS), 1,
+                    1000000, "Most spectators of the world, over all gateways"),
+    SETTING_INTEGER(options, uncommitted_ticks, "uncommitted-ticks", AS_TEXT(DEFAULT_UNCOMMITTED_TICKS), 1,
+                    10000, "The world pauses when this many ticks are not in the database"),
+    SETTING_INTEGER(options, commands_per_tick, "commands-per-tick", AS_TEXT(DEFAULT_COMMANDS_PER_TICK), 1,
+                    32, "Most commands of one player in one tick"),
+    SETTING_INTEGER(options, view_tiles, "view-tiles", AS_TEXT(DEFAULT_VIEW_TILES), 10, 40,
+                    "How far a player sees, at least"),
+    SETTING_INTEGER(options, zone_crowd, "zone-crowd", AS_TEXT(DEFAULT_ZONE_CROWD), 2, 1000,
+                    "Most players that an 8x8 zone shows"),
+    SETTING_INTEGER(options, link_grace_ms, "link-grace-ms", AS_TEXT(DEFAULT_LINK_GRACE_MS), 0, 600000,
                     "How long a player whose connection broke still counts as connected"),
-    SETTING_INTEGER(options, presence_ms, "presence-ms", "60000", 100, 3600000,
+    SETTING_INTEGER(options, presence_ms, "presence-ms", AS_TEXT(DEFAULT_PRESENCE_MS), 100, 3600000,
                     "How long an HTTP call keeps its player connected"),
 };
 

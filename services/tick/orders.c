@@ -10,11 +10,11 @@ enum {
 static const denial TOO_MANY = {"too_many_commands",
                                 "You have sent more commands in one tick than the world takes."};
 
-static const uint64_t PILOT_COMMANDS = 1ULL << COMMAND_MOVE | 1ULL << COMMAND_ATTACK | 1ULL << COMMAND_STOP |
-                                       1ULL << COMMAND_EAT | 1ULL << COMMAND_EQUIP | 1ULL << COMMAND_UNEQUIP |
-                                       1ULL << COMMAND_SET_STYLE | 1ULL << COMMAND_SET_AUTOCAST |
-                                       1ULL << COMMAND_SET_PRAYER | 1ULL << COMMAND_SET_RUN |
-                                       1ULL << COMMAND_SET_AUTO_RETALIATE;
+static const uint64_t PILOT_COMMANDS =
+    COMMAND_BIT(COMMAND_MOVE) | COMMAND_BIT(COMMAND_ATTACK) | COMMAND_BIT(COMMAND_STOP) |
+    COMMAND_BIT(COMMAND_EAT) | COMMAND_BIT(COMMAND_EQUIP) | COMMAND_BIT(COMMAND_UNEQUIP) |
+    COMMAND_BIT(COMMAND_SET_STYLE) | COMMAND_BIT(COMMAND_SET_AUTOCAST) | COMMAND_BIT(COMMAND_SET_PRAYER) |
+    COMMAND_BIT(COMMAND_SET_RUN) | COMMAND_BIT(COMMAND_SET_AUTO_RETALIATE);
 
 typedef struct {
     uint32_t id, epoch, tick;

@@ -32,6 +32,7 @@ static const scenario SCENARIOS[] = {
 
 typedef struct {
     VECTOR(double) milliseconds;
+    uint64_t worst_ns[PHASES_MAX];
     double commands_ms, phases_ms[PHASES_MAX];
     uint64_t events[EVENT_KIND_COUNT], attacks[ATTACK_TYPE_COUNT];
     uint64_t commands, steps, player_deaths, items_taken, saves, allocations;
@@ -165,6 +166,8 @@ static void count_output(const trial *t, tally *sum)
     }
     sum->route_backlog_ticks = game_route_figures(t->core->game).waiting ? sum->route_backlog_ticks + 1 : 0;
     sum->longest_route_backlog_ticks = GREATER(sum->longest_route_backlog_ticks, sum->route_backlog_ticks);
+    if (t->core->measures.last_ns[PHASE_TOTAL] > sum->worst_ns[PHASE_TOTAL])
+        memcpy(sum->worst_ns, t->core->measures.last_ns, sizeof sum->worst_ns);
     for (size_t i = 0; i < PHASES_MAX; i++)
         sum->phases_ms[i] += (double)t->core->measures.last_ns[i] / 1e6;
 }
@@ -210,6 +213,10 @@ static void report(const trial *t, tally *sum)
     for (size_t i = 0; measures_phase_name(i); i++)
         if (i != PHASE_TOTAL)
             printf("  %s %.2f", measures_phase_name(i), sum->phases_ms[i] / n);
+    printf("\n  worst tick");
+    for (size_t i = 0; measures_phase_name(i); i++)
+        if (i != PHASE_TOTAL)
+            printf("  %s %.2f", measures_phase_name(i), (double)sum->worst_ns[i] / 1e6);
     printf("\n  each tick   %.0f commands, %.0f players moved, %.0f melee, %.0f ranged and %.0f magic "
            "attacks by players, "
            "%.1f meals,\n              %.1f items picked up, %.1f graves emptied, %.1f players and %.1f NPCs "
