@@ -236,8 +236,56 @@ START_TEST(every_lumbridge_route_has_the_right_length)
 }
 END_TEST
 
+// NOLINTBEGIN: the allocator takes no context, and the names are the linker's. See make/grid.mk.
+static uint64_t allocations;
+
+#define COUNTED(name, parameters, ...)     \
+    void *__real_##name parameters;        \
+    void *__wrap_##name parameters;        \
+    void *__wrap_##name parameters         \
+    {                                      \
+        allocations++;                     \
+        return __real_##name(__VA_ARGS__); \
+    }
+
+COUNTED(malloc, (size_t size), size)
+COUNTED(calloc, (size_t count, size_t size), count, size)
+COUNTED(realloc, (void *block, size_t size), block, size)
+COUNTED(reallocarray, (void *block, size_t count, size_t size), block, count, size)
+COUNTED(aligned_alloc, (size_t alignment, size_t size), alignment, size)
+// NOLINTEND
+
+START_TEST(a_search_allocates_nothing)
+{
+    random_stream random;
+    random_seed(&random, 9);
+    rect bounds = {0, 0, 150, 150};
+    grid *g = random_map(&random, bounds);
+    uint64_t before = allocations;
+    router *r = router_new();
+    ck_assert_uint_gt(allocations, before);
+
+    uint64_t steps = 0;
+    before = allocations;
+    for (int i = 0; i < 500; i++) {
+        route_request request = {.start = random_tile(&random, bounds),
+                                 .reach = i % 3 * 5,
+                                 .or_nearest = i % 2,
+                                 .avoid_flags = i % 5 ? 0 : FLAGS_OCCUPIED};
+        request.target = rect_of_tile(random_tile(&random, bounds));
+        request.context = &(attack){g, &request};
+        request.accepts = request.reach ? can_hit_from : NULL;
+        steps += route_find(r, g, &request).length;
+    }
+    ck_assert_uint_eq(allocations, before);
+    ck_assert_uint_gt(steps, 1000);
+    router_free(r);
+    grid_free(g);
+}
+END_TEST
+
 SUITE("route", routes_agree_with_a_plain_search_on_random_maps, the_window_runs_from_minus_64_to_plus_63,
       a_detour_may_touch_the_window_edge_but_not_cross_it, a_corner_wall_costs_a_step,
       a_maze_that_fills_the_window_is_solved, routes_do_not_zigzag, a_sealed_goal_is_refused_for_little_work,
-      a_far_goal_is_reached_in_legs)
+      a_far_goal_is_reached_in_legs, a_search_allocates_nothing)
 DATA_SUITE("lumbridge", every_lumbridge_route_has_the_right_length)
