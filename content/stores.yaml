@@ -28,6 +28,8 @@
   name: String and Spark
   items: [shortbow, oak_shortbow, willow_shortbow, maple_shortbow, longbow, oak_longbow, willow_longbow,
           maple_longbow, bronze_arrow, iron_arrow, steel_arrow, mithril_arrow, adamant_arrow,
+          bronze_crossbow, iron_crossbow, steel_crossbow, mithril_crossbow, adamant_crossbow,
+          [rune_crossbow, 24000, 1, 3000],
           leather_cowl, leather_body, leather_chaps, leather_vambraces, coif, studded_body, studded_chaps,
           staff, magic_staff, oak_wand, staff_of_air, staff_of_water, staff_of_earth, staff_of_fire,
           air_rune, water_rune, earth_rune, fire_rune, mind_rune, [chaos_rune, 90, 500, 2],

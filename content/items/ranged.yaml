@@ -21,6 +21,20 @@
 - {id: maple_longbow, name: Maple longbow, extends: longbow, value: 640,
    requirements: {skills: {ranged: 30}}, bonuses: {attackRanged: 29}}
 
+- {id: bronze_crossbow, name: Bronze crossbow, type: weapon, weaponType: crossbow, value: 70,
+   examine: Slow to wind but it leaves a hand free.,
+   bonuses: {attackRanged: 9}}
+- {id: iron_crossbow, name: Iron crossbow, extends: bronze_crossbow, value: 140,
+   requirements: {skills: {ranged: 1}}, bonuses: {attackRanged: 12}}
+- {id: steel_crossbow, name: Steel crossbow, extends: bronze_crossbow, value: 360,
+   requirements: {skills: {ranged: 5}}, bonuses: {attackRanged: 18}}
+- {id: mithril_crossbow, name: Mithril crossbow, extends: bronze_crossbow, value: 780,
+   requirements: {skills: {ranged: 20}}, bonuses: {attackRanged: 26}}
+- {id: adamant_crossbow, name: Adamant crossbow, extends: bronze_crossbow, value: 1760,
+   requirements: {skills: {ranged: 30}}, bonuses: {attackRanged: 35}}
+- {id: rune_crossbow, name: Rune crossbow, extends: bronze_crossbow, value: 16200,
+   requirements: {skills: {ranged: 40}}, bonuses: {attackRanged: 45}}
+
 - {id: bronze_arrow, name: Bronze arrow, type: ammunition, examine: Good for one flight., value: 1,
    requiredBowTier: 1, requirements: {skills: {ranged: 1}}, bonuses: {rangedStrength: 7}}
 - {id: iron_arrow, name: Iron arrow, extends: bronze_arrow, value: 3,

@@ -229,8 +229,23 @@ START_TEST(a_hit_in_flight_is_seen_and_is_dropped_if_its_target_dies)
 }
 END_TEST
 
+START_TEST(a_crossbow_shoots_beside_a_shield)
+{
+    range r = range_new("rune_crossbow", 7);
+    scene_wear(r.s, r.ada, "rune_arrow", 2);
+    scene_wear(r.s, r.ada, "bronze_kiteshield", 1);
+    attack(r.s, r.ada, r.dummy);
+    scene_advance(r.s, 6);
+    ck_assert_uint_eq(scene_count(r.s, EVENT_PROJECTILE_LAUNCHED, r.ada->body.id), 2);
+    ck_assert_uint_eq(attack_tick(r.s, &r.ada->body, 1) - attack_tick(r.s, &r.ada->body, 0), 5);
+    ck_assert_tile(r.ada->body.at, FIELD(0, 0));
+    scene_free(r.s);
+}
+END_TEST
+
 SUITE("projectiles", projectiles_land_when_their_event_says, rapid_is_faster_and_longrange_reaches_at_most_10,
       inside_its_minimum_range_a_longbow_holds, two_commands_in_a_tick_make_one_projectile,
       spells_cost_and_give_what_is_tabled, a_staff_supplies_its_element,
       autocast_is_saved_and_a_weapon_swap_clears_it, the_last_arrow_or_rune_ends_the_attack_with_a_notice,
-      a_bow_refuses_arrows_above_its_tier, a_hit_in_flight_is_seen_and_is_dropped_if_its_target_dies)
+      a_bow_refuses_arrows_above_its_tier, a_hit_in_flight_is_seen_and_is_dropped_if_its_target_dies,
+      a_crossbow_shoots_beside_a_shield)
