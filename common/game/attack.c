@@ -58,14 +58,6 @@ static const weapon_definition *weapon_of(const game *g, const player *p)
     return content_weapon(g->content, p->character.equipment[SLOT_WEAPON].item);
 }
 
-static bool weapon_supplies(const weapon_definition *weapon, symbol rune)
-{
-    for (uint32_t i = 0; i < weapon->supplies.count; i++)
-        if (weapon->supplies.items[i] == rune)
-            return true;
-    return false;
-}
-
 static refusal check_arrows(const game *g, const player *p)
 {
     const item_definition *arrows = content_item(g->content, p->character.equipment[SLOT_ARROWS].item);
@@ -226,11 +218,6 @@ static bool give_up_unless(game *g, entity *attacker, refusal why)
     return true;
 }
 
-static bool moved_this_tick(const game *g, const entity *e)
-{
-    return e->change_index && !tile_equals(g->out->changes.items[e->change_index - 1].was_at, e->at);
-}
-
 static void press_attack(game *g, entity *attacker)
 {
     entity *target = entity_find(g, attacker->target);
@@ -240,8 +227,6 @@ static void press_attack(game *g, entity *attacker)
     }
     if (give_up_unless(g, attacker, attack_allowed(g, attacker, target)))
         return;
-    if (!moved_this_tick(g, attacker))
-        entity_face(g, attacker, target->id);
     if (g->now < attacker->next_attack_tick || g->now < attacker->retaliation_tick ||
         !attack_can_launch(g, attacker, target))
         return;

@@ -13,6 +13,15 @@ enum {
 
 typedef VECTOR(item_amount) item_list;
 
+/* How many of an item a run of slots holds. */
+static inline int64_t slots_count(const item_amount *slots, size_t count, symbol item)
+{
+    int64_t total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += slots[i].item == item ? slots[i].quantity : 0;
+    return total;
+}
+
 /* All that one player can wear and carry, with no empty entries. */
 typedef struct {
     item_amount items[HELD_SLOTS_MAX];

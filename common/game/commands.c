@@ -72,6 +72,7 @@ static refusal logout_check(UNUSED const game *g, const player *p, UNUSED const 
 static void logout_apply(game *g, player *p, UNUSED const command *c)
 {
     player_halt(g, p);
+    p->logging_out |= !p->leaving;
     player_begin_leaving(g, p);
 }
 

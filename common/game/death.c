@@ -116,7 +116,8 @@ static const char *killer_name(game *g, const entity *killer)
 static void resolve(game *g, entity *victim, const hit *blow)
 {
     const entity *killer = entity_find(g, blow->attacker);
-    const char *killed_by = killer_name(g, killer);
+    /* A projectile can outlive the NPC that launched it. */
+    const char *killed_by = killer_name(g, killer ? killer : entity_find_even_absent(g, blow->attacker));
     if (killer) {
         event *kill = event_public(g, EVENT_KILL, killer, victim->id);
         kill->kill.damage_dealt = killer->tally.target == victim->id ? killer->tally.damage : blow->damage;

@@ -81,12 +81,7 @@ static void show_event(game *g, const event *from)
 
 static int64_t held(const item_amount *inventory, const item_amount *equipment, symbol item)
 {
-    int64_t total = 0;
-    for (size_t slot = 0; slot < INVENTORY_SLOTS_MAX; slot++)
-        total += inventory[slot].item == item ? inventory[slot].quantity : 0;
-    for (size_t slot = 0; slot < SLOT_COUNT; slot++)
-        total += equipment[slot].item == item ? equipment[slot].quantity : 0;
-    return total;
+    return slots_count(inventory, INVENTORY_SLOTS_MAX, item) + slots_count(equipment, SLOT_COUNT, item);
 }
 
 /* The copy may have moved the item about, so it is taken from wherever the character has it. */
@@ -97,11 +92,7 @@ static void spend(game *g, player *p, symbol item, int64_t quantity, ledger_reas
         item_amount *worn = &p->character.equipment[slot];
         if (worn->item != item)
             continue;
-        int32_t taken = (int32_t)LESSER(quantity, worn->quantity);
-        quantity -= taken;
-        worn->quantity -= taken;
-        if (worn->quantity == 0)
-            *worn = (item_amount){0};
+        quantity -= stack_take(worn, quantity);
         equipment_changed(g, p, false);
     }
     if (quantity > 0)

@@ -29,11 +29,6 @@ struct duel_state {
     duel_output gathering, published;
 };
 
-static inline bool tick_reached(const game *g, uint32_t tick)
-{
-    return (int32_t)(g->now - tick) >= 0;
-}
-
 /* A duel points to its players for others to read, and only its own code changes them. */
 static inline player *duel_player(const duel *d, int side)
 {

@@ -84,8 +84,9 @@ typedef struct {
     uint32_t unsaved;            /* PART_* that differ from the last save */
     uint32_t save_tick, regenerate_tick;
     bool save_now;
-    bool house;   /* it owns no items and is never saved */
-    bool leaving; /* it goes when combat ends, or at `leave_tick` */
+    bool house;       /* it owns no items and is never saved */
+    bool leaving;     /* it goes when combat ends, or at `leave_tick` */
+    bool logging_out; /* it is leaving by its own command, and is still connected */
     player_session session;
     /* A pickUp, loot or interact that waits for it to get there, unless `target` is ENTITY_NONE. */
     struct {

@@ -31,10 +31,7 @@ static refusal check_wearable(const game *g, const player *p, const item_definit
         return REFUSAL_NOT_WEARABLE;
     if (g->bans.banned_slots >> item->slot & 1U)
         return REFUSAL_DUEL_RULE;
-    for (skill_type which = 0; which < SKILL_COUNT; which++)
-        if (p->levels[which] < item->requirements[which])
-            return REFUSAL_LEVEL_TOO_LOW;
-    return ACCEPTED;
+    return levels_allow(p->levels, item) ? ACCEPTED : REFUSAL_LEVEL_TOO_LOW;
 }
 
 static refusal put_on(const game *g, const player *p, const command *c, outfit *o)

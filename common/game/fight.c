@@ -6,14 +6,13 @@ enum {
     UTF8_BYTES_MAX = 4
 };
 
-#define BIT(kind) (UINT64_C(1) << (kind))
-
 /* The commands that mean something in an arena, other than a forfeit. */
 static const uint64_t ARENA_COMMANDS =
-    BIT(COMMAND_MOVE) | BIT(COMMAND_ATTACK) | BIT(COMMAND_STOP) | BIT(COMMAND_EAT) | BIT(COMMAND_EQUIP) |
-    BIT(COMMAND_UNEQUIP) | BIT(COMMAND_CHAT) | BIT(COMMAND_SET_STYLE) | BIT(COMMAND_SET_AUTOCAST) |
-    BIT(COMMAND_SET_PRAYER) | BIT(COMMAND_SET_RUN) | BIT(COMMAND_SET_AUTO_RETALIATE) |
-    BIT(COMMAND_SWAP_SLOTS);
+    COMMAND_BIT(COMMAND_MOVE) | COMMAND_BIT(COMMAND_ATTACK) | COMMAND_BIT(COMMAND_STOP) |
+    COMMAND_BIT(COMMAND_EAT) | COMMAND_BIT(COMMAND_EQUIP) | COMMAND_BIT(COMMAND_UNEQUIP) |
+    COMMAND_BIT(COMMAND_CHAT) | COMMAND_BIT(COMMAND_SET_STYLE) | COMMAND_BIT(COMMAND_SET_AUTOCAST) |
+    COMMAND_BIT(COMMAND_SET_PRAYER) | COMMAND_BIT(COMMAND_SET_RUN) | COMMAND_BIT(COMMAND_SET_AUTO_RETALIATE) |
+    COMMAND_BIT(COMMAND_SWAP_SLOTS);
 
 const char *duel_reason_name(duel_reason reason)
 {
@@ -77,7 +76,7 @@ void fight_begin(fight *f, const fight_start *start, const uint8_t key[RANDOM_KE
 
 bool fight_takes(command_kind kind)
 {
-    return kind == COMMAND_FORFEIT || (ARENA_COMMANDS & BIT(kind));
+    return kind == COMMAND_FORFEIT || (ARENA_COMMANDS & COMMAND_BIT(kind));
 }
 
 /* All that is refused before the game is asked. */
@@ -155,7 +154,7 @@ uint64_t fight_legal_commands(const fight *f, int side)
     if (fight_is_over(f))
         return 0;
     uint64_t legal = game_legal_commands(f->game, f->fighters[side]) & ARENA_COMMANDS;
-    return f->start.terms.no_forfeit ? legal : legal | BIT(COMMAND_FORFEIT);
+    return f->start.terms.no_forfeit ? legal : legal | COMMAND_BIT(COMMAND_FORFEIT);
 }
 
 void fight_abandon(fight *f, int side)

@@ -70,7 +70,7 @@ void fighter_start_from_kit(fighter_start *out, const content *c, const kit_defi
             out->inventory[slot++] = (item_amount){carried->item, each};
     }
     const weapon_definition *weapon = content_weapon(c, out->equipment[SLOT_WEAPON].item);
-    out->style = weapon->styles & 1U << kit->style ? kit->style : weapon->default_style;
+    out->style = weapon_style(weapon, kit->style);
     out->autocast = kit->spell;
     out->defensive_autocast = kit->style == STYLE_DEFENSIVE_AUTOCAST;
     out->running = true;
@@ -111,7 +111,7 @@ void fighter_start_from_player(fighter_start *out, const content *c, const playe
             item->slot == slot && may_be_worn(item, terms) ? own->equipment[slot] : (item_amount){0};
     }
     const weapon_definition *weapon = content_weapon(c, out->equipment[SLOT_WEAPON].item);
-    out->style = weapon->styles & 1U << own->style ? own->style : weapon->default_style;
+    out->style = weapon_style(weapon, own->style);
     bool casts = !terms->no_attack[ATTACK_MAGIC] && content_spell(c, own->autocast);
     out->autocast = casts ? own->autocast : SYMBOL_NONE;
     out->defensive_autocast = casts && own->defensive_autocast;

@@ -36,17 +36,16 @@ static bool retaliates(const game *g, const player *p, const entity *attacker)
     return attack_check(g, p, &(command){.target = attacker->id}) == ACCEPTED;
 }
 
-static void strike_player(game *g, player *p, const entity *attacker)
+static void strike_player(game *g, player *p, const entity *attacker, const hit *h)
 {
     entity_changed(g, &p->body, PART_STATS);
     p->regenerate_tick = g->now + (uint32_t)g->rules->combat.regeneration_ticks;
     event *update = event_private(g, EVENT_HEALTH_UPDATED, p, ENTITY_NONE);
     update->health.hp = p->body.hp;
     update->health.max_hp = p->body.max_hp;
-    if (!attacker)
-        return;
-    session_close(g, p, CLOSE_COMBAT);
-    if (retaliates(g, p, attacker))
+    if (h->attacker != ENTITY_NONE)
+        session_close(g, p, CLOSE_COMBAT);
+    if (attacker && retaliates(g, p, attacker))
         attack_retaliate(g, &p->body, attacker);
 }
 
@@ -68,7 +67,7 @@ void hit_apply(game *g, entity *attacker, entity *target, const hit *h)
     if (attacker)
         tally(attacker, target, damage);
     if (target->kind == KIND_PLAYER)
-        strike_player(g, (player *)target, attacker);
+        strike_player(g, (player *)target, attacker, h);
     else if (striker)
         npc_struck(g, target, striker, damage, h->aggro_modifier_pct);
     /* One who has gone into a duel since it launched the attack gains nothing by it. */

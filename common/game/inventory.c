@@ -68,11 +68,7 @@ refusal slots_shortfall(const game *g, const item_amount *slots, symbol item, in
 
 int64_t player_carried(const player *p, symbol item)
 {
-    int64_t total = 0;
-    for (size_t i = 0; i < INVENTORY_SLOTS_MAX; i++)
-        if (p->character.inventory[i].item == item)
-            total += p->character.inventory[i].quantity;
-    return total;
+    return slots_count(p->character.inventory, INVENTORY_SLOTS_MAX, item);
 }
 
 int32_t inventory_find(const player *p, symbol item)

@@ -110,7 +110,7 @@ static void respawn_the_due(game *g)
         npc *n = due->npc;
         if (s->rebirths.items + s->bodies_cleared <= due)
             entity_vanish(g, &n->body);
-        if (!npc_tick_has_come(g, due->tick)) {
+        if (!tick_reached(g, due->tick)) {
             s->rebirths.items[waiting++] = *due;
             continue;
         }

@@ -4,7 +4,6 @@
 #include "game/combat.h"
 
 enum {
-    PERCENT = 100,
     LEAST_THREAT = 1, /* of prey that has done nothing, and the floor of every hit and miss */
 };
 
@@ -144,7 +143,7 @@ static void choose_stroll(game *g, npc *n)
 /* For one that does not fight back, and so is never healed by going home. */
 static void regenerate(game *g, npc *n)
 {
-    if (!npc_tick_has_come(g, n->regenerates_tick))
+    if (!tick_reached(g, n->regenerates_tick))
         return;
     n->regenerates_tick = g->now + (uint32_t)g->rules->combat.regeneration_ticks;
     entity_set_health(g, &n->body, n->body.hp + g->rules->combat.regeneration_hitpoints);
@@ -161,7 +160,7 @@ static void think_idle(game *g, npc *n)
         return;
     if (n->body.in_combat && !npc_patrols(n))
         n->has_goal = false;
-    else if (!n->has_goal && npc_tick_has_come(g, n->waits_until_tick))
+    else if (!n->has_goal && tick_reached(g, n->waits_until_tick))
         choose_stroll(g, n);
 }
 
@@ -205,7 +204,7 @@ static void review_target(const game *g, npc *n)
 {
     grudge *current = threat_find(&n->threats, n->body.target);
     if (current && n->known_attack_tick != n->body.next_attack_tick &&
-        npc_tick_has_come(g, current->active_tick + 1))
+        tick_reached(g, current->active_tick + 1))
         current->active_tick = g->now - 1;
     n->known_attack_tick = n->body.next_attack_tick;
     if (current && (int32_t)(g->now - current->active_tick) > g->rules->npcs.lose_target_ticks)
@@ -234,7 +233,7 @@ static void think_fighting(game *g, npc *n)
         turn_for_home(g, n);
         return;
     }
-    if (n->phase == NPC_ALERT && !npc_tick_has_come(g, n->waits_until_tick))
+    if (n->phase == NPC_ALERT && !tick_reached(g, n->waits_until_tick))
         return;
     if (foe->player != e->target) {
         foe->active_tick = g->now;

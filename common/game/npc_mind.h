@@ -99,11 +99,6 @@ static inline bool npc_patrols(const npc *n)
     return n->spawn && n->spawn->waypoints.count > 0;
 }
 
-static inline bool npc_tick_has_come(const game *g, uint32_t tick)
-{
-    return (int32_t)(g->now - tick) >= 0;
-}
-
 /* One tick of choices for a living NPC. */
 void npc_think(game *g, npc *n);
 /* Makes it idle, with no memory of any fight, and starts a pause. */

@@ -124,7 +124,7 @@ void objects_timers_run(game *g)
     struct object_state *s = g->objects;
     for (uint32_t i = s->depleted.count; i-- > 0;) {
         object *o = s->depleted.items[i];
-        if ((int32_t)(g->now - o->returns_tick) < 0)
+        if (!tick_reached(g, o->returns_tick))
             continue;
         o->depleted = false;
         entity_changed(g, &o->body, PART_LOOK);

@@ -172,6 +172,7 @@ void game_save(game *g, entity_id id)
 void player_remove(game *g, player *p)
 {
     assert(!g->fight && !p->duel.parked);
+    p->leaving = true;
     duels_forget_player(g, p);
     session_close(g, p, CLOSE_DISCONNECT);
     player_halt(g, p);
@@ -193,15 +194,17 @@ void player_begin_leaving(game *g, player *p)
 void game_disconnect(game *g, entity_id id)
 {
     player *p = player_find(g, id);
-    if (p)
-        player_begin_leaving(g, p);
+    if (!p)
+        return;
+    p->logging_out = false;
+    player_begin_leaving(g, p);
 }
 
 void game_reconnect(game *g, entity_id id)
 {
     player *p = player_find(g, id);
     if (p)
-        p->leaving = false;
+        p->leaving = p->logging_out = false;
 }
 
 void game_evict(game *g, entity_id id)
@@ -216,6 +219,15 @@ static bool may_leave(const game *g, const player *p)
     return p->leaving && !p->duel.parked && !p->body.dead && (!p->body.in_combat || g->now >= p->leave_tick);
 }
 
+/* Otherwise a player could start the clock of a disconnect, fight on, and vanish when it ran out. */
+static void review_logout(game *g, player *p)
+{
+    if (!p->logging_out || !p->body.in_combat)
+        return;
+    p->leaving = p->logging_out = false;
+    player_notify(g, p, REFUSAL_IN_COMBAT);
+}
+
 static void run_timers(game *g, player *p)
 {
     if (p->body.dead) {
@@ -226,6 +238,7 @@ static void run_timers(game *g, player *p)
     prayer_drain(g, p);
     combat_timers_run(g, &p->body);
     session_review(g, p);
+    review_logout(g, p);
 }
 
 void players_timers_run(game *g)

@@ -1,9 +1,5 @@
 #include "game/rolls.h"
 
-enum {
-    PERCENT = 100
-};
-
 combat_profile profile_of_combatant(const content *c, const roll_rules *set, const combatant *who)
 {
     combat_profile profile = {

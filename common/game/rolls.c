@@ -2,7 +2,6 @@
 #include "game/character.h"
 
 enum {
-    PERCENT = 100,
     THOUSAND = 1000
 };
 

@@ -3,6 +3,10 @@
 
 #include "content/content.h"
 
+enum {
+    PERCENT = 100
+};
+
 /* Everything about a fighter that its rolls depend on. */
 typedef struct {
     bool is_player;
@@ -65,6 +69,22 @@ combat_style weapon_style(const weapon_definition *weapon, combat_style wanted);
 static inline bool weapon_shoots(const weapon_definition *bow, const item_definition *arrows)
 {
     return arrows->required_bow_tier <= bow->bow_tier;
+}
+
+static inline bool weapon_supplies(const weapon_definition *weapon, symbol rune)
+{
+    for (uint32_t i = 0; i < weapon->supplies.count; i++)
+        if (weapon->supplies.items[i] == rune)
+            return true;
+    return false;
+}
+
+static inline bool levels_allow(const int32_t levels[SKILL_COUNT], const item_definition *item)
+{
+    for (skill_type which = 0; which < SKILL_COUNT; which++)
+        if (levels[which] < item->requirements[which])
+            return false;
+    return true;
 }
 
 /* Only the rolls: speed, reach and the rest are left 0. */

@@ -91,6 +91,11 @@ struct game {
     random_stream random;
 };
 
+static inline bool tick_reached(const game *g, uint32_t tick)
+{
+    return (int32_t)(g->now - tick) >= 0;
+}
+
 /* Entities. */
 
 enum {
@@ -114,6 +119,13 @@ void entity_teleport(game *g, entity *e, tile to, bool quiet);
 /* Holds or releases the tiles of a player or NPC. */
 void entity_occupy(game *g, entity *e, bool occupies);
 
+/* In a world: it may also be a dead NPC that waits to respawn. */
+static inline entity *entity_find_even_absent(const game *g, entity_id id)
+{
+    uint32_t slot = id & ENTITY_SLOT_MASK;
+    return slot < g->slots.count && g->slots.items[slot].id == id ? g->slots.items[slot].entity : NULL;
+}
+
 /* NULL unless it is in the world. */
 static inline entity *entity_find(const game *g, entity_id id)
 {
@@ -123,10 +135,7 @@ static inline entity *entity_find(const game *g, entity_id id)
                 return &g->players.items[i]->body;
         return NULL;
     }
-    uint32_t slot = id & ENTITY_SLOT_MASK;
-    if (slot >= g->slots.count || g->slots.items[slot].id != id)
-        return NULL;
-    entity *e = g->slots.items[slot].entity;
+    entity *e = entity_find_even_absent(g, id);
     return e && e->present ? e : NULL;
 }
 

@@ -2,10 +2,6 @@
  */
 #include "game/items.h"
 
-enum {
-    PERCENT = 100
-};
-
 /* What a player hands over and what it gets. All of it happens, or none. */
 typedef struct {
     symbol paid, received;

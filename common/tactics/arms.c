@@ -1,5 +1,6 @@
 /* Which weapon, arrows and spell to fight with, judged by the game's own rolls. */
 #include "base/vector.h"
+#include "game/character.h"
 #include "game/rolls.h"
 #include "tactics/choices.h"
 
@@ -15,14 +16,6 @@ typedef struct {
     int64_t best_worth;
 } search;
 
-static int64_t carried(const fight_view *view, symbol item)
-{
-    int64_t total = 0;
-    for (size_t slot = 0; slot < INVENTORY_SLOTS_MAX; slot++)
-        total += view->inventory[slot].item == item ? view->inventory[slot].quantity : 0;
-    return total;
-}
-
 static bool has_free_slot(const situation *s)
 {
     for (int32_t slot = 0; slot < s->content->rules.items.inventory_slots; slot++)
@@ -33,31 +26,24 @@ static bool has_free_slot(const situation *s)
 
 static bool can_wear(const situation *s, const item_definition *item, worn_slot slot)
 {
-    if (item->slot != slot || s->view->terms.banned_slots & 1U << slot)
-        return false;
-    for (skill_type which = 0; which < SKILL_COUNT; which++)
-        if (s->view->levels[which] < item->requirements[which])
-            return false;
-    return true;
+    return item->slot == slot && !(s->view->terms.banned_slots & 1U << slot) &&
+           levels_allow(s->view->levels, item);
 }
 
 static bool can_cast(const situation *s, const spell_definition *spell, const weapon_definition *weapon)
 {
     if (!spell || s->view->levels[SKILL_MAGIC] < spell->level)
         return false;
-    vector_each (rune, &spell->runes) {
-        bool supplied = false;
-        vector_each (own, &weapon->supplies)
-            supplied |= *own == rune->item;
-        if (!supplied && carried(s->view, rune->item) < rune->quantity)
+    vector_each (rune, &spell->runes)
+        if (!weapon_supplies(weapon, rune->item) &&
+            slots_count(s->view->inventory, INVENTORY_SLOTS_MAX, rune->item) < rune->quantity)
             return false;
-    }
     return true;
 }
 
 static bool can_shoot(const situation *s, symbol arrows, const weapon_definition *bow)
 {
-    return arrows && content_item(s->content, arrows)->required_bow_tier <= bow->bow_tier;
+    return arrows && weapon_shoots(bow, content_item(s->content, arrows));
 }
 
 static bool can_attack(const situation *s, const arms *a)

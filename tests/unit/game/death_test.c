@@ -278,6 +278,29 @@ START_TEST(a_grave_spills_after_1500_ticks_even_across_a_restart)
 }
 END_TEST
 
+START_TEST(a_dead_npcs_last_spell_still_closes_the_bank_and_names_the_killer)
+{
+    scene *s =
+        scene_new("npcs: [{id: hexer, name: Hexer, stats: {health: 1, magic: 1000},"
+                  " movement: {type: stationary}, combat: {aggression: always_aggressive, aggroRange: 10,"
+                  " attackType: magic, spellId: fire_bolt, combatRange: 10}}]");
+    player *ada = scene_player(s, "ada", FIELD(0, 0));
+    entity *booth = scene_object(s, "bank", FIELD(0, 1));
+    entity *hexer = scene_npc(s, "hexer", FIELD(10, 0));
+    ck_assert_refusal(game_damage(s->game, ada->body.id, 9), ACCEPTED);
+    ck_assert_int_gt(scene_until(s, EVENT_ATTACK, hexer->id, 5)->event.attack.damage, 0);
+    hit_apply(s->game, NULL, hexer, &(hit){.damage = 1});
+    scene_advance(s, 2);
+    ck_assert(!hexer->present);
+
+    scene_do(s, ada, COMMAND_INTERACT, .target = booth->id);
+    const event *death = &scene_until(s, EVENT_ENTITY_DEATH, ada->body.id, 3)->event;
+    ck_assert_str_eq(death->death.killed_by, "Hexer");
+    ck_assert(&scene_last(s, EVENT_SESSION_CLOSED, ada->body.id)->event < death);
+    scene_free(s);
+}
+END_TEST
+
 SUITE("death", the_three_most_valuable_units_are_kept, ties_go_to_the_earlier_slot_and_unknown_items_last,
       protect_item_keeps_one_more_even_in_the_wilderness,
       a_wilderness_kill_belongs_to_the_killer_for_100_ticks,
@@ -285,4 +308,5 @@ SUITE("death", the_three_most_valuable_units_are_kept, ties_go_to_the_earlier_sl
       entering_with_a_lock_finishes_the_death,
       eating_or_picking_up_in_the_tick_of_a_lethal_hit_gives_one_death, only_its_owner_sees_into_a_grave,
       looting_takes_what_fits_and_an_empty_grave_goes, dying_twice_makes_two_graves,
-      a_grave_spills_after_1500_ticks_even_across_a_restart)
+      a_grave_spills_after_1500_ticks_even_across_a_restart,
+      a_dead_npcs_last_spell_still_closes_the_bank_and_names_the_killer)

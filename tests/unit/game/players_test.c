@@ -167,9 +167,48 @@ START_TEST(every_refusal_has_its_own_code_and_a_sentence)
 }
 END_TEST
 
+START_TEST(a_logout_is_called_off_by_combat_in_its_tick)
+{
+    scene *s = scene_new(NULL);
+    player *ada = scene_player(s, "ada", FIELD(0, 0));
+    entity *dummy = scene_npc(s, "dummy", FIELD(1, 0));
+    scene_do(s, ada, COMMAND_LOGOUT);
+    attack(s, ada, dummy);
+    scene_advance(s, 120);
+    ck_assert(ada->body.present && ada->body.in_combat && !ada->leaving);
+    ck_assert_refusal(scene_last(s, EVENT_NOTICE, ada->body.id)->event.notice, REFUSAL_IN_COMBAT);
+    scene_free(s);
+}
+END_TEST
+
+START_TEST(a_disconnect_stands_when_its_logout_is_called_off)
+{
+    for (int disconnects_first = 0; disconnects_first <= 1; disconnects_first++) {
+        scene *s = scene_new(NULL);
+        player *ada = scene_player(s, "ada", WILDS(0, 0));
+        entity_id id = ada->body.id;
+        if (disconnects_first)
+            game_disconnect(s->game, id);
+        scene_do(s, ada, COMMAND_LOGOUT);
+        if (!disconnects_first)
+            game_disconnect(s->game, id);
+        player *bob = scene_player(s, "bob", WILDS(1, 0));
+        attack(s, bob, &ada->body);
+        scene_advance(s, 1);
+        scene_do(s, bob, COMMAND_STOP);
+        scene_advance(s, 16);
+        ck_assert(game_player(s->game, id));
+        scene_advance(s, 1);
+        ck_assert(!game_player(s->game, id));
+        scene_free(s);
+    }
+}
+END_TEST
+
 SUITE("players", a_new_character_is_saved_with_its_starter_kit,
       runes_are_never_given_to_an_inventory_that_has_not_loaded,
       a_house_agent_owns_nothing_and_is_never_saved, combat_holds_a_disconnected_player_for_at_most_100_ticks,
       coming_back_calls_off_leaving, a_walk_is_saved_within_50_ticks_and_idleness_never,
       a_character_that_cannot_be_is_put_right, an_operator_sets_levels_within_the_table,
-      new_content_changes_the_rules_and_takes_no_items, every_refusal_has_its_own_code_and_a_sentence)
+      new_content_changes_the_rules_and_takes_no_items, every_refusal_has_its_own_code_and_a_sentence,
+      a_logout_is_called_off_by_combat_in_its_tick, a_disconnect_stands_when_its_logout_is_called_off)
