@@ -1,20 +1,34 @@
 /* Random players in a small world. What the steps' outputs say is kept in books, as a database would keep it,
  * and the books must balance after every tick. */
 #include "base/buffer.h"
+#include "content/load.h"
+#include "game/duel.h"
 #include "game/npc.h"
 #include "game/object.h"
+#include "replay/replay.h"
 #include "tests/unit/game/cast.h"
 
 enum {
     ACCOUNTS = 8,
-    SEEDS = 6,
+    SEEDS = 8,
     TICKS = 1200,
     SYMBOLS_MAX = 1024
 };
 
 static const char SHORT_TIMERS[] =
     "rules: {death: {graveTicks: 90, graveSpillTicks: 40, wildernessOwnedTicks: 5,"
-    " wildernessLastsTicks: 30}, items: {droppedLastsTicks: 25, bankSlots: 6}}";
+    " wildernessLastsTicks: 30}, items: {droppedLastsTicks: 25, bankSlots: 6},"
+    " duels: {announcementTicks: 2, countdownTicks: 1, limitTicks: 20, disconnectTicks: 3, resultTicks: 2,"
+    " gapTicks: 150, waitingTicks: 15}}";
+
+/* Swapped in and out under the players: less room, items of another nature, and renumbered prayers. */
+static const char UPHEAVAL[] =
+    "rules: {ruleSet: osrs, items: {inventorySlots: 20, bankSlots: 3, maxStack: 1000000000}}\n"
+    "items:\n"
+    "  - {id: bones, name: Bones, stackable: true, healAmount: 1}\n"
+    "  - {id: steel_arrow, name: Arrow, type: ammunition, stackable: false, tradeable: false}\n"
+    "  - {id: rune_sword, name: Hat, equipSlot: helmet}\n"
+    "prayers: [{id: amen, name: Amen, drainEffect: 1, conflicts: [thick_skin]}]\n";
 static const char *const IDS[] = {
     "coins",           "shark",        "shrimp",     "bones",        "shortbow",   "bronze_arrow",
     "steel_arrow",     "staff_of_air", "mind_rune",  "air_rune",     "rune_sword", "bronze_kiteshield",
@@ -28,15 +42,17 @@ typedef struct {
 } account_row;
 
 typedef struct {
-    const content *content;
+    const content *content, *other_content;
+    bool duelling; /* the players take to duels, and not only to the world's commands */
     game *game;
     random_stream random;
     account_row accounts[ACCOUNTS + 1];
     VECTOR(grave_record) graves;
     VECTOR(ground_record) ground;
+    VECTOR(duel_escrow) escrows;
     int64_t ledger[SYMBOLS_MAX];
     uint64_t next_key;
-    uint32_t tick, deaths;
+    uint32_t tick, deaths, duels, last_duel_id;
     uint64_t accepted_kinds;
     buffer before, after;
 } books;
@@ -64,6 +80,10 @@ static void open_world(books *b)
         game_restore_ground_item(b->game, record);
     for (size_t i = 0; i <= ACCOUNTS; i++)
         b->accounts[i].id = ENTITY_NONE;
+    vector_each (escrow, &b->escrows)
+        for (uint32_t i = 0; i < escrow->stake.count; i++)
+            *vector_push(&b->accounts[escrow->account].character.claims) = escrow->stake.items[i];
+    vector_clear(&b->escrows);
     npc_spawn(b->game, scene_symbol("bank_clerk"), (tile){1031, 1076});
     npc_spawn(b->game, scene_symbol("shopkeeper"), (tile){1034, 1076});
     npc_spawn(b->game, scene_symbol("goblin"), (tile){1032, 1083});
@@ -108,8 +128,35 @@ static void keep_character(books *b, const character_save *save)
             *vector_push(rows) = *(record);            \
     } while (0)
 
+static void keep_escrow(books *b, const duel_escrow *change)
+{
+    for (uint32_t i = b->escrows.count; i-- > 0;)
+        if (b->escrows.items[i].duel == change->duel && b->escrows.items[i].account == change->account)
+            vector_remove(&b->escrows, i);
+    if (change->stake.count > 0)
+        *vector_push(&b->escrows) = *change;
+}
+
+static void verify_replay(const duel *d)
+{
+    buffer packed = {0};
+    region memory = {0};
+    problem why;
+    replay_pack(d, 1, &packed);
+    const Pb__Replay *replay = replay_read(packed.data, packed.size, &memory, &why);
+    if (!replay || replay_verify(replay, NULL, &why) != REPLAY_VERIFIED)
+        ck_abort_msg("duel %u: %s", d->id, why.text);
+    region_free(&memory);
+    buffer_free(&packed);
+}
+
 static void commit(books *b, const game_output *out)
 {
+    vector_each (change, &duels_output(b->game)->escrows)
+        keep_escrow(b, change);
+    vector_each (d, &duels_output(b->game)->finished)
+        verify_replay(*d);
+    b->duels += duels_output(b->game)->finished.count;
     vector_each (save, &out->saves)
         keep_character(b, save);
     vector_each (record, &out->graves)
@@ -119,7 +166,7 @@ static void commit(books *b, const game_output *out)
     vector_each (entry, &out->ledger)
         b->ledger[entry->item] += (int64_t)entry->created - (int64_t)entry->destroyed;
     vector_each (e, &out->events)
-        b->deaths += e->kind == EVENT_ENTITY_DEATH && e->death.kind == KIND_PLAYER;
+        b->deaths += e->kind == EVENT_RESPAWNED && game_player(b->game, e->subject);
     b->tick = out->tick;
     b->next_key = out->next_key;
     game_set_durable_tick(b->game, b->tick - LESSER(b->tick, below(b, 3)));
@@ -136,8 +183,23 @@ static void audit(const books *b, uint64_t seed)
         scene_tally(held, record->contents.items, record->contents.count);
     vector_each (record, &b->ground)
         scene_tally(held, &record->stack, 1);
+    vector_each (escrow, &b->escrows)
+        scene_tally(held, escrow->stake.items, escrow->stake.count);
     if (memcmp(held, b->ledger, sizeof held) != 0)
         ck_abort_msg("seed %llu, tick %u: the books do not balance", (unsigned long long)seed, b->tick);
+}
+
+static void check_who_is_in_arenas(const books *b, uint64_t seed)
+{
+    vector_each (each, &b->game->players) {
+        const player *p = *each;
+        bool fights = p->duel.duel && p->duel.duel->fight;
+        bool touched = p->body.dead || p->body.in_combat || p->body.hp < p->body.max_hp;
+        if (fights != (content_arena_at(game_content(b->game), p->body.at) != NULL) ||
+            (p->duel.parked && touched))
+            ck_abort_msg("seed %llu, tick %u: the world and an arena have mixed", (unsigned long long)seed,
+                         b->tick);
+    }
 }
 
 static entity_id some_target(books *b, const player *p, command_kind kind)
@@ -156,7 +218,7 @@ static entity_id some_target(books *b, const player *p, command_kind kind)
     return chosen;
 }
 
-static command some_command(books *b, const player *p)
+static command some_world_command(books *b, const player *p)
 {
     static const uint32_t quantities[] = {0, 0, 0, 1, 1, 2, 30, INT32_MAX, UINT32_MAX};
     static const char *const texts[] = {"gg", "", "\xff", NULL};
@@ -172,9 +234,40 @@ static command some_command(books *b, const player *p)
     if (c.kind == COMMAND_INTERACT)
         c.option = below(b, OPTION_COUNT + 1);
     if (c.kind == COMMAND_MOVE)
-        c.to = some_tile(b);
+        c.to = p->duel.parked ? tile_step(p->body.at, below(b, DIRECTION_COUNT)) : some_tile(b);
     if (c.kind == COMMAND_SET_STYLE || c.kind == COMMAND_UNEQUIP)
         c.quantity = below(b, SLOT_COUNT + 2);
+    return c;
+}
+
+/* Mostly what takes a duel further, or few would ever be fought. */
+static command_kind some_duel_kind(books *b, const player *p)
+{
+    const duel *d = p->duel.duel;
+    if (below(b, 12) == 0)
+        return COMMAND_JOIN_QUEUE + below(b, COMMAND_KIND_COUNT - COMMAND_JOIN_QUEUE);
+    if (!d)
+        return COMMAND_CHALLENGE;
+    if (d->phase == DUEL_PHASE_STAKES && d->fighters[p->duel.side].stake.count == 0 && below(b, 2))
+        return COMMAND_SET_STAKE;
+    return d->phase == DUEL_PHASE_FIGHTING ? COMMAND_ATTACK : COMMAND_ACCEPT_DUEL;
+}
+
+static command some_duel_command(books *b, const player *p, item_amount *offer)
+{
+    const duel *d = p->duel.duel;
+    command c = {.kind = some_duel_kind(b, p), .player = p->body.id, .text = below(b, 8) ? "gg" : "\xff"};
+    c.target = d ? duel_opponent(p) : b->accounts[((p->account - 1) ^ 1) + 1].id;
+    *offer = p->character.inventory[below(b, 6)];
+    if (c.kind == COMMAND_SET_STAKE)
+        c.stake = (item_amounts){offer, 1};
+    if (c.kind == COMMAND_ACCEPT_DUEL && d)
+        c.revision = d->revision - (below(b, 16) == 0);
+    if (c.kind == COMMAND_SET_DUEL_RULES)
+        c.terms = (duel_terms){.no_attack = {below(b, 2), below(b, 2), below(b, 2)},
+                               .no_food = below(b, 2),
+                               .no_movement = below(b, 2),
+                               .banned_slots = below(b, 1U << SLOT_COUNT)};
     return c;
 }
 
@@ -189,11 +282,21 @@ static void take_snapshot(const game *g, const player *p, buffer *out)
     buffer_append(out, g->out->changes.items, g->out->changes.count * sizeof(entity_change));
     buffer_append(out, g->out->ledger.items, g->out->ledger.count * sizeof(ledger_entry));
     buffer_append(out, g->shortages.items, g->shortages.count * sizeof(shortage));
+    const duel *d = p->duel.duel;
+    if (d)
+        buffer_append(out, d, sizeof *d);
+    if (d && d->fight) {
+        buffer_append(out, d->fight, sizeof *d->fight);
+        buffer_append(out, d->fight->game, sizeof *d->fight->game);
+        buffer_append(out, duel_avatar(p), sizeof *p);
+    }
 }
 
 static void try_something(books *b, const player *p)
 {
-    command c = some_command(b, p);
+    item_amount offer;
+    bool for_duel = b->duelling && below(b, p->duel.duel && !p->duel.parked ? 8 : 2) > 0;
+    command c = for_duel ? some_duel_command(b, p, &offer) : some_world_command(b, p);
     take_snapshot(b->game, p, &b->before);
     uint64_t legal = game_legal_commands(b->game, p);
     refusal foretold = game_check(b->game, &c);
@@ -226,8 +329,25 @@ static void meddle(books *b, const player *p)
         game_teleport(b->game, p->body.id, some_tile(b));
 }
 
+static void host_duels(books *b)
+{
+    while (duels_tickets_wanted(b->game) > 0) {
+        uint8_t secret[DUEL_SECRET_BYTES];
+        random_fill(&b->random, secret, sizeof secret);
+        duels_add_ticket(b->game, ++b->last_duel_id, secret);
+    }
+    const player *queued[DUEL_SIDES];
+    uint32_t id;
+    if (duels_queue(b->game, queued, DUEL_SIDES) == DUEL_SIDES)
+        duels_start(b->game, SYMBOL_NONE,
+                    (duel_entrant[]){{.player = queued[0]->body.id}, {.player = queued[1]->body.id}}, &id);
+    if (below(b, 200) == 0)
+        duels_cancel_all(b->game);
+}
+
 static void play_tick(books *b)
 {
+    host_duels(b);
     for (uint32_t account = 1; account <= ACCOUNTS; account++) {
         account_row *row = &b->accounts[account];
         if (row->id == ENTITY_NONE)
@@ -246,8 +366,8 @@ static void play_tick(books *b)
         open_world(b);
     else
         commit(b, out);
-    if (below(b, 400) == 0)
-        game_set_content(b->game, b->content);
+    if (below(b, 100) == 0)
+        game_set_content(b->game, below(b, 2) ? b->content : b->other_content);
 }
 
 static void books_free(books *b)
@@ -257,6 +377,7 @@ static void books_free(books *b)
         character_free(&b->accounts[i].character);
     vector_free(&b->graves);
     vector_free(&b->ground);
+    vector_free(&b->escrows);
     buffer_free(&b->before);
     buffer_free(&b->after);
     free(b);
@@ -265,23 +386,32 @@ static void books_free(books *b)
 START_TEST(the_books_balance_and_refusals_change_nothing)
 {
     const content *c = scene_content_with(SHORT_TIMERS);
+    content_report report = {0};
+    const content *other = content_overlay(c, UPHEAVAL, &report);
+    ck_assert(other);
+    content_report_free(&report);
     ck_assert_uint_le(symbols_count(c->symbols), SYMBOLS_MAX);
     uint64_t accepted_kinds = 0;
     for (uint64_t seed = 1; seed <= SEEDS; seed++) {
         books *b = memory_new(1, sizeof *b);
         b->content = c;
+        b->other_content = other;
+        b->duelling = seed % 2 == 0;
         random_seed(&b->random, seed);
         open_world(b);
         for (int tick = 0; tick < TICKS; tick++) {
             play_tick(b);
             audit(b, seed);
+            check_who_is_in_arenas(b, seed);
         }
         ck_assert_uint_gt(b->deaths, 20);
+        ck_assert(!b->duelling || b->duels > 10);
         accepted_kinds |= b->accepted_kinds;
         books_free(b);
     }
-    for (command_kind kind = 0; kind < COMMAND_JOIN_QUEUE; kind++)
+    for (command_kind kind = 0; kind < COMMAND_KIND_COUNT; kind++)
         ck_assert_msg(accepted_kinds >> kind & 1U, "no %s was ever accepted", command_name(kind));
+    content_release(other);
     content_release(c);
 }
 END_TEST
