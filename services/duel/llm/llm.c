@@ -2,8 +2,6 @@
 
 #include "services/duel/llm/transport.h"
 
-#include <utlist.h>
-
 typedef enum {
     OUTCOME_USED,
     OUTCOME_UNUSABLE,
@@ -33,14 +31,13 @@ typedef struct {
     VECTOR(model_quirks) models;
 } record;
 
-typedef struct call {
+typedef struct {
     llm *owner;
     provider *server;
     llm_question question;
     region memory; /* the model's name and the headers */
     uint32_t quirks;
     uint64_t started_ms;
-    struct call *prev, *next;
 } call;
 
 struct llm {
@@ -49,7 +46,7 @@ struct llm {
     providers servers;
     record *records; /* in the order of `servers` */
     transport *http;
-    call *calls;
+    VECTOR(call *) calls;
 };
 
 static record *record_of(const llm *models, const provider *server)
@@ -104,7 +101,10 @@ llm *llm_new(service *s, const llm_settings *settings, problem *why)
 
 static void call_free(llm *models, call *c)
 {
-    DL_DELETE(models->calls, c);
+    uint32_t place = 0;
+    while (models->calls.items[place] != c)
+        place++;
+    vector_remove_swap(&models->calls, place);
     llm_prompt_release(&c->question.prompt);
     region_free(&c->memory);
     free(c);
@@ -115,8 +115,9 @@ void llm_free(llm *models)
     if (!models)
         return;
     transport_free(models->http);
-    while (models->calls)
-        call_free(models, models->calls);
+    while (models->calls.count > 0)
+        call_free(models, models->calls.items[0]);
+    vector_free(&models->calls);
     vector_each (server, &models->servers.list)
         vector_free(&record_of(models, server)->models);
     free(models->records);
@@ -255,7 +256,7 @@ bool llm_ask(llm *models, llm_question *question)
     c->question.alias = server->alias;
     c->question.model = region_copy_text(&c->memory, model);
     c->question.prompt.max_tokens += (int32_t)models->settings->reasoning_tokens;
-    DL_APPEND(models->calls, c);
+    *vector_push(&models->calls) = c;
     call_verdict verdict = call_send(c);
     if (verdict == CALL_ALLOWED)
         return true;
