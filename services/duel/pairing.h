@@ -11,6 +11,7 @@ typedef struct {
     bool house;
     const char *kit_set; /* wished for, or "" */
     const char *role, *model;
+    uint64_t trace; /* of the command that queued it, or 0 */
     bool paired;
 } candidate;
 

@@ -81,14 +81,18 @@ static void start(schedule *plan, bus_peer tick, const content *c, candidate *co
         entrants[i].account = pair[i]->account;
         entrants[i].role = fight_role(set, symbols_find(c->symbols, pair[i]->role)) ? pair[i]->role : "";
         entrants[i].model = pair[i]->model;
+        log_traced(plan->log, LOG_LEVEL_DEBUG, pair[i]->trace, "account %u is paired with account %u",
+                   pair[i]->account, pair[1 - i]->account);
     }
     request.entrants = (Bus__Entrant *[]){&entrants[0], &entrants[1]};
     request.n_entrants = 2;
     standings_met(plan->known, pair[0]->account, pair[1]->account);
     plan->starts_under_way++;
-    bus_request(
-        plan->link, tick, &request.base,
-        &(bus_call){.answer_type = &bus__duel_started__descriptor, .done = on_started, .context = plan});
+    bus_request(plan->link, tick, &request.base,
+                &(bus_call){.answer_type = &bus__duel_started__descriptor,
+                            .done = on_started,
+                            .context = plan,
+                            .trace = pair[0]->trace});
 }
 
 static void gather(schedule *plan, const Bus__ArenaReport *report, const idle_agents *house,
@@ -103,7 +107,8 @@ static void gather(schedule *plan, const Bus__ArenaReport *report, const idle_ag
                                                    .waited_ticks = entry->waited_ticks,
                                                    .kit_set = wishes->kit_set,
                                                    .role = wishes->role,
-                                                   .model = wishes->model};
+                                                   .model = wishes->model,
+                                                   .trace = entry->trace};
     }
     vector_each (agent, house)
         if (agent->idle_ticks >= gap_ticks)

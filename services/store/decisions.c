@@ -270,8 +270,12 @@ void batch_finish(keeper *k, lane *l, job *j, storage_outcome outcome)
     if (fault == FAULT_REJECTED)
         report_rejection(k, l, j);
     batch_answer(k, l, j, fault, fault == FAULT_NONE ? "" : t->why.text);
-    if (outcome == STORAGE_DONE)
+    if (outcome == STORAGE_DONE) {
+        for (size_t i = 0; t->write_batch && i < t->batch->n_traces; i++)
+            log_traced(k->ports.log, LOG_LEVEL_DEBUG, t->batch->traces[i], "tick %u of world %u is committed",
+                       t->batch->tick, t->world);
         return;
+    }
     /* Later batches cannot commit before this one, and the sender will send them again. */
     for (job *later = l->jobs, *next; later; later = next) {
         next = later->next;

@@ -101,6 +101,8 @@ static void write_queue(const core *c, buffer *out)
         wire_text(out, 2, symbols_name(core_symbols(c), p->duel.wished_kit_set));
         wire_text(out, 3, p->duel.model);
         wire_close(out, wishes);
+        const presence *who = p->host;
+        wire_uint(out, 5, who ? who->queue_trace : 0);
         wire_close(out, entry);
     }
 }

@@ -27,6 +27,11 @@ void batch_audit(core *c, const char *action, const char *name, bool success, js
                 &(audit_event){action, name, success, buffer_text(&c->scratch)});
 }
 
+void batch_trace(core *c, trace_id trace)
+{
+    wire_uint(&c->batch_fields, 19, trace);
+}
+
 void batch_release(core *c, uint32_t account)
 {
     size_t list = wire_open(&c->batch_fields, 18);

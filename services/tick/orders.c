@@ -7,6 +7,10 @@ enum {
     NOTES_BYTES_MAX = 32 << 10
 };
 
+enum {
+    TRACES_PER_BATCH_MAX = 64
+};
+
 static const denial TOO_MANY = {"too_many_commands",
                                 "You have sent more commands in one tick than the world takes."};
 
@@ -224,8 +228,18 @@ static result conclude(core *c, const order *o, uint32_t *next_result)
     return r;
 }
 
+/* So that store and duel can log what comes of a command. */
+static void pass_trace_on(core *c, const order *o, uint32_t *traces)
+{
+    if (o->command.kind == COMMAND_JOIN_QUEUE)
+        o->presence->queue_trace = o->origin.trace;
+    if (o->origin.trace && ++*traces <= TRACES_PER_BATCH_MAX)
+        batch_trace(c, o->origin.trace);
+}
+
 void orders_answer(core *c)
 {
+    uint32_t traces = 0;
     uint32_t next_result = 0;
     uint32_t refused = 0;
     bool logged = log_enabled(c->log, LOG_LEVEL_DEBUG);
@@ -236,6 +250,8 @@ void orders_answer(core *c)
             log_traced(c->log, LOG_LEVEL_DEBUG, o->origin.trace, "command %u of %s (%s) at tick %u: %s%s",
                        o->id, o->presence->name, o->command.player ? command_name(o->command.kind) : "unread",
                        r.tick, r.denied.code ? r.denied.code : "ok", r.repeated ? ", repeated" : "");
+        if (logged && !r.denied.code && !r.repeated)
+            pass_trace_on(c, o, &traces);
         session *s = o->from_pilot ? o->presence->pilot : o->presence->connection;
         if (!o->session_serial)
             answer_call(c, o->origin, &r);

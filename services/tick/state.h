@@ -141,8 +141,8 @@ struct presence {
     uint32_t first_ask; /* answers to earlier asks may be from before its last save */
     uint64_t asked_ms;
     uint32_t release_tick;
-    trace_id trace;
-    struct arrival *arrival; /* while it is loaded */
+    trace_id trace, queue_trace; /* of its login, and of its last joinQueue */
+    struct arrival *arrival;     /* while it is loaded */
 
     char name[ACCOUNT_NAME_MAX + 1];
     char folded_name[ACCOUNT_NAME_MAX + 1];
@@ -293,6 +293,8 @@ void batch_commit(core *c, bool closing);
 /* For the next batch. Takes over `details`, an object. `name` may be NULL. */
 void batch_audit(core *c, const char *action, const char *name, bool success, json_t *details);
 
+/* Has store log the next batch's commit under this trace. */
+void batch_trace(core *c, trace_id trace);
 /* Has the next batch let go of a character that never entered. */
 void batch_release(core *c, uint32_t account);
 

@@ -121,7 +121,9 @@ def test_the_game_goes_on_without_the_world_service_and_then_catches_up(new_stac
         ada.do(move={"x": 0, "z": 6})
         ada.until(lambda update: update["self"]["z"] == 6)
         assert stack.player("bob").me["hp"] == 10
-        wait_until(lambda: stack.http("GET", "/v1/sight").status == 503, "the gateway to miss the world service")
+        wait_until(
+            lambda: stack.http("GET", "/v1/sight").status == 503, "the gateway to miss the world service"
+        )
     stack.wait_ready()
     assert len(versions(stack)) == 1
 
@@ -130,7 +132,9 @@ def test_the_game_goes_on_without_the_world_service_and_then_catches_up(new_stac
         wait_until(lambda: publish(stack, "isle", GEM | ISLAND, status=None).returncode == 0, "the publish")
         stack.kill("world", wait=False)
     stack.wait_ready()
-    wait_until(lambda: stack.cli("admin", "give", "ada", "gem", 1, status=None).returncode == 0, "the new item")
+    wait_until(
+        lambda: stack.cli("admin", "give", "ada", "gem", 1, status=None).returncode == 0, "the new item"
+    )
     stack.cli("admin", "teleport", "ada", 503, 503)
     assert (ada.me["x"], ada.me["z"]) == (503, 503)
 

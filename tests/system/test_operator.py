@@ -133,6 +133,19 @@ def test_one_id_follows_a_request_through_the_logs(new_stack):
     )
 
 
+def test_one_id_follows_a_command_to_its_commit_and_its_duel(new_stack):
+    stack = new_stack(env={"log_level": "debug", "house_duels": 0})
+    token, trace = stack.player().token, "0123456789abcdef"
+    stack.http("POST", "/v1/me/commands", {"joinQueue": {}}, token=token, headers={"X-Trace-Id": trace}).ok()
+    for service, words in [("store", "is committed"), ("duel-1", "is paired"), ("tick-1", "starting duel")]:
+        wait_until(
+            lambda s=service, w=words: any(
+                w in line["message"] for line in stack.logs(service=s, trace=trace)
+            ),
+            words,
+        )
+
+
 def test_a_maintenance_stop_lets_the_running_duel_finish(new_stack):
     stack = new_stack(tick_ms=20)
     stack.cli("admin", "maintenance", "on")
