@@ -7,7 +7,6 @@ import itertools
 import psycopg2
 import pytest
 from google.protobuf import json_format
-
 from support import message, unique_name, wait_until
 from support.bus import BusPeer, as_dict
 
