@@ -10,7 +10,7 @@ libzmq3-dev libpq-dev libcurl4-openssl-dev libjansson-dev libyaml-dev libuv1-dev
 libwebsockets-evlib-uv libhttp-parser-dev libsodium-dev libutf8proc-dev libzstd-dev uthash-dev"
 RUN="postgresql"
 TEST="check chromium curl git python3-pytest python3-websockets python3-protobuf python3-psycopg2 python3-zmq python3-yaml
-python3-jsonschema python3-venv"
+python3-jsonschema python3-pytest-xdist python3-venv"
 FUZZ="clang libclang-rt-dev"
 LINT="check clang-format clang-tidy shellcheck python3-venv"
 COMPOSE="debootstrap openssl"

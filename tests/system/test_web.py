@@ -133,7 +133,7 @@ def test_effects_follow_the_events(visit, world):
       const scene = new Scene(await Content.load(() => {}));
       const body = (id, x) => ({ id, x, z: 0, kind: "KIND_PLAYER", name: "a", gear: [] });
       const after = (events, ms = 0, entities = []) => {
-        scene.apply({ entities, events });
+        scene.apply({ entities, events, removed: entities.map(({ id }) => id) });
         scene.advance(ms);
         const missiles = scene.missiles.map(({ kind, colour }) => `${kind} ${colour}`);
         return [...missiles, ...scene.effects.map(({ kind, on }) => `${kind} at ${on.place.x.toFixed(1)}`)];

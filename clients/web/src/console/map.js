@@ -1,4 +1,5 @@
 // The console's map: pans, zooms, and shows what the chosen entity is thinking.
+
 import { clamp } from "../art/maths.js";
 import { penOf } from "../art/paint.js";
 import { get, messageOf } from "../net/api.js";
@@ -7,14 +8,13 @@ import { DOT_COLOURS, drawChart, placeOnChart } from "../scene/chart.js";
 import { eachTile } from "../scene/land.js";
 import { dab } from "../scene/surfaces.js";
 import { byId, canvasById, el, fill, inputById, report, show, table } from "../ui/dom.js";
+import { ARROWS } from "../ui/keys.js";
 import { titleOf } from "../ui/words.js";
 import { OVERLAYS } from "./overlays.js";
 
 const SIGHT_TILES = 8;
 /** Half the side of the largest map that a world describes at once. */
 const LONGEST_REACH = 127;
-/** @type {Record<string, number[]>} */
-const ARROWS = { ArrowUp: [0, 1], ArrowDown: [0, -1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
 
 export class WorldMap {
   #canvas = canvasById("map");

@@ -1,12 +1,12 @@
 // The mouse, touch and keys on the world.
+
 import { clamp } from "../art/maths.js";
 import { button, byId, controlsOf, el, fill } from "../ui/dom.js";
+import { ARROWS } from "../ui/keys.js";
 import { actionsOn, actorsAround, distance, examine, isFoe, nameOf } from "./actions.js";
 
 const PICK_TILES = 1.75;
 const KEY_STEP_TILES = 2;
-/** @type {Record<string, number[]>} */
-const ARROWS = { ArrowUp: [0, 1], ArrowDown: [0, -1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
 
 export class Controls {
   zoom = 1;

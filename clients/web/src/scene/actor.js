@@ -3,8 +3,8 @@ import { heightOf } from "../art/figure.js";
 import { lookOf } from "../art/looks.js";
 import { clamp, ease, mix, TURN } from "../art/maths.js";
 
-/** A longer move in one tick is drawn as a jump. */
-const LONGEST_STEP_TILES = 4;
+/** A longer move is drawn as a jump. */
+const LONGEST_STEP_TILES = 6;
 const NEVER = -1e9;
 /** Two who fight from neighbouring tiles are each drawn this far back, or one would hide the other. */
 const STAND_OFF_TILES = 0.3;
@@ -48,7 +48,8 @@ export class Actor {
     // A little longer than a tick, so that a late update does not make a walker stutter.
     if (to.x !== this.walk.to.x || to.z !== this.walk.to.z)
       this.walk = { from: this.#onPath, to, at: now, lastsMs: tickMs * 1.08 };
-    if (Math.hypot(entity.x - this.entity.x, entity.z - this.entity.z) > LONGEST_STEP_TILES) this.jump();
+    // While a tab is hidden its clock stands still, and the drawn place falls behind.
+    if (Math.hypot(to.x - this.#onPath.x, to.z - this.#onPath.z) > LONGEST_STEP_TILES) this.jump();
     if (entity.dead && !this.entity.dead) this.diedAt = now + tickMs / 3;
     this.entity = entity;
     if (entity.kind === "KIND_PLAYER" || entity.kind === "KIND_NPC") this.look = lookOf(entity, content);

@@ -91,8 +91,8 @@ const SPLAT_SHIFTS = [
 /** `age` runs from 0 to 1. @type {Record<Effect["kind"], (pen: Pen, camera: Camera, effect: Effect, age: number) => void>} */
 const PAINTERS = {
   splat(pen, camera, { on, colour, text = "", slot = 0 }, age) {
-    const middle = camera.project(on.place, on.height * 0.55);
-    const radius = clamp(camera.scale * 0.3, 13, 28) * (1 + Math.max(0, 0.12 - age) * 5);
+    const middle = camera.project(on.place, on.height * 0.48);
+    const radius = clamp(camera.scale * 0.25, 12, 24) * (1 + Math.max(0, 0.12 - age) * 5);
     const [x, y] = [
       middle.x + SPLAT_SHIFTS[slot][0] * radius * 3,
       middle.y + SPLAT_SHIFTS[slot][1] * radius * 3,

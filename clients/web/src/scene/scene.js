@@ -46,7 +46,9 @@ export class Scene {
       this.effects = [];
       this.missiles = [];
     }
-    for (const id of removed) this.actors.delete(id);
+    // One who walks into another zone is removed and added in the same update, and must keep walking.
+    const present = new Set(entities.map(({ id }) => id));
+    for (const id of removed) if (!present.has(id)) this.actors.delete(id);
     for (const entity of entities) {
       const actor = this.actors.get(entity.id) ?? new Actor(entity);
       this.actors.set(entity.id, actor);

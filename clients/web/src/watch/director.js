@@ -30,7 +30,7 @@ export function frameDuel({ camera, scene }, duel, elapsedMs) {
   const [a, b] = places.map(flatten);
   const fitting = Math.min(
     camera.width / (Math.abs(a.x - b.x) + 4.5),
-    camera.height / (Math.hypot(a.x - b.x, a.y - b.y) + 10),
+    camera.height / (Math.hypot(a.x - b.x, a.y - b.y) + 8.5),
   );
   const wanted = phaseOf(duel) === "announcement" ? Math.min(fitting, closest * 0.48) : fitting;
   camera.glide(
