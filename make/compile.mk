@@ -7,6 +7,13 @@ CFLAGS ?= -O1 -g1 -fno-omit-frame-pointer
 INSTRUMENT := -fsanitize=address,undefined -fno-sanitize-recover=all
 else
 BUILD ?= build
+# Link-time optimisation makes a link slow, so objects suit either kind, and a target asks for it by
+# `LINK_TIME = $(WHOLE_PROGRAM)`.
+ifeq ($(origin CFLAGS)$(shell $(CC) -v 2>&1 | grep -c '^gcc'),undefined1)
+CFLAGS := -O2 -g1 -flto -ffat-lto-objects
+LINK_TIME = -fno-lto
+WHOLE_PROGRAM := -flto=auto
+endif
 CFLAGS ?= -O2 -g1
 endif
 GENERATED := build/generated
@@ -22,7 +29,7 @@ PREPROCESS = -std=c17 -D_GNU_SOURCE -DTICKSTONE_VERSION='"$(VERSION)"' -Icommon 
 	$(PACKAGE_CFLAGS) $(CPPFLAGS)
 COMPILE = $(CC) $(PREPROCESS) $(WARNINGS) $(CFLAGS) $(INSTRUMENT) -fPIC -fno-semantic-interposition \
 	-fstack-protector-strong -MMD -MP
-LINK = $(CC) $(CFLAGS) $(INSTRUMENT) $(LDFLAGS) -Wl,--as-needed -Wl,-z,relro,-z,now
+LINK = $(CC) $(CFLAGS) $(INSTRUMENT) $(LINK_TIME) $(LDFLAGS) -Wl,--as-needed -Wl,-z,relro,-z,now
 LINK_LIBS = $(PACKAGE_LIBS) -lm -pthread
 
 # $(call objects,FOLDER): an object for each C file in FOLDER and one level below.
@@ -80,6 +87,7 @@ endef
 SERVICES := $(patsubst services/%/main.c,%,$(wildcard services/*/main.c))
 PROGRAMS := $(if $(wildcard clients/cli/main.c),$(BUILD)/bin/tickstone) $(SERVICES:%=$(BUILD)/bin/tickstone-%)
 
+$(BUILD)/bin/tickstone-tick $(BUILD)/tests/bench-tick: LINK_TIME = $(WHOLE_PROGRAM)
 $(BUILD)/bin/tickstone-%: $(BUILD)/obj/services/%/main.o $(BUILD)/lib/libservice-%.a $(COMMON)
 	$(link_program)
 

@@ -3,6 +3,7 @@ ENV_LIBRARY := $(BUILD)/lib/libtickstone-env.so
 PYTHON_VENV := build/python/venv
 PYTHON_SOURCES := $(shell find clients/python/src -name '*.py' 2>/dev/null) $(wildcard clients/python/*.*)
 
+$(ENV_LIBRARY): LINK_TIME = $(WHOLE_PROGRAM)
 $(ENV_LIBRARY): LINK += -shared -Wl,--no-undefined -Wl,--version-script=clients/python/native/exports.map
 $(ENV_LIBRARY): $(call objects,clients/python/native) $(COMMON)
 	$(link_program)
