@@ -1,11 +1,8 @@
 /* Memory for the entities of one kind. A zeroed pool is empty. Private. */
 #pragma once
 
+#include "base/prefetch.h"
 #include "base/vector.h"
-
-enum {
-    CACHE_LINE_BYTES = 64
-};
 
 typedef struct {
     VECTOR(void *) slabs;

@@ -156,12 +156,6 @@ enum {
     PREFETCH_TURNS = 8
 };
 
-static inline __attribute__((always_inline)) void prefetch_bytes(const void *start, size_t size)
-{
-    for (size_t offset = 0; offset < size; offset += CACHE_LINE_BYTES)
-        __builtin_prefetch((const char *)start + offset);
-}
-
 /* Its body, and the start of what its kind adds. */
 static inline __attribute__((always_inline)) void entity_prefetch(const entity *e)
 {

@@ -203,8 +203,7 @@ static uint8_t *put_target(uint8_t *at, const player *p, const player *avatar)
     rect body = entity_body(target);
     bool reaches = player_reaches(avatar, target);
     /* An attack that reaches has its sight already. */
-    bool in_sight = reaches ||
-                    sight_between(game_grid(avatar->game), entity_body(&avatar->body), body);
+    bool in_sight = reaches || sight_between(game_grid(avatar->game), entity_body(&avatar->body), body);
     uint8_t *start = wire_put_open(at, 14);
     at = wire_put_uint_always(start, 1, id);
     at = wire_put_uint(at, 2, (uint32_t)entity_distance(&avatar->body, target));

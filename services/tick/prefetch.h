@@ -1,23 +1,12 @@
-/* A large world is far bigger than the processor's caches, and a tick would spend most of its time waiting
- * for memory. Loops over many players therefore ask for it a few turns ahead. Any address is safe to ask for.
- */
+/* What the loops over many players ask for ahead of time, and how many turns ahead. */
 #pragma once
 
+#include "base/prefetch.h"
 #include "game/entity.h"
 
 enum {
-    PREFETCH_STRIDE = 8,
-    CACHE_LINE_BYTES = 64
+    PREFETCH_STRIDE = 8
 };
-
-static inline __attribute__((always_inline)) void prefetch_bytes(const void *start, size_t size)
-{
-    if (!start)
-        return;
-    uintptr_t end = (uintptr_t)start + size;
-    for (uintptr_t at = (uintptr_t)start & -(uintptr_t)CACHE_LINE_BYTES; at < end; at += CACHE_LINE_BYTES)
-        __builtin_prefetch((const void *)at); // NOLINT(performance-no-int-to-ptr)
-}
 
 /* What entity_write() reads of a player, beyond its body. */
 static inline __attribute__((always_inline)) void prefetch_look(const player *p)

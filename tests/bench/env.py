@@ -5,7 +5,7 @@ import time
 from tickstone.env import DuelVectorEnv
 from tickstone.env.duels import Opponent
 
-AGENTS, STEPS = 512, 4000
+AGENTS, STEPS = 256, 8000
 
 
 def measure(opponent: Opponent) -> None:

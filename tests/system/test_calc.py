@@ -13,7 +13,9 @@ def calc(*questions, status=0, flags=()):
     """Bytes are sent as they are, and anything else as JSON."""
     lines = [q if isinstance(q, bytes) else json.dumps(q).encode() for q in questions]
     command = [BIN / "tickstone", "calc", *flags]
-    done = subprocess.run(command, input=b"\n".join(lines), capture_output=True, env=environment(), check=False)
+    done = subprocess.run(
+        command, input=b"\n".join(lines), capture_output=True, env=environment(), check=False
+    )
     assert_no_crash(done.stderr.decode())
     assert done.returncode == status, done.stderr
     return [json.loads(line) for line in done.stdout.splitlines()]
@@ -32,7 +34,12 @@ def answered(path, count, attacker, defender):
         return {field: row.get(column, column) for field, column in side.items()}
 
     questions = [
-        {"rules": "osrs", "type": row["type"], "attacker": fill(attacker, row), "defender": fill(defender, row)}
+        {
+            "rules": "osrs",
+            "type": row["type"],
+            "attacker": fill(attacker, row),
+            "defender": fill(defender, row),
+        }
         for row in rows
     ]
     return zip(rows, calc(*questions), strict=True)
@@ -103,7 +110,10 @@ def test_gear_against_an_npc_is_the_same_as_its_numbers(tmp_path):
             "attacker": {**levels, "gear": ["rune_scimitar"], "prayers": ["superhuman_strength"]},
             "defender": {"npc": "post"},
         },
-        {"attacker": {**levels, **bonuses}, "defender": {"defenceLevel": 20, "defenseBonus": 10, "hitpoints": 1}},
+        {
+            "attacker": {**levels, **bonuses},
+            "defender": {"defenceLevel": 20, "defenseBonus": 10, "hitpoints": 1},
+        },
         flags=["--content", tmp_path],
     )
     assert by_ids == by_numbers

@@ -13,7 +13,6 @@ from collections import Counter
 
 import pytest
 import websockets
-
 from support import SocketPlayer, wait_until
 from support.web import NO_ANSWER
 

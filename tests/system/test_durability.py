@@ -10,7 +10,6 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-
 from support import Refused, SocketPlayer, is_running, quantity_of, unique_name, wait_until
 
 MAX_STACK = 2**31 - 1

@@ -30,7 +30,10 @@ def box_model(width, depth):
 
 def footprints(manifest):
     return {
-        model["assetPath"].removeprefix("asset://models/"): (model["footprint"]["width"], model["footprint"]["depth"])
+        model["assetPath"].removeprefix("asset://models/"): (
+            model["footprint"]["width"],
+            model["footprint"]["depth"],
+        )
         for model in json.loads(manifest)["models"]
     }
 
@@ -63,7 +66,9 @@ def test_a_map_may_be_yaml_or_utf_16_and_a_bad_one_is_named(tmp_path):
     path.write_text("bounds: {minX: 0, minZ: 0, maxX: 9, maxZ: 9}\ntiles: [[1, 0, 0x200000]]\n", "utf-16")
     assert cli("path", "--map", path, input="0 0 2 0\n").stdout == "4\n"
     path.write_text("bounds: {minX: 0, minZ: 0, maxX: 9, maxZ: 9}\ntiles: [[10, 0, 8]]\n")
-    assert "yard.yaml: tiles[0]: expected a tile within" in cli("path", "--map", path, input="", status=1).stderr
+    assert (
+        "yard.yaml: tiles[0]: expected a tile within" in cli("path", "--map", path, input="", status=1).stderr
+    )
     assert "--map" in cli("sight", input="", status=2).stderr
 
 
@@ -83,7 +88,9 @@ def test_bounds_measures_real_models_and_says_what_it_skips(data):
         "human_rigged.glb": (2, 1),
         "sword-steel.glb": (1, 2),
     }
-    extents = [value for model in json.loads(result.stdout)["models"] for value in model["dimensions"].values()]
+    extents = [
+        value for model in json.loads(result.stdout)["models"] for value in model["dimensions"].values()
+    ]
     assert extents == pytest.approx([0.5, 0.5, 0.5, 1.700, 1.514, 0.288, 0.194, 0.512, 2.000], abs=0.0005)
     assert "emote-idle.glb: it has no mesh" in result.stderr
     assert "basic-tree.glb: it is a Git LFS pointer" in result.stderr
@@ -112,9 +119,16 @@ def test_make_measures_models_again_only_when_they_change(tmp_path):
     def make():
         """Then dates everything back, so that the next change is newer however soon it comes."""
         program = BIN.relative_to(ROOT) / "tickstone"
-        arguments = ["models", f"CONTENT={tmp_path}", f"BUILD={program.parents[1]}", f"--assume-old={program}"]
+        arguments = [
+            "models",
+            f"CONTENT={tmp_path}",
+            f"BUILD={program.parents[1]}",
+            f"--assume-old={program}",
+        ]
         environment = {"PATH": os.environ["PATH"]}
-        result = subprocess.run(["make", *arguments], cwd=ROOT, env=environment, capture_output=True, text=True)
+        result = subprocess.run(
+            ["make", *arguments], cwd=ROOT, env=environment, capture_output=True, text=True
+        )
         for path in [models, *models.iterdir(), manifest]:
             os.utime(path, (1e9, 1e9))
         return result

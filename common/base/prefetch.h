@@ -1,0 +1,19 @@
+/* A large world is far bigger than the processor's caches, so loops over it ask for memory a few turns ahead.
+ */
+#pragma once
+
+#include "base/memory.h"
+
+enum {
+    CACHE_LINE_BYTES = 64
+};
+
+/* Any address is safe to ask for. */
+static inline __attribute__((always_inline)) void prefetch_bytes(const void *start, size_t size)
+{
+    if (!start)
+        return;
+    uintptr_t end = (uintptr_t)start + size;
+    for (uintptr_t at = (uintptr_t)start & -(uintptr_t)CACHE_LINE_BYTES; at < end; at += CACHE_LINE_BYTES)
+        __builtin_prefetch((const void *)at); // NOLINT(performance-no-int-to-ptr)
+}
