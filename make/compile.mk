@@ -13,6 +13,7 @@ ifeq ($(origin CFLAGS)$(shell $(CC) -v 2>&1 | grep -c '^gcc'),undefined1)
 CFLAGS := -O2 -g1 -flto -ffat-lto-objects
 LINK_TIME = -fno-lto
 WHOLE_PROGRAM := -flto=auto
+$(BUILD)/obj/common/game/%.o $(BUILD)/obj/common/tactics/%.o $(BUILD)/obj/clients/python/%.o: CFLAGS += -O3
 endif
 CFLAGS ?= -O2 -g1
 endif

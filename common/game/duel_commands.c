@@ -102,7 +102,7 @@ uint64_t duels_legal_commands(UNUSED const game *g, const player *p)
         return legal | bit_if(true, COMMAND_SET_DUEL_RULES) | bit_if(true, COMMAND_ACCEPT_DUEL) |
                bit_if(true, COMMAND_DECLINE_DUEL) | bit_if(d->phase != DUEL_PHASE_RULES, COMMAND_SET_STAKE);
     if (is_fighting(p))
-        return legal | fight_legal_commands(d->fight, p->duel.side);
+        return legal | fight_legal_commands(d->fight, p->duel.side, UINT64_MAX);
     bool committed = d->phase == DUEL_PHASE_ANNOUNCEMENT || d->phase == DUEL_PHASE_COUNTDOWN;
     return legal | bit_if(true, COMMAND_CHAT) | bit_if(d->phase == DUEL_PHASE_WAITING, COMMAND_DECLINE_DUEL) |
            bit_if(committed && !d->fighters[p->duel.side].nonce[0], COMMAND_SET_NONCE) |

@@ -149,12 +149,12 @@ refusal fight_command(fight *f, int side, const command *c)
     return ACCEPTED;
 }
 
-uint64_t fight_legal_commands(const fight *f, int side)
+uint64_t fight_legal_commands(const fight *f, int side, uint64_t wanted)
 {
     if (fight_is_over(f))
         return 0;
-    uint64_t legal = game_legal_commands(f->game, f->fighters[side]) & ARENA_COMMANDS;
-    return f->start.terms.no_forfeit ? legal : legal | COMMAND_BIT(COMMAND_FORFEIT);
+    uint64_t legal = game_legal_among(f->game, f->fighters[side], wanted & ARENA_COMMANDS);
+    return f->start.terms.no_forfeit ? legal : legal | (wanted & COMMAND_BIT(COMMAND_FORFEIT));
 }
 
 void fight_abandon(fight *f, int side)

@@ -73,8 +73,8 @@ refusal fight_command(fight *f, int side, const command *c);
 refusal fight_check(const fight *f, int side, const command *c);
 /* Whether commands of this kind mean anything in an arena. */
 bool fight_takes(command_kind kind);
-/* 1 << kind for each kind of command that could be accepted now. */
-uint64_t fight_legal_commands(const fight *f, int side);
+/* 1 << kind for each `wanted` kind of command that could be accepted now. */
+uint64_t fight_legal_commands(const fight *f, int side, uint64_t wanted);
 /* The fighter has been away too long, and loses in the coming tick. */
 void fight_abandon(fight *f, int side);
 /* Runs one tick of a fight that is not over. The output lasts until the next step. */

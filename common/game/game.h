@@ -46,6 +46,8 @@ refusal game_command(game *g, const command *c);
 refusal game_check(const game *g, const command *c);
 /* 1 << kind for each kind of command that, with some values, could be accepted now. */
 uint64_t game_legal_commands(const game *g, const player *p);
+/* The same for only some kinds, which is quicker. */
+uint64_t game_legal_among(const game *g, const player *p, uint64_t wanted);
 
 /* Players come and go. */
 

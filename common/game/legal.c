@@ -72,24 +72,30 @@ static void try_prayers(survey *s)
 
 uint64_t game_legal_commands(const game *g, const player *p)
 {
+    return game_legal_among(g, p, UINT64_MAX);
+}
+
+uint64_t game_legal_among(const game *g, const player *p, uint64_t wanted)
+{
     /* Some value always passes for these, or it depends on a target, which is the player's to find. */
     static const uint64_t open_ended =
         COMMAND_BIT(COMMAND_STOP) | COMMAND_BIT(COMMAND_PICK_UP) | COMMAND_BIT(COMMAND_LOOT) |
         COMMAND_BIT(COMMAND_INTERACT) | COMMAND_BIT(COMMAND_CHAT) | COMMAND_BIT(COMMAND_SET_STYLE) |
         COMMAND_BIT(COMMAND_SET_AUTOCAST) | COMMAND_BIT(COMMAND_SET_RUN) |
         COMMAND_BIT(COMMAND_SET_AUTO_RETALIATE) | COMMAND_BIT(COMMAND_SWAP_SLOTS);
-    survey s = {g, p, g->fight ? 0 : duels_legal_commands(g, p), g->open_commands[p->body.dead][p->house]};
+    survey s = {g, p, g->fight ? 0 : duels_legal_commands(g, p) & wanted,
+                g->open_commands[p->body.dead][p->house] & wanted};
     if (p->duel.parked)
         return s.legal;
     s.legal |= s.unsettled & open_ended;
     if (p->body.dead)
         return s.legal;
-    if (attack_supplied(g, p) == ACCEPTED)
+    if (wanted & COMMAND_BIT(COMMAND_ATTACK) && attack_supplied(g, p) == ACCEPTED)
         s.legal |= COMMAND_BIT(COMMAND_ATTACK);
     try_item(&s, COMMAND_MOVE, SYMBOL_NONE);
     try_item(&s, COMMAND_CLAIM, SYMBOL_NONE);
     try_item(&s, COMMAND_LOGOUT, SYMBOL_NONE);
-    for (worn_slot slot = 0; slot < SLOT_COUNT; slot++)
+    for (worn_slot slot = 0; slot < SLOT_COUNT && s.unsettled & COMMAND_BIT(COMMAND_UNEQUIP); slot++)
         if (p->character.equipment[slot].item != SYMBOL_NONE)
             try_item(&s, COMMAND_UNEQUIP, p->character.equipment[slot].item);
     try_carried(&s);

@@ -23,6 +23,11 @@ enum {
     ACTION_COUNT = ACTION_FIRST_PRAYER + PRAYER_ACTIONS,
 };
 
+/* The kinds of command that the actions give. */
+#define ACTION_COMMAND_KINDS                                                                       \
+    (1U << COMMAND_ATTACK | 1U << COMMAND_EAT | 1U << COMMAND_EQUIP | 1U << COMMAND_SET_AUTOCAST | \
+     1U << COMMAND_MOVE | 1U << COMMAND_SET_STYLE | 1U << COMMAND_SET_PRAYER)
+
 /* What a fighter's levels open to it, which stays the same through a fight. */
 typedef struct {
     const prayer_definition *prayers[PRAYER_ACTIONS]; /* the best for each action, or NULL */

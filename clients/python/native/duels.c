@@ -136,7 +136,7 @@ static void observe(const env_duels *all, bout *b)
         if (f->ticks == 0)
             actions_survey(&own->known, &own->view, f->content);
         actions_offer(&own->offer, &own->known, &own->view, f->content,
-                      over ? 0 : fight_legal_commands(f, side));
+                      fight_legal_commands(f, side, ACTION_COMMAND_KINDS));
         if (side == 1 && all->opponent == OPPONENT_RANDOM)
             return;
         size_t row = (size_t)(b - all->bouts) * all->agents_per_duel + (size_t)side;
