@@ -63,7 +63,7 @@ def test_players_on_different_gateways_see_and_fight_each_other(stack):
         ("json", '{"hello":{}}', "first message"),
         ("json", "[" * 5000, "JSON"),
         ("proto", b"\x1a\x7f", "Command"),
-        ("proto", b"\xa2\x06\x00", "field 100"),
+        ("proto", b"\xe2\x12\x00", "field 300"),
         ("proto", b"", "no action"),
     ],
     ids=lambda value: str(value)[:12],
