@@ -149,6 +149,7 @@ START_TEST(a_content_change_disturbs_only_the_npcs_that_it_changes)
                        "{id: dummy, position: [2030, 30], maxCount: 5, spawnRadius: 3}"));
     const entity *found = NULL;
     count_in_yard(s, "rival", &found);
+    ck_assert_ptr_nonnull(found);
     entity *rival = entity_find(s->game, found->id);
     player *ada = wilds_veteran(s, "ada", (tile){2006, 5});
     wilds_strike(s, ada, rival, 10);
