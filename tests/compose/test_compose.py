@@ -165,6 +165,7 @@ def test_three_hundred_play_on_through_scaling_a_kill_and_a_cut(stack, tmp_path)
         stack.scale(2)
         assert min(wait_for_everyone(stack, 2)) > PLAYERS / 5
         cut_off_store(stack, ticks=34)  # 20 seconds
+        wait_for_everyone(stack, 2)  # each gateway finds store again in its own time
     assert report["reconnects"] > PLAYERS
     assert report["longestOutageMs"] < 5000
 
