@@ -88,12 +88,9 @@ void output_json(const json_t *value)
 
 void output_message(const ProtobufCMessage *message)
 {
-    buffer text = {0};
-    message_to_json(message, &text);
-    json_t *value = json_loads(buffer_text(&text), 0, NULL);
+    json_t *value = message_to_json_value(message);
     output_json(value);
     json_decref(value);
-    buffer_free(&text);
 }
 
 void progress_update(progress *p, uint64_t done)

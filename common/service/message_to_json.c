@@ -266,6 +266,15 @@ void message_to_json(const ProtobufCMessage *message, buffer *out)
     append_byte(out, '}');
 }
 
+json_t *message_to_json_value(const ProtobufCMessage *message)
+{
+    buffer text = {0};
+    message_to_json(message, &text);
+    json_t *value = json_loadb((const char *)text.data, text.size, 0, NULL);
+    buffer_free(&text);
+    return value;
+}
+
 void message_value_to_json(const ProtobufCFieldDescriptor *field, const void *value, buffer *out)
 {
     append_value(out, field, value);

@@ -29,15 +29,6 @@ static void measure(service *s)
         s->hooks.measure(s->hooks.context);
 }
 
-static json_t *describe(const Bus__PeerInfo *info)
-{
-    buffer text = {0};
-    message_to_json(&info->base, &text);
-    json_t *description = json_loads(buffer_text(&text), 0, NULL);
-    buffer_free(&text);
-    return description;
-}
-
 json_t *service_inspect(service *s, const json_t *query, problem *why)
 {
     json_t *no_query = json_object();
@@ -51,9 +42,9 @@ json_t *service_inspect(service *s, const json_t *query, problem *why)
         return state;
 
     measure(s);
-    json_t *self = describe(bus_self(s->bus)), *peers = json_array();
+    json_t *self = message_to_json_value(&bus_self(s->bus)->base), *peers = json_array();
     for (bus_peer peer = BUS_NO_PEER; (peer = bus_next_peer(s->bus, peer));)
-        json_array_append_new(peers, describe(bus_peer_info(s->bus, peer)));
+        json_array_append_new(peers, message_to_json_value(&bus_peer_info(s->bus, peer)->base));
     json_object_set_new(self, "settings", settings_to_json(s->groups, COUNT_OF(s->groups)));
     json_object_set_new(self, "peers", peers);
     json_object_set_new(self, "metrics", metrics_to_json(s->metrics));

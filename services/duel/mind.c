@@ -200,10 +200,6 @@ void mind_inspect(const mind *m, json_t *into)
 {
     json_object_set_new(into, "lastTaunt", json_string(m->last_taunt));
     json_object_set_new(into, "asking", json_boolean(m->asking));
-    if (!m->fight.plan)
-        return;
-    buffer text = {0};
-    message_to_json(&m->fight.plan->base, &text);
-    json_object_set_new(into, "plan", json_loads(buffer_text(&text), 0, NULL));
-    buffer_free(&text);
+    if (m->fight.plan)
+        json_object_set_new(into, "plan", message_to_json_value(&m->fight.plan->base));
 }

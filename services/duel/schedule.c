@@ -218,11 +218,7 @@ void schedule_inspect(const schedule *plan, json_t *into)
 {
     if (!plan->report)
         return;
-    buffer text = {0};
-    message_to_json(&plan->report->base, &text);
-    json_t *report = json_loads(buffer_text(&text), 0, NULL);
+    json_t *report = message_to_json_value(&plan->report->base);
     json_object_del(report, "piloted");
-    json_object_update(into, report);
-    json_decref(report);
-    buffer_free(&text);
+    json_object_update_new(into, report);
 }

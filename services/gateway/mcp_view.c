@@ -38,10 +38,7 @@ static void prune(json_t *value)
 
 json_t *mcp_brief(const ProtobufCMessage *message)
 {
-    buffer text = {0};
-    message_to_json(message, &text);
-    json_t *value = json_loadb((const char *)text.data, text.size, 0, NULL);
-    buffer_free(&text);
+    json_t *value = message_to_json_value(message);
     prune(value);
     return value;
 }

@@ -16,13 +16,6 @@ static json_t *number(int64_t value)
     return json_integer(value);
 }
 
-static json_t *json_of_message(core *c, const ProtobufCMessage *message)
-{
-    buffer_clear(&c->scratch);
-    message_to_json(message, &c->scratch);
-    return json_loadb((const char *)c->scratch.data, c->scratch.size, 0, NULL);
-}
-
 static json_t *json_of_items(const core *c, const item_amount *items, uint32_t count)
 {
     json_t *list = json_array();
@@ -52,7 +45,7 @@ static void add_mind(const core *c, const entity *e, json_t *object)
 static json_t *json_of_entity(core *c, const entity *e)
 {
     region_reset(&c->memory);
-    json_t *object = json_of_message(c, &entity_to_message(c->game, e, &c->memory)->base);
+    json_t *object = message_to_json_value(&entity_to_message(c->game, e, &c->memory)->base);
     if (e->kind == KIND_NPC)
         add_mind(c, e, object);
     if (as_grave(e))
@@ -68,7 +61,7 @@ static json_t *json_of_duel(core *c, const duel *d)
     region_reset(&c->memory);
     Pb__Duel *message = duel_message(c->game, d, ENTITY_NONE, &c->memory);
     message->world = c->options.world;
-    return json_of_message(c, &message->base);
+    return message_to_json_value(&message->base);
 }
 
 static json_t *json_of_presence(const core *c, const presence *p)
@@ -168,7 +161,7 @@ static json_t *inspect_player(core *c, const char *key, problem *why)
     const player *who = p->player;
     json_t *object = json_of_presence(c, p);
     json_object_set_new(object, "entity", json_of_entity(c, &who->body));
-    json_object_set_new(object, "self", json_of_message(c, &self_to_message(who, &c->memory)->base));
+    json_object_set_new(object, "self", message_to_json_value(&self_to_message(who, &c->memory)->base));
     json_object_set_new(object, "bank",
                         json_of_items(c, who->character.bank.items, who->character.bank.count));
     if (who->locked)
