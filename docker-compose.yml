@@ -24,7 +24,7 @@ x-service: &service
   env_file: ${TICKSTONE_SETTINGS_FILE:-deploy/settings.env}
   environment: *environment
   volumes: ["secrets:/var/lib/tickstone:ro"]
-  # The name of a service that is away gets no answer, and a link cannot return while its look-up waits.
+  # The name of a service that is away gets no answer, and a new address is found only after that look-up.
   dns_opt: ["timeout:1"]
   networks: [backend]
   logging: *logging

@@ -2,6 +2,8 @@
  * incarnation of a service reaches the next. */
 #include "service/bus_private.h"
 
+#include "base/text.h"
+
 #include <inttypes.h>
 #include <zmq.h>
 
@@ -49,6 +51,8 @@ static void on_event(bus *b, void *owner, const bus_frame *frames, size_t count 
 
 static void dial(bus *b, bus_contact *link, const char *endpoint)
 {
+    text_copy(link->endpoint, sizeof(link->endpoint), endpoint);
+    link->silent_beats = 0;
     link->session = trace_new();
     link->dealer = bus_socket_open(b, ZMQ_DEALER, on_message, link);
     link->monitor = bus_socket_open(b, ZMQ_PAIR, on_event, link);
@@ -75,6 +79,29 @@ static void dial(bus *b, bus_contact *link, const char *endpoint)
     bus_send_heartbeat(b, link, true);
 }
 
+/* The name of a service that is away may take many seconds to fail, and most services return where they were.
+ */
+static void guess(bus *b, bus_contact *link)
+{
+    if (link->dealer || !*link->last_endpoint)
+        return;
+    link->is_guessing = true;
+    dial(b, link, link->last_endpoint);
+}
+
+bool bus_link_accept(bus_contact *link, const Bus__PeerInfo *info)
+{
+    /* The address may have passed to another holder of the bus key. */
+    if (link->is_guessing &&
+        (strcmp(info->role, link->info->role) != 0 || info->world != link->info->world)) {
+        *link->last_endpoint = '\0';
+        bus_link_hang_up(link, 0);
+        return false;
+    }
+    text_copy(link->last_endpoint, sizeof(link->last_endpoint), link->endpoint);
+    return true;
+}
+
 /* Successive attempts go round the name's addresses, IPv4 first. */
 static const struct addrinfo *choose_address(const struct addrinfo *found, uint32_t attempt)
 {
@@ -85,22 +112,35 @@ static const struct addrinfo *choose_address(const struct addrinfo *found, uint3
                     return a;
 }
 
+static void dial_found(bus *b, bus_contact *link, const struct addrinfo *found)
+{
+    const struct addrinfo *chosen = choose_address(found, link->attempts - 1);
+    char ip[INET6_ADDRSTRLEN], endpoint[BUS_ADDRESS_BYTES];
+    uv_ip_name(chosen->ai_addr, ip, sizeof(ip));
+    snprintf(endpoint, sizeof(endpoint), chosen->ai_family == AF_INET ? "tcp://%s:%u" : "tcp://[%s]:%u", ip,
+             link->address.port);
+    if (link->dealer && strcmp(endpoint, link->endpoint) == 0) {
+        link->is_guessing = false;
+        return;
+    }
+    bus_link_hang_up(link, 0);
+    dial(b, link, endpoint);
+}
+
 static void on_resolved(uv_getaddrinfo_t *request, int status, struct addrinfo *found)
 {
     lookup *l = request->data;
     bus_contact *link = l->bus->is_stopped ? NULL : bus_contact_find(l->bus, l->link);
     if (link)
         link->is_resolving = false;
-    if (link && status == 0 && found) {
-        const struct addrinfo *chosen = choose_address(found, link->attempts - 1);
-        char ip[INET6_ADDRSTRLEN], endpoint[BUS_ADDRESS_BYTES];
-        uv_ip_name(chosen->ai_addr, ip, sizeof(ip));
-        snprintf(endpoint, sizeof(endpoint), chosen->ai_family == AF_INET ? "tcp://%s:%u" : "tcp://[%s]:%u",
-                 ip, link->address.port);
-        dial(l->bus, link, endpoint);
-    } else if (link && link->attempts >= ATTEMPTS_BEFORE_WARNING) {
-        log_warning(l->bus->options.log, "cannot find the host %s: %s", link->address.host,
-                    uv_strerror(status));
+    bool is_wanted = link && !link->is_up;
+    if (is_wanted && status == 0 && found) {
+        dial_found(l->bus, link, found);
+    } else if (is_wanted) {
+        if (link->attempts >= ATTEMPTS_BEFORE_WARNING)
+            log_warning(l->bus->options.log, "cannot find the host %s: %s", link->address.host,
+                        uv_strerror(status));
+        guess(l->bus, link);
     }
     uv_freeaddrinfo(found);
     free(l);
@@ -118,11 +158,14 @@ void bus_link_attempt(bus *b, bus_contact *link)
             log_warning(b->options.log, "%s", why.text);
         return;
     }
+    if (link->is_resolving)
+        return;
     /* ZeroMQ would look the name up on its one I/O thread, and a slow answer would stall every other link. */
     lookup *l = memory_new(1, sizeof(*l));
     *l = (lookup){.request.data = l, .bus = b, .link = link->id};
-    link->is_resolving = uv_getaddrinfo(b->options.loop, &l->request, on_resolved, link->address.host, NULL,
-                                        &(struct addrinfo){.ai_socktype = SOCK_STREAM}) == 0;
+    bus_resolver *resolve = b->options.resolve ? b->options.resolve : uv_getaddrinfo;
+    link->is_resolving = resolve(b->options.loop, &l->request, on_resolved, link->address.host, NULL,
+                                 &(struct addrinfo){.ai_socktype = SOCK_STREAM}) == 0;
     if (!link->is_resolving)
         free(l);
 }
@@ -135,7 +178,7 @@ void bus_link_hang_up(bus_contact *link, int linger_ms)
     bus_socket_close(link->dealer, linger_ms);
     bus_socket_close(link->monitor, 0);
     link->dealer = link->monitor = NULL;
-    link->is_connected = link->is_lost = false;
+    link->is_connected = link->is_lost = link->is_guessing = false;
     link->silent_beats = 0;
 }
 
@@ -143,7 +186,9 @@ void bus_link_beat(bus *b, bus_contact *link)
 {
     if (link->dealer && link->address.is_tcp && !link->is_connected && link->silent_beats >= CONNECT_BEATS)
         bus_link_hang_up(link, 0);
-    if (!link->dealer && !link->is_resolving)
+    if (link->is_resolving)
+        guess(b, link);
+    else if (!link->dealer || link->is_guessing)
         bus_link_attempt(b, link);
 }
 

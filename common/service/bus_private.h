@@ -60,6 +60,9 @@ typedef struct {
     bus_address address;
     bus_socket *dealer, *monitor;
     bool is_resolving, is_connected;
+    bool is_guessing;                      /* this attempt dials `last_endpoint`, for want of a look-up */
+    char endpoint[BUS_ADDRESS_BYTES];      /* of this attempt */
+    char last_endpoint[BUS_ADDRESS_BYTES]; /* where it was last up, or "" */
     uint32_t attempts;
     uint64_t last_session;
 } bus_contact;
@@ -140,6 +143,8 @@ void bus_requests_free(bus *b);
 
 /* bus_link.c */
 void bus_link_attempt(bus *b, bus_contact *link);
+/* Judges the first heartbeat of an attempt. False, having hung up, if a guess has reached another service. */
+bool bus_link_accept(bus_contact *link, const Bus__PeerInfo *info);
 void bus_link_hang_up(bus_contact *link, int linger_ms);
 /* Gives up an attempt that has taken too long, and starts one if there is none. */
 void bus_link_beat(bus *b, bus_contact *link);

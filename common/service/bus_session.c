@@ -104,6 +104,8 @@ static void take_heartbeat(bus *b, bus_contact *c, bus_frame body)
         message_unpack(&bus__heartbeat__descriptor, body.bytes, body.size, &b->scratch, NULL);
     if (!heartbeat || !heartbeat->info)
         return;
+    if (c->is_link && !c->is_up && !bus_link_accept(c, heartbeat->info))
+        return;
     buffer_clear(&b->body);
     message_pack(&heartbeat->info->base, &b->body);
     bool was_up = c->is_up;

@@ -7,6 +7,9 @@
 
 #include <uv.h>
 
+typedef int bus_resolver(uv_loop_t *loop, uv_getaddrinfo_t *request, uv_getaddrinfo_cb done, const char *host,
+                         const char *port, const struct addrinfo *hints);
+
 /* What these point to must outlive the bus. */
 typedef struct {
     uv_loop_t *loop;
@@ -17,6 +20,7 @@ typedef struct {
     uint32_t timeout_ms;       /* of silence, after which a peer is down */
     uint32_t queue_limit;      /* messages that may wait for one peer */
     Bus__PeerInfo self;
+    bus_resolver *resolve; /* NULL for uv_getaddrinfo */
 } bus_options;
 
 bus *bus_new(const bus_options *options);

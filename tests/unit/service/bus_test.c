@@ -54,6 +54,42 @@ static void on_down(void *context, bus_peer peer UNUSED, const Bus__PeerInfo *in
     buffer_printf(&((node *)context)->story, "down(%s) ", info->name);
 }
 
+/* A look-up of the name "away" waits until the test answers it. */
+static struct {
+    uv_getaddrinfo_t *request;
+    uv_getaddrinfo_cb done;
+} held_lookup;
+
+static int resolve(uv_loop_t *loop, uv_getaddrinfo_t *request, uv_getaddrinfo_cb done, const char *host,
+                   const char *port, const struct addrinfo *hints)
+{
+    if (strcmp(host, "away") != 0)
+        return uv_getaddrinfo(loop, request, done, host, port, hints);
+    ck_assert_ptr_null(held_lookup.request);
+    held_lookup.request = request;
+    held_lookup.done = done;
+    return 0;
+}
+
+/* NULL makes it fail. */
+static void answer_lookup(const char *ip)
+{
+    uv_getaddrinfo_t *request = held_lookup.request;
+    ck_assert_ptr_nonnull(request);
+    held_lookup.request = NULL;
+    struct addrinfo *found = NULL;
+    if (ip)
+        ck_assert_int_eq(getaddrinfo(ip, NULL, &(struct addrinfo){.ai_flags = AI_NUMERICHOST}, &found), 0);
+    held_lookup.done(request, ip ? 0 : UV_EAI_AGAIN, found);
+}
+
+static bool fail_lookup(void)
+{
+    if (held_lookup.request)
+        answer_lookup(NULL);
+    return true;
+}
+
 static node *node_new(const char *name, uint32_t timeout_ms, uint32_t queue_limit)
 {
     static const bus_handler HANDLERS[] = {{.type = &sample__descriptor, .handle = on_sample}};
@@ -63,9 +99,9 @@ static node *node_new(const char *name, uint32_t timeout_ms, uint32_t queue_limi
     uv_loop_init(&n->loop);
     n->metrics = metrics_new();
     ck_assert(secrets_load(folder, &n->secrets, NULL));
-    bus_options options = {&n->loop, NULL,       n->metrics,  &n->secrets,
-                           folder,   timeout_ms, queue_limit, BUS__PEER_INFO__INIT};
-    options.self.name = name;
+    bus_options options = {&n->loop,   NULL,        n->metrics,           &n->secrets, folder,
+                           timeout_ms, queue_limit, BUS__PEER_INFO__INIT, resolve};
+    options.self.name = options.self.role = name;
     n->bus = bus_new(&options);
     bus_handle(n->bus, HANDLERS, COUNT_OF(HANDLERS), n);
     bus_watch(n->bus, &(bus_watcher){.up = on_up, .down = on_down, .context = n});
@@ -117,6 +153,7 @@ static void start_pair(const char *address, uint32_t server_timeout_ms)
 
 static void finish(void)
 {
+    fail_lookup();
     node_free(client);
     node_free(server);
     folder_remove(folder);
@@ -270,6 +307,81 @@ START_TEST(a_peer_with_only_the_public_key_is_kept_out)
 }
 END_TEST
 
+static char named_port[8];
+
+static void serve_at(const char *role, const char *ip)
+{
+    char address[64];
+    snprintf(address, sizeof(address), "tcp://%s%s", ip, named_port);
+    server = node_new(role, 60000, 16);
+    problem why;
+    ck_assert_msg(bus_listen(server->bus, address, NULL, &why), "%s", why.text);
+}
+
+/* Leaves a link that has been up at 127.0.0.1, is down, and waits for a look-up. */
+static void lose_named_server(void)
+{
+    start_server("tcp://127.0.0.1:0", 60000);
+    snprintf(named_port, sizeof(named_port), "%s", strrchr(bus_self(server->bus)->address, ':'));
+    client = node_new("tick", 60000, 16);
+    char address[64];
+    snprintf(address, sizeof(address), "tcp://away%s", named_port);
+    bus_connect(client->bus, address, NULL);
+    answer_lookup("127.0.0.1");
+    BOTH_UNTIL(saw(client, "up(store)"));
+    node_free(server);
+    RUN_UNTIL(&client->loop, saw(client, "down(store)"));
+    buffer_clear(&client->story);
+}
+
+START_TEST(a_link_returns_to_its_last_address_while_a_lookup_waits)
+{
+    lose_named_server();
+    serve_at("store", "127.0.0.1");
+    BOTH_UNTIL(saw(client, "up(store)"));
+    answer_lookup("127.0.0.2");
+    ask(client, "still there", 60000);
+    BOTH_UNTIL(saw(client, "still there"));
+    ck_assert_str_eq(buffer_text(&client->story), "up(store) answer(still there) ");
+    finish();
+}
+END_TEST
+
+START_TEST(a_link_returns_to_its_last_address_while_lookups_fail)
+{
+    lose_named_server();
+    serve_at("store", "127.0.0.1");
+    BOTH_UNTIL(fail_lookup() && saw(client, "up(store)"));
+    finish();
+}
+END_TEST
+
+START_TEST(a_new_address_replaces_the_guess)
+{
+    lose_named_server();
+    serve_at("store", "127.0.0.2");
+    answer_lookup(NULL);
+    BOTH_UNTIL(held_lookup.request);
+    answer_lookup("127.0.0.2");
+    BOTH_UNTIL(saw(client, "up(store)"));
+    finish();
+}
+END_TEST
+
+START_TEST(another_service_at_the_last_address_is_not_taken_for_the_lost_one)
+{
+    lose_named_server();
+    serve_at("world", "127.0.0.1");
+    BOTH_UNTIL(saw(server, "down(tick)"));
+    node_free(server);
+    serve_at("store", "127.0.0.2");
+    answer_lookup("127.0.0.2");
+    BOTH_UNTIL(saw(client, "up("));
+    ck_assert_str_eq(buffer_text(&client->story), "up(store) ");
+    finish();
+}
+END_TEST
+
 START_TEST(a_socket_cannot_be_taken_and_addresses_are_checked)
 {
     start_server("ipc:store", 60000);
@@ -290,4 +402,7 @@ SUITE("bus", either_side_asks_and_answers_over_ipc, either_side_asks_and_answers
       a_frozen_peer_goes_down_on_both_sides_and_old_answers_are_dropped,
       a_full_queue_is_reported_and_all_else_arrives_in_order,
       unknown_and_malformed_messages_are_answered_with_an_error, readiness_travels_and_a_disconnect_is_seen,
-      a_peer_with_only_the_public_key_is_kept_out, a_socket_cannot_be_taken_and_addresses_are_checked)
+      a_peer_with_only_the_public_key_is_kept_out, a_link_returns_to_its_last_address_while_a_lookup_waits,
+      a_link_returns_to_its_last_address_while_lookups_fail, a_new_address_replaces_the_guess,
+      another_service_at_the_last_address_is_not_taken_for_the_lost_one,
+      a_socket_cannot_be_taken_and_addresses_are_checked)
