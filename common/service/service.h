@@ -14,6 +14,7 @@
 #pragma once
 
 #include "service/bus.h"
+#include "service/inspect.h"
 #include "service/metrics.h"
 #include "service/secrets.h"
 #include "service/settings.h"
@@ -41,9 +42,10 @@ typedef struct {
     void *context;
     /* NULL when ready; otherwise what the service waits for, such as "store". Called ten times a second. */
     const char *(*waiting_for)(void *context);
-    /* A new object for /inspect. `query` is an object of strings, empty for the overview, to which the kit
-     * adds "service" (name, settings, peers, metrics). NULL, with `why`, answers 404. */
-    json_t *(*inspect)(void *context, const json_t *query, problem *why);
+    /* A new object for /inspect, to which the kit adds "service" (name, settings, peers, metrics). */
+    json_t *(*inspect)(void *context);
+    /* A new object for /inspect?what=WHAT&key=KEY, or NULL with `failure`. An absent key is "". */
+    json_t *(*inspect_part)(void *context, const char *what, const char *key, inspect_failure *failure);
     /* Sets gauges, just before metrics are read. */
     void (*measure)(void *context);
     /* SIGTERM or SIGINT has come. The loop and the bus keep running until service_stop(), the drain timeout
@@ -83,5 +85,5 @@ const char *service_data_dir(const service *s);
 uint32_t service_world(const service *s); /* 0 unless per_world */
 /* NULL when ready. "shutdown" while draining. */
 const char *service_waiting_for(service *s);
-/* What /inspect answers: a new object, or NULL with `why`. `query` may be NULL. */
-json_t *service_inspect(service *s, const json_t *query, problem *why);
+/* What /inspect answers: a new object, or NULL with `failure`. `query` is an object of strings, or NULL. */
+json_t *service_inspect(service *s, const json_t *query, inspect_failure *failure);

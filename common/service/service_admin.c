@@ -29,18 +29,9 @@ static void measure(service *s)
         s->hooks.measure(s->hooks.context);
 }
 
-json_t *service_inspect(service *s, const json_t *query, problem *why)
+static json_t *overview(service *s)
 {
-    json_t *no_query = json_object();
-    bool is_overview = json_object_size(query) == 0;
-    json_t *state = NULL;
-    problem_set(why, "%s has nothing of that kind to show", s->options.name);
-    if (s->hooks.inspect)
-        state = s->hooks.inspect(s->hooks.context, is_overview ? no_query : query, why);
-    json_decref(no_query);
-    if (!is_overview)
-        return state;
-
+    json_t *state = s->hooks.inspect ? s->hooks.inspect(s->hooks.context) : json_object();
     measure(s);
     json_t *self = message_to_json_value(&bus_self(s->bus)->base), *peers = json_array();
     for (bus_peer peer = BUS_NO_PEER; (peer = bus_next_peer(s->bus, peer));)
@@ -48,9 +39,22 @@ json_t *service_inspect(service *s, const json_t *query, problem *why)
     json_object_set_new(self, "settings", settings_to_json(s->groups, COUNT_OF(s->groups)));
     json_object_set_new(self, "peers", peers);
     json_object_set_new(self, "metrics", metrics_to_json(s->metrics));
-    state = state ? state : json_object();
     json_object_set_new(state, "service", self);
     return state;
+}
+
+json_t *service_inspect(service *s, const json_t *query, inspect_failure *failure)
+{
+    const char *what = "", *key = "";
+    if (query && json_unpack((json_t *)query, "{s?s, s?s !}", "what", &what, "key", &key) != 0)
+        return inspect_fail(failure, INSPECT_MALFORMED, "/inspect takes only `what` and `key`");
+    if (!*what && !*key)
+        return overview(s);
+    if (!s->hooks.inspect_part)
+        return inspect_fail(failure, INSPECT_MALFORMED,
+                            "%s has only its overview; players, NPCs, zones and duels are inspected at tick",
+                            s->options.name);
+    return s->hooks.inspect_part(s->hooks.context, what, key, failure);
 }
 
 static void answer_health(service *s UNUSED, http_request *request)
@@ -87,12 +91,12 @@ static void answer_inspect(service *s, http_request *request)
                            "this needs the operator's token, which `tickstone secrets token` prints");
         return;
     }
-    problem why;
-    json_t *state = service_inspect(s, request->query, &why);
+    inspect_failure failure;
+    json_t *state = service_inspect(s, request->query, &failure);
     if (state)
         http_respond_json(request, 200, state);
     else
-        http_respond_error(request, 404, "not_found", "%s", why.text);
+        http_respond_error(request, failure.http_status, failure.code, "%s", failure.why.text);
     json_decref(state);
 }
 
@@ -150,9 +154,9 @@ static void on_inspect_request(void *context, const bus_message *message)
 {
     service *s = context;
     const Bus__InspectRequest *request = message->body;
-    problem why;
+    inspect_failure failure;
     json_t *query = json_loads(request->query_json, 0, NULL);
-    json_t *state = service_inspect(s, query, &why);
+    json_t *state = service_inspect(s, query, &failure);
     if (state) {
         buffer text = {0};
         json_append_value(&text, state);
@@ -161,7 +165,7 @@ static void on_inspect_request(void *context, const bus_message *message)
         bus_reply(s->bus, message->origin, &answer.base);
         buffer_free(&text);
     } else {
-        bus_fail(s->bus, message->origin, "not_found", "%s", why.text);
+        bus_fail(s->bus, message->origin, failure.code, "%s", failure.why.text);
     }
     json_decref(state);
     json_decref(query);

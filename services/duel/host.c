@@ -171,13 +171,9 @@ const char *host_waiting_for(void *context)
     return bus_is_ready(h->link, h->tick) ? NULL : "tick";
 }
 
-json_t *host_inspect(void *context, const json_t *query, problem *why)
+json_t *host_inspect(void *context)
 {
     const host *h = context;
-    if (json_object_size(query) > 0) {
-        problem_set(why, "the duel service has only an overview; a single duel is inspected at tick");
-        return NULL;
-    }
     json_t *state =
         json_pack("{s:o, s:o}", "agents", seats_inspect(h->fighters), "llm", llm_inspect(h->minds.models));
     schedule_inspect(h->plan, state);

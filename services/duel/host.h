@@ -20,4 +20,4 @@ void host_free(host *h);
 
 /* Service hooks, with the host as their context. */
 const char *host_waiting_for(void *context);
-json_t *host_inspect(void *context, const json_t *query, problem *why);
+json_t *host_inspect(void *context);

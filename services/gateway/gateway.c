@@ -23,7 +23,7 @@ static const char *waiting_for(void *context)
     return worlds_any_ready(g->worlds) ? NULL : "tick";
 }
 
-static json_t *inspect(void *context, UNUSED const json_t *query, UNUSED problem *why)
+static json_t *inspect(void *context)
 {
     gateway *g = context;
     return json_pack("{s:i, s:o, s:o, s:I, s:I, s:o, s:o}", "port", (int)http_server_port(g->http), "worlds",

@@ -134,12 +134,12 @@ static void inspected(exchange *e, const bus_message *answer)
 
 static void inspect_self(exchange *e, const json_t *query)
 {
-    problem why;
-    json_t *state = service_inspect(e->gateway->service, query, &why);
+    inspect_failure failure;
+    json_t *state = service_inspect(e->gateway->service, query, &failure);
     if (state)
         exchange_answer_json(e, 200, state);
     else
-        exchange_fail(e, "not_found", "%s", why.text);
+        exchange_fail(e, failure.code, "%s", failure.why.text);
 }
 
 /* Services that the gateway has a link to are asked directly, so they can be inspected while store is away.

@@ -77,10 +77,10 @@ static void on_inspected(void *context, const bus_message *answer)
 
 static void inspect_self(store *st, bus_origin origin, const json_t *query, buffer *text)
 {
-    problem why;
-    json_t *state = service_inspect(st->service, query, &why);
+    inspect_failure failure;
+    json_t *state = service_inspect(st->service, query, &failure);
     if (!state) {
-        bus_fail(st->bus, origin, "not_found", "%s", why.text);
+        bus_fail(st->bus, origin, failure.code, "%s", failure.why.text);
         return;
     }
     json_append_value(text, state);

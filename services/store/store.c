@@ -81,13 +81,9 @@ static json_t *inspect_world(const world_view *view)
                      "rejection", view->rejection);
 }
 
-static json_t *inspect(void *context, const json_t *query, problem *why)
+static json_t *inspect(void *context)
 {
     const store *st = context;
-    if (json_string_length(json_object_get(query, "what")) > 0) {
-        problem_set(why, "store has only its overview");
-        return NULL;
-    }
     json_t *worlds = json_array();
     world_view view;
     for (size_t i = 0; keeper_view(st->keeper, i, &view); i++)

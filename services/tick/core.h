@@ -10,6 +10,7 @@
 
 #include "content/content.h"
 #include "service/bus.h"
+#include "service/inspect.h"
 #include "service/metrics.h"
 
 typedef struct core core;
@@ -109,7 +110,8 @@ uint32_t core_durable_tick(const core *c);
 /* NULL until the world is open. For tests and benchmarks, which may set a scene between ticks. */
 struct game *core_game(core *c);
 
-/* A new object for /inspect, or NULL with `why`. `query` has the `what` and `key` of InspectRequest. */
-json_t *core_inspect(core *c, const json_t *query, problem *why);
+/* New objects for /inspect, as service_hooks describes them. */
+json_t *core_inspect(core *c);
+json_t *core_inspect_part(core *c, const char *what, const char *key, inspect_failure *failure);
 /* Sets the gauges. */
 void core_measure(core *c);

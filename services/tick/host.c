@@ -161,9 +161,14 @@ static const char *waiting_for(void *context)
     return core_waiting_for(((host *)context)->core);
 }
 
-static json_t *inspect(void *context, const json_t *query, problem *why)
+static json_t *inspect(void *context)
 {
-    return core_inspect(((host *)context)->core, query, why);
+    return core_inspect(((host *)context)->core);
+}
+
+static json_t *inspect_part(void *context, const char *what, const char *key, inspect_failure *failure)
+{
+    return core_inspect_part(((host *)context)->core, what, key, failure);
 }
 
 static void measure(void *context)
@@ -208,7 +213,7 @@ host *host_new(service *s, core_options options)
 
 service_hooks host_hooks(host *h)
 {
-    return (service_hooks){h, waiting_for, inspect, measure, drain};
+    return (service_hooks){h, waiting_for, inspect, inspect_part, measure, drain};
 }
 
 void host_free(host *h)

@@ -83,7 +83,7 @@ static json_t *json_of_presence(const core *c, const presence *p)
     return object;
 }
 
-static json_t *inspect_overview(core *c)
+json_t *core_inspect(core *c)
 {
     static const char *const STATES[] = {"opening", "running", "paused", "stopping", "stopped", "fenced"};
     static const char *const COUNTED[KIND_COUNT] = {"players", "npcs", "graves", "groundItems", "objects"};
@@ -117,7 +117,7 @@ static json_t *inspect_overview(core *c)
     return object;
 }
 
-static json_t *inspect_players(core *c, const char *key, UNUSED problem *why)
+static json_t *inspect_players(core *c, const char *key, UNUSED inspect_failure *failure)
 {
     json_t *players = json_array();
     uint32_t total = 0;
@@ -127,7 +127,7 @@ static json_t *inspect_players(core *c, const char *key, UNUSED problem *why)
     return json_pack("{s:o, s:o}", "total", number(total), "players", players);
 }
 
-static json_t *inspect_timings(core *c, UNUSED const char *key, UNUSED problem *why)
+static json_t *inspect_timings(core *c, UNUSED const char *key, UNUSED inspect_failure *failure)
 {
     const measures *m = &c->measures;
     json_t *ticks = json_array();
@@ -149,15 +149,16 @@ static uint32_t read_id(const char *key)
     return text_to_integer(key, 1, UINT32_MAX, &id) ? (uint32_t)id : 0;
 }
 
-static json_t *inspect_player(core *c, const char *key, problem *why)
+static json_t *inspect_player(core *c, const char *key, inspect_failure *failure)
 {
+    if (!*key)
+        return inspect_fail(failure, INSPECT_MALFORMED, "the key of a player is a name or an entity id");
     const presence *p = presence_named(c, key);
     if (!p)
         p = presence_of(game_entity(c->game, read_id(key)));
-    if (!p) {
-        problem_set(why, "no player with that name or id is in world %u", c->options.world);
-        return NULL;
-    }
+    if (!p)
+        return inspect_fail(failure, INSPECT_ABSENT, "no player with that name or id is in world %u",
+                            c->options.world);
     const player *who = p->player;
     json_t *object = json_of_presence(c, p);
     json_object_set_new(object, "entity", json_of_entity(c, &who->body));
@@ -172,17 +173,18 @@ static json_t *inspect_player(core *c, const char *key, problem *why)
     return object;
 }
 
-static json_t *inspect_npc(core *c, const char *key, problem *why)
+static json_t *inspect_npc(core *c, const char *key, inspect_failure *failure)
 {
+    if (!*key)
+        return inspect_fail(failure, INSPECT_MALFORMED, "the key of an NPC is an entity id or a content id");
     const entity *e = game_entity(c->game, read_id(key));
     if (e && e->kind == KIND_NPC)
         return json_of_entity(c, e);
     symbol id = symbols_find(core_symbols(c), key);
-    if (!content_npc(game_content(c->game), id)) {
-        problem_set(why, "that is neither the id of an NPC in world %u nor an NPC's content id",
-                    c->options.world);
-        return NULL;
-    }
+    if (!content_npc(game_content(c->game), id))
+        return inspect_fail(failure, INSPECT_ABSENT,
+                            "that is neither the id of an NPC in world %u nor an NPC's content id",
+                            c->options.world);
     json_t *npcs = json_array();
     uint32_t cursor = 0;
     while ((e = game_next_entity(c->game, &cursor)) && json_array_size(npcs) < MAP_ENTITIES_MAX)
@@ -191,13 +193,16 @@ static json_t *inspect_npc(core *c, const char *key, problem *why)
     return json_pack("{s:o}", "npcs", npcs);
 }
 
-static json_t *inspect_duel(core *c, const char *key, problem *why)
+static json_t *inspect_duel(core *c, const char *key, inspect_failure *failure)
 {
-    const duel *d = duels_find(c->game, read_id(key));
-    if (d)
-        return json_of_duel(c, d);
-    problem_set(why, "no duel with that id is in an arena of world %u", c->options.world);
-    return NULL;
+    uint32_t id = read_id(key);
+    if (!id)
+        return inspect_fail(failure, INSPECT_MALFORMED, "the key of a duel is its id, a whole number from 1");
+    const duel *d = duels_find(c->game, id);
+    if (!d)
+        return inspect_fail(failure, INSPECT_ABSENT, "no duel with that id is in an arena of world %u",
+                            c->options.world);
+    return json_of_duel(c, d);
 }
 
 /* Exactly `count` coordinates, with commas between. */
@@ -230,13 +235,11 @@ static json_t *json_of_area(core *c, rect area)
                      number(total), "entities", entities);
 }
 
-static json_t *inspect_zone(core *c, const char *key, problem *why)
+static json_t *inspect_zone(core *c, const char *key, inspect_failure *failure)
 {
     int32_t n[2];
-    if (!read_coordinates(key, n, COUNT_OF(n))) {
-        problem_set(why, "the key of a zone is any tile in it, as X,Z");
-        return NULL;
-    }
+    if (!read_coordinates(key, n, COUNT_OF(n)))
+        return inspect_fail(failure, INSPECT_MALFORMED, "the key of a zone is any tile in it, as X,Z");
     rect tiles = zone_tiles(zone_of((tile){n[0], n[1]}));
     json_t *object = json_of_area(c, tiles);
     json_t *flags = json_array();
@@ -250,7 +253,7 @@ static json_t *inspect_zone(core *c, const char *key, problem *why)
     return object;
 }
 
-static json_t *inspect_map(core *c, const char *key, problem *why)
+static json_t *inspect_map(core *c, const char *key, inspect_failure *failure)
 {
     if (!*key)
         return json_of_area(
@@ -259,15 +262,15 @@ static json_t *inspect_map(core *c, const char *key, problem *why)
     if (read_coordinates(key, n, COUNT_OF(n)) && n[0] <= n[2] && n[1] <= n[3] && n[2] - n[0] < MAP_SIDE_MAX &&
         n[3] - n[1] < MAP_SIDE_MAX)
         return json_of_area(c, (rect){n[0], n[1], n[2], n[3]});
-    problem_set(why, "the key of a map is MIN_X,MIN_Z,MAX_X,MAX_Z, at most %d tiles a side", MAP_SIDE_MAX);
-    return NULL;
+    return inspect_fail(failure, INSPECT_MALFORMED,
+                        "the key of a map is MIN_X,MIN_Z,MAX_X,MAX_Z, at most %d tiles a side", MAP_SIDE_MAX);
 }
 
-json_t *core_inspect(core *c, const json_t *query, problem *why)
+json_t *core_inspect_part(core *c, const char *what, const char *key, inspect_failure *failure)
 {
     static const struct {
         const char *what;
-        json_t *(*answer)(core *c, const char *key, problem *why);
+        json_t *(*answer)(core *c, const char *key, inspect_failure *failure);
         bool needs_world;
     } SUBJECTS[] = {
         {"players", inspect_players, false}, {"timings", inspect_timings, false},
@@ -275,18 +278,14 @@ json_t *core_inspect(core *c, const json_t *query, problem *why)
         {"zone", inspect_zone, true},        {"duel", inspect_duel, true},
         {"map", inspect_map, true},
     };
-    const char *what = json_string_value(json_object_get(query, "what"));
-    const char *key = json_string_value(json_object_get(query, "key"));
-    if (!what || !*what)
-        return inspect_overview(c);
     for (size_t i = 0; i < COUNT_OF(SUBJECTS); i++) {
         if (strcmp(SUBJECTS[i].what, what) != 0)
             continue;
         if (c->game || !SUBJECTS[i].needs_world)
-            return SUBJECTS[i].answer(c, key ? key : "", why);
-        problem_set(why, "world %u is not open: it waits for %s", c->options.world, core_waiting_for(c));
-        return NULL;
+            return SUBJECTS[i].answer(c, key, failure);
+        return inspect_fail(failure, INSPECT_NOT_YET, "world %u is not open: it waits for %s",
+                            c->options.world, core_waiting_for(c));
     }
-    problem_set(why, "tick can show players, timings, player, npc, zone, duel or map");
-    return NULL;
+    return inspect_fail(failure, INSPECT_MALFORMED,
+                        "`what` is players, timings, player, npc, zone, duel or map");
 }

@@ -96,7 +96,7 @@ static const char *waiting_for(void *context)
     return ((world *)context)->current ? NULL : "store";
 }
 
-static json_t *inspect(void *context, const json_t *query UNUSED, problem *why UNUSED)
+static json_t *inspect(void *context)
 {
     const world *w = context;
     json_t *answer = json_pack("{sb}", "changing", w->change != NULL);

@@ -133,7 +133,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     wire_field field;
     for (int step = 0; step < STEPS_MAX && wire_next(&reader, &field); step++)
         feed(&f, &field);
-    json_decref(core_inspect(f.core, NULL, NULL));
+    json_decref(core_inspect(f.core));
     core_free(f.core);
     region_free(&f.memory);
     return 0;

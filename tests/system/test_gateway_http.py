@@ -130,6 +130,8 @@ def test_the_map_and_the_worlds_can_be_queried(stack):
 def test_each_service_can_be_inspected_through_a_gateway(stack, service):
     key = "instance" if "-" in service else "service"
     assert stack.get(f"/v1/admin/inspect?{key}={service}")["service"]["name"].startswith(service)
+    malformed = f"/v1/admin/inspect?{key}={service}&what=zone&key=north"
+    assert stack.http("GET", malformed, token=stack.operator_token).status == 400
 
 
 def test_content_is_cached_until_it_is_published(stack):

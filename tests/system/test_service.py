@@ -44,6 +44,11 @@ def test_a_service_starts_alone_and_shows_itself(role, new_service, tmp_path):
     assert shown.ok()["service"]["role"] == role
     assert shown.json["service"]["pid"] == service.pid
     assert "/nonexistent" not in json.dumps(shown.json["service"]["settings"])
+    for query in ["what=weather", "key=ada", "wat=players"]:
+        refused = request("GET", f"{url}/inspect?{query}", token=token)
+        assert (refused.status, refused.json["error"]["code"]) == (400, "bad_request")
+    if role == "tick":
+        assert request("GET", url + "/inspect?what=zone&key=0,0", token=token).status == 503
 
     assert service.stop() == 0
     assert token not in service.output

@@ -210,27 +210,36 @@ END_TEST
 START_TEST(inspect_answers_each_subject_and_explains_bad_keys)
 {
     static const struct {
-        const char *what, *key, *field; /* NULL if it is refused */
+        const char *what, *key, *outcome; /* a field of the answer, or the code of the refusal */
     } cases[] = {
-        {"", "", "durableTick"},    {"players", "P", "players"},
-        {"timings", "", "ticks"},   {"player", "p1", "bank"},
-        {"player", "p9", NULL},     {"npc", "goblin", "npcs"},
-        {"npc", "0", NULL},         {"zone", "-3,4", "flags"},
-        {"zone", "1", NULL},        {"duel", "1000", "fighters"},
-        {"duel", "x", NULL},        {"map", "0,0,255,255", "entities"},
-        {"map", "0,0,256,0", NULL}, {"map", "0,0,1,99999999999999999999", NULL},
-        {"weather", "", NULL},
+        {"players", "P", "players"},
+        {"timings", "", "ticks"},
+        {"player", "p1", "bank"},
+        {"player", "p9", "not_found"},
+        {"player", "", "bad_request"},
+        {"npc", "goblin", "npcs"},
+        {"npc", "0", "not_found"},
+        {"npc", "", "bad_request"},
+        {"zone", "-3,4", "flags"},
+        {"zone", "1", "bad_request"},
+        {"duel", "1000", "fighters"},
+        {"duel", "7", "not_found"},
+        {"duel", "x", "bad_request"},
+        {"map", "0,0,255,255", "entities"},
+        {"map", "0,0,256,0", "bad_request"},
+        {"map", "0,0,1,99999999999999999999", "bad_request"},
+        {"weather", "", "bad_request"},
+        {"", "p1", "bad_request"},
     };
     rig *r = rig_new(NULL);
     rig_start_duel(r, rig_enter(r, 1, FIELD(0, 0)), 2);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        problem why = {""};
-        json_t *query = json_pack("{s:s, s:s}", "what", cases[i].what, "key", cases[i].key);
-        json_t *answer = core_inspect(r->core, query, &why);
-        ck_assert_msg(cases[i].field ? json_object_get(answer, cases[i].field) != NULL : !answer && *why.text,
+        inspect_failure failure = {0};
+        json_t *answer = core_inspect_part(r->core, cases[i].what, cases[i].key, &failure);
+        ck_assert_msg(answer ? json_object_get(answer, cases[i].outcome) != NULL
+                             : strcmp(failure.code, cases[i].outcome) == 0 && *failure.why.text,
                       "case %zu", i);
         json_decref(answer);
-        json_decref(query);
     }
     rig_free(r);
 }

@@ -71,7 +71,7 @@ START_TEST(a_rejected_batch_is_reported_and_never_skipped)
     ck_assert_uint_gt(r->batches.count, 1);
     vector_each (batch, &r->batches)
         ck_assert_uint_eq((*batch)->tick, r->durable_tick + 1);
-    json_t *overview = core_inspect(r->core, NULL, NULL);
+    json_t *overview = core_inspect(r->core);
     ck_assert_str_eq(json_string_value(json_object_get(overview, "rejectedBatch")), "no");
     json_decref(overview);
     rig_free(r);
@@ -149,7 +149,7 @@ START_TEST(a_duels_secret_is_shown_only_once_its_result_and_replay_are_durable)
     ck_assert_str_eq(rig_do(r, v, "'forfeit': {}"), "");
     const Bus__FinishedDuel *finished = r->batches.items[0]->duels[0];
     rig_tick(r, 3);
-    json_t *overview = core_inspect(r->core, NULL, NULL);
+    json_t *overview = core_inspect(r->core);
     char *shown = json_dumps(overview, 0);
     ck_assert(strstr(shown, finished->duel->commitment) && !strstr(shown, finished->duel->secret));
     ck_assert(!viewer_was_sent(v, finished->duel->secret));
