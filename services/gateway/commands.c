@@ -1,5 +1,6 @@
 #include "services/gateway/commands.h"
 
+#include "protocol/wire.h"
 #include "service/message_json.h"
 
 static uint32_t salvage_id(const void *text, size_t size)
@@ -8,6 +9,15 @@ static uint32_t salvage_id(const void *text, size_t size)
     json_int_t id = json_integer_value(json_object_get(value, "id"));
     json_decref(value);
     return id > 0 && id <= UINT32_MAX ? (uint32_t)id : 0;
+}
+
+static uint32_t salvage_packed_id(const void *bytes, size_t size)
+{
+    wire_reader reader = wire_read(bytes, size);
+    for (wire_field field; wire_next(&reader, &field);)
+        if (field.number == 1 && field.type == WIRE_VARINT)
+            return (uint32_t)field.value;
+    return 0;
 }
 
 static bool check_has_action(const Pb__Command *command, refusal *no)
@@ -26,7 +36,7 @@ Pb__Command *command_read(const void *bytes, size_t size, bool binary, region *m
     Pb__Command *command = binary ? message_unpack(&pb__command__descriptor, bytes, size, memory, &why)
                                   : message_from_json(&pb__command__descriptor, bytes, size, memory, &why);
     if (!command) {
-        *id = binary ? 0 : salvage_id(bytes, size);
+        *id = binary ? salvage_packed_id(bytes, size) : salvage_id(bytes, size);
         refuse(no, "bad_command", "%s", why.text);
         return NULL;
     }
