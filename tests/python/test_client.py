@@ -15,7 +15,7 @@ from google.protobuf.json_format import Parse
 import tickstone
 from tickstone.commands import Commands
 from tickstone.env import Duels, play_live
-from tickstone.v1.command_pb2 import Command
+from tickstone.v1.command_pb2 import Command, Hello
 from tickstone.v1.update_pb2 import Update
 
 PASSWORD = "a long password"
@@ -77,10 +77,41 @@ def test_errors_name_their_cause():
             await enter(name, PASSWORD)
             with pytest.raises(tickstone.ConnectionLostError, match="replaced"):
                 await agent.until(lambda _: False)
+        with pytest.raises(ValueError, match="needs a name"):
+            await enter("", PASSWORD)
         with pytest.raises(
             tickstone.ConnectionLostError, match=r"cannot reach http://127\.0\.0\.1:1: .*refused"
         ):
             await enter(name, PASSWORD, url="http://127.0.0.1:1")
+
+    run(scene())
+
+
+@pytest.mark.parametrize(
+    ("command", "code"),
+    [
+        (Command(), "bad_command"),
+        (Command(hello=Hello()), "bad_command"),
+        (Command(chat={"text": "a\0b"}), "bad_command"),
+        (Command(chat={"text": "x" * 70_000}), "too_large"),
+    ],
+)
+def test_a_command_that_the_gateway_refuses_is_answered(command, code):
+    async def scene():
+        async with tickstone.connect(new_name(), PASSWORD) as agent:
+            with pytest.raises(tickstone.RefusedError, match=code):
+                await agent.send(command)
+            assert (await agent.stop()).ok
+
+    run(scene())
+
+
+def test_each_of_too_many_commands_is_answered():
+    async def scene():
+        async with tickstone.connect(new_name(), PASSWORD) as agent:
+            outcomes = await asyncio.gather(*(agent.stop() for _ in range(600)), return_exceptions=True)
+            codes = {getattr(outcome, "code", "ok") for outcome in outcomes}
+            assert codes == {"ok", "too_many_commands", "rate_limited"}
 
     run(scene())
 

@@ -1,5 +1,8 @@
 """The training environments, from the installed package."""
 
+import copy
+import pickle
+
 import gymnasium
 import numpy as np
 import pytest
@@ -25,7 +28,7 @@ def test_pettingzoo_accepts_the_parallel_environment():
 
 @pytest.mark.parametrize("opponent", ["house", "random"])
 def test_gymnasium_accepts_the_single_environment(opponent):
-    check_env(gymnasium.make("tickstone/Duel-v0", opponent=opponent).unwrapped)
+    check_env(gymnasium.make("tickstone/Duel-v0", opponent=opponent, render_mode=None).unwrapped)
 
 
 def test_the_vector_environment_works_under_gymnasiums_wrappers():
@@ -88,9 +91,26 @@ def test_any_command_can_be_given():
     assert duels.rewards.tolist() == [1, -1]
 
 
-def test_content_can_be_laid_over(tmp_path):
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_a_copy_has_duels_of_its_own(clone):
+    env = DuelVectorEnv(2, "random", kit_set="veteran")
+    twin, expected = clone(env), course(env, 7, 20)
+    del env
+    assert np.array_equal(course(twin, 7, 20), expected)
+
+
+def test_the_limit_on_duels():
+    # So many would take 22 GB. The count is checked first, and the kit set before any duel is made.
+    with pytest.raises(ValueError, match="no kit set"):
+        Duels(1_048_576, kit_set="gold")
+    with pytest.raises(ValueError, match="from 1 to 1048576"):
+        Duels(1_048_577, kit_set="gold")
+
+
+@pytest.mark.parametrize("given", [str, lambda folder: [folder]])
+def test_content_can_be_laid_over(tmp_path, given):
     (tmp_path / "rules.yaml").write_text("duels: {limitTicks: 3}")
-    duels = Duels(1, "agent", content=[tmp_path])
+    duels = Duels(1, "agent", content=given(tmp_path))
     for ended in (False, False, True, False):
         duels.step([0, 0])
         assert duels.ended.all() == ended
@@ -107,6 +127,9 @@ def test_content_can_be_laid_over(tmp_path):
         (lambda: Duels(2).step([0]), "expected 2 actions"),
         (lambda: Duels(1).step([-1]), "from 0 to 23"),
         (lambda: Duels(1).step([24]), "from 0 to 23"),
+        (lambda: Duels(1).step([1.7]), "must be integers"),
+        (lambda: Duels(1, roles="melee"), "must be a pair"),
+        (lambda: (env := DuelParallelEnv(), env.reset(), env.step({"fighter0": 1})), "not 'fighter0'"),
         (lambda: DuelVectorEnv(3, "agent"), "even number"),
     ],
 )

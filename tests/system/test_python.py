@@ -47,7 +47,7 @@ def assert_fought(server, name, output):
     return next(fighter for fighter in duel["fighters"] if fighter["name"] == name)
 
 
-@pytest.mark.parametrize("file", ["test_env.py", "test_client.py"])
+@pytest.mark.parametrize("file", ["test_env.py", "test_connection.py", "test_client.py"])
 def test_the_packages_own_tests_pass(python, server, file):
     assert " passed" in python(
         "-m", "pytest", "-q", "--tb=short", "-p", "no:cacheprovider", ROOT / "tests/python" / file
@@ -61,6 +61,16 @@ def test_the_code_in_the_docs_runs(python, page):
     assert len(blocks) >= 2
     for block in blocks:
         assert python("-c", block)
+
+
+@pytest.mark.parametrize(
+    "example", [["duellist.py"], ["goblin_hunter.py"], ["train.py", "live"]], ids=" ".join
+)
+def test_an_example_without_a_name_gives_its_usage(example):
+    done = subprocess.run(
+        [PYTHON, EXAMPLES / example[0], *example[1:]], capture_output=True, text=True, check=False
+    )
+    assert (done.returncode != 0, "NAME" in done.stderr, "Traceback" in done.stderr) == (True, True, False)
 
 
 def test_the_goblin_hunter_banks_its_loot(python, server):

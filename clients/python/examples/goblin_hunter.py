@@ -1,7 +1,8 @@
-"""Hunts goblins, picks up what they drop, and banks it: python goblin_hunter.py NAME PASSWORD [KILLS]"""
+"""Hunts goblins, picks up what they drop, and banks it: python goblin_hunter.py NAME [PASSWORD [KILLS]]"""
 
 import asyncio
 import sys
+from getpass import getpass
 
 import tickstone
 from tickstone import Agent, RefusedError, State
@@ -57,8 +58,8 @@ async def bank(agent: Agent, loot: set[str]) -> None:
     print("in the bank:", {stack.item: stack.quantity for stack in agent.state.me.session.bank.items})
 
 
-async def main(name: str, password: str, kills: str = "3") -> None:
-    async with tickstone.connect(name, password) as agent:
+async def main(name: str, password: str = "", kills: str = "3") -> None:
+    async with tickstone.connect(name, password or getpass()) as agent:
         loot: set[str] = set()
         killed = 0
         while killed < int(kills):
@@ -76,4 +77,6 @@ async def main(name: str, password: str, kills: str = "3") -> None:
         await bank(agent, loot)
 
 
+if not 2 <= len(sys.argv) <= 4:
+    sys.exit(__doc__)
 asyncio.run(main(*sys.argv[1:]))

@@ -1,4 +1,4 @@
-"""Lets a language model direct a duel: python llm_fighter.py NAME PASSWORD
+"""Lets a language model direct a duel: python llm_fighter.py NAME [PASSWORD]
 
 The model is at TICKSTONE_LLM_URL, an OpenAI-style base such as http://127.0.0.1:11434/v1, with
 TICKSTONE_LLM_MODEL and TICKSTONE_LLM_API_KEY. It thinks for longer than a tick, so it sets a standing plan, and
@@ -9,6 +9,8 @@ import asyncio
 import json
 import os
 import sys
+from getpass import getpass
+from http.client import HTTPException
 from typing import Any
 from urllib.request import Request, urlopen
 
@@ -18,6 +20,8 @@ from tickstone import RefusedError, State
 URL = os.environ.get("TICKSTONE_LLM_URL") or sys.exit(__doc__)
 MODEL = os.environ.get("TICKSTONE_LLM_MODEL", "")
 PLAN_EVERY_TICKS = 10
+#: What a model that cannot be reached, or that answers anything at all, can lead to.
+TROUBLES = (OSError, HTTPException, ValueError, OverflowError, LookupError, TypeError, RefusedError)
 SCHEMA = {
     "type": "object",
     "properties": {
@@ -52,16 +56,16 @@ def ask(situation: str) -> Any:
         },
     }
     request = Request(
-        f"{URL}/chat/completions", json.dumps(body).encode(), {"Content-Type": "application/json"}
+        f"{URL.rstrip('/')}/chat/completions", json.dumps(body).encode(), {"Content-Type": "application/json"}
     )
     request.add_unredirected_header("Authorization", f"Bearer {os.environ.get('TICKSTONE_LLM_API_KEY', '')}")
     with urlopen(request, timeout=30) as response:
         text = json.load(response)["choices"][0]["message"]["content"] or ""
-    return json.loads(text.rpartition("</think>")[2])
+    return json.loads(str(text).rpartition("</think>")[2])
 
 
-async def main(name: str, password: str) -> None:
-    async with tickstone.connect(name, password) as agent:
+async def main(name: str, password: str = "") -> None:
+    async with tickstone.connect(name, password or getpass()) as agent:
         await agent.set_plan("balanced")
         next_tick = 0
         async for state in agent.duel(model=MODEL):
@@ -72,10 +76,13 @@ async def main(name: str, password: str) -> None:
                 plan = await asyncio.to_thread(ask, describe(state))
                 await agent.set_plan(str(plan["approach"]), eat_below_percent=int(plan["eat_below_percent"]))
                 print("new plan:", plan)
-            except (OSError, ValueError, LookupError, TypeError, RefusedError) as trouble:
-                print("keeping the old plan:", trouble)
+            except TROUBLES as trouble:
+                # It may quote the model, whose words must not reach a terminal as they are.
+                print("keeping the old plan:", ascii(str(trouble)))
         await agent.clear_plan()
         print(f"duel {agent.result.id}: {agent.result.winner or 'nobody'} won by {agent.result.reason}")
 
 
+if not 2 <= len(sys.argv) <= 3:
+    sys.exit(__doc__)
 asyncio.run(main(*sys.argv[1:]))

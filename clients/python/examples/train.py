@@ -1,12 +1,14 @@
 """Trains a small policy with PPO, in NumPy alone, and lets it fight.
 
 python train.py train [--rounds N]     writes policy.npz and reports its win rates
-python train.py live NAME PASSWORD     fights one duel on a server with it
+python train.py live NAME [PASSWORD]   fights one duel on a server with it
 """
 
 import argparse
 import asyncio
 import time
+from getpass import getpass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -149,17 +151,21 @@ async def live(network: Network, name: str, password: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("action", choices=["train", "live"])
-    parser.add_argument("credentials", nargs="*", metavar="NAME PASSWORD")
+    parser.add_argument("name", nargs="?")
+    parser.add_argument("password", nargs="?")
     parser.add_argument("--rounds", type=int, default=1000)
-    parser.add_argument("--policy", default="policy.npz")
+    parser.add_argument("--policy", type=Path, default="policy.npz")
     options = parser.parse_args()
     if options.action == "live":
+        if not options.name or not options.policy.is_file():
+            parser.error(f"live needs a NAME, and the {options.policy} that train writes")
         with np.load(options.policy) as saved:
-            asyncio.run(live(Network(list(saved.values())), *options.credentials))
+            asyncio.run(live(Network(list(saved.values())), options.name, options.password or getpass()))
         return
     started = time.monotonic()
     network = train(options.rounds)
-    np.savez(options.policy, *network.weights)
+    with options.policy.open("wb") as file:
+        np.savez(file, *network.weights)
     print(f"trained on {options.rounds * AGENTS * STEPS:,} steps in {time.monotonic() - started:.0f} s")
     print(f"wins against a random legal player: {win_rate(network, 'random'):.1%}")
     print(f"wins against the house tactics: {win_rate(network, 'house'):.1%}")

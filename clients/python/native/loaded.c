@@ -4,6 +4,8 @@
 
 #include <sodium.h>
 
+_Static_assert(sizeof(problem) == 512, "env/native.py lends PROBLEM_BYTES for a problem");
+
 static env_content *loaded_new(void)
 {
     if (sodium_init() < 0)

@@ -2,8 +2,8 @@
 
 from tickstone.agent import Agent, connect
 from tickstone.api import Api
-from tickstone.connection import Pending
 from tickstone.errors import ConnectionLostError, RefusedError, TickstoneError
+from tickstone.outbox import Pending
 from tickstone.state import State
 
 __all__ = [

@@ -1,15 +1,17 @@
 """A player or spectator on a server."""
 
 import asyncio
+import copy
 import secrets
 from collections import deque
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 
 from tickstone.api import Api
 from tickstone.commands import Commands
-from tickstone.connection import Connection, Pending
-from tickstone.errors import RefusedError
+from tickstone.connection import Connection
+from tickstone.errors import RefusedError, TickstoneError
+from tickstone.outbox import Pending
 from tickstone.state import State
 from tickstone.v1.command_pb2 import Command, Hello
 from tickstone.v1.duel_pb2 import DUEL_PHASE_ANNOUNCEMENT, DUEL_PHASE_COUNTDOWN, Duel
@@ -18,6 +20,8 @@ from tickstone.v1.update_pb2 import Update
 
 #: How many events wait for a slow reader of `ticks()` before the oldest are dropped.
 EVENTS_KEPT = 10_000
+#: A world that gives one of these takes the same command a little later.
+PASSING_CODES = frozenset({"paused", "shutting_down", "world_restarted"})
 
 
 class Agent(Commands):
@@ -36,6 +40,7 @@ class Agent(Commands):
 
     @property
     def reconnects(self) -> int:
+        """How many times a lost connection has been resumed."""
         return self._connection.reconnects
 
     def send(self, command: Command) -> Pending:
@@ -66,46 +71,62 @@ class Agent(Commands):
         """
         await self.until(lambda state: not (state.duel and state.duel.reason))
         last_id = self.result.id
-        nonce_duel_id = 0
+        duel_id = nonce_duel_id = 0
         async for state in self.ticks():
             duel = state.duel
+            if not duel and duel_id and self.result.id == last_id and await self._learn_outcome(duel_id):
+                duel_id = 0
             if self.result.id != last_id:
                 return
+            if not duel:
+                if not duel_id and not state.me.queued:
+                    await self._join(role, kit_set, model)
+                continue
+            duel_id = duel.id
             if state.fighting:
                 yield state
-            elif not duel and not state.me.queued:
-                await self._join(role, kit_set, model)
-            elif (
-                duel
-                and duel.phase in (DUEL_PHASE_ANNOUNCEMENT, DUEL_PHASE_COUNTDOWN)
-                and duel.id != nonce_duel_id
-            ):
+            elif duel.phase in (DUEL_PHASE_ANNOUNCEMENT, DUEL_PHASE_COUNTDOWN) and duel_id != nonce_duel_id:
                 # With a nonce of its own, the agent need not trust the server's dice.
-                nonce_duel_id = duel.id
+                nonce_duel_id = duel_id
                 self.set_nonce(secrets.token_hex(16))
 
     async def close(self) -> None:
-        self._task.cancel()
-        with suppress(asyncio.CancelledError):
-            await self._task
+        """Gives the last commands a moment to be answered, and leaves."""
+        try:
+            await self._connection.flush()
+        finally:
+            self._task.cancel()
+            await asyncio.wait([self._task])
+
+    async def _learn_outcome(self, duel_id: int) -> bool:
+        """Of a duel that ended, or was undone, while the connection was lost. False if it cannot be told yet."""
+        try:
+            record = await self.api.duel(duel_id)
+        except TickstoneError as error:
+            return error.code == "not_found"
+        if record.reason != "cancelled":
+            self.result = record
+        return True
 
     async def _join(self, role: str, kit_set: str, model: str) -> None:
         try:
             await self.join_queue(role, kit_set, model)
         except RefusedError as refusal:
-            if refusal.code != "world_restarted":
+            if refusal.code not in PASSING_CODES:
                 raise
 
     async def _next_after(self, seen: Update) -> None:
         while self.state.update is seen:
-            if self._task.done():
-                raise self._task.result()
+            if end := self._connection.end:
+                fault = self._task.exception() if self._task.done() and not self._task.cancelled() else None
+                raise fault or end.with_traceback(None)
             self._changed.clear()
             await self._changed.wait()
 
     def _on_update(self, update: Update) -> None:
         self.state.apply(update)
-        self._events.extend(update.events)
+        # Copies, since a part of a message would keep the whole update in memory.
+        self._events.extend(map(copy.deepcopy, update.events))
         if update.duel.reason:
             self.result = update.duel
         self._changed.set()
@@ -125,6 +146,8 @@ async def connect(
 
     With neither, it spectates. A connection that is lost is resumed, for up to `patience_seconds`.
     """
+    if password and not name:
+        raise ValueError("a password needs a name")
     api = Api(url)
     if name and not token:
         token = await api.register_or_log_in(name, password)

@@ -3,13 +3,14 @@
 import asyncio
 import json
 import os
+from contextlib import suppress
 from http.client import HTTPException
 from typing import Any, TypeVar
 from urllib.error import HTTPError
 from urllib.parse import urlencode, urlsplit
 from urllib.request import Request, urlopen
 
-from google.protobuf.json_format import Parse
+from google.protobuf.json_format import ParseDict, ParseError
 from google.protobuf.message import Message
 
 from tickstone.errors import ConnectionLostError, RefusedError
@@ -79,24 +80,34 @@ class Api:
 
     async def content(self) -> dict[str, Any]:
         """The rules, items, NPCs, spells, prayers and places."""
-        content: dict[str, Any] = json.loads(await asyncio.to_thread(self._fetch, "/v1/content", None))
-        return content
+        return await asyncio.to_thread(self._fetch, "/v1/content", None)
 
     async def _call(self, path: str, answer: Answer, body: dict[str, str] | None = None) -> Answer:
-        return Parse(await asyncio.to_thread(self._fetch, path, body), answer, ignore_unknown_fields=True)
+        fields = await asyncio.to_thread(self._fetch, path, body)
+        try:
+            return ParseDict(fields, answer, ignore_unknown_fields=True)
+        except ParseError:
+            raise self._stranger() from None
 
-    def _fetch(self, path: str, body: dict[str, str] | None) -> bytes:
+    def _stranger(self) -> ConnectionLostError:
+        return ConnectionLostError("unreachable", f"{self.url} does not answer as a Tickstone gateway does")
+
+    def _fetch(self, path: str, body: dict[str, str] | None) -> dict[str, Any]:
         data = None if body is None else json.dumps(body).encode()
         request = Request(self.url + path, data, {"Content-Type": "application/json"})
         try:
             with urlopen(request, timeout=TIMEOUT_SECONDS) as response:
-                return bytes(response.read())
+                text = response.read()
         except HTTPError as refusal:
             with refusal:
                 raise _refusal(refusal) from None
         except (OSError, HTTPException) as cause:
             reason = getattr(cause, "reason", cause)
             raise ConnectionLostError("unreachable", f"cannot reach {self.url}: {reason}") from None
+        with suppress(ValueError):
+            if isinstance(fields := json.loads(text), dict):
+                return fields
+        raise self._stranger()
 
 
 def _between(start: tuple[int, int], goal: tuple[int, int]) -> str:
@@ -107,7 +118,7 @@ def _refusal(response: HTTPError) -> RefusedError:
     try:
         error = json.load(response)["error"]
         return RefusedError(error["code"], error["message"])
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError, OSError, HTTPException):
         return RefusedError(
             f"http_{response.code}", f"{response.url} answered {response.code} {response.reason}"
         )

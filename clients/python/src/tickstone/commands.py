@@ -1,9 +1,10 @@
 """A method for each command. Each is sent at once, so several made together are taken in one tick."""
 
+import operator
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 
-from tickstone.connection import Pending
+from tickstone.outbox import Pending
 from tickstone.v1 import command_pb2 as pb
 from tickstone.v1.common_pb2 import Stack, Tile
 from tickstone.v1.duel_pb2 import DuelRules, Plan
@@ -14,7 +15,7 @@ Target = Entity | int
 
 
 def _id(target: Target) -> int:
-    return target if isinstance(target, int) else target.id
+    return target.id if isinstance(target, Entity) else operator.index(target)
 
 
 def _constant(prefix: str, name: str) -> str:

@@ -1,46 +1,31 @@
 """A WebSocket session that outlives its sockets: it reconnects, resumes, and resends what was not answered."""
 
 import asyncio
-import itertools
 import logging
 import random
-from collections.abc import Callable, Generator
-from typing import Any
+from collections.abc import Callable
 
+from google.protobuf.message import DecodeError
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import WebSocketException
 from websockets.typing import Subprotocol
 
-from tickstone.errors import ConnectionLostError, RefusedError, TickstoneError
-from tickstone.v1.command_pb2 import Command, CommandResult, Hello
+from tickstone.errors import ConnectionLostError, RefusedError
+from tickstone.outbox import Outbox, Pending
+from tickstone.v1.command_pb2 import Command, Hello
 from tickstone.v1.update_pb2 import Update
 
 #: After these, connecting again would not help, or would take the session from its new owner.
-FINAL_CODES = frozenset({"bad_token", "banned", "kicked", "logged_out", "replaced"})
+FINAL_CODES = frozenset({"bad_token", "banned", "damaged_character", "kicked", "logged_out", "replaced"})
 UPDATE_MAX_BYTES = 16 << 20
-SILENCE_SECONDS = 15
+#: A socket is given up once it has been silent for both of these.
+SILENCE_SECONDS = 15.0
+SILENCE_TICKS = 5
+CLOSING_SECONDS = 2.0
 FIRST_RETRY_SECONDS = 0.1
 LONGEST_RETRY_SECONDS = 2.0
 
 log = logging.getLogger("tickstone")
-
-
-class Pending:
-    """A command on its way. Awaiting it is optional, and gives the result or raises `RefusedError`."""
-
-    def __init__(self, command: Command) -> None:
-        self.command = command
-        self.outcome: asyncio.Future[CommandResult | TickstoneError] = (
-            asyncio.get_running_loop().create_future()
-        )
-
-    def __await__(self) -> Generator[Any, None, CommandResult]:
-        outcome = yield from asyncio.shield(self.outcome).__await__()
-        if isinstance(outcome, TickstoneError):
-            raise outcome
-        if not outcome.ok:
-            raise RefusedError(outcome.error.code, outcome.error.message)
-        return outcome
 
 
 class Connection:
@@ -48,105 +33,115 @@ class Connection:
         self, url: str, hello: Hello, on_update: Callable[[Update], None], patience_seconds: float
     ) -> None:
         self.reconnects = 0
-        self._url = "ws" + url.removeprefix("http") + "/v1/ws"
+        #: Why the session is over, once it is.
+        self.end: ConnectionLostError | None = None
+        self._url = "ws" + url[len("http") :] + "/v1/ws"
         self._hello = hello
         self._on_update = on_update
         self._patience_seconds = patience_seconds
-        # The server remembers recent ids, so a new process must not begin where the last one did.
-        self._ids = itertools.count(random.SystemRandom().randrange(1, 1 << 31))
-        self._unanswered: dict[int, Pending] = {}
-        self._outbox: asyncio.Queue[Pending] = asyncio.Queue()
-        self._epoch = 0
-        self._updates = 0
-        self._end: ConnectionLostError | None = None
+        self._patience = asyncio.timeout(None)  # runs from a loss to the next update
+        self._outbox = Outbox()
+        self._watch: Command | None = None
+        self._last = Update()
 
     def send(self, command: Command) -> Pending:
-        if self._end:
-            raise self._end
-        pending = Pending(Command())
-        pending.command.CopyFrom(command)
-        pending.command.id = command.id or next(self._ids)
-        self._outbox.put_nowait(pending)
-        return self._unanswered.setdefault(pending.command.id, pending)
+        if self.end:
+            raise self.end.with_traceback(None)
+        return self._outbox.add(command)
 
-    async def run(self) -> ConnectionLostError:
-        """Runs until cancelled, or returns why the session is over."""
+    async def flush(self) -> None:
+        await self._outbox.wait_for_answers(CLOSING_SECONDS)
+
+    async def run(self) -> None:
+        """Runs until it is cancelled or the session is over."""
         try:
-            self._end = await self._keep_connected()
-            return self._end
+            self.end = await self._keep_connected()
         finally:
-            self._end = self._end or ConnectionLostError("closed", "the connection was closed")
-            self._fail_unanswered(self._end)
+            self.end = self.end or ConnectionLostError("closed", "the connection was closed")
+            self._outbox.fail_all(self.end)
 
     async def _keep_connected(self) -> ConnectionLostError:
-        clock = asyncio.get_running_loop().time
-        give_up_at, delay = clock() + self._patience_seconds, FIRST_RETRY_SECONDS
-        while True:
-            updates_before = self._updates
-            lost = await self._session()
-            if self._updates > updates_before:
-                give_up_at, delay = clock() + self._patience_seconds, FIRST_RETRY_SECONDS
-            if lost.code in FINAL_CODES or self._updates == 0 or clock() >= give_up_at:
-                return lost
-            log.info("reconnecting: %s", lost)
-            self.reconnects += 1
-            await asyncio.sleep(delay * random.uniform(0.5, 1))
-            delay = min(delay * 2, LONGEST_RETRY_SECONDS)
+        delay = FIRST_RETRY_SECONDS
+        try:
+            async with self._patience:
+                while (lost := await self._session()).code not in FINAL_CODES and self._last.epoch:
+                    if self._patience.when() is None:
+                        self._patience.reschedule(asyncio.get_running_loop().time() + self._patience_seconds)
+                        delay = FIRST_RETRY_SECONDS
+                    log.info("reconnecting: %s", lost)
+                    await asyncio.sleep(delay * random.uniform(0.5, 1))
+                    delay = min(delay * 2, LONGEST_RETRY_SECONDS)
+        except TimeoutError:
+            pass
+        return lost
 
     async def _session(self) -> ConnectionLostError:
-        lost = None
+        last_words = None
         writer = None
         try:
-            protocol = Subprotocol("tickstone.v1.proto")
-            async with connect(self._url, subprotocols=[protocol], max_size=UPDATE_MAX_BYTES) as socket:
+            async with connect(
+                self._url,
+                subprotocols=[Subprotocol("tickstone.v1.proto")],
+                max_size=UPDATE_MAX_BYTES,
+                ping_interval=None,
+                close_timeout=CLOSING_SECONDS,
+            ) as socket:
                 await socket.send(Command(hello=self._hello).SerializeToString())
+                if self._watch:
+                    await socket.send(self._watch.SerializeToString())
                 while True:
-                    update = Update.FromString(
-                        await asyncio.wait_for(socket.recv(decode=False), SILENCE_SECONDS)
-                    )
-                    lost = None
-                    if update.HasField("error"):
-                        log.info("the server says: %s", update.error.message)
-                        lost = ConnectionLostError(update.error.code, update.error.message)
-                    if update.epoch:
-                        self._take(update)
-                    if update.snapshot:
-                        self._queue_unanswered()
+                    message = await self._receive(socket)
+                    last_words = message.error if message.HasField("error") else None
+                    self._take(message)
+                    if message.snapshot:
                         writer = writer or asyncio.create_task(self._write(socket))
-        except (OSError, WebSocketException) as cause:
-            return lost or ConnectionLostError(
-                "unreachable", f"lost {self._url}: {str(cause) or 'it fell silent'}"
-            )
+        except (OSError, WebSocketException, DecodeError) as cause:
+            if last_words:
+                return ConnectionLostError(last_words.code, last_words.message)
+            return ConnectionLostError("unreachable", f"lost {self._url}: {str(cause) or 'it fell silent'}")
         finally:
             if writer:
                 writer.cancel()
 
-    def _take(self, update: Update) -> None:
-        if self._epoch not in (0, update.epoch):
-            # Entity ids now mean something else, so an old command could hit the wrong target.
-            self._fail_unanswered(RefusedError("world_restarted", "the world restarted before it answered"))
-        self._epoch = update.epoch
-        self._updates += 1
-        self._on_update(update)
-        for result in update.results:
-            if pending := self._unanswered.pop(result.id, None):
-                pending.outcome.set_result(result)
+    async def _receive(self, socket: ClientConnection) -> Update:
+        try:
+            async with asyncio.timeout(max(SILENCE_SECONDS, SILENCE_TICKS * self._last.tick_ms / 1000)):
+                return Update.FromString(await socket.recv(decode=False))
+        except TimeoutError:
+            # A goodbye would tell the world that the player has left.
+            socket.transport.abort()
+            raise
 
-    def _queue_unanswered(self) -> None:
-        """A snapshot follows a gap, in which a command or its result may have been lost. Repeats are harmless."""
-        while not self._outbox.empty():
-            self._outbox.get_nowait()
-        for pending in self._unanswered.values():
-            self._outbox.put_nowait(pending)
+    def _take(self, message: Update) -> None:
+        if message.epoch:
+            self._take_update(message)
+        for result in message.results:
+            command = self._outbox.settle(result)
+            if command and command.HasField("watch") and result.ok:
+                self._watch = Command(watch=command.watch)
+                self._hello.world = self._last.world
+        if message.HasField("error"):
+            log.info("the server says: %s", message.error.message)
+            if not message.results:
+                self._outbox.settle_unnamed(message.error.code, message.error.message)
+        if message.snapshot:
+            self._outbox.resend_all()
+        elif message.epoch:
+            self._outbox.resend_held()
+
+    def _take_update(self, update: Update) -> None:
+        if self._last.epoch and (update.world, update.epoch) != (self._last.world, self._last.epoch):
+            # Entity ids now mean something else, so an old command could hit the wrong target.
+            self._outbox.fail_all(RefusedError("world_restarted", "the world restarted before it answered"))
+        if self._patience.when() is not None:
+            self._patience.reschedule(None)
+            self.reconnects += 1
+        self._last = update
+        self._on_update(update)
 
     async def _write(self, socket: ClientConnection) -> None:
         try:
             while True:
-                await socket.send((await self._outbox.get()).command.SerializeToString())
+                await socket.send((await self._outbox.next_due()).SerializeToString())
         except WebSocketException:
             return  # the reader sees the same close
-
-    def _fail_unanswered(self, error: TickstoneError) -> None:
-        for pending in self._unanswered.values():
-            pending.outcome.set_result(error)
-        self._unanswered.clear()

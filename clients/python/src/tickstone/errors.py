@@ -3,13 +3,17 @@
 
 class TickstoneError(Exception):
     def __init__(self, code: str, message: str) -> None:
-        super().__init__(f"{message} ({code})")
+        # An exception is pickled as its arguments, such as on its way out of a worker process.
+        super().__init__(code, message)
         self.code = code
         self.message = message
 
+    def __str__(self) -> str:
+        return f"{self.message} ({self.code})"
+
 
 class RefusedError(TickstoneError):
-    """The server refused a command or a request, and nothing changed."""
+    """The server refused a command or a request. Only after `world_restarted` may a command have run."""
 
 
 class ConnectionLostError(TickstoneError):

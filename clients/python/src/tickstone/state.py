@@ -2,9 +2,13 @@
 
 from collections.abc import Callable
 
+from tickstone.v1.command_pb2 import Command
 from tickstone.v1.duel_pb2 import DUEL_PHASE_FIGHTING, Duel
 from tickstone.v1.event_pb2 import Event
 from tickstone.v1.update_pb2 import Entity, Self, SelfPart, Update
+
+_JSON_NAMES = {field.name: field.json_name for field in Command.DESCRIPTOR.fields}
+_PART_FIELDS = {number: name.removeprefix("SELF_PART_").lower() for name, number in SelfPart.items()}
 
 
 class State:
@@ -39,15 +43,17 @@ class State:
         return self.entities.get(self.update.duel.opponent) or Entity()
 
     def can(self, command: str) -> bool:
-        """Whether a command, by its JSON name such as "eat" or "pickUp", could be accepted now."""
-        return command in self.me.legal
+        """Whether a command, such as "eat", "pick_up" or "pickUp", could be accepted now."""
+        return _JSON_NAMES.get(command, command) in self.me.legal
 
     def count(self, item: str) -> int:
         """How many are in the inventory."""
         return sum(stack.quantity for stack in self.me.inventory if stack.item == item)
 
     def distance(self, entity: Entity) -> int:
-        return max(abs(entity.x - self.me.x), abs(entity.z - self.me.z))
+        """In tiles, to the nearest tile of its body."""
+        east, north = entity.x + max(entity.width, 1) - 1, entity.z + max(entity.depth, 1) - 1
+        return max(entity.x - self.me.x, self.me.x - east, entity.z - self.me.z, self.me.z - north, 0)
 
     def nearest(self, wanted: Callable[[Entity], bool]) -> Entity | None:
         others = (entity for entity in self.entities.values() if entity.id != self.me.id and wanted(entity))
@@ -69,7 +75,8 @@ def _whole(changed: Self, before: Self) -> Self:
     whole = Self()
     whole.CopyFrom(changed)
     whole.ClearField("unchanged")
-    left_out = {SelfPart.Name(part).removeprefix("SELF_PART_").lower() for part in changed.unchanged}
+    # A later server may name parts that this package does not know.
+    left_out = {_PART_FIELDS.get(part) for part in changed.unchanged}
     for field, value in before.ListFields():
         if field.name in left_out:
             getattr(whole, field.name).MergeFrom(value)

@@ -23,7 +23,7 @@ DUELS_MAX = 1 << 20
 Opponent = Literal["house", "random", "agent"]
 Observation = NDArray[np.float32]
 Mask = NDArray[np.int8]
-Folders = Sequence[str | os.PathLike[str]]
+Folder = str | os.PathLike[str]
 
 
 def observation_space() -> spaces.Space[Any]:
@@ -34,7 +34,8 @@ class Duels:
     """Row i of each array is an agent's. With `opponent="agent"`, rows 2i and 2i+1 fight each other.
 
     `kit_set` and `roles` are ids from content; left empty, each is drawn for every duel as the server draws it.
-    The `content` folders are laid over the shipped content.
+    The `content` folders are laid over the shipped content. A copy or a pickle has the same options, and
+    new duels.
     """
 
     def __init__(
@@ -43,10 +44,14 @@ class Duels:
         opponent: Opponent = "house",
         kit_set: str = "",
         roles: tuple[str, str] = ("", ""),
-        content: Folders = (),
+        content: Folder | Sequence[Folder] = (),
     ) -> None:
         if not 1 <= count <= DUELS_MAX:
             raise ValueError(f"the number of duels must be from 1 to {DUELS_MAX}, not {count}")
+        if isinstance(roles, str) or len(roles) != 2:
+            raise ValueError(f"roles must be a pair such as ('melee', 'mage'), not {roles!r}")
+        content = [content] if isinstance(content, str | os.PathLike) else list(content)
+        self._options = (count, opponent, kit_set, roles, content)
         self.agents = count * 2 if opponent == "agent" else count
         # The library writes into these for as long as it lives, and so holds them too.
         self.observations: Observation = np.zeros((self.agents, len(FEATURES)), np.float32)
@@ -57,12 +62,16 @@ class Duels:
 
         folders = [os.fsencode(folder) for folder in (SHIPPED_CONTENT, *content)]
         loaded = call(library.env_content_load, (ctypes.c_char_p * len(folders))(*folders), len(folders))
-        words = [word.encode() for word in (opponent, kit_set, roles[0], roles[1])]
+        words = [word.encode() for word in (opponent, kit_set, *roles)]
         self._handle = call(
             library.env_duels_new, loaded, count, *words, *(array.ctypes.data for array in self._arrays)
         )
         weakref.finalize(self, library.env_duels_free, self._handle)
         self.reset(int.from_bytes(os.urandom(8)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The handle is an address in this process, and has one owner."""
+        return type(self), self._options
 
     @property
     def refused(self) -> int:
@@ -87,7 +96,10 @@ class Duels:
 
     def step(self, actions: ArrayLike) -> None:
         """Runs one tick. A duel that had ended starts again instead, and ignores its actions."""
-        chosen = np.ascontiguousarray(actions, np.int64)
+        given = np.asarray(actions)
+        if given.dtype.kind not in "iu":
+            raise ValueError(f"actions must be integers, not {given.dtype}")
+        chosen = np.ascontiguousarray(given, np.int64)
         if chosen.shape != (self.agents,) or chosen.view(np.uint64).max() >= len(ACTIONS):
             raise ValueError(f"expected {self.agents} actions, each from 0 to {len(ACTIONS) - 1}")
         library.env_duels_step(self._handle, chosen.ctypes.data)

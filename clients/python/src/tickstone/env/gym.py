@@ -16,7 +16,9 @@ Info = dict[str, Any]
 class DuelEnv(Env[Observation, np.int64]):
     """One duel against the house tactics or a random player. It takes the options of `Duels`."""
 
-    def __init__(self, opponent: Opponent = "house", **options: Any) -> None:
+    def __init__(self, opponent: Opponent = "house", *, render_mode: None = None, **options: Any) -> None:
+        if render_mode is not None:
+            raise TypeError("a duel has no render_mode")
         if opponent == "agent":
             raise ValueError("two agents need DuelParallelEnv or DuelVectorEnv")
         self.duels = Duels(1, opponent, **options)

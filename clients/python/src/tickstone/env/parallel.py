@@ -51,6 +51,8 @@ class DuelParallelEnv(ParallelEnv[str, Seen, int]):
         agents = self.agents
         if not agents:
             return {}, {}, {}, {}, {}
+        if strangers := actions.keys() - agents:
+            raise ValueError(f"the agents are {' and '.join(agents)}, not {strangers.pop()!r}")
         self.duels.step([actions.get(agent, 0) for agent in agents])
         ended = bool(self.duels.ended[0])
         if ended:
