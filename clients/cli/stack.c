@@ -27,14 +27,6 @@ struct stack {
     long last_status;
 };
 
-typedef struct {
-    stack *stack;
-    buffer *answer;
-    bool (*line)(void *context, const char *text); /* NULL unless the answer is a stream */
-    void *context;
-    bool was_stopped;
-} transfer;
-
 /* `up` holds the lock for as long as it lives, so a record that it left behind is not believed. */
 static json_t *read_record(const char *data_dir)
 {
@@ -163,30 +155,13 @@ long stack_last_status(const stack *s)
     return s->last_status;
 }
 
-static void deliver_lines(transfer *t)
-{
-    buffer *pending = t->answer;
-    size_t start = 0;
-    for (uint8_t *end;
-         !t->was_stopped && (end = memchr(pending->data + start, '\n', pending->size - start));) {
-        *end = '\0';
-        t->was_stopped = !t->line(t->context, (const char *)pending->data + start);
-        start = (size_t)(end - pending->data) + 1;
-    }
-    buffer_consume(pending, start);
-}
-
 static size_t on_bytes(char *bytes, size_t unit UNUSED, size_t size, void *context)
 {
-    transfer *t = context;
-    if (size == 0 || t->answer->size + size > ANSWER_MAX_BYTES)
+    buffer *answer = context;
+    if (answer->size + size > ANSWER_MAX_BYTES)
         return 0;
-    buffer_append(t->answer, bytes, size);
-    long status = 0;
-    curl_easy_getinfo(t->stack->curl, CURLINFO_RESPONSE_CODE, &status);
-    if (t->line && status == 200)
-        deliver_lines(t);
-    return t->was_stopped ? 0 : size;
+    buffer_append(answer, bytes, size);
+    return size;
 }
 
 static bool explain_refusal(const stack *s, const char *url, const char *answer, problem *why)
@@ -201,9 +176,9 @@ static bool explain_refusal(const stack *s, const char *url, const char *answer,
     return false;
 }
 
-static bool perform(transfer *t, const char *method, const char *path, const char *body, problem *why)
+bool stack_call_text(stack *s, const char *method, const char *path, const char *body, buffer *answer,
+                     problem *why)
 {
-    stack *s = t->stack;
     if (!s->curl && !(s->curl = curl_easy_init()))
         return problem_set(why, "libcurl could not start");
     CURL *curl = s->curl;
@@ -225,34 +200,26 @@ static bool perform(transfer *t, const char *method, const char *path, const cha
     curl_easy_setopt(curl, CURLOPT_USERAGENT, "tickstone/" TICKSTONE_VERSION);
     curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT_MS, (long)CONNECT_TIMEOUT_MS);
-    curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, t->line ? 0L : (long)s->timeout_ms);
+    curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, (long)s->timeout_ms);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_bytes);
-    curl_easy_setopt(curl, CURLOPT_WRITEDATA, t);
+    curl_easy_setopt(curl, CURLOPT_WRITEDATA, answer);
     /* A proxy would see the operator's token on plain HTTP. */
     if (strncmp(url, "https:", 6) != 0)
         curl_easy_setopt(curl, CURLOPT_PROXY, "");
 
-    size_t start = t->answer->size;
+    size_t start = answer->size;
     CURLcode result = curl_easy_perform(curl);
     s->last_status = 0;
     curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &s->last_status);
     bool succeeded = true;
-    if (result != CURLE_OK && !t->was_stopped)
+    if (result != CURLE_OK)
         succeeded = problem_set(why, "%s %s: %s", s->last_status ? "lost" : "no answer from", url,
                                 curl_easy_strerror(result));
     else if (s->last_status / 100 != 2)
-        succeeded = explain_refusal(s, url, buffer_text(t->answer) + start, why);
-    else if (t->line && !t->was_stopped)
-        succeeded = problem_set(why, "the server ended the stream");
+        succeeded = explain_refusal(s, url, buffer_text(answer) + start, why);
     curl_slist_free_all(headers);
     region_free(&memory);
     return succeeded;
-}
-
-bool stack_call_text(stack *s, const char *method, const char *path, const char *body, buffer *answer,
-                     problem *why)
-{
-    return perform(&(transfer){.stack = s, .answer = answer}, method, path, body, why);
 }
 
 json_t *stack_call_json(stack *s, const char *method, const char *path, const char *body, problem *why)
@@ -277,16 +244,6 @@ void *stack_call(stack *s, const char *method, const char *path, const ProtobufC
     json_decref(value);
     buffer_free(&body);
     return answer;
-}
-
-bool stack_stream(stack *s, const char *path, bool (*line)(void *context, const char *text), void *context,
-                  problem *why)
-{
-    buffer pending = {0};
-    transfer t = {.stack = s, .answer = &pending, .line = line, .context = context};
-    bool succeeded = perform(&t, "GET", path, NULL, why);
-    buffer_free(&pending);
-    return succeeded;
 }
 
 void url_append_query(buffer *url, const char *name, const char *value)

@@ -45,9 +45,5 @@ void *stack_call(stack *s, const char *method, const char *path, const ProtobufC
 /* The HTTP status of the last call; 0 if no answer came. */
 long stack_last_status(const stack *s);
 
-/* Calls `line` with each line of a streamed answer, until that returns false (true) or the stream fails. */
-bool stack_stream(stack *s, const char *path, bool (*line)(void *context, const char *text), void *context,
-                  problem *why);
-
 /* Appends "?name=value" or "&name=value", escaped. Does nothing if `value` is NULL. */
 void url_append_query(buffer *url, const char *name, const char *value);

@@ -33,7 +33,7 @@ typedef struct {
 
 typedef struct {
     symbol id; /* SYMBOL_NONE in the stand-ins for unknown items and bare hands */
-    const char *name, *examine;
+    const char *name;
     int32_t value;
     bool stackable, tradeable;
     worn_slot slot;                    /* SLOT_NONE if it cannot be worn */
@@ -102,7 +102,7 @@ enum {
 
 typedef struct {
     symbol id;
-    const char *name, *examine, *model_path, *held_weapon_model;
+    const char *name;
     int32_t level;
     int32_t levels[SKILL_COUNT]; /* constitution is its hitpoints */
     bonus_set bonuses;           /* ranged_strength is its own, without its arrow's */
@@ -115,7 +115,7 @@ typedef struct {
     attack_type attack;
     bonus_type bonus;
     symbol spell, arrow;
-    int32_t speed_ticks, reach, respawn_ticks, xp_reward;
+    int32_t speed_ticks, reach, respawn_ticks;
     symbol pack;           /* NPCs of one pack share threat; SYMBOL_NONE for a loner */
     int32_t wander_radius; /* 0 stands still when idle */
 
@@ -155,7 +155,7 @@ typedef enum {
 /* A station (bank booth, altar, anvil) or a resource (tree, rock). */
 typedef struct {
     symbol id;
-    const char *name, *examine, *model_path;
+    const char *name;
     object_use use;
     int32_t width, depth;
     bool solid;

@@ -143,8 +143,3 @@ const content *content_from_bundle(symbols *table, const void *bytes, size_t siz
     content_report_free(&report);
     return c;
 }
-
-bool content_is_excerpt(const content *c)
-{
-    return c->private_part->excerpt;
-}

@@ -33,8 +33,6 @@ const content *content_from_bundle(symbols *table, const void *bytes, size_t siz
 
 /* The same, with every fault. */
 const content *content_check_bundle(symbols *table, const void *bytes, size_t size, content_report *report);
-/* An excerpt is enough for a fight, but not for a world. */
-bool content_is_excerpt(const content *c);
 
 /* The bundle, which the content owns. It is also a C string. */
 const char *content_bundle(const content *c, size_t *size);

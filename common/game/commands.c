@@ -175,7 +175,7 @@ static void begin_errand(game *g, player *p, const command *c)
     p->errand.option = c->kind == COMMAND_INTERACT ? c->option : OPTION_ANY;
 }
 
-void command_apply(game *g, player *p, const command *c)
+static void command_apply(game *g, player *p, const command *c)
 {
     if (commands[c->kind].flags & ERRAND) {
         if (!has_arrived(g, p, c->target)) {

@@ -1,7 +1,7 @@
 /* Slots, stacks and the inventory. */
 #include "game/items.h"
 
-int32_t slots_find(const item_amount *slots, symbol item)
+static int32_t slots_find(const item_amount *slots, symbol item)
 {
     for (int32_t i = 0; i < INVENTORY_SLOTS_MAX; i++)
         if (slots[i].item == item)
@@ -76,7 +76,7 @@ int32_t inventory_find(const player *p, symbol item)
     return item == SYMBOL_NONE ? -1 : slots_find(p->character.inventory, item);
 }
 
-int32_t inventory_free_slots(const game *g, const player *p)
+static int32_t inventory_free_slots(const game *g, const player *p)
 {
     int32_t count = 0;
     for (int32_t i = 0; i < g->rules->items.inventory_slots; i++)

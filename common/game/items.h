@@ -11,7 +11,6 @@ int64_t stack_take(item_amount *stack, int64_t quantity);
 
 /* The INVENTORY_SLOTS_MAX slots of an inventory, or of a copy on which a change is tried. A new stack goes to
  * `first_choice` if that is empty. */
-int32_t slots_find(const item_amount *slots, symbol item);
 int64_t slots_add(const game *g, item_amount *slots, symbol item, int64_t quantity, int32_t first_choice);
 int64_t slots_take(item_amount *slots, symbol item, int64_t quantity);
 /* The reason to give if that many do not fit. */
@@ -23,7 +22,6 @@ int64_t inventory_room(const game *g, const player *p, symbol item);
 refusal inventory_check_room(const game *g, const player *p, symbol item);
 /* The first slot that holds the item, or -1. */
 int32_t inventory_find(const player *p, symbol item);
-int32_t inventory_free_slots(const game *g, const player *p);
 /* Each moves as many as it can, up to `quantity`, and returns that number. */
 int64_t inventory_add(game *g, player *p, symbol item, int64_t quantity);
 int64_t inventory_take(game *g, player *p, symbol item, int64_t quantity);

@@ -14,8 +14,6 @@ void player_regenerate(game *g, player *p);
 /* Whether a player may be put on the tile: it is walkable and in no arena. */
 bool player_can_stand(const game *g, tile at);
 void player_begin_leaving(game *g, player *p);
-/* Removes it from the world, with its last save. */
-void player_remove(game *g, player *p);
 /* Frees what it points to. */
 void player_release(player *p);
 /* Brings it in line with a new content version. */
@@ -56,7 +54,6 @@ void errands_finish(game *g);
 
 /* The two halves of game_command(), for all but duel commands, whether or not the player is parked. */
 refusal command_check(const game *g, const player *p, const command *c);
-void command_apply(game *g, player *p, const command *c);
 /* Fills in `g->open_commands`. */
 void commands_open(game *g);
 

@@ -169,7 +169,8 @@ void game_save(game *g, entity_id id)
         p->save_now = true;
 }
 
-void player_remove(game *g, player *p)
+/* Removes it from the world, with its last save. */
+static void player_remove(game *g, player *p)
 {
     assert(!g->fight && !p->duel.parked);
     p->leaving = true;

@@ -159,8 +159,3 @@ const content *replica_content(const replica *r)
 {
     return r->content;
 }
-
-uint32_t replica_version(const replica *r)
-{
-    return r->version;
-}

@@ -18,4 +18,3 @@ void replica_free(replica *r);
 
 /* NULL until the first version has come. The last one stays while the world service is away. */
 const content *replica_content(const replica *r);
-uint32_t replica_version(const replica *r);

@@ -124,8 +124,6 @@ bus_contact *bus_contact_find(const bus *b, bus_peer id);
 /* The envelope and body of an incoming message; NULL, and counted, if they are not that. */
 const Bus__Envelope *bus_read_envelope(bus *b, const bus_frame *frames, size_t count);
 bool bus_envelope_is(const Bus__Envelope *envelope, const ProtobufCMessageDescriptor *type);
-/* Sends even to a contact that is not up. 0, or an errno. */
-int bus_transmit(bus *b, bus_contact *c, Bus__Envelope *envelope, const void *bytes, size_t size);
 int bus_send_heartbeat(bus *b, bus_contact *c, bool opening);
 void bus_send_goodbye(bus *b, bus_contact *c);
 bool bus_send_envelope(bus *b, bus_peer peer, Bus__Envelope *envelope, const void *bytes, size_t size);

@@ -24,7 +24,8 @@ const Bus__Envelope *bus_read_envelope(bus *b, const bus_frame *frames, size_t c
     return envelope;
 }
 
-int bus_transmit(bus *b, bus_contact *c, Bus__Envelope *envelope, const void *bytes, size_t size)
+/* Sends even to a contact that is not up. 0, or an errno. */
+static int transmit(bus *b, bus_contact *c, Bus__Envelope *envelope, const void *bytes, size_t size)
 {
     envelope->session = c->session;
     buffer_clear(&b->envelope);
@@ -48,7 +49,7 @@ static int transmit_message(bus *b, bus_contact *c, const ProtobufCMessage *mess
     envelope.type = message->descriptor->name;
     buffer_clear(&b->body);
     message_pack(message, &b->body);
-    return bus_transmit(b, c, &envelope, b->body.data, b->body.size);
+    return transmit(b, c, &envelope, b->body.data, b->body.size);
 }
 
 int bus_send_heartbeat(bus *b, bus_contact *c, bool opening)
@@ -71,7 +72,7 @@ bool bus_send_envelope(bus *b, bus_peer peer, Bus__Envelope *envelope, const voi
     bus_contact *c = bus_contact_find(b, peer);
     int error = EHOSTUNREACH;
     if (c && c->is_up && !c->is_lost)
-        error = size > BUS_MESSAGE_MAX_BYTES ? EMSGSIZE : bus_transmit(b, c, envelope, bytes, size);
+        error = size > BUS_MESSAGE_MAX_BYTES ? EMSGSIZE : transmit(b, c, envelope, bytes, size);
     if (error == EAGAIN || error == EMSGSIZE) {
         metric_add(b->dropped_full, 1);
         log_traced(b->options.log, LOG_LEVEL_WARNING, envelope->trace, "dropped %s for %s: %s",

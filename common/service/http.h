@@ -70,8 +70,6 @@ void *http_context_of(struct lws *connection);
 const char *http_header(http_request *request, const char *name);
 /* What follows "Bearer " in Authorization, or NULL. */
 const char *http_bearer_token(http_request *request);
-/* NULL if absent. */
-const char *http_query(const http_request *request, const char *name);
 
 /* Calls back if the connection closes before the answer is complete. Do not answer after that. */
 void http_on_abandoned(http_request *request, void (*abandoned)(void *context), void *context);

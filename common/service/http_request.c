@@ -269,8 +269,3 @@ const char *http_bearer_token(http_request *request)
     value += strlen(SCHEME);
     return value + strspn(value, " ");
 }
-
-const char *http_query(const http_request *request, const char *name)
-{
-    return json_string_value(json_object_get(request->query, name));
-}

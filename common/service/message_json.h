@@ -11,8 +11,6 @@
 void message_to_json(const ProtobufCMessage *message, buffer *out);
 /* The same as a new jansson object. */
 json_t *message_to_json_value(const ProtobufCMessage *message);
-/* The text without the braces, for joining cached parts into one object. */
-void message_to_json_members(const ProtobufCMessage *message, buffer *out);
 /* One value of a field, or one item of a list. `value` points at it. */
 void message_value_to_json(const ProtobufCFieldDescriptor *field, const void *value, buffer *out);
 

@@ -236,7 +236,7 @@ static inline void append_name(buffer *out, const ProtobufCFieldDescriptor *fiel
     out->size += (size_t)(at - start);
 }
 
-void message_to_json_members(const ProtobufCMessage *message, buffer *out)
+static void append_members(const ProtobufCMessage *message, buffer *out)
 {
     const ProtobufCMessageDescriptor *type = message->descriptor;
     size_t start = out->size;
@@ -262,7 +262,7 @@ void message_to_json(const ProtobufCMessage *message, buffer *out)
 {
     append_byte(out, '{');
     if (message)
-        message_to_json_members(message, out);
+        append_members(message, out);
     append_byte(out, '}');
 }
 

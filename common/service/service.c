@@ -63,7 +63,7 @@ static void on_drain_deadline(void *context)
     service_stop(s);
 }
 
-void service_drain(service *s)
+static void begin_drain(service *s)
 {
     if (s->is_draining || s->is_stopped)
         return;
@@ -83,7 +83,7 @@ static void on_signal(uv_signal_t *handle, int number UNUSED)
     if (s->is_draining)
         service_stop(s);
     else
-        service_drain(s);
+        begin_drain(s);
 }
 
 void service_stop(service *s)
@@ -297,11 +297,6 @@ const secrets *service_secrets(const service *s)
 const char *service_name(const service *s)
 {
     return s->options.name;
-}
-
-const char *service_data_dir(const service *s)
-{
-    return s->options.data_dir;
 }
 
 uint32_t service_world(const service *s)

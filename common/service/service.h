@@ -63,8 +63,6 @@ void service_run(service *s, const service_hooks *hooks);
  * timers and uv_close() your handles first. */
 int service_finish(service *s);
 
-/* Begins a clean stop, as SIGTERM does. */
-void service_drain(service *s);
 bool service_is_draining(const service *s);
 /* Ends service_run() with status 0. */
 void service_stop(service *s);
@@ -81,7 +79,6 @@ logger *service_log(service *s);
 metrics *service_metrics(service *s);
 const secrets *service_secrets(const service *s);
 const char *service_name(const service *s);
-const char *service_data_dir(const service *s);
 uint32_t service_world(const service *s); /* 0 unless per_world */
 /* NULL when ready. "shutdown" while draining. */
 const char *service_waiting_for(service *s);

@@ -79,7 +79,8 @@ static bool same_moment(const world_record *a, const world_record *b)
     return a->epoch == b->epoch && a->tick == b->tick && a->state == b->state;
 }
 
-void lane_observe(lane *l, const world_record *record)
+/* Takes in a record. Any change renews the lease, so a read that was overtaken can only lengthen it. */
+static void lane_observe(lane *l, const world_record *record)
 {
     if (same_moment(&l->seen, record))
         return;
@@ -166,7 +167,8 @@ static void lane_count(lane *l, const job *j)
     l->waiting_requests += job_requests(j);
 }
 
-void lane_append(lane *l, job *j)
+/* The lane owns a job while it is in the queue. */
+static void lane_append(lane *l, job *j)
 {
     assert(!l->jobs || l->jobs->previous);
     DL_APPEND2(l->jobs, j, previous, next);

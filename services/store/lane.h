@@ -50,15 +50,11 @@ struct keeper {
 
 /* NULL if there is none. */
 lane *lane_find(const keeper *k, uint32_t world);
-/* Takes in a record. Any change renews the lease, so a read that was overtaken can only lengthen it. */
-void lane_observe(lane *l, const world_record *record);
 /* Whether `record` is open, and known to have been silent for its whole lease. */
 bool lane_lease_ran_out(const keeper *k, const world_record *record);
 
 job *job_new(job_kind kind, uint32_t world);
 void job_free(job *j);
-/* The lane owns a job while it is in the queue. */
-void lane_append(lane *l, job *j);
 void lane_prepend(lane *l, job *j);
 void lane_remove(lane *l, job *j);
 

@@ -62,7 +62,7 @@ const field item_fields[] = {
     {"name", NAME, ITEM(name), REQUIRED},
     {"type", WORD, .help = "For clients. Ammunition and currency stack unless they say otherwise."},
     {"description", PROSE},
-    {"examine", PROSE, ITEM(examine)},
+    {"examine", PROSE},
     {"value", WHOLE(0, INT32_MAX), ITEM(value), .help = "Decides what a death keeps, and what stores pay."},
     {"stackable", BOOLEAN, ITEM(stackable)},
     {"tradeable", BOOLEAN, ITEM(tradeable), .fallback = true},

@@ -45,7 +45,7 @@ static const field combat_fields[] = {
     {"combatRange", WHOLE(0, 15), NPC(reach)},
     {"respawnTicks", TICKS(0), NPC(respawn_ticks)},
     {"respawnTime", WHOLE(0, 600000000), .help = "The same in milliseconds."},
-    {"xpReward", WHOLE(0, INT32_MAX), NPC(xp_reward), .help = "Only shown: XP comes from damage."},
+    {"xpReward", WHOLE(0, INT32_MAX), .help = "Only shown: XP comes from damage."},
     {"pack", ID, NPC(pack), .help = "NPCs with the same pack come to each other's aid."},
     {0},
 };
@@ -116,8 +116,8 @@ static const field dialogue_fields[] = {
 };
 
 static const field appearance_fields[] = {
-    {"modelPath", ASSET, NPC(model_path)},
-    {"heldWeaponModel", ASSET, NPC(held_weapon_model)},
+    {"modelPath", ASSET},
+    {"heldWeaponModel", ASSET},
     {"iconPath", ASSET},
     {"scale", DECIMAL(0, 100, 1000)},
     {0},
@@ -126,7 +126,7 @@ static const field appearance_fields[] = {
 const field npc_fields[] = {
     {"id", ID, NPC(id), REQUIRED},
     {"name", NAME, NPC(name), REQUIRED},
-    {"description", .aliases = "examine", PROSE, NPC(examine)},
+    {"description", .aliases = "examine", PROSE},
     {"category", WORD, .help = "A boss has a longer default aggroRange."},
     {"size", WHOLE(1, BODY_SIZE_MAX), NPC(size), .fallback = 1,
      .help = "Its body is this many tiles each way."},

@@ -24,8 +24,8 @@ static const field footprint_fields[] = {
 // clang-format off
 #define OBJECT_FIELDS                                                                              \
     {"name", NAME, OBJECT(name), REQUIRED},                                                        \
-    {"examine", PROSE, OBJECT(examine)},                                                           \
-    {"modelPath", .aliases = "model", ASSET, OBJECT(model_path)},                                  \
+    {"examine", PROSE},                                                                            \
+    {"modelPath", .aliases = "model", ASSET},                                                      \
     {"modelScale", .aliases = "scale", DECIMAL(0, 1000, 1000000)},                                 \
     {"footprint", GROUP(footprint_fields), HERE, BRIEF,                                            \
      .help = "If absent, the model's extent in model-bounds times its scale, or else one tile."},  \

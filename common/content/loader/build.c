@@ -76,13 +76,9 @@ static void build_rules(loader *l)
     l->unreadable[SECTION_RULES] |= loader_entry_is_faulty(l);
 
     const weapon_rules *hands = &r->weapons[WEAPON_UNARMED];
-    c->unknown_item = (item_definition){.name = "Unknown item",
-                                        .examine = "This world no longer knows what it is.",
-                                        .stackable = true,
-                                        .slot = SLOT_NONE};
+    c->unknown_item = (item_definition){.name = "Unknown item", .stackable = true, .slot = SLOT_NONE};
     c->bare_hands = (item_definition){
         .name = "Bare hands",
-        .examine = "",
         .slot = SLOT_WEAPON,
         .weapon = {.type = WEAPON_UNARMED,
                    .attack = hands->attack,

@@ -57,7 +57,6 @@ START_TEST(an_excerpt_is_enough_for_a_fight_and_no_more)
     content_write_excerpt(shipped(), 4, ids, COUNT_OF(ids), &first);
     const content *c = content_from_bundle(shipped()->symbols, first.data, first.size, &why);
     ck_assert_msg(c, "%s", why.text);
-    ck_assert(content_is_excerpt(c));
     ck_assert_uint_eq(c->items.count, 5); /* the staff, three runes and coins */
     ck_assert_uint_eq(c->npcs.count + c->areas.count, 0);
     ck_assert_uint_eq(content_prayer(c, id_of("rock_skin"))->conflicts, 2);

@@ -28,7 +28,8 @@ static void handle(void *context UNUSED, http_request *request)
         held = request;
         return;
     }
-    const char *name = http_query(request, "name"), *header = http_header(request, "x-list");
+    const char *name = json_string_value(json_object_get(request->query, "name"));
+    const char *header = http_header(request, "x-list");
     buffer body = {0};
     buffer_printf(&body, "<%s %s name=%s list=%s body=%s>", request->method, request->path, name ? name : "",
                   header ? header : "", request->body);
