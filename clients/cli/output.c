@@ -7,7 +7,6 @@
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <stdarg.h>
 #include <unistd.h>
 
 enum {
@@ -20,10 +19,7 @@ enum {
 void table_row(table *t, const char *format, ...)
 {
     char row[4096];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(row, sizeof(row), format, arguments);
-    va_end(arguments);
+    TEXT_FORMAT_ARGUMENTS(row, format);
 
     buffer printable = {0};
     char *rest = row;

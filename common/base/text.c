@@ -3,12 +3,14 @@
 #include <assert.h>
 #include <ctype.h>
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <utf8proc.h>
 
 enum {
-    SUGGESTION_MAX_BYTES = 64
+    SUGGESTION_MAX_BYTES = 64,
+    FORMAT_MAX_BYTES = 4096,
 };
 
 static utf8proc_ssize_t character_at(const char *text, size_t size, utf8proc_int32_t *character)
@@ -53,7 +55,16 @@ void text_copy(char *out, size_t capacity, const char *text)
     out[at] = '\0';
 }
 
-static bool is_ascii(const char *text)
+void text_format(char *out, size_t capacity, const char *format, va_list arguments)
+{
+    /* With room to finish a character that the capacity cuts. */
+    char whole[FORMAT_MAX_BYTES + 4];
+    assert(capacity <= FORMAT_MAX_BYTES);
+    (void)vsnprintf(whole, capacity + 4, format, arguments);
+    text_copy(out, capacity, whole);
+}
+
+bool text_is_ascii(const char *text)
 {
     while (*text && (uint8_t)*text < 0x80)
         text++;
@@ -75,7 +86,7 @@ size_t text_clean(char *out, size_t capacity, const char *text, size_t max_chara
      * leave ASCII as it is. */
     utf8proc_uint8_t *mapped = NULL;
     utf8proc_ssize_t size = (utf8proc_ssize_t)strlen(text);
-    if (!is_ascii(text))
+    if (!text_is_ascii(text))
         size = utf8proc_map((const utf8proc_uint8_t *)text, size, &mapped,
                             UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_IGNORE);
     const utf8proc_uint8_t *normal = mapped ? mapped : (const utf8proc_uint8_t *)text;

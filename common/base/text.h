@@ -3,17 +3,32 @@
 
 #include "base/problem.h"
 
+#include <stdarg.h>
+
 enum {
     ACCOUNT_NAME_MAX = 20,
     KILLER_NAME_MAX_CHARACTERS = 64,
     KILLER_NAME_BYTES = KILLER_NAME_MAX_CHARACTERS * 4 + 1,
 };
 
+bool text_is_ascii(const char *text);
 bool text_is_utf8(const char *text, size_t size);
 size_t text_count_characters(const char *utf8);
 
 /* Copies as many whole characters as fit, with '?' for each byte that is not UTF-8. Always ends `out`. */
 void text_copy(char *out, size_t capacity, const char *text);
+
+/* Formats, and then copies as text_copy() does, so `out` may be among the arguments. */
+void text_format(char *out, size_t capacity, const char *format, va_list arguments) PRINTF_LIKE(3, 0);
+
+/* In a function whose parameters end with `format, ...`: formats them into an array. */
+#define TEXT_FORMAT_ARGUMENTS(array, format)                  \
+    do {                                                      \
+        va_list arguments;                                    \
+        va_start(arguments, format);                          \
+        text_format(array, sizeof(array), format, arguments); \
+        va_end(arguments);                                    \
+    } while (0)
 
 /* Writes `text` in NFKC, without control, invisible or bidirectional characters or any ASCII character of
  * `banned`, trimmed, and cut to `max_characters`. Returns the number of characters: 0 for invalid UTF-8. */

@@ -3,8 +3,6 @@
 
 #include "base/text.h"
 
-#include <stdarg.h>
-
 enum {
     EXPIRY_GRAIN_MS = 10
 };
@@ -179,15 +177,11 @@ bool bus_reply(bus *b, bus_origin origin, const ProtobufCMessage *message)
 
 bool bus_fail(bus *b, bus_origin origin, const char *code, const char *format, ...)
 {
-    char text[4096], valid[sizeof(text)];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof(text), format, arguments);
-    va_end(arguments);
-    text_copy(valid, sizeof(valid), text);
+    char text[4096];
+    TEXT_FORMAT_ARGUMENTS(text, format);
 
     Bus__Envelope envelope = BUS__ENVELOPE__INIT;
     envelope.error_code = code && *code ? code : "internal";
-    envelope.error_message = valid;
+    envelope.error_message = text;
     return answer(b, origin, &envelope, NULL, 0);
 }

@@ -1,12 +1,12 @@
 /* Writing the answer to a request. */
 #include "service/http_private.h"
 
+#include "base/text.h"
 #include "service/message_json.h"
 
 #include <assert.h>
 #include <ctype.h>
 #include <http_parser.h>
-#include <stdarg.h>
 
 void http_on_abandoned(http_request *request, void (*abandoned)(void *context), void *context)
 {
@@ -79,10 +79,7 @@ void http_respond_json(http_request *request, unsigned status, const json_t *val
 void http_respond_error(http_request *request, unsigned status, const char *code, const char *format, ...)
 {
     char message[4096];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(message, sizeof(message), format, arguments);
-    va_end(arguments);
+    TEXT_FORMAT_ARGUMENTS(message, format);
 
     buffer body = {0};
     buffer_append_text(&body, "{\"error\":{\"code\":");

@@ -1,7 +1,6 @@
 #include "service/inspect.h"
 
-#include <stdarg.h>
-#include <stdio.h>
+#include "base/text.h"
 
 json_t *inspect_fail(inspect_failure *failure, inspect_cause cause, const char *format, ...)
 {
@@ -13,13 +12,8 @@ json_t *inspect_fail(inspect_failure *failure, inspect_cause cause, const char *
         [INSPECT_ABSENT] = {"not_found", 404},
         [INSPECT_NOT_YET] = {"unavailable", 503},
     };
-    char text[2 * sizeof(failure->why.text)];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof(text), format, arguments);
-    va_end(arguments);
+    TEXT_FORMAT_ARGUMENTS(failure->why.text, format);
     failure->code = CAUSES[cause].code;
     failure->http_status = CAUSES[cause].http_status;
-    problem_set(&failure->why, "%s", text);
     return NULL;
 }

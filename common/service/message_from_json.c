@@ -9,8 +9,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <sodium.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 /* The way from the outermost message to a value, innermost step first. */
@@ -39,11 +37,8 @@ static void append_path(buffer *out, const path *at)
 
 PRINTF_LIKE(3, 4) static bool refuse(reader *r, const path *at, const char *format, ...)
 {
-    char reason[sizeof(r->why->text)], valid[sizeof(r->why->text)];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(reason, sizeof(reason), format, arguments);
-    va_end(arguments);
+    char reason[sizeof(r->why->text)];
+    TEXT_FORMAT_ARGUMENTS(reason, format);
 
     buffer text = {0};
     if (at) {
@@ -51,10 +46,9 @@ PRINTF_LIKE(3, 4) static bool refuse(reader *r, const path *at, const char *form
         buffer_append_text(&text, ": ");
     }
     buffer_append_text(&text, reason);
-    /* Quoted input may have been cut in the middle of a character. */
-    text_copy(valid, sizeof(valid), buffer_text(&text));
+    problem_set(r->why, "%s", buffer_text(&text));
     buffer_free(&text);
-    return problem_set(r->why, "%s", valid);
+    return false;
 }
 
 static bool read_signed(reader *r, const path *at, const json_t *json, int64_t low, int64_t high,

@@ -1,9 +1,10 @@
 #include "service/service_private.h"
 
+#include "base/text.h"
+
 #include <assert.h>
 #include <inttypes.h>
 #include <sodium.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -97,10 +98,7 @@ void service_stop(service *s)
 void service_fail(service *s, const char *format, ...)
 {
     char cause[2048];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(cause, sizeof(cause), format, arguments);
-    va_end(arguments);
+    TEXT_FORMAT_ARGUMENTS(cause, format);
     log_error(s->log, "%s", cause);
     s->exit_status = EXIT_FAILURE;
     service_stop(s);

@@ -2,6 +2,8 @@
  * little-endian; the name; and an HMAC-SHA-512-256 of those. */
 #include "service/token.h"
 
+#include "base/text.h"
+
 #include <sodium.h>
 #include <string.h>
 
@@ -44,20 +46,13 @@ void token_make(const secrets *s, const token_claims *claims, char out[TOKEN_TEX
 }
 
 /* libsodium 1.0.18 reads any byte over 127 as '_', which would give one token many spellings. */
-static bool is_ascii(const char *text)
-{
-    while (*text && (unsigned char)*text < 0x80)
-        text++;
-    return !*text;
-}
-
 bool token_check(const secrets *s, const char *text, int64_t now_unix_s, token_claims *claims, problem *why)
 {
     if (!text || !*text)
         return problem_set(why, "no token was given");
     uint8_t raw[RAW_MAX_BYTES];
     size_t size = 0;
-    if (strncmp(text, PREFIX, PREFIX_LENGTH) != 0 || !is_ascii(text) ||
+    if (strncmp(text, PREFIX, PREFIX_LENGTH) != 0 || !text_is_ascii(text) ||
         sodium_base642bin(raw, sizeof(raw), text + PREFIX_LENGTH, strlen(text) - PREFIX_LENGTH, NULL, &size,
                           NULL, BASE64) != 0 ||
         size < NAME_OFFSET + crypto_auth_BYTES)

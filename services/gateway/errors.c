@@ -2,8 +2,6 @@
 
 #include "base/text.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 static const struct {
@@ -49,12 +47,7 @@ unsigned error_status(const char *code)
 
 bool refuse(refusal *r, const char *code, const char *format, ...)
 {
-    char text[sizeof(r->why.text)];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof(text), format, arguments);
-    va_end(arguments);
-    text_copy(r->why.text, sizeof(r->why.text), text);
+    TEXT_FORMAT_ARGUMENTS(r->why.text, format);
     r->code = code;
     r->retry_after_s = 0;
     return false;

@@ -1,9 +1,9 @@
 #include "services/gateway/exchange.h"
 
+#include "base/text.h"
 #include "service/message_json.h"
 #include "services/gateway/edge.h"
 
-#include <stdarg.h>
 #include <stdlib.h>
 
 enum {
@@ -197,10 +197,7 @@ void exchange_answer_json(exchange *e, unsigned status, json_t *value)
 void exchange_fail(exchange *e, const char *code, const char *format, ...)
 {
     char message[sizeof(problem)];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(message, sizeof(message), format, arguments);
-    va_end(arguments);
+    TEXT_FORMAT_ARGUMENTS(message, format);
     unsigned status = error_status(code);
     if (status == 500)
         log_traced(e->gateway->log, LOG_LEVEL_ERROR, e->trace, "%s failed: %s", e->request->path, message);

@@ -3,7 +3,6 @@
 #include "base/text.h"
 
 #include <sodium.h>
-#include <stdarg.h>
 #include <strings.h>
 
 #define META_VERSION "io.modelcontextprotocol/protocolVersion"
@@ -40,13 +39,9 @@ json_t *mcp_versions(void)
 
 json_t *mcp_error(int code, const char *format, ...)
 {
-    char text[sizeof(problem)], valid[sizeof(problem)];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof(text), format, arguments);
-    va_end(arguments);
-    text_copy(valid, sizeof(valid), text);
-    return json_pack("{s:i, s:s}", "code", code, "message", valid);
+    char text[sizeof(problem)];
+    TEXT_FORMAT_ARGUMENTS(text, format);
+    return json_pack("{s:i, s:s}", "code", code, "message", text);
 }
 
 static json_t *unsupported(const char *version)

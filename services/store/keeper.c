@@ -1,8 +1,9 @@
 /* The keeper's queues and leases. The decisions themselves are in decisions.c. */
 #include "services/store/lane.h"
 
+#include "base/text.h"
+
 #include <assert.h>
-#include <stdarg.h>
 #include <utlist.h>
 
 static const struct {
@@ -43,10 +44,7 @@ void keeper_free(keeper *k)
 void keeper_refuse(keeper *k, bus_origin origin, const char *code, const char *format, ...)
 {
     problem why;
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(why.text, sizeof(why.text), format, arguments);
-    va_end(arguments);
+    TEXT_FORMAT_ARGUMENTS(why.text, format);
     k->ports.refuse(k->ports.context, origin, code, why.text);
 }
 

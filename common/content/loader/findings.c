@@ -79,3 +79,13 @@ void path_leave(loader *l, size_t mark)
 {
     l->path.size = mark;
 }
+
+const char *loader_nearest_id(const loader *l, section_id which, const char *id)
+{
+    text_suggestion near = {.wanted = id};
+    const char *key;
+    json_t *entry;
+    if (l->report->faults < REPORT_FINDINGS_MAX)
+        json_object_foreach(l->own->source.of[which], key, entry) text_suggest(&near, key);
+    return near.best;
+}

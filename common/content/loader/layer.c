@@ -67,13 +67,9 @@ static json_t *find_earlier(loader *l, const char *name, const char *id)
     json_t *found = json_object_get(entries, id);
     if (found || l->unreadable[l->section])
         return found;
-    text_suggestion near = {.wanted = id};
-    const char *key;
-    json_t *entry;
-    if (l->report->faults < REPORT_FINDINGS_MAX)
-        json_object_foreach(entries, key, entry) text_suggest(&near, key);
+    const char *near = loader_nearest_id(l, l->section, id);
     loader_fault_in(l, name, "no earlier %s has the id \"%s\"%s%s%s", sections[l->section].noun, id,
-                    near.best ? "; did you mean \"" : "", near.best ? near.best : "", near.best ? "\"?" : "");
+                    near ? "; did you mean \"" : "", near ? near : "", near ? "\"?" : "");
     return NULL;
 }
 

@@ -60,6 +60,8 @@ void loader_fault(loader *l, const char *format, ...) PRINTF_LIKE(2, 3);
 void loader_note(loader *l, const char *format, ...) PRINTF_LIKE(2, 3);
 /* A fault in a field below the current path. */
 void loader_fault_in(loader *l, const char *name, const char *format, ...) PRINTF_LIKE(3, 4);
+/* For "did you mean". NULL if none is near, or the report is full. */
+const char *loader_nearest_id(const loader *l, section_id which, const char *id);
 /* Points findings at an entry, in the file that it came from. */
 void loader_visit(loader *l, section_id which, const char *id);
 bool loader_entry_is_faulty(const loader *l);

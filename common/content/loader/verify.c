@@ -8,16 +8,11 @@ static void verify_value(loader *l, const field *f, json_t *value, bool partial)
 
 static void verify_reference(loader *l, section_id which, const char *id)
 {
-    json_t *entries = l->own->source.of[which];
-    if (json_object_get(entries, id) || l->unreadable[which])
+    if (json_object_get(l->own->source.of[which], id) || l->unreadable[which])
         return;
-    text_suggestion near = {.wanted = id};
-    const char *key;
-    json_t *entry;
-    if (l->report->faults < REPORT_FINDINGS_MAX)
-        json_object_foreach(entries, key, entry) text_suggest(&near, key);
-    if (near.best)
-        loader_fault(l, "no %s has the id \"%s\"; did you mean \"%s\"?", sections[which].noun, id, near.best);
+    const char *near = loader_nearest_id(l, which, id);
+    if (near)
+        loader_fault(l, "no %s has the id \"%s\"; did you mean \"%s\"?", sections[which].noun, id, near);
     else
         loader_fault(l, "no %s has the id \"%s\"", sections[which].noun, id);
 }

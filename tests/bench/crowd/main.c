@@ -2,10 +2,10 @@
  * Times are the CPU time of a whole game step. */
 #include "content/load.h"
 #include "game/game.h"
+#include "tests/bench/cpu_clock.h"
 
 #include <sodium.h>
 #include <stdio.h>
-#include <time.h>
 
 /* An area of 1000 x 1000 tiles. It has a room without a door in the middle. */
 #define WORLD(spawns)                                                                               \
@@ -23,13 +23,6 @@ typedef struct {
     uint32_t ticks;
     uint64_t moves, searches;
 } trial;
-
-static double cpu_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
 
 static tile random_tile(trial *t, rect area)
 {

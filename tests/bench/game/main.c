@@ -2,11 +2,11 @@
  * Times are CPU time, by phase of the step. */
 #include "content/load.h"
 #include "game/game.h"
+#include "tests/bench/cpu_clock.h"
 
 #include <sodium.h>
 #include <stdio.h>
 #include <sys/resource.h>
-#include <time.h>
 
 enum {
     PLAYERS = 10000,
@@ -27,13 +27,6 @@ typedef struct {
     uint64_t events[EVENT_KIND_COUNT];
     uint64_t commands, saves, changes;
 } figures;
-
-static double cpu_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
 
 static void phase_done(void *context, size_t phase)
 {

@@ -5,10 +5,10 @@
 #include "base/vector.h"
 #include "grid/map.h"
 #include "grid/route.h"
+#include "tests/bench/cpu_clock.h"
 
 #include <limits.h>
 #include <stdio.h>
-#include <time.h>
 
 enum {
     PASSES = 7,
@@ -33,13 +33,6 @@ typedef struct {
     tile queue[ROUTE_WINDOW * ROUTE_WINDOW];
     uint8_t steps[ROUTE_WINDOW * ROUTE_WINDOW];
 } textbook;
-
-static double cpu_us(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
-}
 
 static inline uint32_t *flags_at(const textbook *b, tile t)
 {

@@ -3,6 +3,7 @@
  *
  *     bench-send [SOCKETS [BYTES [ROUNDS]]] */
 #include "base/text.h"
+#include "tests/bench/cpu_clock.h"
 
 #include <netinet/in.h>
 #include <netinet/tcp.h>
@@ -11,7 +12,6 @@
 #include <stdlib.h>
 #include <sys/epoll.h>
 #include <sys/resource.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -57,13 +57,6 @@ static int *connect_sockets(int count, int poller)
     return senders;
 }
 
-static double thread_cpu_us(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
-}
-
 int main(int argc, char **argv)
 {
     int64_t values[] = {2500, 1000, 12};
@@ -88,10 +81,10 @@ int main(int argc, char **argv)
     double spent_us = 0;
     for (int round = 0; round < rounds; round++) {
         usleep(PAUSE_US);
-        double before_us = thread_cpu_us();
+        double before_us = cpu_us();
         for (int i = 0; i < count; i++)
             checked(send(senders[i], PAYLOAD, (size_t)size, MSG_NOSIGNAL), "send");
-        spent_us += thread_cpu_us() - before_us;
+        spent_us += cpu_us() - before_us;
     }
     printf("%.2f us of CPU for a send of %d bytes, over %d sockets\n", spent_us / rounds / count, size,
            count);

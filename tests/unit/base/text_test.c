@@ -86,7 +86,22 @@ START_TEST(the_nearest_name_is_suggested_only_when_it_is_near)
 }
 END_TEST
 
-SUITE("text", a_killer_name_loses_markup_and_invisible_characters, a_killer_name_with_nothing_left_is_unknown,
+PRINTF_LIKE(1, 2) static const char *formatted(const char *format, ...)
+{
+    static char text[6];
+    TEXT_FORMAT_ARGUMENTS(text, format);
+    return text;
+}
+
+START_TEST(formatting_cuts_between_characters_and_may_read_its_own_output)
+{
+    ck_assert_str_eq(formatted("abcd%s", "\U0001F600"), "abcd");
+    ck_assert_str_eq(formatted("%d%s", 1, formatted("\u00E9\xFF")), "1\u00E9?");
+}
+END_TEST
+
+SUITE("text", formatting_cuts_between_characters_and_may_read_its_own_output,
+      a_killer_name_loses_markup_and_invisible_characters, a_killer_name_with_nothing_left_is_unknown,
       a_killer_name_is_cut_at_64_characters_not_bytes, account_names_are_short_plain_ascii,
       a_copy_is_always_valid_utf8, only_whole_numbers_in_range_are_read,
       the_nearest_name_is_suggested_only_when_it_is_near)
