@@ -53,6 +53,7 @@ void character_free(character *ch);
 /* Holds a dead player's kept items until the respawn hands them back. */
 typedef struct {
     uint64_t grave_key; /* 0 if no grave was made */
+    uint64_t age_ms;    /* when it was loaded, for the audit event */
     tile position;
     bool in_wilderness;
     bool recovered;

@@ -4,6 +4,8 @@
 #include "game/npc.h"
 #include "game/player.h"
 
+#include <inttypes.h>
+
 static void pile_add(item_pile *pile, item_amount stack)
 {
     if (stack.quantity > 0)
@@ -149,8 +151,9 @@ void death_recover(game *g, player *p, const death_lock *lock)
     own->recovered = true;
     lay_dead(g, &p->body);
     announce_dead(g, p, true, own->position);
-    audit_record(g, "DEATH_LOCK_RECONNECT_BLOCK", p, true, "{\"zoneType\":\"%s\",\"itemCount\":%u}",
-                 death_lock_zone_type(own), own->dropped.count);
+    audit_record(g, "DEATH_LOCK_RECONNECT_BLOCK", p, true,
+                 "{\"zoneType\":\"%s\",\"itemCount\":%u,\"deathAge\":%" PRIu64 "}", death_lock_zone_type(own),
+                 own->dropped.count, own->age_ms);
 }
 
 void death_timers_run(game *g, player *p)

@@ -67,6 +67,8 @@ static const char TAKE_CHARACTERS[] = "INSERT INTO characters (account_id, name,
 static const char READ_CHARACTERS[] =
     "SELECT json_strip_nulls(json_build_object('name', a.name, 'standing', " STANDING_JSON ","
     " 'deathLock', (SELECT death_lock_message(l) FROM death_locks l WHERE player_id = a.id),"
+    " 'deathAgeMs', (SELECT greatest(extract(epoch FROM now() - created_at) * 1000, 0)::bigint::text"
+    "  FROM death_locks WHERE player_id = a.id),"
     " 'character', CASE WHEN saved_tick IS NOT NULL THEN json_build_object('account', a.id, 'x', x, 'z', z,"
     "  'hp', hp, 'prayer', prayer::text, 'xpHundredths', xp_hundredths::text[], 'style', style,"
     "  'autocast', autocast, 'defensiveAutocast', defensive_autocast, 'running', running,"

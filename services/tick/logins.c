@@ -109,9 +109,11 @@ static bool read_arrival(core *c, presence *p, const Bus__CharacterLoaded *loade
     arrival *a = p->arrival = memory_new(1, sizeof *a);
     a->is_new = !loaded->character;
     a->locked = loaded->death_lock != NULL;
-    return text_check_account_name(loaded->name, why) &&
-           (a->is_new || character_from_message(names, loaded->character, &a->character, why)) &&
-           (!a->locked || death_lock_from_message(names, loaded->death_lock, &a->lock, why));
+    bool is_sound = text_check_account_name(loaded->name, why) &&
+                    (a->is_new || character_from_message(names, loaded->character, &a->character, why)) &&
+                    (!a->locked || death_lock_from_message(names, loaded->death_lock, &a->lock, why));
+    a->lock.age_ms = loaded->death_age_ms;
+    return is_sound;
 }
 
 static void take_character(core *c, presence *p, const Bus__CharacterLoaded *loaded)

@@ -191,10 +191,12 @@ def test_a_crash_just_after_the_deaths_commit_finishes_the_death(stack):
         lock = stack.sql("SELECT zone_type, item_count, items, recovered FROM death_locks")[0]
         assert lock == ("safe_area", 1, [{"itemId": "coins", "quantity": 98}], False)
         stack.cli("audit")
+        stack.sql("UPDATE death_locks SET created_at = created_at - interval '1 day' RETURNING 1")
         crash_tick(stack)
     wait_until(lambda: not stack.sql("SELECT 1 FROM death_locks"), "the restart to finish the death")
     assert stored(stack, player.name) == {"inventory": kept, "grave": dropped}
-    assert "DEATH_LOCK_RECONNECT_BLOCK" in actions(stack, player.name)
+    recovery = stack.get(f"/v1/admin/audit-events?action=DEATH_LOCK_RECONNECT_BLOCK&player={player.name}")
+    assert json.loads(recovery["events"][0]["details"])["deathAge"] // 86_400_000 == 1
     stack.wait_ready()
     player = enter(stack, player.name)
     loot(player, *graves_of(player))

@@ -165,6 +165,7 @@ START_TEST(entering_with_a_lock_finishes_the_death)
     scene_advance(r.s, 1);
     ck_assert(save_of(r.s, r.ada)->release && r.ada->locked);
 
+    r.ada->lock->age_ms = 4200;
     scene *next = scene_new(NULL);
     player_arrival arrival = {
         .account = 1, .name = "ada", .character = &r.ada->character, .lock = r.ada->lock};
@@ -172,7 +173,8 @@ START_TEST(entering_with_a_lock_finishes_the_death)
     scene_advance(next, 1);
     ck_assert(ada->body.dead && ada->lock->recovered && save_of(next, ada)->lock_changed);
     ck_assert_str_eq(next->out->audits.items[0].action, "DEATH_LOCK_RECONNECT_BLOCK");
-    ck_assert_str_eq(next->out->audits.items[0].details, "{\"zoneType\":\"safe_area\",\"itemCount\":0}");
+    ck_assert_str_eq(next->out->audits.items[0].details,
+                     "{\"zoneType\":\"safe_area\",\"itemCount\":0,\"deathAge\":4200}");
     scene_until(next, EVENT_RESPAWNED, ada->body.id, 1);
     ck_assert(scene_carried(ada, "rune_sword") == 1 && !ada->locked && next->out->ledger.count == 0);
     scene_free(next);
