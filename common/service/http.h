@@ -15,7 +15,10 @@ struct lws_protocols;
 
 enum {
     HTTP_HEAD_MAX_BYTES = 16384,
-    HTTP_HEADERS_MAX = 100
+    HTTP_HEADERS_MAX = 100,
+    /* For streams and WebSockets. Left alone, the kernel would hold megabytes for each client that has
+     * stopped reading. */
+    HTTP_KERNEL_SEND_BYTES = 128 << 10
 };
 
 typedef struct http_server http_server;

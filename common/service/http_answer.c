@@ -95,6 +95,7 @@ void http_stream_begin(http_request *request, const char *content_type)
     http_connection *c = http_connection_of(request);
     assert(c->phase == HTTP_HANDLING);
     c->phase = HTTP_STREAMING;
+    uv_send_buffer_size((uv_handle_t *)&c->socket, &(int){HTTP_KERNEL_SEND_BYTES});
     c->exchange.keeps_alive = false;
     buffer out = {0};
     append_head(c, 200, content_type, &out);

@@ -11,8 +11,6 @@ enum {
     /* libwebsockets keeps this much for each connection. Longer messages come in pieces. */
     RECEIVE_BYTES = 512,
     SEND_AT_ONCE_BYTES = 1 << 20,
-    /* Left alone, the kernel would hold megabytes for each client that has stopped reading. */
-    KERNEL_SEND_BYTES = 128 << 10,
     STATUS_RESTART = 1012,
     STATUS_TRY_AGAIN = 1013,
 };
@@ -85,7 +83,7 @@ static void opened(sockets *all, client *c, struct lws *connection)
                          .limit_bytes = (size_t)g->options->output_bytes};
     DL_APPEND(all->clients, c);
     all->count++;
-    int kernel_bytes = (int)LESSER(g->options->output_bytes, KERNEL_SEND_BYTES);
+    int kernel_bytes = (int)LESSER(g->options->output_bytes, HTTP_KERNEL_SEND_BYTES);
     setsockopt(lws_get_socket_fd(connection), SOL_SOCKET, SO_SNDBUF, &kernel_bytes, sizeof(kernel_bytes));
     limits_release_socket(g->limits, c->origin.peer);
     refusal no;

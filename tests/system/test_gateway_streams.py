@@ -1,9 +1,11 @@
 """The featured duel as a snapshot and as server-sent events."""
 
+import contextlib
 import itertools
 
-from support import request, wait_until
-from support.gateways import event_stream, extra_gateway
+from support import free_port, request, wait_until
+from support.bus import StandInWorld
+from support.gateways import connect, event_stream, extra_gateway
 
 
 def test_the_stream_shows_a_fight(stack):
@@ -40,3 +42,28 @@ def test_a_delay_holds_the_stream_back(stack):
     with event_stream(gateway.url, last_id="0-0") as events:
         for _, state in itertools.islice(events, 20):
             assert stack.player("clock").observe()["tick"] >= state["tick"] + 5
+
+
+def test_a_viewer_may_fall_512_ticks_behind(new_service, tmp_path):
+    url = f"http://127.0.0.1:{(port := free_port())}"
+
+    def show(*ticks, **update):
+        for tick in ticks:
+            world.show(tick, **update)
+        wait_until(lambda: request("GET", url + "/v1/stream/state").ok()["tick"] == ticks[-1], "the tick")
+        return gateway.metrics()["tickstone_gateway_slow_viewers_total"]
+
+    with contextlib.closing(StandInWorld(tmp_path / "data")) as world:
+        gateway = new_service("gateway", env={"port": port, "bus_timeout_ms": 600000})
+        world.serve_until_watched()
+        with event_stream(url) as returning, connect(url) as stalled:
+            stalled.sendall(b"GET /v1/stream/events HTTP/1.1\r\nHost: test\r\n\r\n")
+            assert stalled.recv(12) == b"HTTP/1.1 200"
+            # More than the kernel may hold for a viewer, so that both are behind from here on.
+            show(1, duel={"reason": "a" * (1 << 20)})
+            assert show(*range(2, 513)) == 0
+            assert next(returning)[1]["tick"] == 1
+            assert show(513) == 0
+            assert [state["tick"] for _, state in itertools.islice(returning, 512)] == list(range(2, 514))
+            assert show(514) == 1
+            assert next(returning)[1]["tick"] == 514
