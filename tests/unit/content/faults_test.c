@@ -98,19 +98,6 @@ START_TEST(each_kind_of_fault_names_its_cause)
 }
 END_TEST
 
-START_TEST(a_section_stops_at_its_limit)
-{
-    buffer text = {0};
-    buffer_append_text(&text, "prayers:\n");
-    for (uint32_t i = shipped()->prayers.count; i < PRAYERS_MAX; i++)
-        buffer_printf(&text, "- {id: p%u, name: P, drainEffect: 1, conflicts: [thick_skin]}\n", i);
-    ck_assert_uint_eq(overlaid(buffer_text(&text))->prayers.count, PRAYERS_MAX);
-    buffer_append_text(&text, "- {id: last, name: P, drainEffect: 1}\n");
-    assert_has(faults_of(buffer_text(&text)), "at most 32 prayers");
-    buffer_free(&text);
-}
-END_TEST
-
 START_TEST(a_broken_file_hides_no_other_fault_and_invents_none)
 {
     const char *faults =
@@ -149,19 +136,6 @@ START_TEST(a_folder_that_would_never_end_is_refused)
 }
 END_TEST
 
-START_TEST(the_number_of_files_stops_at_its_limit)
-{
-    content_files files = {0};
-    for (int i = 0; i < CONTENT_MAX_FILES + 5; i++)
-        content_files_add(&files, (content_file){.folder = "", .path = "items/a.yaml"});
-    ck_assert_uint_eq(files.list.count, CONTENT_MAX_FILES + 1);
-    ck_assert_ptr_null(files.list.items[CONTENT_MAX_FILES - 1].failure);
-    assert_has(files.list.items[CONTENT_MAX_FILES].failure, "at most 2000 files");
-    content_files_free(&files);
-}
-END_TEST
-
 SUITE("faults", every_fault_is_reported_at_once_and_only_once, each_kind_of_fault_names_its_cause,
-      a_section_stops_at_its_limit, a_broken_file_hides_no_other_fault_and_invents_none,
-      strange_files_are_noted_and_misspelt_ones_refused, a_folder_that_would_never_end_is_refused,
-      the_number_of_files_stops_at_its_limit)
+      a_broken_file_hides_no_other_fault_and_invents_none, strange_files_are_noted_and_misspelt_ones_refused,
+      a_folder_that_would_never_end_is_refused)

@@ -95,7 +95,9 @@ START_TEST(a_changed_replay_does_not_verify)
     CHANGED(r->frames[0]->entities[0]->hp++, "entity");
     CHANGED(r->frames[2]->tick++, "numbered");
     CHANGED(r->n_frames--, "before the fight ends");
-    CHANGED(r->n_frames = REPLAY_MAX_FRAMES + 1, "at most");
+    /* The content is looked at after the count, and before the frames that are not there. */
+    CHANGED((r->n_frames = REPLAY_MAX_FRAMES, r->content = "{"), "content");
+    CHANGED((r->n_frames = REPLAY_MAX_FRAMES + 1, r->content = "{"), "at most");
     CHANGED(r->duel->winner = "", "result");
     CHANGED(r->duel->reason = "forfeit", "result");
     CHANGED(r->duel->fighters[0]->damage_dealt++, "result");

@@ -51,9 +51,22 @@ START_TEST(a_damaged_model_is_refused_with_the_cause)
                    "accessor 2 needs three");
     assert_outcome(MESH("{\"min\": [2, 0, 0], \"max\": [1, 1, 1]}"), 0, GLB_REFUSED, "from 2 to 1");
     assert_outcome("[]", 0, GLB_REFUSED, "expected an object");
-    char nested[10000] = "";
-    memset(nested, '[', sizeof(nested) - 1);
-    assert_outcome(nested, 0, GLB_REFUSED, "depth");
+}
+END_TEST
+
+START_TEST(nesting_coordinates_and_size_stop_at_their_limits)
+{
+    for (size_t over = 0; over <= 1; over++) {
+        char nested[4200] = "{\"extras\":";
+        size_t start = strlen(nested), lists = 2047 + over;
+        memset(nested + start, '[', lists);
+        memset(nested + start + lists, ']', lists);
+        nested[start + 2 * lists] = '}';
+        assert_outcome(nested, 0, over ? GLB_REFUSED : GLB_SKIPPED, over ? "depth" : "no mesh");
+    }
+    assert_outcome(MESH(BOX ", {}, {\"min\": [-1e9, 0, 0], \"max\": [1e9, 0, 0]}"), 0, GLB_MEASURED, "");
+    assert_outcome(MESH("{\"min\": [-1000000001, 0, 0], \"max\": [0, 0, 0]}"), 0, GLB_REFUSED, "cannot be");
+    assert_outcome(MESH("{\"min\": [0, 0, 0], \"max\": [1000000001, 0, 0]}"), 0, GLB_REFUSED, "cannot be");
     assert_outcome("{}", GLB_JSON_MAX_BYTES, GLB_SKIPPED, "no mesh");
     assert_outcome("{}", GLB_JSON_MAX_BYTES + 1, GLB_REFUSED, "over the limit");
 }
@@ -74,4 +87,4 @@ START_TEST(a_model_cut_anywhere_is_refused_as_truncated)
 END_TEST
 
 SUITE("glb", bounds_cover_the_positions_of_every_mesh, a_damaged_model_is_refused_with_the_cause,
-      a_model_cut_anywhere_is_refused_as_truncated)
+      nesting_coordinates_and_size_stop_at_their_limits, a_model_cut_anywhere_is_refused_as_truncated)

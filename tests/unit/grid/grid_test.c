@@ -191,13 +191,33 @@ START_TEST(a_map_reports_every_fault_and_then_changes_nothing)
     assert_map_faults(
         "{\"bounds\": {\"minX\": 1, \"minZ\": 1, \"maxX\": 2048, \"maxZ\": 2048}, \"tiles\": []}", "");
     assert_map_faults(
-        "{\"bounds\": {\"minX\": 1, \"minZ\": 0, \"maxX\": 2048, \"maxZ\": 2048}, \"tiles\": []}",
-        "bounds: expected at most 4194304 tiles, not 4196352\n");
+        "{\"bounds\": {\"minX\": 1, \"minZ\": 1, \"maxX\": 1985, \"maxZ\": 2113}, \"tiles\": []}",
+        "bounds: expected at most 4194304 tiles, not 4194305\n");
 }
 END_TEST
 
-SUITE("grid", positions_are_clamped_and_must_be_finite, footprints_are_centred_and_rounded,
-      tiles_outside_every_map_are_blocked, a_wall_stands_on_both_of_its_tiles_whenever_they_are_opened,
+START_TEST(a_map_lists_20_faults_and_counts_the_rest)
+{
+    for (int over = 0; over <= 1; over++) {
+        buffer text = {0}, expected = {0};
+        buffer_append_text(&text,
+                           "{\"bounds\": {\"minX\": 0, \"minZ\": 0, \"maxX\": 1, \"maxZ\": 1}, \"tiles\": [");
+        for (int i = 0; i < 20; i++) {
+            buffer_append_text(&text, "0, ");
+            buffer_printf(&expected, "tiles[%d]: expected three whole numbers: [x, z, flags]\n", i);
+        }
+        buffer_append_text(&text, over ? "0]}" : "[0, 0, 8]]}");
+        buffer_append_text(&expected, over ? "tiles: and 1 more faults\n" : "");
+        assert_map_faults(buffer_text(&text), buffer_text(&expected));
+        buffer_free(&text);
+        buffer_free(&expected);
+    }
+}
+END_TEST
+
+SUITE("grid", a_map_lists_20_faults_and_counts_the_rest, positions_are_clamped_and_must_be_finite,
+      footprints_are_centred_and_rounded, tiles_outside_every_map_are_blocked,
+      a_wall_stands_on_both_of_its_tiles_whenever_they_are_opened,
       removing_one_of_two_overlapping_objects_leaves_the_other,
       a_tile_is_occupied_until_its_last_occupant_leaves, zones_show_terrain_and_their_version_follows_it,
       clones_and_extracts_are_independent_copies, a_full_map_takes_under_8_mb,

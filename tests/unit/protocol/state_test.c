@@ -107,6 +107,31 @@ START_TEST(self_shows_a_fight)
 }
 END_TEST
 
+START_TEST(self_shows_16_projectiles_and_8_challenges)
+{
+    scene *s = scene_new("{rules: {duels: {maxChallenges: 9}}}");
+    player *ada = scene_player(s, "ada", WILDS(0, 0));
+    player *bob = scene_player(s, "bob", FIELD(0, 0));
+    for (int32_t count = 1; count <= 9; count++) {
+        const player *rival = scene_player(s, region_printf(&s->memory, "rival%d", count), FIELD(1, 0));
+        scene_do(s, rival, COMMAND_CHALLENGE, .target = bob->body.id);
+        ck_assert_uint_eq(self_of(s, bob)->n_challenges, LESSER(count, 8));
+    }
+    ck_assert_str_eq(self_of(s, bob)->challenges[0]->name, "rival1");
+    for (int32_t i = 0; i < 17; i++) {
+        player *archer =
+            scene_player(s, region_printf(&s->memory, "archer%d", i), WILDS(i % 9 - 4, i < 9 ? 6 : -6));
+        scene_wear(s, archer, "shortbow", 1);
+        scene_wear(s, archer, "bronze_arrow", 9);
+        scene_do(s, archer, COMMAND_ATTACK, .target = ada->body.id);
+    }
+    scene_advance(s, 1);
+    ck_assert_uint_eq(scene_count(s, EVENT_ATTACK, ENTITY_NONE), 17);
+    ck_assert_uint_eq(self_of(s, ada)->n_incoming, 16);
+    scene_free(s);
+}
+END_TEST
+
 START_TEST(self_shows_sessions_plans_and_challenges)
 {
     scene *s = scene_new("{stores: [{id: general_store, name: Shop, buyback: true, buybackRate: 0.25, items: "
@@ -235,5 +260,5 @@ START_TEST(a_character_that_would_lose_an_item_is_refused)
 END_TEST
 
 SUITE("state", each_kind_of_entity_has_the_fields_of_the_schema, self_shows_a_fight,
-      self_shows_sessions_plans_and_challenges, what_is_stored_goes_there_and_back,
-      a_character_that_would_lose_an_item_is_refused)
+      self_shows_16_projectiles_and_8_challenges, self_shows_sessions_plans_and_challenges,
+      what_is_stored_goes_there_and_back, a_character_that_would_lose_an_item_is_refused)

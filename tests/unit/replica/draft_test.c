@@ -103,4 +103,29 @@ START_TEST(a_bad_bundle_adds_no_id)
 }
 END_TEST
 
-SUITE("draft", every_id_keeps_its_meaning_whatever_the_game_meets, a_bad_bundle_adds_no_id)
+START_TEST(a_process_takes_65535_ids_and_then_no_new_one)
+{
+    for (uint32_t over = 0; over <= 1; over++) {
+        bench b = bench_new();
+        /* The count includes SYMBOL_NONE, and the bundle brings two ids. */
+        for (uint32_t i = symbols_count(b.table); i < 1 + 65535 - 2 + over; i++) {
+            char name[16];
+            snprintf(name, sizeof name, "old%u", i);
+            symbols_add(b.table, name);
+        }
+        draft_begin(&b.draft, b.table);
+        load(&b);
+        if (over) {
+            ck_assert(!b.draft.content && strstr(b.draft.why.text, "too many different ids; restart it"));
+        } else {
+            const content *next = draft_settle(&b.draft, b.table);
+            ck_assert_str_eq(content_item(next, 65535)->name, "Pearl");
+            content_release(next);
+        }
+        bench_free(&b);
+    }
+}
+END_TEST
+
+SUITE("draft", a_process_takes_65535_ids_and_then_no_new_one,
+      every_id_keeps_its_meaning_whatever_the_game_meets, a_bad_bundle_adds_no_id)

@@ -261,6 +261,28 @@ START_TEST(a_full_queue_is_reported_and_all_else_arrives_in_order)
 }
 END_TEST
 
+START_TEST(a_message_may_have_256_mib)
+{
+    start_pair("ipc:store", 60000);
+    uint8_t *bytes = memory_new(BUS_MESSAGE_MAX_BYTES + 1, 1);
+    /* Nobody takes this type, so it is answered without being unpacked. */
+    bus_call call = {.done = on_answer, .context = client, .timeout_ms = 60000};
+    bus_request_bytes(client->bus, client->peer, &bus__peer_info__descriptor, bytes,
+                      BUS_MESSAGE_MAX_BYTES + 1, &call);
+    bus_request_bytes(client->bus, client->peer, &bus__peer_info__descriptor, bytes, BUS_MESSAGE_MAX_BYTES,
+                      &call);
+    free(bytes);
+    BOTH_UNTIL(saw(client, "bad_message") || saw(client, "down"));
+    ck_assert_str_eq(buffer_text(&client->story),
+                     "unavailable(store is not available) "
+                     "bad_message(store does not take tickstone.bus.v1.PeerInfo) ");
+    ck_assert_double_eq(
+        metric_value(metrics_counter(client->metrics, "tickstone_bus_dropped_total", "reason=\"full\"", "")),
+        1);
+    finish();
+}
+END_TEST
+
 START_TEST(unknown_and_malformed_messages_are_answered_with_an_error)
 {
     start_pair("ipc:store", 60000);
@@ -393,12 +415,18 @@ START_TEST(a_socket_cannot_be_taken_and_addresses_are_checked)
         "", "ipc:", "ipc:../x", "tcp://host", "tcp://:1", "tcp://host:65536", "udp://host:1"};
     for (size_t i = 0; i < COUNT_OF(wrong); i++)
         ck_assert_uint_eq(bus_connect(client->bus, wrong[i], &why), BUS_NO_PEER);
+    for (int length = 64; length <= 65; length++) {
+        char address[80];
+        snprintf(address, sizeof(address), "ipc:%0*d", length, 0);
+        ck_assert_int_eq(bus_connect(client->bus, address, &why) == BUS_NO_PEER, length == 65);
+    }
     finish();
 }
 END_TEST
 
-SUITE("bus", either_side_asks_and_answers_over_ipc, either_side_asks_and_answers_over_tcp,
-      a_late_answer_is_dropped_after_the_timeout, a_restart_fails_open_requests_and_the_link_comes_back,
+SUITE("bus", a_message_may_have_256_mib, either_side_asks_and_answers_over_ipc,
+      either_side_asks_and_answers_over_tcp, a_late_answer_is_dropped_after_the_timeout,
+      a_restart_fails_open_requests_and_the_link_comes_back,
       a_frozen_peer_goes_down_on_both_sides_and_old_answers_are_dropped,
       a_full_queue_is_reported_and_all_else_arrives_in_order,
       unknown_and_malformed_messages_are_answered_with_an_error, readiness_travels_and_a_disconnect_is_seen,

@@ -112,7 +112,7 @@ START_TEST(nesting_is_limited_in_both_encodings)
 }
 END_TEST
 
-START_TEST(bytes_that_are_not_text_or_would_balloon_are_refused)
+START_TEST(bytes_that_are_not_text_are_refused)
 {
     region memory = {0};
     problem why;
@@ -121,13 +121,47 @@ START_TEST(bytes_that_are_not_text_or_would_balloon_are_refused)
     ck_assert(!message_unpack(&sample__descriptor, "\x4a\x01\xc3", 3, &memory, &why));
     ASSERT_CONTAINS(why.text, "Sample.text is not UTF-8");
     ck_assert(!message_unpack(&sample__descriptor, "\x4a\x05\x61", 3, &memory, &why));
+    region_free(&memory);
+}
+END_TEST
 
-    buffer repeats = {0};
-    for (int i = 0; i < 9000; i++)
-        buffer_append(&repeats, "\x5a\x05\x6a\x00\x80\x01\x01", 7);
-    ck_assert(message_unpack(&sample__descriptor, repeats.data, 700, &memory, &why));
-    ck_assert(!message_unpack(&sample__descriptor, repeats.data, repeats.size, &memory, &why));
-    buffer_free(&repeats);
+static void *allocate_and_count(void *total, size_t size)
+{
+    *(size_t *)total += size;
+    return malloc(size);
+}
+
+static void release(void *total UNUSED, void *block)
+{
+    free(block);
+}
+
+static size_t memory_to_unpack(const uint8_t *bytes, size_t size)
+{
+    size_t total = 0;
+    ProtobufCAllocator counter = {allocate_and_count, release, &total};
+    protobuf_c_message_free_unpacked(protobuf_c_message_unpack(&sample__descriptor, &counter, size, bytes),
+                                     &counter);
+    return total;
+}
+
+START_TEST(unpacking_may_take_1_mib_and_512_times_the_size)
+{
+    region memory = {0};
+    buffer bytes = {0};
+    /* Each repeat of the inner message has its lists copied again. */
+    static const char REPEAT[] = "\x5a\x05\x6a\x00\x80\x01\x01";
+    size_t fitting = 0, too_many = 4096;
+    while (bytes.size < too_many * 7)
+        buffer_append(&bytes, REPEAT, 7);
+    while (too_many - fitting > 1) {
+        size_t middle = (fitting + too_many) / 2;
+        bool fits = memory_to_unpack(bytes.data, middle * 7) <= (1 << 20) + 512 * middle * 7;
+        *(fits ? &fitting : &too_many) = middle;
+    }
+    ck_assert(message_unpack(&sample__descriptor, bytes.data, fitting * 7, &memory, NULL));
+    ck_assert(!message_unpack(&sample__descriptor, bytes.data, too_many * 7, &memory, NULL));
+    buffer_free(&bytes);
     region_free(&memory);
 }
 END_TEST
@@ -166,5 +200,5 @@ END_TEST
 
 SUITE("message", zero_values_are_written_and_absent_messages_are_not, each_type_keeps_its_value,
       errors_name_the_field_and_what_was_expected, a_newer_servers_answer_is_still_read,
-      nesting_is_limited_in_both_encodings, bytes_that_are_not_text_or_would_balloon_are_refused,
-      random_numbers_and_bytes_survive_the_round_trip)
+      nesting_is_limited_in_both_encodings, bytes_that_are_not_text_are_refused,
+      unpacking_may_take_1_mib_and_512_times_the_size, random_numbers_and_bytes_survive_the_round_trip)

@@ -53,6 +53,27 @@ START_TEST(a_repeated_warning_backs_off_and_hides_no_other)
 }
 END_TEST
 
+START_TEST(a_long_message_is_cut_and_stays_valid)
+{
+    static const struct {
+        int digits;
+        const char *sent, *kept;
+    } cases[] = {{2045, "é", "é"}, {2046, "ab", "a"}, {2046, "é", "\xef\xbf\xbd"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        FILE *out = open_memstream(&written, &written_size);
+        logger *log = logger_new("store", LOG_LEVEL_INFO, true, out);
+        log_info(log, "%0*d%s", cases[i].digits, 0, cases[i].sent);
+        json_t *line = json_loads(written, 0, NULL);
+        ck_assert_str_eq(json_string_value(json_object_get(line, "message")) + cases[i].digits,
+                         cases[i].kept);
+        json_decref(line);
+        logger_free(log);
+        fclose(out);
+        free(written);
+    }
+}
+END_TEST
+
 START_TEST(metrics_of_one_name_stay_together_and_buckets_add_up)
 {
     metrics *m = metrics_new();
@@ -104,4 +125,5 @@ START_TEST(a_deadline_is_never_early)
 END_TEST
 
 SUITE("reporting", users_text_cannot_break_a_log_line, a_repeated_warning_backs_off_and_hides_no_other,
-      metrics_of_one_name_stay_together_and_buckets_add_up, a_deadline_is_never_early)
+      a_long_message_is_cut_and_stays_valid, metrics_of_one_name_stay_together_and_buckets_add_up,
+      a_deadline_is_never_early)

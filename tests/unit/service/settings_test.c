@@ -97,6 +97,12 @@ START_TEST(a_secret_is_never_shown_and_can_come_from_a_file)
     expect("", "TICKSTONE_TEST_KEY_FILE: ");
     ck_assert(file_replace(path, "hunter2\n", 8, 0600, NULL));
     expect("x", "key=hunter2 <x>");
+    char padded[16384 + 2];
+    snprintf(padded, sizeof(padded), "%-16385s", "hunter3");
+    for (size_t over = 0; over <= 1; over++) {
+        ck_assert(file_replace(path, padded, 16384 + over, 0600, NULL));
+        expect("x", over ? "TICKSTONE_TEST_KEY_FILE: " : "key=hunter3 <x>");
+    }
     unsetenv("TICKSTONE_TEST_KEY_FILE");
     folder_remove(folder);
 }

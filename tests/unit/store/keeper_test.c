@@ -1,5 +1,6 @@
 /* Leases and queues, on a storage that holds one world's record and answers when the test says so. */
 #include "base/text.h"
+#include "protocol/wire.h"
 #include "services/store/keeper.h"
 #include "tests/unit/support/suite.h"
 
@@ -82,7 +83,8 @@ static const char *open_world(fixture *f, uint64_t incarnation)
     return f->refusal;
 }
 
-static void send_batch(fixture *f, uint32_t epoch, uint32_t tick)
+/* With a field that store does not know, of `padding` bytes. */
+static size_t send_padded_batch(fixture *f, uint32_t epoch, uint32_t tick, size_t padding)
 {
     Bus__Batch batch = BUS__BATCH__INIT;
     batch.world = 1;
@@ -90,8 +92,19 @@ static void send_batch(fixture *f, uint32_t epoch, uint32_t tick)
     batch.tick = tick;
     buffer packed = {0};
     message_pack(&batch.base, &packed);
+    size_t mark = wire_open(&packed, 1000);
+    memset(buffer_reserve(&packed, padding + WIRE_FIELD_MAX), 0, padding);
+    packed.size += padding;
+    wire_close(&packed, mark);
     keeper_commit(f->keeper, (bus_origin){0}, packed.data, packed.size);
+    size_t size = packed.size;
     buffer_free(&packed);
+    return size;
+}
+
+static void send_batch(fixture *f, uint32_t epoch, uint32_t tick)
+{
+    send_padded_batch(f, epoch, tick, 0);
 }
 
 static void begin(fixture *f)
@@ -192,6 +205,24 @@ START_TEST(the_queue_of_batches_is_bounded_and_holds_no_copies)
 }
 END_TEST
 
+START_TEST(the_queue_of_batches_takes_exactly_its_bytes)
+{
+    fixture f;
+    begin(&f);
+    size_t overhead = send_padded_batch(&f, 1, 1, 0), left = KEEPER_BATCH_BYTES_MAX - overhead;
+    uint32_t tick = 2;
+    for (; left > 100; tick++)
+        left -= send_padded_batch(&f, 1, tick, LESSER(left - 50, 8 << 20));
+    ck_assert_uint_eq(f.answers, 0);
+    ck_assert_uint_eq(send_padded_batch(&f, 1, tick, left - overhead + 1), left + 1);
+    ck_assert(f.answers == 1 && f.fault == BUS__COMMIT_FAULT__COMMIT_FAULT_RETRY);
+    ck_assert_uint_eq(send_padded_batch(&f, 1, tick, left - overhead), left);
+    run_storage(&f);
+    ck_assert_uint_eq(f.durable_tick, tick);
+    keeper_free(f.keeper);
+}
+END_TEST
+
 START_TEST(loads_share_transactions_and_are_bounded)
 {
     fixture f;
@@ -226,4 +257,5 @@ END_TEST
 SUITE("keeper", the_number_of_worlds_is_bounded, a_repeated_batch_renews_the_lease,
       a_lease_outlasts_the_database_being_away, a_lease_outlasts_store_being_frozen,
       a_lease_outlasts_a_restart_of_store, commits_through_another_store_renew_the_lease,
-      the_queue_of_batches_is_bounded_and_holds_no_copies, loads_share_transactions_and_are_bounded)
+      the_queue_of_batches_is_bounded_and_holds_no_copies, the_queue_of_batches_takes_exactly_its_bytes,
+      loads_share_transactions_and_are_bounded)

@@ -231,13 +231,21 @@ rig *rig_new(const core_options *options)
     return r;
 }
 
-void rig_crash(rig *r)
+void rig_restart_unopened(rig *r)
 {
     core_free(r->core);
     vector_clear(&r->batches);
     vector_clear(&r->questions);
-    r->holds_batches = r->holds_questions = false;
+    r->holds_batches = false;
+    r->holds_questions = true;
     start_core(r);
+}
+
+void rig_crash(rig *r)
+{
+    rig_restart_unopened(r);
+    r->holds_questions = false;
+    rig_run_store(r);
 }
 
 void rig_free(rig *r)

@@ -11,7 +11,7 @@ enum {
     GATEWAY = 1,
     OTHER_GATEWAY,
     DUEL_SERVICE,
-    RIG_ACCOUNTS = 256,
+    RIG_ACCOUNTS = 260,
     RIG_TICK_MS = 600
 };
 
@@ -73,6 +73,8 @@ rig *rig_new(const core_options *options);
 void rig_free(rig *r);
 /* Frees the core as a crash would, and opens the next epoch. Viewers are forgotten. */
 void rig_crash(rig *r);
+/* The same, but the store holds back its answer to OpenWorld. */
+void rig_restart_unopened(rig *r);
 void rig_tick(rig *r, uint32_t count);
 /* Does what the store would with the questions and batches that wait, unless it holds them. */
 void rig_run_store(rig *r);
