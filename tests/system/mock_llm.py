@@ -69,6 +69,9 @@ class Handler(BaseHTTPRequestHandler):
     def answer_stall(self, _):
         self.server.closing.wait()
 
+    def answer_tongue_tied(self, request):
+        (self.answer_plain if is_plan(request) else self.answer_stall)(request)
+
     def answer_drip(self, _):
         self.send_response(200)
         self.end_headers()

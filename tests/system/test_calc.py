@@ -161,3 +161,23 @@ def test_a_bad_line_is_answered_with_its_cause_and_the_rest_go_on():
     for (_, cause), answer in zip(causes, answers, strict=False):
         assert cause in answer["error"]["message"]
     assert ["maxHit" in answer for answer in answers[len(causes) :]] == [True] * 3
+
+
+def test_each_number_stops_at_its_limits():
+    ranges = {
+        **dict.fromkeys(["level", "strengthLevel", "defenseLevel", "magicLevel"], (0, 10000)),
+        **dict.fromkeys(["attackBonus", "strengthBonus", "defenseBonus"], (-10000, 10000)),
+        **{f"{kind}PrayerPct": (0, 1000) for kind in ("accuracy", "strength", "defense", "magicDefense")},
+        "speedTicks": (1, 10000),
+        "hitpoints": (1, 100000),
+    }
+    for end, step in [(0, -1), (1, 1)]:
+        extreme = {name: ends[end] for name, ends in ranges.items()}
+        beyond = [{"attacker": {name: value + step}} for name, value in extreme.items()]
+        # With every hitpoint as well, the exact time to kill would take too long to work out.
+        at_once = {"attacker": extreme, "defender": extreme | {"hitpoints": 1}}
+        *refused, both, healthiest = calc(*beyond, at_once, {"defender": extreme}, status=1)
+        for (low, high), answer in zip(ranges.values(), refused, strict=True):
+            assert f"{low} to {high}" in answer["error"]["message"]
+        assert both["attackRoll"] * step >= 0
+        assert "attacksToKill" in healthiest

@@ -163,9 +163,12 @@ def test_a_character_is_found_in_the_world_that_holds_it(new_stack):
     eager = stack.socket("ada", greet=False)
     with stack.frozen("store"):  # which keeps the gateway looking for the world
         eager.send({"hello": {"token": ada.token}})
-        eager.send({"id": 1, "chat": {"text": "a" * 4000}})
+        # As protobuf, the command has 8 bytes around its text.
         with pytest.raises(Refused, match="before the first update"):
-            eager.do(chat={"text": "a" * 100})
+            eager.do(id=2, chat={"text": "a" * (4097 - 8)})
+        eager.send({"id": 1, "chat": {"text": "a" * (4096 - 8)}})
+        with pytest.raises(Refused, match="before the first update"):
+            eager.do(stop={})
     assert eager.until(lambda update: "error" not in update and update["results"])["results"][0]["id"] == 1
     assert eager.next()["world"] == 2
 

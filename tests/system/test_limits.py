@@ -3,7 +3,10 @@
 import contextlib
 import itertools
 import json
+import os
 import re
+import resource
+import signal
 import threading
 
 import psycopg2
@@ -11,7 +14,7 @@ import pytest
 import websockets
 from support import ROOT, SocketPlayer, cli, request, unique_name, wait_until
 from support.bus import BusPeer
-from support.gateways import deaf_socket, extra_gateway
+from support.gateways import connect, deaf_socket, extra_gateway
 from support.settings import services, settings_of
 from support.stack import write_content
 
@@ -125,9 +128,89 @@ def test_the_length_of_the_operators_token(new_service):
         service.stop()
 
 
+@pytest.mark.parametrize("flag", ["--gateways", "--worlds"])
+def test_the_processes_under_up(tmp_path, flag):
+    def complaint(count):
+        """The last flag is checked after the count, and keeps anything from starting."""
+        return cli("up", "--data-dir", tmp_path, flag, count, "--without", "nobody", status=2).stderr
+
+    assert '"nobody"' in complaint(64)
+    assert f"{flag} must be a whole number from 1 to 64" in complaint(65)
+
+
+@pytest.mark.parametrize("over", [0, 1])
+def test_the_log_of_postgres(new_stack, over):
+    stack = new_stack(start=False, without=["store", "world", "tick", "duel", "gateway"])
+    log = stack.data_dir / "postgres.log"
+    log.write_bytes(bytes((16 << 20) + over))
+    stack.start()
+    assert (log.stat().st_size < 16 << 20) == bool(over)
+
+
+def test_the_peers_of_a_service(new_service, tmp_path):
+    world = new_service("world", env={"bus_timeout_ms": 600000})
+    world.wait_for_output("started version")
+    with contextlib.closing(BusPeer(tmp_path / "data", "world")) as peer:
+        # World's own link to store is the first.
+        assert all(peer.join() for _ in range(1024 - 2))
+        assert not peer.join()
+
+
 @pytest.fixture(scope="module")
 def stack(new_module_stack):
-    return new_module_stack(env={"house_agents": 0, "bus_timeout_ms": 600000})
+    road = {"id": "road", "name": "Road", "bounds": [1000, 1000, 3000, 1000]}
+    return new_module_stack(
+        content={"world-areas.json": [road]}, env={"house_agents": 0, "bus_timeout_ms": 600000}
+    )
+
+
+@pytest.mark.parametrize("farthest", [16 * 63, -16 * 64])
+def test_the_legs_of_a_route(stack, farthest):
+    start = 2000 - farthest // 2
+    for distance in (farthest, farthest + (1 if farthest > 0 else -1)):
+        route = stack.get(f"/v1/route?fromX={start}&fromZ=1000&toX={start + distance}&toZ=1000")
+        assert (route["reached"], len(route["steps"])) == (distance == farthest, abs(farthest))
+
+
+def test_a_gateway_out_of_open_files_closes_new_connections_and_recovers(stack):
+    def open_files():
+        return len(os.listdir(f"/proc/{gateway.pid}/fd"))
+
+    def is_served(connection):
+        with contextlib.suppress(ConnectionError):
+            connection.sendall(b"GET /healthz HTTP/1.1\r\nHost: test\r\n\r\n")
+            return connection.recv(12) == b"HTTP/1.1 200"
+        return False
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (512, hard))
+    try:
+        gateway = extra_gateway(stack)
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
+    assert resource.prlimit(gateway.pid, resource.RLIMIT_NOFILE)[0] == min(hard, 262144)
+
+    player = SocketPlayer(gateway.url, token=stack.account(unique_name()))
+    resource.prlimit(gateway.pid, resource.RLIMIT_NOFILE, (100, hard))
+    with contextlib.ExitStack() as connections:
+        served = sum(is_served(connections.enter_context(connect(gateway.url))) for _ in range(100))
+        assert 0 < served < 100
+        wait_until(lambda: open_files() == 100, "every file to be in use")
+        player.do(stop={})
+        epoch = player.next()["epoch"]
+        stack.kill("tick", signal.SIGTERM)
+    player.until(lambda update: update.get("epoch", 0) > epoch, "the link to the new tick process")
+    assert request("GET", gateway.url + "/v1/worlds").status == 200
+    player.drop()
+    assert gateway.stop() == 0
+
+
+def test_the_size_of_a_web_page(stack, tmp_path):
+    write_content(tmp_path / "clients/web", {"most.js": " " * (8 << 20), "more.js": " " * ((8 << 20) + 1)})
+    gateway = extra_gateway(stack, share_dir=tmp_path)
+    assert len(request("GET", gateway.url + "/most.js").body) == 8 << 20
+    assert request("GET", gateway.url + "/more.js").status == 500
+    gateway.stop()
 
 
 def test_the_operators_bodies(stack):

@@ -281,9 +281,8 @@ def test_only_old_replays_of_the_house_are_forgotten(stack, store, new_account):
     world = World(store)
     first = world.opened["duelIds"]["first"]
     world.commit(duels=[finished(first + i, sides, "", house=i < 2) for i in range(3)])
-    stack.sql(
-        "UPDATE replays SET stored_at = now() - interval '8 days' WHERE duel IN %s", [(first, first + 2)]
-    )
+    for duel, age in enumerate(["7 days", "6 days 23:55", "7 days"], first):
+        stack.sql("UPDATE replays SET stored_at = now() - %s::interval WHERE duel = %s", [age, duel])
     stack.kill("store")
     kept = "SELECT duel - %s FROM replays WHERE duel >= %s ORDER BY 1"
     wait_until(lambda: stack.sql(kept, [first, first]) == [(1,), (2,)], "the old replay to go")
@@ -306,8 +305,10 @@ def test_registering_and_logging_in(stack, store):
 
     assert log_in("a", "b", "long enough") == ["bad_credentials", "bad_credentials", None]
     assert log_in("a", "b", "c", "long enough") == ["bad_credentials"] * 3 + ["too_many_attempts"]
-    stack.sql("UPDATE accounts SET login_attempts_since = now() - interval '301 s' WHERE name = %s", [name])
-    assert log_in("long enough") == [None]
+    for age_s, answer in [(290, "too_many_attempts"), (300, None)]:
+        since = "UPDATE accounts SET login_attempts_since = now() - %s * interval '1 s' WHERE name = %s"
+        stack.sql(since, [age_s, name])
+        assert log_in("long enough") == [answer]
     store.ask("BanRequest", name=name)
     assert log_in("a", "long enough") == ["bad_credentials", "banned"]
     assert store.refusal("LoginRequest", name=unique_name(), password="long enough") == "bad_credentials"
