@@ -7,10 +7,10 @@ set -eu
 
 BUILD="gcc libc6-dev make pkg-config protobuf-compiler protobuf-c-compiler libprotobuf-c-dev libprotobuf-dev
 libzmq3-dev libpq-dev libcurl4-openssl-dev libjansson-dev libyaml-dev libuv1-dev libwebsockets-dev
-libwebsockets-evlib-uv libhttp-parser-dev libsodium-dev libutf8proc-dev libzstd-dev uthash-dev"
+libwebsockets-evlib-uv libhttp-parser-dev libsodium-dev libssl-dev libutf8proc-dev libzstd-dev uthash-dev"
 RUN="postgresql"
-TEST="check chromium curl git python3-pytest python3-websockets python3-protobuf python3-psycopg2 python3-zmq python3-yaml
-python3-jsonschema python3-pytest-xdist python3-venv"
+TEST="check chromium curl git openssl python3-pytest python3-websockets python3-protobuf python3-psycopg2 python3-zmq
+python3-yaml python3-jsonschema python3-pytest-xdist python3-venv"
 FUZZ="clang libclang-rt-dev"
 LINT="check clang-format clang-tidy shellcheck python3-venv"
 COMPOSE="debootstrap openssl"

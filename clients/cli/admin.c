@@ -35,19 +35,6 @@ static json_t *name_arguments(const cli_call *call, const char *fields, json_t *
     return request;
 }
 
-static void *post(const cli_call *call, const char *route, const ProtobufCMessage *request,
-                  const ProtobufCMessageDescriptor *answer_type)
-{
-    problem why;
-    stack *s = stack_open(&call->stack, &why);
-    const char *path = region_printf(call->memory, "/v1/admin/%s", route);
-    void *answer = s ? stack_call(s, "POST", path, request, answer_type, call->memory, &why) : NULL;
-    stack_close(s);
-    if (!answer)
-        cli_fail("%s", why.text);
-    return answer;
-}
-
 /* Takes `preset`, which holds the fields that no argument gives. */
 static int act(const cli_call *call, const char *route, const ProtobufCMessageDescriptor *type,
                const char *fields, json_t *preset)
@@ -58,7 +45,7 @@ static int act(const cli_call *call, const char *route, const ProtobufCMessageDe
     json_decref(preset);
     if (!request)
         return cli_wrong_usage("%s", why.text);
-    const Pb__ActionResponse *done = post(call, route, request, &pb__action_response__descriptor);
+    const Pb__ActionResponse *done = stack_ask(call, route, request, &pb__action_response__descriptor);
     if (!done)
         return EXIT_FAILURE;
     if (call->json)
@@ -83,12 +70,12 @@ static json_t *on_object(const cli_call *call, const char *action)
                      (json_int_t)((const object_options *)call->options)->world);
 }
 
-#define ACTION(id, route, type, fields, preset, least, most, ...)                               \
-    static int run_##id(const cli_call *call)                                                   \
-    {                                                                                           \
-        return act(call, route, &pb__##type##_request__descriptor, fields, preset);             \
-    }                                                                                           \
-    CLI_COMMAND(id, .name = "admin " #id, .least_arguments = (least), .most_arguments = (most), \
+#define ACTION(id, route, type, fields, preset, least, most, ...)                                \
+    static int run_##id(const cli_call *call)                                                    \
+    {                                                                                            \
+        return act(call, "/v1/admin/" route, &pb__##type##_request__descriptor, fields, preset); \
+    }                                                                                            \
+    CLI_COMMAND(id, .name = "admin " #id, .least_arguments = (least), .most_arguments = (most),  \
                 .has_json = true, .uses_stack = true, .run = run_##id, __VA_ARGS__)
 
 // clang-format off
@@ -142,9 +129,11 @@ static int run_account(const cli_call *call)
     request.n_names = 1;
     request.reuse = ((const account_options *)call->options)->reuse;
     const Pb__CreateAccountsResponse *made =
-        post(call, "accounts", &request.base, &pb__create_accounts_response__descriptor);
-    if (!made || made->n_tokens != 1)
+        stack_ask(call, "/v1/admin/accounts", &request.base, &pb__create_accounts_response__descriptor);
+    if (!made)
         return EXIT_FAILURE;
+    if (made->n_tokens != 1)
+        return cli_fail("the answer has no token");
     puts(made->tokens[0]);
     return EXIT_SUCCESS;
 }
@@ -152,49 +141,3 @@ static int run_account(const cli_call *call)
 CLI_COMMAND(account, .name = "admin account", .usage = "NAME",
             .summary = "Create an account, and print its token", .least_arguments = 1, .most_arguments = 1,
             CLI_SETTINGS(account_options, ACCOUNT_SETTINGS), .uses_stack = true, .run = run_account);
-
-typedef struct {
-    const char *player, *action;
-    int64_t limit;
-} log_options;
-
-static const setting LOG_SETTINGS[] = {
-    SETTING_TEXT(log_options, player, "player", "NAME", NULL, "Only this player's"),
-    SETTING_TEXT(log_options, action, "action", "ACTION", NULL, "Only this action"),
-    SETTING_INTEGER(log_options, limit, "limit", "50", 1, 100, "How many"),
-};
-
-static int run_log(const cli_call *call)
-{
-    const log_options *o = call->options;
-    buffer path = {0};
-    buffer_printf(&path, "/v1/admin/audit-events?limit=%" PRId64, o->limit);
-    url_append_query(&path, "player", o->player);
-    url_append_query(&path, "action", o->action);
-    problem why;
-    stack *s = stack_open(&call->stack, &why);
-    const Pb__AuditEventsResponse *log =
-        s ? stack_call(s, "GET", buffer_text(&path), NULL, &pb__audit_events_response__descriptor,
-                       call->memory, &why)
-          : NULL;
-    stack_close(s);
-    buffer_free(&path);
-    if (!log)
-        return cli_fail("%s", why.text);
-    if (call->json) {
-        output_message(&log->base);
-        return EXIT_SUCCESS;
-    }
-    table t = {0};
-    table_row(&t, "WHEN\tACTION\tPLAYER\tRESULT\tDETAILS");
-    for (size_t i = 0; i < log->n_events; i++) {
-        const Pb__AuditEvent *e = log->events[i];
-        table_row(&t, "%s\t%s\t%s\t%s\t%s", e->at, e->action, e->player, e->success ? "done" : "failed",
-                  e->details);
-    }
-    table_print(&t);
-    return EXIT_SUCCESS;
-}
-
-CLI_COMMAND(log, .name = "admin log", .summary = "List audit events, newest first",
-            CLI_SETTINGS(log_options, LOG_SETTINGS), .has_json = true, .uses_stack = true, .run = run_log);

@@ -1,7 +1,7 @@
 /* `tickstone arena`: headless duels of the house tactics, for balancing kits and checking fairness. */
-#include "clients/cli/cli.h"
+#include "clients/cli/content_folders.h"
 #include "clients/cli/output.h"
-#include "content/load.h"
+#include "clients/cli/progress.h"
 #include "tactics/tournament.h"
 
 #include <inttypes.h>
@@ -194,18 +194,7 @@ static int play(const cli_call *call, const content *c)
 static int run(const cli_call *call)
 {
     const options *o = call->options;
-    symbols *names = symbols_new();
-    content_report findings = {0};
-    const content *c = content_load_shipped(names, o->content.items, o->content.count, &findings);
-    buffer faults = {0};
-    content_report_write(&findings, false, &faults);
-    fputs(buffer_text(&faults), stderr);
-    int status = c ? play(call, c) : cli_fail("the content has faults");
-    buffer_free(&faults);
-    content_report_free(&findings);
-    content_release(c);
-    symbols_free(names);
-    return status;
+    return content_folders_use(call, o->content.items, o->content.count, play);
 }
 
 CLI_COMMAND(arena, .name = "arena",

@@ -1,8 +1,6 @@
 /* `tickstone calc`: the game's own rolls, and the averages that follow from them. */
-#include "base/text.h"
 #include "clients/cli/calc_question.h"
-#include "clients/cli/cli.h"
-#include "content/load.h"
+#include "clients/cli/content_folders.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -122,8 +120,10 @@ static bool read_line(buffer *line)
     return next != EOF || line->size > 0;
 }
 
-static int answer_all(const content *c)
+static int answer_all(UNUSED const cli_call *call, const content *c)
 {
+    if (isatty(STDIN_FILENO))
+        fputs("Type one JSON object a line, and Ctrl-D to end. See --help for examples.\n", stderr);
     int status = 0;
     buffer line = {0};
     for (size_t number = 1; read_line(&line); number++) {
@@ -132,10 +132,8 @@ static int answer_all(const content *c)
         problem why;
         json_t *out = answer_line(c, &line, &why);
         if (!out) {
-            char message[sizeof why.text];
-            text_copy(message, sizeof message, why.text);
-            status = cli_fail("line %zu: %s", number, message);
-            out = json_pack("{s:{s:s, s:s}}", "error", "code", "bad_question", "message", message);
+            status = cli_fail("line %zu: %s", number, why.text);
+            out = json_pack("{s:{s:s, s:s}}", "error", "code", "bad_question", "message", why.text);
         }
         json_dumpf(out, stdout, JSON_COMPACT | JSON_REAL_PRECISION(12));
         json_decref(out);
@@ -143,25 +141,13 @@ static int answer_all(const content *c)
         fflush(stdout);
     }
     buffer_free(&line);
-    return status;
+    return ferror(stdin) ? cli_fail("cannot read the standard input") : status;
 }
 
 static int run(const cli_call *call)
 {
     const options *o = call->options;
-    symbols *table = symbols_new();
-    content_report report = {0};
-    const content *c = content_load_shipped(table, o->content.items, o->content.count, &report);
-    buffer faults = {0};
-    content_report_write(&report, false, &faults);
-    if (c && isatty(STDIN_FILENO))
-        fputs("Type one JSON object a line, and Ctrl-D to end. See --help for examples.\n", stderr);
-    int status = c ? answer_all(c) : cli_fail("the content has faults:\n%s", buffer_text(&faults));
-    buffer_free(&faults);
-    content_report_free(&report);
-    content_release(c);
-    symbols_free(table);
-    return status;
+    return content_folders_use(call, o->content.items, o->content.count, answer_all);
 }
 
 CLI_COMMAND(calc, .name = "calc", .summary = "Work out rolls, hit chance, damage per second and time to kill",

@@ -79,9 +79,12 @@ static const json_t *member(const json_t *object, const char *name)
 {
     const char *key;
     json_t *value;
-    json_object_foreach((json_t *)object, key,
-                        value) if (term_same(key, name) && !json_is_null(value) &&
-                                   !(json_is_string(value) && !json_string_length(value))) return value;
+    json_object_foreach((json_t *)object, key, value)
+    {
+        bool is_empty = json_is_null(value) || (json_is_string(value) && !json_string_length(value));
+        if (!is_empty && term_same(key, name))
+            return value;
+    }
     return NULL;
 }
 

@@ -3,8 +3,8 @@
  *
  *     static int run(const cli_call *call) { const options *o = call->options; ... }
  *     CLI_COMMAND(content_check, .name = "content check", .usage = "DIR...", .summary = "Validate content",
- *                 .least_arguments = 1, .most_arguments = CLI_ANY, CLI_SETTINGS(options, SETTINGS), .run =
- * run);
+ *                 .least_arguments = 1, .most_arguments = CLI_ANY, CLI_SETTINGS(options, SETTINGS),
+ *                 .run = run);
  *
  * Results go to stdout and messages to stderr. `run` returns 0, 1 for a failed check or run, or 2 for wrong
  * usage. */
@@ -16,10 +16,12 @@ enum {
     CLI_ANY = 1 << 20
 };
 
+#define CLI_DEFAULT_DATA_DIR ".tickstone"
+
 /* Where a running stack is. See stack.h. */
 typedef struct {
     const char *data_dir;
-    const char *url;
+    const char *url; /* NULL for the stack in `data_dir`; has no slash at its end */
     const char *operator_token;
     const char *secrets_dir;
 } stack_options;
@@ -55,6 +57,6 @@ typedef struct {
     static const cli_command id##_command = {__VA_ARGS__}; \
     static const cli_command *const id##_entry __attribute__((used, section("cli_commands"))) = &id##_command
 
-/* These print "tickstone: MESSAGE" on stderr, and return 1 and 2. */
+/* These print "tickstone: MESSAGE" on stderr, without control characters, and return 1 and 2. */
 int cli_fail(const char *format, ...) PRINTF_LIKE(1, 2);
 int cli_wrong_usage(const char *format, ...) PRINTF_LIKE(1, 2);

@@ -51,7 +51,7 @@ static json_t *inspect(stack *s, const cli_call *call, problem *why)
             return state;
     }
     if (!has_asked)
-        problem_set(why, "no service \"%s\" is running%s; there are %s", wanted,
+        problem_set(why, "there is no service \"%s\" to inspect%s; there are %s", wanted,
                     o->world ? " in that world" : "", known ? known : "none");
     return NULL;
 }

@@ -1,6 +1,8 @@
 /* The tickstone command: finds the subcommand, reads its settings and runs it. */
 #include "base/text.h"
 #include "clients/cli/cli.h"
+#include "clients/cli/output.h"
+#include "clients/cli/url.h"
 #include "service/service.h"
 
 #include <sodium.h>
@@ -16,7 +18,8 @@ static const setting JSON_SETTINGS[] = {
 };
 
 static const setting STACK_SETTINGS[] = {
-    SETTING_TEXT(stack_options, data_dir, "data-dir", "DIR", ".tickstone", "The folder of a local stack"),
+    SETTING_TEXT(stack_options, data_dir, "data-dir", "DIR", CLI_DEFAULT_DATA_DIR,
+                 "The folder of a local stack"),
     SETTING_TEXT(stack_options, url, "url", "URL", NULL,
                  "A gateway's address, in place of the local stack's"),
     SETTING_SECRET(stack_options, operator_token, "operator-token", "TOKEN",
@@ -27,10 +30,14 @@ static const setting STACK_SETTINGS[] = {
 
 PRINTF_LIKE(1, 0) static void complain(const char *format, va_list arguments)
 {
+    char *message;
+    if (vasprintf(&message, format, arguments) < 0)
+        abort();
     fflush(stdout);
     fputs("tickstone: ", stderr);
-    vfprintf(stderr, format, arguments);
+    output_lines(message, stderr);
     fputc('\n', stderr);
+    free(message);
 }
 
 int cli_fail(const char *format, ...)
@@ -95,6 +102,25 @@ static int print_version(void)
     return EXIT_SUCCESS;
 }
 
+static bool has_flag(char *const *words, size_t count, const char *flag)
+{
+    for (size_t i = 0; i < count && strcmp(words[i], "--") != 0; i++)
+        if (strcspn(words[i], "=") == strlen(flag) && strncmp(words[i], flag, strlen(flag)) == 0)
+            return true;
+    return false;
+}
+
+static bool choose_stack(stack_options *stack, char *const *words, size_t count, region *memory)
+{
+    /* Both say which stack is meant, and a flag beats a variable. */
+    if (has_flag(words, count, "--data-dir") && !has_flag(words, count, "--url"))
+        stack->url = NULL;
+    if (!stack->url)
+        return true;
+    stack->url = url_as_base(stack->url, memory);
+    return url_is_secure(stack->url) || strncmp(stack->url, "http://", strlen("http://")) == 0;
+}
+
 static int run_command(const cli_command *command, char *const *words, size_t word_count, region *memory)
 {
     void *options = region_new(memory, 1, command->options_size + 1);
@@ -121,6 +147,9 @@ static int run_command(const cli_command *command, char *const *words, size_t wo
         return cli_wrong_usage("too %s arguments\nUsage: tickstone %s [OPTION]... %s",
                                arguments.count < command->least_arguments ? "few" : "many", command->name,
                                command->usage ? command->usage : "");
+    if (!choose_stack(&call.stack, words, word_count, memory))
+        return cli_wrong_usage("--url and TICKSTONE_URL take a URL such as http://127.0.0.1:7380, not \"%s\"",
+                               call.stack.url);
     call.arguments = arguments.items;
     call.argument_count = arguments.count;
     return command->run(&call);

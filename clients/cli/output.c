@@ -3,17 +3,12 @@
 #include "base/text.h"
 #include "service/log.h"
 #include "service/message_json.h"
-#include "service/timer.h"
 
 #include <ctype.h>
-#include <inttypes.h>
 #include <unistd.h>
 
 enum {
-    COLUMNS_MAX = 32,
-    PROGRESS_DELAY_MS = 300,
-    PROGRESS_REDRAW_MS = 100,
-    PROGRESS_WIDTH = 30
+    COLUMNS_MAX = 32
 };
 
 void table_row(table *t, const char *format, ...)
@@ -22,10 +17,12 @@ void table_row(table *t, const char *format, ...)
     TEXT_FORMAT_ARGUMENTS(row, format);
 
     buffer printable = {0};
-    char *rest = row;
-    for (size_t column = 0; rest && column < COLUMNS_MAX; column++) {
+    size_t columns = 1;
+    for (const char *c = format; *c && columns < COLUMNS_MAX; c++)
+        columns += *c == '\t';
+    for (char *rest = row; rest; columns--) {
         buffer_clear(&printable);
-        log_append_printable(&printable, strsep(&rest, "\t"));
+        log_append_printable(&printable, strsep(&rest, columns > 1 ? "\t" : ""));
         *vector_push(&t->cells) = region_copy_text(&t->memory, buffer_text(&printable));
     }
     *vector_push(&t->cells) = NULL;
@@ -75,6 +72,19 @@ void table_print(table *t)
     region_free(&t->memory);
 }
 
+void output_lines(const char *text, FILE *out)
+{
+    char *lines = memory_copy(text, strlen(text) + 1);
+    buffer printable = {0};
+    for (char *rest = lines; rest;) {
+        log_append_printable(&printable, strsep(&rest, "\n"));
+        buffer_append_text(&printable, rest ? "\n" : "");
+    }
+    fputs(buffer_text(&printable), out);
+    buffer_free(&printable);
+    free(lines);
+}
+
 void output_json(const json_t *value)
 {
     size_t layout = isatty(STDOUT_FILENO) ? JSON_INDENT(2) : JSON_COMPACT;
@@ -87,30 +97,4 @@ void output_message(const ProtobufCMessage *message)
     json_t *value = message_to_json_value(message);
     output_json(value);
     json_decref(value);
-}
-
-void progress_update(progress *p, uint64_t done)
-{
-    uint64_t now_ms = clock_monotonic_ms();
-    if (p->started_ms == 0)
-        p->started_ms = now_ms;
-    if (now_ms - p->started_ms < PROGRESS_DELAY_MS || now_ms - p->drawn_ms < PROGRESS_REDRAW_MS)
-        return;
-    p->drawn_ms = now_ms;
-    if (!isatty(STDERR_FILENO))
-        return;
-    double share = p->total ? (double)LESSER(done, p->total) / (double)p->total : 0;
-    char bar[PROGRESS_WIDTH + 1] = {0};
-    memset(bar, '.', PROGRESS_WIDTH);
-    memset(bar, '#', (size_t)(share * PROGRESS_WIDTH));
-    double left_s = share > 0 ? (double)(now_ms - p->started_ms) / 1000 * (1 - share) / share : 0;
-    fprintf(stderr, "\r%s [%s] %" PRIu64 "/%" PRIu64 ", %.0f s left\033[K", p->label, bar, done, p->total,
-            left_s);
-}
-
-void progress_finish(progress *p)
-{
-    if (p->drawn_ms && isatty(STDERR_FILENO))
-        fputs("\r\033[K", stderr);
-    p->drawn_ms = 0;
 }

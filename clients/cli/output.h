@@ -1,4 +1,4 @@
-/* Results on stdout, as aligned tables or JSON, and a progress bar on stderr. */
+/* Results on stdout, as aligned tables or JSON, and text that cannot steer a terminal. */
 #pragma once
 
 #include "base/region.h"
@@ -13,24 +13,15 @@ typedef struct {
     region memory;
 } table;
 
-/* Adds a row whose cells are parted by tabs in `format`. Control characters become '?'. Columns of numbers
- * are aligned to the right. */
+/* Adds a row whose cells are parted by tabs in `format`. Control characters become '?'; text that may
+ * hold a tab belongs in the last cell. Columns of numbers are aligned to the right. */
 void table_row(table *t, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Prints the table and frees what it holds. */
 void table_print(table *t);
 
+/* Control characters other than line breaks become '?'. */
+void output_lines(const char *text, FILE *out);
+
 /* Indented on a terminal, otherwise on one line. */
 void output_json(const json_t *value);
 void output_message(const ProtobufCMessage *message);
-
-/* Set `label` and `total` in a zeroed bar. It shows only on a terminal, and only once work has taken a
- * moment, so it is cheap to update often. */
-typedef struct {
-    const char *label;
-    uint64_t total;
-    uint64_t started_ms, drawn_ms;
-} progress;
-
-void progress_update(progress *p, uint64_t done);
-/* Wipes the bar. */
-void progress_finish(progress *p);

@@ -1,6 +1,7 @@
 #include "clients/cli/roster.h"
 
 #include "clients/cli/local.h"
+#include "clients/cli/url.h"
 #include "service/message_json.h"
 
 static Pb__ServicesResponse *list_children(const json_t *children, const char *data_dir, region *memory,

@@ -1,11 +1,10 @@
 #include "clients/cli/stack.h"
 
 #include "base/vector.h"
+#include "clients/cli/url.h"
 #include "service/message_json.h"
 #include "service/secrets.h"
 
-#include <ctype.h>
-#include <curl/curl.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <sys/file.h>
@@ -44,18 +43,16 @@ static json_t *read_record(const char *data_dir)
 static bool find_gateways(stack *s, const stack_options *options, problem *why)
 {
     if (options->url) {
-        if (strncmp(options->url, "http://", 7) != 0 && strncmp(options->url, "https://", 8) != 0)
-            return problem_set(why, "--url must start with http:// or https://, unlike \"%s\"", options->url);
-        size_t length = strlen(options->url);
-        *vector_push(&s->gateways) =
-            region_copy(&s->memory, options->url, length - (options->url[length - 1] == '/'));
+        *vector_push(&s->gateways) = options->url;
         return true;
     }
     s->record = read_record(options->data_dir);
-    size_t index;
-    json_t *url;
-    json_array_foreach(json_object_get(s->record, "gateways"), index, url) if (json_is_string(url)) *
-        vector_push(&s->gateways) = region_copy_text(&s->memory, json_string_value(url));
+    const json_t *urls = json_object_get(s->record, "gateways");
+    for (size_t i = 0; i < json_array_size(urls); i++) {
+        const char *url = json_string_value(json_array_get(urls, i));
+        if (url)
+            *vector_push(&s->gateways) = region_copy_text(&s->memory, url);
+    }
     return s->gateways.count > 0 ||
            problem_set(
                why, "no stack is running in %s; start one with `tickstone up`, or give --data-dir or --url",
@@ -68,10 +65,30 @@ const char *stack_secrets_folder(const stack_options *options, region *memory)
                                 : region_printf(memory, "%s/secrets", options->data_dir);
 }
 
+/* A stack that merely lies in the working folder must not give its token to whatever server the URL names. */
+static bool may_read_token(const stack_options *options)
+{
+    if (!options->url || options->secrets_dir || strcmp(options->data_dir, CLI_DEFAULT_DATA_DIR) != 0)
+        return true;
+    json_t *record = read_record(options->data_dir);
+    const json_t *urls = json_object_get(record, "gateways");
+    bool is_its_own = false;
+    for (size_t i = 0; i < json_array_size(urls); i++) {
+        const char *url = json_string_value(json_array_get(urls, i));
+        is_its_own |= url && strcmp(url, options->url) == 0;
+    }
+    json_decref(record);
+    return is_its_own;
+}
+
 static bool find_token(stack *s, const stack_options *options, problem *why)
 {
     s->token = options->operator_token;
     if (!s->token) {
+        if (!may_read_token(options))
+            return problem_set(
+                why, "give the operator's token for %s in TICKSTONE_OPERATOR_TOKEN, or through --secrets-dir",
+                options->url);
         char *token = region_new(&s->memory, OPERATOR_TOKEN_MAX + 1, 1);
         problem cause;
         if (!secrets_read_operator_token(stack_secrets_folder(options, &s->memory), token, &cause))
@@ -95,7 +112,7 @@ stack *stack_open_public(const char *url)
 {
     stack *s = memory_new(1, sizeof(*s));
     s->timeout_ms = CALL_TIMEOUT_MS;
-    *vector_push(&s->gateways) = region_copy_text(&s->memory, url);
+    *vector_push(&s->gateways) = url_as_base(url, &s->memory);
     return s;
 }
 
@@ -108,11 +125,6 @@ void stack_close(stack *s)
     vector_free(&s->gateways);
     region_free(&s->memory);
     free(s);
-}
-
-const char *stack_url(const stack *s)
-{
-    return s->gateways.items[0];
 }
 
 const char *stack_operator_token(const stack *s)
@@ -164,6 +176,19 @@ static size_t on_bytes(char *bytes, size_t unit UNUSED, size_t size, void *conte
     return size;
 }
 
+static bool explain_silence(const stack *s, const char *url, CURLcode result, bool acts, problem *why)
+{
+    long sent_bytes = 0;
+    curl_easy_getinfo(s->curl, CURLINFO_REQUEST_SIZE, &sent_bytes);
+    const char *advice = "";
+    if (result == CURLE_PEER_FAILED_VERIFICATION)
+        advice = "; SSL_CERT_FILE can name a file of certificates to trust";
+    else if (acts && sent_bytes > 0)
+        advice = "; it may have been done, so look before you repeat it";
+    return problem_set(why, "%s %s: %s%s", s->last_status ? "lost" : "no answer from", url,
+                       curl_easy_strerror(result), advice);
+}
+
 static bool explain_refusal(const stack *s, const char *url, const char *answer, problem *why)
 {
     json_t *body = json_loads(answer, 0, NULL);
@@ -183,29 +208,25 @@ bool stack_call_text(stack *s, const char *method, const char *path, const char 
         return problem_set(why, "libcurl could not start");
     CURL *curl = s->curl;
     region memory = {0};
-    const char *url = region_printf(&memory, "%s%s", *path == '/' ? stack_url(s) : "", path);
+    const char *url = region_printf(&memory, "%s%s", *path == '/' ? stack_gateway_url(s, 0) : "", path);
     struct curl_slist *headers = curl_slist_append(NULL, "Expect:");
     if (s->token)
         curl_slist_append(headers, region_printf(&memory, "Authorization: Bearer %s", s->token));
     curl_easy_reset(curl);
-    if (body || strcmp(method, "POST") == 0) {
+    bool acts = strcmp(method, "POST") == 0;
+    if (acts) {
         curl_slist_append(headers, "Content-Type: application/json");
         curl_easy_setopt(curl, CURLOPT_POSTFIELDS, body ? body : "{}");
         /* libcurl sends again by itself when a kept connection dies, and an action must not run twice. */
         curl_easy_setopt(curl, CURLOPT_FRESH_CONNECT, 1L);
     }
-    curl_easy_setopt(curl, CURLOPT_URL, url);
+    url_aim(curl, url);
     curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, method);
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
-    curl_easy_setopt(curl, CURLOPT_USERAGENT, "tickstone/" TICKSTONE_VERSION);
-    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT_MS, (long)CONNECT_TIMEOUT_MS);
     curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, (long)s->timeout_ms);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_bytes);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, answer);
-    /* A proxy would see the operator's token on plain HTTP. */
-    if (strncmp(url, "https:", 6) != 0)
-        curl_easy_setopt(curl, CURLOPT_PROXY, "");
 
     size_t start = answer->size;
     CURLcode result = curl_easy_perform(curl);
@@ -213,8 +234,7 @@ bool stack_call_text(stack *s, const char *method, const char *path, const char 
     curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &s->last_status);
     bool succeeded = true;
     if (result != CURLE_OK)
-        succeeded = problem_set(why, "%s %s: %s", s->last_status ? "lost" : "no answer from", url,
-                                curl_easy_strerror(result));
+        succeeded = explain_silence(s, url, result, acts, why);
     else if (s->last_status / 100 != 2)
         succeeded = explain_refusal(s, url, buffer_text(answer) + start, why);
     curl_slist_free_all(headers);
@@ -246,11 +266,15 @@ void *stack_call(stack *s, const char *method, const char *path, const ProtobufC
     return answer;
 }
 
-void url_append_query(buffer *url, const char *name, const char *value)
+void *stack_ask(const cli_call *call, const char *path, const ProtobufCMessage *request,
+                const ProtobufCMessageDescriptor *answer_type)
 {
-    if (!value)
-        return;
-    buffer_printf(url, "%c%s=", strchr(buffer_text(url), '?') ? '&' : '?', name);
-    for (const unsigned char *c = (const unsigned char *)value; *c; c++)
-        buffer_printf(url, isalnum(*c) || strchr("-._~/", *c) ? "%c" : "%%%02X", *c);
+    problem why;
+    stack *s = stack_open(&call->stack, &why);
+    void *answer =
+        s ? stack_call(s, request ? "POST" : "GET", path, request, answer_type, call->memory, &why) : NULL;
+    stack_close(s);
+    if (!answer)
+        cli_fail("%s", why.text);
+    return answer;
 }

@@ -23,10 +23,9 @@ const json_t *stack_record(const stack *s);
 /* Reads the record again, since children restart. False if the stack has stopped. */
 bool stack_refresh(stack *s, const stack_options *options, problem *why);
 
-/* Such as "http://127.0.0.1:7380". The stack owns these. */
-const char *stack_url(const stack *s);
+/* The stack owns these. */
 const char *stack_operator_token(const stack *s);
-/* Every gateway that `up` runs, or just --url. */
+/* Every gateway that `up` runs, or just --url; such as "http://127.0.0.1:7380". */
 size_t stack_gateway_count(const stack *s);
 const char *stack_gateway_url(const stack *s, size_t index);
 
@@ -45,5 +44,7 @@ void *stack_call(stack *s, const char *method, const char *path, const ProtobufC
 /* The HTTP status of the last call; 0 if no answer came. */
 long stack_last_status(const stack *s);
 
-/* Appends "?name=value" or "&name=value", escaped. Does nothing if `value` is NULL. */
-void url_append_query(buffer *url, const char *name, const char *value);
+/* For a command that makes one call: a POST of `request`, or without one a GET. The answer lives as long as
+ * the command. NULL, having said why, if there is none. */
+void *stack_ask(const cli_call *call, const char *path, const ProtobufCMessage *request,
+                const ProtobufCMessageDescriptor *answer_type);

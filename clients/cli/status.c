@@ -1,5 +1,4 @@
-/* tickstone status, and tickstone health for containers. */
-#include "clients/cli/local.h"
+/* tickstone status: each service, and what it waits for. */
 #include "clients/cli/output.h"
 #include "clients/cli/roster.h"
 #include "service/timer.h"
@@ -13,10 +12,10 @@ enum {
 
 typedef struct {
     int64_t wait_s;
-} status_options;
+} options;
 
-static const setting STATUS_SETTINGS[] = {
-    SETTING_INTEGER(status_options, wait_s, "wait-seconds", "0", 0, 3600,
+static const setting SETTINGS[] = {
+    SETTING_INTEGER(options, wait_s, "wait-seconds", "0", 0, 3600,
                     "Wait this long for all to be ready, and exit 1 if they are not"),
 };
 
@@ -44,9 +43,9 @@ static void print_table(const Pb__ServicesResponse *list)
     table_print(&t);
 }
 
-static int run_status(const cli_call *call)
+static int run(const cli_call *call)
 {
-    const status_options *o = call->options;
+    const options *o = call->options;
     uint64_t deadline_ms = clock_monotonic_ms() + (uint64_t)o->wait_s * 1000;
     const Pb__ServicesResponse *list;
     problem why;
@@ -68,35 +67,4 @@ static int run_status(const cli_call *call)
 }
 
 CLI_COMMAND(status, .name = "status", .summary = "List the services, and whether each is ready",
-            CLI_SETTINGS(status_options, STATUS_SETTINGS), .has_json = true, .uses_stack = true,
-            .run = run_status);
-
-typedef struct {
-    int64_t admin_port;
-    bool alive;
-} health_options;
-
-static const setting HEALTH_SETTINGS[] = {
-    SETTING_INTEGER(health_options, admin_port, "admin-port", NULL, 0, 65535,
-                    "The admin port of a service on this host"),
-    SETTING_SWITCH(health_options, alive, "alive", "Ask only whether it answers, not whether it is ready"),
-};
-
-static int run_health(const cli_call *call)
-{
-    const health_options *o = call->options;
-    if (call->argument_count == 0 && o->admin_port == 0)
-        return cli_wrong_usage("give a URL, or --admin-port");
-    const char *url = call->argument_count
-                          ? call->arguments[0]
-                          : region_printf(call->memory, "http://127.0.0.1:%" PRId64, o->admin_port);
-    local_state state = local_ask(url, o->alive ? "/healthz" : "/readyz");
-    if (!state.is_ready)
-        return cli_fail("not ready: %s", state.waiting_for);
-    puts(o->alive ? "alive" : "ready");
-    return EXIT_SUCCESS;
-}
-
-CLI_COMMAND(health, .name = "health", .usage = "[URL]",
-            .summary = "Exit 0 if one service is ready: a probe for containers", .most_arguments = 1,
-            CLI_SETTINGS(health_options, HEALTH_SETTINGS), .run = run_health);
+            CLI_SETTINGS(options, SETTINGS), .has_json = true, .uses_stack = true, .run = run);

@@ -1,5 +1,6 @@
 /* tickstone tail: a world's events as they happen. */
 #include "clients/cli/stack.h"
+#include "clients/cli/url.h"
 #include "service/log.h"
 #include "service/message_json.h"
 
@@ -39,10 +40,9 @@ static json_int_t integer_at(const json_t *object, const char *key)
 
 static const char *name_of(const json_t *names, json_int_t id)
 {
-    size_t index;
-    json_t *entry;
-    json_array_foreach(names, index, entry) if (integer_at(entry, "id") ==
-                                                id) return json_string_value(json_object_get(entry, "name"));
+    for (size_t i = 0; i < json_array_size(names); i++)
+        if (integer_at(json_array_get(names, i), "id") == id)
+            return json_string_value(json_object_get(json_array_get(names, i), "name"));
     return NULL;
 }
 
@@ -145,7 +145,7 @@ static int run(const cli_call *call)
         if (answer)
             take(&f, answer);
         else if (!was_lost)
-            fprintf(stderr, "Trying again: %s\n", why.text);
+            cli_fail("%s; trying again", why.text);
         was_lost = !answer;
         json_decref(answer);
     }

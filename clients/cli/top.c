@@ -68,9 +68,11 @@ static double total(const json_t *samples, const figure *f, const char *suffix)
     double sum = 0;
     const char *key;
     json_t *value;
-    json_object_foreach((json_t *)samples, key, value) if (strncmp(key, name, length) == 0 &&
-                                                           (key[length] == '\0' || key[length] == '{')) sum +=
-        json_number_value(value);
+    json_object_foreach((json_t *)samples, key, value)
+    {
+        if (strncmp(key, name, length) == 0 && (key[length] == '\0' || key[length] == '{'))
+            sum += json_number_value(value);
+    }
     return sum;
 }
 

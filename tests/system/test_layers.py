@@ -17,6 +17,7 @@ IMPURE_HEADERS = re.compile(r"uv\.h|zmq\.h|(sys/)?time\.h|sys/socket\.h|pthread\
 OWNERS = {
     "libpq-fe.h": ("services/store/",),
     "curl/curl.h": ("services/duel/", "clients/cli/"),
+    "openssl/ssl.h": ("clients/cli/load/",),
     "zmq.h": ("common/service/",),
 }
 

@@ -4,6 +4,7 @@ import json
 
 import pytest
 from support import BIN, Program, wait_until
+from support.tls import TlsFront, certificate
 
 
 @pytest.mark.parametrize("options", [["--encoding=proto", "--compact"], ["--encoding=json"]], ids=" ".join)
@@ -38,3 +39,35 @@ def test_players_play_and_outlast_a_gateway(new_stack, tmp_path, options):
     assert 0 < report["latencyMs"]["p50"] <= report["latencyMs"]["p99"] <= report["latencyMs"]["max"]
     assert report["lateTicks"] is not None
     stack.cli("audit")
+
+
+@pytest.fixture(scope="module")
+def quiet(new_module_stack):
+    return new_module_stack(tick_ms=25, env={"house_agents": 0})
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("IP:127.0.0.1", "proto"), ("DNS:localhost", "json")])
+def test_players_play_through_tls(quiet, tmp_path, name, encoding):
+    pem = certificate(tmp_path, name)
+    with TlsFront(quiet.port, pem) as front:
+        url = f"https://{name.partition(':')[2]}:{front.port}/"
+        words = ["load", "--url", url, "--players=6", "--seconds=1", "--json", "--encoding", encoding]
+        assert "SSL_CERT_FILE" in quiet.cli(*words, status=1).stderr
+        report = json.loads(quiet.cli(*words, env={"SSL_CERT_FILE": pem}).stdout)
+    assert (report["connected"], report["reconnects"]) == (6, 0)
+    assert report["updates"] > 0
+    assert report["played"]["commands"] > 0
+
+
+def test_a_websocket_checks_the_name_in_its_certificate(quiet, tmp_path):
+    right, wrong = certificate(tmp_path, "IP:127.0.0.1"), certificate(tmp_path, "DNS:localhost")
+    trusted = tmp_path / "trusted.pem"
+    trusted.write_text(right.read_text() + wrong.read_text())
+    with TlsFront(quiet.port, right) as front:
+        # Making the accounts is the last call before the WebSockets.
+        front.hear = lambda data: b"/v1/admin/accounts" in data and front.context.load_cert_chain(wrong)
+        command = [BIN / "tickstone", "load", "--url", f"https://127.0.0.1:{front.port}", "--players=1"]
+        load = Program(command, tmp_path / "load.log", {"data_dir": quiet.data_dir, "SSL_CERT_FILE": trusted})
+        load.wait_until(lambda: front.handshakes >= 5, "a few tries")
+        assert load.stop() == 1
+    assert "only 0 of 1 players entered (IP address mismatch)" in load.output

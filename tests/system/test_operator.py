@@ -1,6 +1,8 @@
 """The operator's commands, against a local stack and, as inside compose, through a gateway's URL."""
 
 import json
+import socket
+import threading
 
 import pytest
 from support import BIN, HttpPlayer, Program, Refused, cli, quantity_of, unique_name, wait_until
@@ -29,7 +31,9 @@ def test_actions_change_a_player_and_are_logged(stack, run):
     me = player.me
     assert (quantity_of(me["inventory"], "coins"), me["maxHp"], me["x"], me["z"]) == (coins + 250, 40, -3, -4)
     assert me["hp"] < healthy
-    assert len(json.loads(run("admin", "log", "--player", name, "--json").stdout)["events"]) >= 4
+    assert (
+        len(json.loads(run("admin", "log", "--player", name, "--limit=500", "--json").stdout)["events"]) >= 4
+    )
     assert "lobster" in run("admin", "give", name, "lobstr", status=1).stderr
 
 
@@ -122,6 +126,60 @@ def test_nothing_works_without_the_operators_token(stack, tmp_path):
             in cli(*words, "--url", stack.url, env={"operator_token": player.token}, status=1).stderr
         )
     assert "TICKSTONE_OPERATOR_TOKEN" in cli("status", "--url", stack.url, cwd=tmp_path, status=1).stderr
+
+
+def test_a_flag_for_the_folder_beats_a_variable_for_the_url(stack):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        elsewhere = {"url": f"http://127.0.0.1:{closed.getsockname()[1]}"}
+        assert "ready" in cli("status", "--data-dir", stack.data_dir, env=elsewhere).stdout
+        assert "no answer" in stack.cli("status", env=elsewhere, status=1).stderr
+    assert "such as http://" in stack.cli("status", "--url", "localhost:7380", status=2).stderr
+    assert cli("health", stack.url + "/").stdout == "ready\n"
+
+
+def test_the_token_in_the_working_folder_goes_only_to_its_own_stack(stack, tmp_path):
+    (tmp_path / ".tickstone").symlink_to(stack.data_dir)
+    cli("status", "--url", stack.urls[1], cwd=tmp_path)
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        elsewhere = {"url": f"http://127.0.0.1:{other.getsockname()[1]}"}
+        assert "--secrets-dir" in cli("status", env=elsewhere, cwd=tmp_path, status=1).stderr
+        other.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            other.accept()
+
+
+def test_an_action_whose_answer_is_lost_may_have_been_done(stack):
+    def hang_up(server):
+        with server.accept()[0] as connection:
+            connection.recv(65536)
+
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        words = ["admin", "give", "ada", "coins", "--url", f"http://127.0.0.1:{server.getsockname()[1]}"]
+        threading.Thread(target=hang_up, args=[server], daemon=True).start()
+        assert "may have been done" in stack.cli(*words, status=1).stderr
+    assert "may have been done" not in stack.cli(*words, status=1).stderr
+
+
+def test_no_text_steers_the_terminal(stack, tmp_path):
+    text = "a\x1b[2J\x9b2Jb"
+    (tmp_path / f"{text}.glb").write_text("no model")
+    (tmp_path / "rules.json").write_text(json.dumps({text: 1}))
+    (tmp_path / "empty").mkdir()
+    (tmp_path / "empty/rules.yaml").write_text("duels: {limitTicks: 474}")
+    stack.cli("content", "publish", tmp_path / "empty", "--note", f"{text}\tc")
+    assert "a?[2J?2Jb?c" in stack.cli("content", "versions").stdout
+    stack.cli("content", "rollback")
+    for words, options in [
+        (["bounds", tmp_path], {}),
+        (["content", "check", tmp_path], {}),
+        (["content", "publish", tmp_path], {}),
+        (["arena", "--content", tmp_path], {}),
+        (["inspect", text], {}),
+        (["calc"], {"input": json.dumps({text: 1})}),
+    ]:
+        done = stack.cli(*words, status=1, **options)
+        assert "a?[2J?2Jb" in (done.stdout if "check" in words else done.stderr), words
 
 
 def test_one_id_follows_a_request_through_the_logs(new_stack):

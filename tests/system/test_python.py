@@ -7,6 +7,7 @@ import subprocess
 import pytest
 from mock_llm import mock_llm
 from support import ROOT, unique_name
+from support.tls import TlsFront, certificate
 
 PYTHON = ROOT / "build/python/venv/bin/python"
 EXAMPLES = ROOT / "clients/python/examples"
@@ -71,6 +72,18 @@ def test_an_example_without_a_name_gives_its_usage(example):
         [PYTHON, EXAMPLES / example[0], *example[1:]], capture_output=True, text=True, check=False
     )
     assert (done.returncode != 0, "NAME" in done.stderr, "Traceback" in done.stderr) == (True, True, False)
+
+
+def test_an_agent_enters_through_tls(python, server, tmp_path):
+    pem, name = certificate(tmp_path, "IP:127.0.0.1"), unique_name()
+    script = """import asyncio, sys, tickstone
+async def main(url, *account):
+    async with tickstone.connect(*account, url=url) as agent:
+        print(agent.state.me.name)
+asyncio.run(main(*sys.argv[1:]))"""
+    with TlsFront(server.port, pem) as front:
+        url = f"https://127.0.0.1:{front.port}"
+        assert python("-c", script, url, name, PASSWORD, SSL_CERT_FILE=str(pem)).strip() == name
 
 
 def test_the_goblin_hunter_banks_its_loot(python, server):

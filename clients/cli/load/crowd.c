@@ -3,7 +3,7 @@
 #include "clients/cli/load/favours.h"
 #include "clients/cli/load/socket.h"
 #include "clients/cli/load/transcode.h"
-#include "clients/cli/output.h"
+#include "clients/cli/progress.h"
 #include "service/message_json.h"
 #include "service/timer.h"
 #include "tickstone/v1/update.pb-c.h"
@@ -307,7 +307,7 @@ bool crowd_run(const crowd_plan *plan, crowd_tally *tally, problem *why)
                         c.last_trouble[0] ? c.last_trouble : "interrupted");
     }
     for (size_t i = 0; i < c.target_count; i++)
-        buffer_free(&c.targets[i].handshake);
+        socket_target_free(&c.targets[i]);
     buffer_free(&c.incoming);
     buffer_free(&c.outgoing);
     region_free(&c.scratch);

@@ -1,8 +1,8 @@
 #include "clients/cli/load/favours.h"
 
+#include "clients/cli/url.h"
 #include "service/timer.h"
 
-#include <curl/curl.h>
 #include <stdlib.h>
 
 enum {
@@ -77,8 +77,7 @@ bool favours_ask(favours *f, const char *path, const char *body)
     buffer_printf(&url, "%s%s", stack_gateway_url(f->stack, f->asked++ % stack_gateway_count(f->stack)),
                   path);
     CURL *call = f->calls[f->count++] = curl_easy_init();
-    curl_easy_setopt(call, CURLOPT_URL, buffer_text(&url));
-    curl_easy_setopt(call, CURLOPT_PROXY, "");
+    url_aim(call, buffer_text(&url));
     curl_easy_setopt(call, CURLOPT_HTTPHEADER, f->headers);
     curl_easy_setopt(call, CURLOPT_COPYPOSTFIELDS, body);
     curl_easy_setopt(call, CURLOPT_WRITEFUNCTION, discard);

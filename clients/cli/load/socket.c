@@ -1,6 +1,7 @@
 #include "clients/cli/load/socket.h"
 
-#include <curl/curl.h>
+#include "clients/cli/url.h"
+
 #include <sodium.h>
 #include <stdlib.h>
 
@@ -24,13 +25,14 @@ struct web_socket {
     const socket_target *target;
     const socket_events *events;
     void *context;
+    tls_session *tls;
     bool open;
     const char *loss; /* to report once the handle has closed */
     uint32_t mask;
     buffer unread;
 };
 
-static bool resolve(const char *host, const char *port, socket_target *out, problem *why)
+static bool resolve(const char *host, const char *port, bool is_secure, socket_target *out, problem *why)
 {
     char bare[256];
     snprintf(bare, sizeof(bare), "%.*s", (int)strcspn(host + (*host == '['), "]"), host + (*host == '['));
@@ -44,35 +46,44 @@ static bool resolve(const char *host, const char *port, socket_target *out, prob
         best = best->ai_next;
     memcpy(&out->address, best->ai_addr, best->ai_addrlen);
     freeaddrinfo(found);
-    return true;
+    out->tls = is_secure ? tls_host_new(bare, why) : NULL;
+    return !is_secure || out->tls;
 }
 
 bool socket_target_find(const char *url, const char *subprotocol, const char *bearer_token,
                         socket_target *out, problem *why)
 {
     CURLU *parsed = curl_url();
-    char *host = NULL, *port = NULL;
-    bool found = strncmp(url, "http://", 7) == 0 &&
-                 curl_url_set(parsed, CURLUPART_URL, url, 0) == CURLUE_OK &&
+    char *host = NULL, *port = NULL, *path = NULL;
+    bool found = curl_url_set(parsed, CURLUPART_URL, url, 0) == CURLUE_OK &&
                  curl_url_get(parsed, CURLUPART_HOST, &host, 0) == CURLUE_OK &&
-                 curl_url_get(parsed, CURLUPART_PORT, &port, CURLU_DEFAULT_PORT) == CURLUE_OK;
-    found =
-        found ? resolve(host, port, out, why) : problem_set(why, "load needs an http:// URL, not %s", url);
+                 curl_url_get(parsed, CURLUPART_PORT, &port, CURLU_DEFAULT_PORT) == CURLUE_OK &&
+                 curl_url_get(parsed, CURLUPART_PATH, &path, 0) == CURLUE_OK;
+    if (!found)
+        problem_set(why, "%s is no URL", url);
+    found = found && resolve(host, port, url_is_secure(url), out, why);
     if (found) {
         uint8_t nonce[16];
         char key[32];
         randombytes_buf(nonce, sizeof(nonce));
         sodium_bin2base64(key, sizeof(key), nonce, sizeof(nonce), sodium_base64_VARIANT_ORIGINAL);
         buffer_printf(&out->handshake,
-                      "GET /v1/ws HTTP/1.1\r\nHost: %s:%s\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+                      "GET %s/v1/ws HTTP/1.1\r\nHost: %s:%s\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
                       "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: %s\r\nSec-WebSocket-Protocol: %s\r\n"
                       "Authorization: Bearer %s\r\n\r\n",
-                      host, port, key, subprotocol, bearer_token);
+                      path[1] ? path : "", host, port, key, subprotocol, bearer_token);
     }
     curl_free(host);
     curl_free(port);
+    curl_free(path);
     curl_url_cleanup(parsed);
     return found;
+}
+
+void socket_target_free(socket_target *target)
+{
+    tls_host_free(target->tls);
+    buffer_free(&target->handshake);
 }
 
 static bool is_closing(const web_socket *s)
@@ -85,6 +96,7 @@ static void on_closed(uv_handle_t *handle)
     web_socket *s = handle->data;
     if (s->loss)
         s->events->lost(s->context, s->loss);
+    tls_session_free(s->tls);
     buffer_free(&s->unread);
     free(s);
 }
@@ -97,11 +109,30 @@ static void lose(web_socket *s, const char *why)
     uv_close((uv_handle_t *)&s->tcp, on_closed);
 }
 
-static void write_all(web_socket *s, const void *bytes, size_t size)
+static void write_raw(web_socket *s, const void *bytes, size_t size)
 {
     uv_buf_t span = {.base = (char *)bytes, .len = size};
     if (!is_closing(s) && uv_try_write((uv_stream_t *)&s->tcp, &span, 1) != (int)size)
         lose(s, "the connection takes no more");
+}
+
+/* Frees `sealed`. */
+static void write_sealed(web_socket *s, buffer *sealed, const char *failure)
+{
+    if (failure)
+        lose(s, failure);
+    else if (sealed->size > 0)
+        write_raw(s, sealed->data, sealed->size);
+    buffer_free(sealed);
+}
+
+static void write_all(web_socket *s, const void *bytes, size_t size)
+{
+    buffer sealed = {0};
+    if (!s->tls)
+        write_raw(s, bytes, size);
+    else if (!is_closing(s))
+        write_sealed(s, &sealed, tls_send(s->tls, bytes, size, &sealed));
 }
 
 static void send_frame(web_socket *s, uint8_t opcode, const uint8_t *bytes, size_t size)
@@ -186,12 +217,26 @@ static void lend_space(uv_handle_t *handle, UNUSED size_t wanted, uv_buf_t *spac
     *space = uv_buf_init(((web_socket *)handle->data)->target->read_space, SOCKET_READ_BYTES);
 }
 
+static void read_sealed(web_socket *s, const uint8_t *bytes, size_t size)
+{
+    buffer sealed = {0};
+    const char *failure = tls_receive(s->tls, bytes, size, &s->unread, &sealed);
+    /* Records must go out in the order in which they were sealed, so these precede any command. */
+    write_sealed(s, &sealed, NULL);
+    if (s->unread.size > 0)
+        buffer_consume(&s->unread, read_all(s, s->unread.data, s->unread.size));
+    if (failure)
+        lose(s, failure);
+}
+
 static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *space)
 {
     web_socket *s = stream->data;
     const uint8_t *bytes = (const uint8_t *)space->base;
     if (count < 0) {
         lose(s, uv_strerror((int)count));
+    } else if (s->tls) {
+        read_sealed(s, bytes, (size_t)count);
     } else if (s->unread.size == 0) {
         size_t used = read_all(s, bytes, (size_t)count);
         buffer_append(&s->unread, bytes + used, (size_t)count - used);
@@ -208,6 +253,7 @@ static void on_connected(uv_connect_t *request, int status)
         lose(s, uv_strerror(status));
         return;
     }
+    s->tls = s->target->tls ? tls_session_new(s->target->tls) : NULL;
     uv_tcp_nodelay(&s->tcp, 1);
     uv_read_start((uv_stream_t *)&s->tcp, lend_space, on_read);
     write_all(s, s->target->handshake.data, s->target->handshake.size);

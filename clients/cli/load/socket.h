@@ -1,8 +1,7 @@
-/* A small WebSocket client, without TLS or extensions. Thousands of them share one read buffer. */
+/* A small WebSocket client, without extensions. Thousands of them share one read buffer. */
 #pragma once
 
-#include "base/buffer.h"
-#include "base/problem.h"
+#include "clients/cli/load/tls.h"
 
 #include <uv.h>
 
@@ -13,13 +12,15 @@ enum {
 /* Where sockets connect to. It must outlive them. */
 typedef struct {
     struct sockaddr_storage address;
+    tls_host *tls; /* NULL for plain HTTP */
     buffer handshake;
     char *read_space; /* SOCKET_READ_BYTES, which the caller owns */
 } socket_target;
 
-/* `url` is such as "http://127.0.0.1:7380". The caller frees `out->handshake`. */
+/* `url` is such as "http://127.0.0.1:7380". `out` starts zeroed, and is to be freed even on failure. */
 bool socket_target_find(const char *url, const char *subprotocol, const char *bearer_token,
                         socket_target *out, problem *why);
+void socket_target_free(socket_target *target);
 
 typedef struct web_socket web_socket;
 

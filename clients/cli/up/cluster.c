@@ -1,7 +1,7 @@
 #include "clients/cli/up/cluster.h"
 
 #include "base/file.h"
-#include "clients/cli/stack.h"
+#include "clients/cli/url.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -20,7 +20,7 @@ typedef struct {
 } options;
 
 static const setting SETTINGS[] = {
-    SETTING_TEXT(options, data_dir, "data-dir", "DIR", ".tickstone",
+    SETTING_TEXT(options, data_dir, "data-dir", "DIR", CLI_DEFAULT_DATA_DIR,
                  "The folder for the database and secrets"),
     SETTING_INTEGER(options, port, "port", "7380", 1, 65535,
                     "The first gateway's port; the others take the next"),
@@ -193,7 +193,7 @@ static void announce(void *context)
 {
     const plan *p = context;
     const char *url = p->supervisor.gateway_urls.items[0];
-    const char *where = strcmp(p->options->data_dir, ".tickstone") == 0
+    const char *where = strcmp(p->options->data_dir, CLI_DEFAULT_DATA_DIR) == 0
                             ? ""
                             : region_printf(p->memory, " --data-dir %s", p->options->data_dir);
     printf(
