@@ -116,6 +116,7 @@ def test_an_answer_that_is_not_read(stack, own_clocks, tmp_path):
                 return len(read_all(connection))
 
         size = size_after(0)
+        assert size > PAGE_BYTES
         assert size_after(10000 + size // 32 - 1) == size
         assert size_after(10000 + size // 32) < PAGE_BYTES
     gateway.stop()

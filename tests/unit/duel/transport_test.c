@@ -11,9 +11,9 @@ typedef struct {
 
 static void serve(void *context UNUSED, http_request *request)
 {
-    size_t size = strtoul(http_query(request, "size"), NULL, 10);
+    size_t size = strtoul(json_string_value(json_object_get(request->query, "size")), NULL, 10);
     char *body = memory_new(size + 1, 1);
-    http_add_header(request, "Retry-After", http_query(request, "rest"));
+    http_add_header(request, "Retry-After", json_string_value(json_object_get(request->query, "rest")));
     http_respond(request, 200, "text/plain", body, size);
     free(body);
 }

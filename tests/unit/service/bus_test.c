@@ -264,13 +264,11 @@ END_TEST
 START_TEST(a_message_may_have_256_mib)
 {
     start_pair("ipc:store", 60000);
-    uint8_t *bytes = memory_new(BUS_MESSAGE_MAX_BYTES + 1, 1);
+    uint8_t *bytes = memory_new((256 << 20) + 1, 1);
     /* Nobody takes this type, so it is answered without being unpacked. */
     bus_call call = {.done = on_answer, .context = client, .timeout_ms = 60000};
-    bus_request_bytes(client->bus, client->peer, &bus__peer_info__descriptor, bytes,
-                      BUS_MESSAGE_MAX_BYTES + 1, &call);
-    bus_request_bytes(client->bus, client->peer, &bus__peer_info__descriptor, bytes, BUS_MESSAGE_MAX_BYTES,
-                      &call);
+    bus_request_bytes(client->bus, client->peer, &bus__peer_info__descriptor, bytes, (256 << 20) + 1, &call);
+    bus_request_bytes(client->bus, client->peer, &bus__peer_info__descriptor, bytes, 256 << 20, &call);
     free(bytes);
     BOTH_UNTIL(saw(client, "bad_message") || saw(client, "down"));
     ck_assert_str_eq(buffer_text(&client->story),

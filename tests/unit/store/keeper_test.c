@@ -209,7 +209,7 @@ START_TEST(the_queue_of_batches_takes_exactly_its_bytes)
 {
     fixture f;
     begin(&f);
-    size_t overhead = send_padded_batch(&f, 1, 1, 0), left = KEEPER_BATCH_BYTES_MAX - overhead;
+    size_t overhead = send_padded_batch(&f, 1, 1, 0), left = (256 << 20) - overhead;
     uint32_t tick = 2;
     for (; left > 100; tick++)
         left -= send_padded_batch(&f, 1, tick, LESSER(left - 50, 8 << 20));
