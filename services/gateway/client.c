@@ -148,6 +148,8 @@ static bool check_hello(client *c, const Pb__Command *command, refusal *no)
     if (*command->hello->token == '\0') {
         if (c->origin.is_operator)
             return true;
+        if (g->options->stream_delay_ticks > 0)
+            return refuse(no, "forbidden", "spectators see this server with a delay, at /v1/stream/events");
         c->holds_spectator = limits_seat_spectator(g->limits, c->origin.address, no);
         return c->holds_spectator;
     }

@@ -102,6 +102,7 @@ void featured_advance(featured *view, const Pb__Update *update, buffer *out)
     state.epoch = update->epoch;
     state.tick = update->tick;
     state.tick_ms = update->tick_ms;
+    state.content_version = update->content_version;
     state.duel = update->duel;
     region memory = {0};
     if (update->duel)

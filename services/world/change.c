@@ -284,20 +284,28 @@ void changes_catch_up(world *w)
         fetch(begin(w, CHANGE_CATCH_UP, (bus_origin){0}), 0);
 }
 
-static bool can_change(world *w, const bus_message *message)
+static bool can_change(world *w, const bus_message *message, uint32_t base_version)
 {
     if (!world_can_answer(w, message))
         return false;
-    if (w->change)
+    if (w->change) {
         bus_fail(w->bus, message->origin, "conflict", "another change of content is under way; try again");
-    return !w->change;
+        return false;
+    }
+    if (base_version && base_version != w->current->version) {
+        bus_fail(w->bus, message->origin, "conflict",
+                 "this change is based on version %u of the content, but version %u is current", base_version,
+                 w->current->version);
+        return false;
+    }
+    return true;
 }
 
 static void on_publish(void *context, const bus_message *message)
 {
     world *w = context;
     const Pb__PublishRequest *request = message->body;
-    if (!can_change(w, message))
+    if (!can_change(w, message, request->base_version))
         return;
     if (text_count_characters(request->note) > NOTE_MAX_CHARACTERS) {
         bus_fail(w->bus, message->origin, "bad_request", "the note is longer than %d characters",
@@ -313,10 +321,10 @@ static void on_publish(void *context, const bus_message *message)
 static void on_roll_back(void *context, const bus_message *message)
 {
     world *w = context;
-    if (!can_change(w, message))
+    const Pb__RollbackRequest *request = message->body;
+    if (!can_change(w, message, request->base_version))
         return;
-    uint32_t asked = ((const Pb__RollbackRequest *)message->body)->version;
-    uint32_t version = asked ? asked : w->current->version - 1;
+    uint32_t version = request->version ? request->version : w->current->version - 1;
     if (!version) {
         bus_fail(w->bus, message->origin, "not_found", "there is no version before the first");
         return;

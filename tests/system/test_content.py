@@ -114,6 +114,21 @@ def test_a_refused_publish_or_a_dry_run_changes_nothing(stack):
     assert (stack.get("/v1/content"), versions(stack)) == before
 
 
+def test_a_change_that_is_based_on_a_stale_version_is_refused(stack):
+    def send(path, base, **fields):
+        answer = stack.http("POST", path, {"baseVersion": base, **fields}, token=stack.operator_token)
+        return answer.json["version"] if answer.status == 200 else (answer.status, answer.error["code"])
+
+    first = versions(stack)[0]["version"]
+    files = [{"path": path, "text": text} for path, text in GEM.items()]
+    assert send("/v1/admin/content", first, files=files) == first + 1
+    for stale in (first, first + 2):
+        assert send("/v1/admin/content", stale) == (409, "conflict")
+        assert send("/v1/admin/content", stale, checkOnly=True) == (409, "conflict")
+        assert send("/v1/admin/content/rollback", stale) == (409, "conflict")
+    assert send("/v1/admin/content/rollback", first + 1) == first + 2
+
+
 def test_the_game_goes_on_without_the_world_service_and_then_catches_up(new_stack):
     stack = new_stack()
     ada = stack.player("ada")

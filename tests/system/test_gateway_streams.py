@@ -3,7 +3,8 @@
 import contextlib
 import itertools
 
-from support import free_port, request, wait_until
+import pytest
+from support import Refused, SocketPlayer, free_port, request, unique_name, wait_until
 from support.bus import StandInWorld
 from support.gateways import connect, event_stream, extra_gateway
 
@@ -67,3 +68,11 @@ def test_a_viewer_may_fall_512_ticks_behind(new_service, tmp_path):
             assert [state["tick"] for _, state in itertools.islice(returning, 512)] == list(range(2, 514))
             assert show(514) == 1
             assert next(returning)[1]["tick"] == 514
+
+
+def test_no_spectator_gets_round_a_delay_by_websocket(stack):
+    gateway = extra_gateway(stack, stream_delay_ticks=1)
+    with pytest.raises(Refused, match="/v1/stream/events") as refusal:
+        SocketPlayer(gateway.url)
+    assert refusal.value.code == "forbidden"
+    SocketPlayer(gateway.url, token=stack.account(unique_name())).close()
