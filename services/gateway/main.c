@@ -44,7 +44,8 @@ static const setting SETTINGS[] = {
            "Closes a WebSocket that sends nothing and answers no ping"),
     NUMBER(world_timeout_ms, "world-timeout-ms", "30000", 100, DAY_MS,
            "How long WebSockets wait for a world that is down"),
-    NUMBER(stream_delay_ticks, "stream-delay-ticks", "0", 0, 300, "The least delay of /v1/stream. Above 0, WebSocket spectators are refused"),
+    NUMBER(stream_delay_ticks, "stream-delay-ticks", "0", 0, 300,
+           "The least delay of /v1/stream. Above 0, WebSocket spectators are refused"),
     NUMBER(drain_grace_ms, "drain-grace-ms", "0", 0, DAY_MS,
            "How long to go on serving after SIGTERM, while a load balancer catches up"),
 };

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import shutil
 import site
 import sys
@@ -41,18 +42,19 @@ def chromium():
 class Visitor:
     """One tab with its own storage. `errors` has console errors, exceptions and requests to other hosts."""
 
-    def __init__(self, browser, stack):
+    def __init__(self, browser, stack, url=None):
         self.stack = stack
+        self.url = url or stack.url
         self.errors = []
         self.page = browser.new_page(viewport={"width": 1024, "height": 640})
         self.page.set_default_timeout(PATIENCE_S * 1000)
         self.page.add_init_script(RECORDER)
         self.page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))
-        self.page.on("request", lambda sent: sent.url.startswith(stack.url) or self.errors.append(sent.url))
+        self.page.on("request", lambda sent: sent.url.startswith(self.url) or self.errors.append(sent.url))
 
     def open(self, path):
-        self.response = self.page.goto(self.stack.url + path)
+        self.response = self.page.goto(self.url + path)
         return self
 
     def button(self, name, within="body"):
@@ -72,6 +74,10 @@ class Visitor:
 
     def sees_drawn(self, text):
         self.until("text => drawn.has(text)", text)
+
+    def excuse(self, pattern):
+        """Forgets the errors that the browser itself logs for a refusal or an outage that a test has caused."""
+        self.errors[:] = [error for error in self.errors if not re.search(pattern, error)]
 
     def unlock(self):
         self.page.get_by_label("Operator's token").fill(self.stack.operator_token)

@@ -1,10 +1,13 @@
 """The web pages, in real Chromium against the real stack. A console error fails the test that caused it."""
 
+import json
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from browser import Visitor, chromium
-from support import ROOT, quantity_of, wait_until
+from support import ROOT, quantity_of, unique_name, wait_until
+from support.gateways import extra_gateway
 
 CHAT = "<img src=x onerror=f()>"
 TAUNT = "<u>taunt</u>"
@@ -12,6 +15,7 @@ NPC_NAME = "<u>Troll</u>"
 ITEM_NAME = "<u>Relic</u>"
 LONG_TICKS = 2000
 DEN = (1060, 1060)
+OUTAGE = "WebSocket connection|net::ERR_|status of 503"
 
 CONTENT = {
     # The browser may be slow, so nothing that a test needs may run out.
@@ -82,8 +86,8 @@ def arena(new_module_stack):
 def visit(browser):
     visitors = []
 
-    def make(stack):
-        visitors.append(Visitor(browser, stack))
+    def make(stack, url=None):
+        visitors.append(Visitor(browser, stack, url))
         return visitors[-1]
 
     yield make
@@ -124,6 +128,16 @@ def test_the_stream_view_fills_the_picture_and_has_no_controls(visit, arena):
     viewer.open("/stream").sees("Brassjaw", "#scoreboard")
     assert viewer.page.locator("#stage").bounding_box() == {"x": 0, "y": 0, "width": 1920, "height": 1080}
     assert viewer.page.locator("a:visible, button:visible").count() == 0
+
+
+def test_a_gateway_with_a_delay_shows_the_pages_its_stream(visit, arena):
+    gateway = extra_gateway(arena, stream_delay_ticks=5)
+    viewer = visit(arena, gateway.url)
+    with viewer.page.expect_request(re.compile("/v1/stream/events")):
+        viewer.open("/stream")
+    viewer.sees("Brassjaw", "#scoreboard")
+    viewer.sees_drawn("Brassjaw")
+    viewer.until("document.getElementById('commentary').textContent.includes('hits for')")
 
 
 def test_effects_follow_the_events(visit, world):
@@ -184,7 +198,8 @@ def test_a_replay_is_scrubbed(visit, arena):
     viewer.sees(f"Tick {last} of")
     with viewer.page.expect_download() as saved:
         viewer.page.get_by_text("Download the replay").press("Enter")
-    arena.cli("replay", "verify", saved.value.path())
+    *_, commitment_flag, commitment = viewer.page.locator("#fairness code").last.inner_text().split()
+    arena.cli("replay", "verify", saved.value.path(), commitment_flag, commitment)
 
 
 def test_a_newcomer_kills_a_goblin_loots_dies_and_empties_the_grave(visit, world):
@@ -219,6 +234,38 @@ def test_a_newcomer_kills_a_goblin_loots_dies_and_empties_the_grave(visit, world
     player.on_stage("return !entities.some((e) => e.kind === 'KIND_GRAVE');")
 
 
+def test_a_second_grave_with_the_same_items_is_emptied_too(visit, world):
+    player = visit(world).register()
+    for _ in range(2):
+        player.teleport(1030, 1030)
+        player.admin("damage", amount=99)
+        player.press("Carry on")
+        wait_until(lambda: place_of(player) == (0, 0), "the respawn")
+        player.teleport(1030, 1030)
+        player.tab("Nearby")
+        player.press(f"Open {player.name}'s grave")
+        player.press("Take everything")
+        player.page.locator("#window").wait_for(state="hidden")
+
+
+def test_a_neighbour_who_empties_a_grave_leaves_ones_own_open_and_marked(visit, world):
+    script = """async () => {
+      const { Deaths } = await import("/src/play/death.js");
+      const place = { x: 5, z: 5 };
+      const game = { stage: { scene: { actors: new Map([[10, { place }]]) } } };
+      const deaths = Object.assign(new Deaths(game), { place });
+      const after = (event) => {
+        deaths.update({ id: 1, ...place }, [event]);
+        return [Boolean(game.grave), Boolean(deaths.place)];
+      };
+      after({ corpseLoot: { corpseId: 10, items: [] } });
+      const theirs = after({ corpseEmpty: { corpseId: 20, playerId: 2 } });
+      game.stage.scene.actors.clear();
+      return [theirs, after({ corpseEmpty: { corpseId: 10, playerId: 1 } })];
+    }"""
+    assert visit(world).open("/console").page.evaluate(script) == [[True, True], [False, False]]
+
+
 def test_two_targets_are_chosen_and_cycled(visit, world):
     player = visit(world).register()
     player.teleport(1060, 1010)
@@ -236,6 +283,8 @@ def test_two_targets_are_chosen_and_cycled(visit, world):
     assert (player.target(1), player.target(2)) == (second, third)
     player.page.keyboard.press("Escape")
     assert player.page.evaluate("document.activeElement.ariaLabel") == "Inventory"
+    player.page.keyboard.press("Escape")
+    assert player.page.evaluate("document.activeElement.id") == "stage"
 
 
 def test_panels_bank_and_store_work_by_keyboard(visit, world):
@@ -270,6 +319,20 @@ def test_panels_bank_and_store_work_by_keyboard(visit, world):
     wait_until(lambda: (carried(player, "shrimp"), carried(player, "coins")) == (4, 20), "the purchase")
     player.press("Buy Shark")
     player.page.locator("#log .error").wait_for()
+
+
+def test_a_phone_shows_refusals_and_takes_a_click_straight_after_a_typed_amount(visit, world):
+    player = visit(world)
+    player.page.set_viewport_size({"width": 360, "height": 640})
+    player.register().tab("Nearby")
+    player.press("Store Shopkeeper")
+    player.page.get_by_label("Another amount").press_sequentially("2")
+    player.button("Buy Shrimp").click(force=True)
+    wait_until(lambda: carried(player, "shrimp") == 5, "the purchase")
+    player.press("Buy Shark")
+    refusal = player.page.locator("#toast .error").bounding_box()
+    assert refusal["y"] + refusal["height"] < 640
+    assert player.page.evaluate("document.documentElement.scrollWidth") == 360
 
 
 def test_two_pages_stake_a_duel(visit, world):
@@ -378,6 +441,53 @@ def test_the_editor_checks_weapons_and_spells_and_keeps_drafts(visit, world):
     assert copy["runes"][-1] == {"item": "mind_rune", "quantity": 1}
 
 
+def publish_npc(world, npc):
+    files = [{"path": "npcs.json", "text": json.dumps([npc])}]
+    answer = world.admin("content", files=files, overCurrent=True)
+    assert answer["faults"] == []
+    return answer["version"]
+
+
+def test_the_editor_keeps_both_its_draft_and_another_operators_edit(visit, world):
+    def cow():
+        return next(npc for npc in world.get("/v1/content")["npcs"] if npc["id"] == "cow")
+
+    editor = visit(world).open("/editor").unlock()
+    editor.press("Cow", "#entries")
+    editor.page.locator("[name='stats.health']").fill("77")
+    editor.page.locator("[name='name']").fill("Our cow")
+    editor.page.get_by_label("Note").fill("ours")
+    editor.sees("Ready to publish")
+    theirs = publish_npc(world, {"id": "cow", "extends": "cow", "name": NPC_NAME, "stats": {"defense": 33}})
+    editor.press("Publish")
+    editor.sees(f"Nothing was changed, since version {theirs} was published meanwhile.")
+    editor.sees(f'cow name is now "{NPC_NAME}".')
+    assert editor.page.locator("[name='stats.defense']").input_value() == "33"
+    wait_until(lambda: cow()["name"] == NPC_NAME, "their edit to be served")
+    editor.sees("Ready to publish")
+    editor.press("Publish")
+    editor.sees(f"Version {theirs + 1} is live.")
+    editor.sees("ours", "#versions")
+    assert (cow()["name"], cow()["stats"]["health"], cow()["stats"]["defense"]) == ("Our cow", 77, 33)
+
+    newest = publish_npc(world, {"id": "cow", "extends": "cow", "name": "Their cow"})
+    editor.press(f"Roll back to version {theirs}")
+    editor.sees(f"Nothing was changed, since version {newest}")
+    editor.sees("Their cow", "#subject")
+    editor.excuse("status of 409")
+
+
+def test_the_editor_gives_no_new_entry_a_taken_id_and_forgets_an_undone_edit(visit, world):
+    editor = visit(world).open("/editor").unlock()
+    editor.press("Post", "#entries")
+    identity = editor.page.locator("[name='id']")
+    identity.fill("wolf")
+    editor.sees("another entry has this id", "[data-path='id']")
+    assert editor.button("Publish").is_disabled()
+    identity.fill("post")
+    editor.sees("Nothing has been edited.")
+
+
 def test_markup_in_chat_and_names_stays_text(visit, world):
     player = visit(world).register()
     player.teleport(1010, 1080)
@@ -389,6 +499,9 @@ def test_markup_in_chat_and_names_stays_text(visit, world):
     player.sees_drawn(NPC_NAME)
     player.press(f"Examine {ITEM_NAME}")
     player.sees(ITEM_NAME, "#log")
+    player.click_place(1010, 1082, button="right")
+    player.page.get_by_label("Say").focus()
+    player.page.locator("#menu").wait_for(state="hidden")
     player.click_place(1010, 1082, button="right")
     player.press(f"Talk {NPC_NAME}", "#menu")
     player.sees(NPC_NAME, "#window")
@@ -425,24 +538,50 @@ def test_the_console_shows_the_world(visit, new_stack):
         console.page.locator("#map").click(position=post, force=True)
     console.sees("from 1056, 1010", "#chosen")
     console.sees(player.name, "#chosen")
+
+    with world.held_down("duel"):
+        console.sees("Not heard from", "#services .service:has-text('duel')")
+    world.wait_ready()
+    with world.held_down("store"):
+        console.open("/console").sees("Out of date", "#desk")
     console.page.goto("about:blank")
+    console.excuse(OUTAGE)
 
 
 def test_a_player_reconnects_after_the_gateway_dies_but_not_after_being_replaced(visit, world):
     player = visit(world).register()
     with world.held_down("gateway"):
         player.sees("Reconnecting…")
+        player.page.get_by_label("Say").fill("still here")
+        player.page.keyboard.press("Enter")
+        player.sees("You are not connected.", "#log")
+        assert player.page.get_by_label("Say").input_value() == "still here"
     player.page.locator("#trouble").wait_for(state="hidden")
     player.press("Equip Shortbow")
     wait_until(lambda: player.me["equipment"], "a command on the new connection")
-    # The browser itself logs each attempt that finds no server.
-    player.errors[:] = [
-        error for error in player.errors if not re.search("WebSocket connection|net::ERR_", error)
-    ]
+    player.excuse(OUTAGE)
     world.socket(player.name)
     player.sees("Another connection has taken over this account.")
     player.press("Go on as before")
     player.sees(player.name, "#vitals")
+
+
+def test_a_player_who_cannot_enter_is_told_why_and_can_log_out(visit, world):
+    player = visit(world).register().open("/play?world=7")
+    player.sees(re.compile(r"^There is no world 7.*\. Reconnecting…$"))
+    player.press("Log out")
+    player.sees("You have logged out.")
+    assert player.page.evaluate("localStorage.length") == 0
+
+
+def test_a_restart_of_the_world_is_told_and_clears_the_targets(visit, world):
+    player = visit(world).register()
+    player.teleport(1060, 1010)
+    player.click_place(1064, 1010, modifiers=["Shift"])
+    assert player.target(2)
+    world.kill("tick")
+    player.sees("The world has restarted.", "#log")
+    assert not player.target(2)
 
 
 def test_pages_forbid_what_is_not_their_own(world):
@@ -456,3 +595,105 @@ def test_pages_forbid_what_is_not_their_own(world):
         assert not re.search(r"innerHTML|outerHTML|insertAdjacentHTML|document\.write", script.read_text()), (
             script
         )
+
+
+# The limits of docs/limits.md
+
+
+def test_the_console_lists_100_players_and_50_events(visit, world):
+    stem = unique_name("c")
+    names = [f"{stem}_{number}" for number in range(101)]
+    tokens = world.admin("accounts", names=names)["tokens"]
+
+    def enter(token):
+        return world.http("GET", "/v1/me", token=token).ok()
+
+    def give(quantity):
+        world.admin("give", name=names[0], item="relic", quantity=quantity)
+
+    def events():
+        return world.get(f"/v1/admin/audit-events?player={names[0]}&limit=100")["events"]
+
+    def shown(panel):
+        return console.page.locator(f"{panel} tbody tr").all_inner_texts()
+
+    with ThreadPoolExecutor(10) as pool:
+        list(pool.map(enter, tokens[:100]))
+        list(pool.map(give, range(1, 51 - len(events()))))
+    console = visit(world).open("/console").unlock()
+    console.page.get_by_label("Find a player").fill(stem)
+    console.page.get_by_label("Events of one player").fill(names[0])
+
+    def shows_the_newest_events(stored):
+        wanted = [event["details"] for event in events()]
+        assert len(wanted) == stored
+        wait_until(lambda: console.page.locator("#audit code").all_text_contents() == wanted[:50], "events")
+
+    wait_until(lambda: len(shown("#players")) == 100 and not console.page.locator("#players small").count())
+    shows_the_newest_events(stored=50)
+    enter(tokens[100])
+    give(777)
+    console.sees("100 of 101 are shown.")
+    assert len(shown("#players")) == 100
+    shows_the_newest_events(stored=51)
+    console.page.get_by_label("Find a player").fill(names[100].upper())
+    console.sees(names[100], "#players")
+
+
+def test_the_sight_overlay_reaches_8_tiles(visit, world):
+    console = visit(world).open("/console").unlock()
+    console.page.evaluate(
+        """async () => {
+          const { OVERLAYS } = await import("/src/console/overlays.js");
+          OVERLAYS.Sight = (_, { sight }) => { window.shaded = sight.map(({ x, z }) => [x, z]); };
+        }"""
+    )
+    console.sees("Drag to move.")
+    console.page.get_by_label("Sight").press("Space")
+    console.page.locator("#map").press("Enter")
+    console.page.get_by_label("Sight").press("Space")
+    shaded = console.until("window.shaded?.length >= 17 * 17 && shaded")
+    assert sorted(shaded) == [[x, z] for x in range(-8, 9) for z in range(-8, 9)]
+
+
+def test_a_log_keeps_100_lines(visit, world):
+    script = """async () => {
+      const { appendLine, el } = await import("/src/ui/dom.js");
+      const log = el("div");
+      return Array.from({ length: 101 }, (_, i) => {
+        appendLine(log, el("p", {}, i + 1));
+        return [log.childElementCount, log.firstChild.textContent, log.lastChild.textContent];
+      }).slice(-2);
+    }"""
+    assert visit(world).open("/console").page.evaluate(script) == [[100, "1", "100"], [100, "2", "101"]]
+
+
+@pytest.mark.parametrize(("tick_ms", "silence_ms"), [(600, 15000), (4000, 20000)])
+def test_a_silent_websocket_is_replaced(visit, world, tick_ms, silence_ms):
+    page = visit(world).open("/console").page
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)
+    page.evaluate(
+        """async (tickMs) => {
+          const { Connection } = await import("/src/net/connection.js");
+          window.sockets = [];
+          window.WebSocket = class {
+            closed = false;
+            constructor() { sockets.push(this); }
+            close() { this.closed = true; }
+          };
+          new Connection("", { update() {}, status() {} });
+          window.hear = () => sockets[0].onmessage({ data: JSON.stringify({ tickMs, results: [] }) });
+        }""",
+        tick_ms,
+    )
+
+    def closed_after(ms):
+        page.clock.run_for(ms)
+        return page.evaluate("sockets.map(({ closed }) => closed)")
+
+    for _ in range(2):
+        page.evaluate("hear()")
+        assert closed_after(silence_ms - 1) == [False]
+    assert closed_after(1) == [True]
+    assert closed_after(375) == [True, False]

@@ -8,6 +8,7 @@ type WornStack = Stack & { slot: string };
 type Refusal = { code: string; message: string };
 type Command = Record<string, object>;
 type CommandResult = { id: number; ok: boolean; error?: Refusal };
+type Sighting = Tile & { inSight: boolean };
 type Zone = Tile & { flags: string };
 
 interface Entity extends Tile {
@@ -42,7 +43,7 @@ interface GameEvent {
   ate?: { entityId: number; item: string; healed: number };
   respawned?: { entityId: number };
   corpseLoot?: { corpseId: number; items: Stack[] };
-  corpseEmpty?: { corpseId: number };
+  corpseEmpty?: { corpseId: number; playerId: number };
   teleported?: { entityId: number; position: Tile; quiet: boolean };
   notice?: Refusal;
   duel?: { id: number; phase: string; winner: string; reason: string };
@@ -145,15 +146,18 @@ interface Frame {
   events: GameEvent[];
 }
 
-interface Update extends Frame {
-  tick: number;
+interface StreamState extends Frame {
+  epoch: number;
   tickMs: number;
+  contentVersion: number;
+  duel?: Duel;
+}
+
+interface Update extends StreamState {
   self?: Self;
   results: CommandResult[];
-  duel?: Duel;
   duels: Duel[];
-  paused: boolean;
-  contentVersion: number;
+  paused?: boolean;
   error?: Refusal;
 }
 

@@ -19,7 +19,7 @@ export const STONE = "#8b877f";
 export const SHADE = "#15110f";
 
 /** @type {Record<string, string>} */
-export const ELEMENTS = { air: "#cfeeff", water: "#3d9bff", earth: "#79c33c", fire: "#ff6a1f" };
+const ELEMENTS = { air: "#cfeeff", water: "#3d9bff", earth: "#79c33c", fire: "#ff6a1f" };
 /** @param {string | undefined} element */
 export const elementColour = (element) => match(ELEMENT_WORDS, element ?? "") ?? "#c58cff";
 

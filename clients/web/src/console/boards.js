@@ -1,46 +1,55 @@
 // The console's tables and its plot. Each function fetches what one panel shows, and shows it.
 import { button, byId, canvasById, el, inputById, show, table } from "../ui/dom.js";
+import { figure } from "../ui/gauges.js";
 import { drawPlot } from "../ui/plot.js";
 import { listOf, titleOf } from "../ui/words.js";
 
 /**
  * @typedef {object} Desk
- * @property {import("../net/operator.js").Operator} operator
+ * @property {import("../ui/operator.js").Operator} operator
  * @property {import("../net/content.js").Content} content
  * @property {(what: string, key?: string) => ReturnType<Desk["operator"]["get"]>} inspect Asks the chosen world.
  * @property {(place: Tile) => void} locate Moves the map.
  */
 
 const MOST_PLAYERS = 100;
+const MOST_EVENTS = 50;
+const ROLES = ["duel", "gateway", "postgres", "store", "tick", "world"];
 
-/** @param {string} time */
-const timeOf = (time) => new Date(time).toLocaleTimeString();
+/** With the date, unless that is today. @param {string} text */
+function timeOf(text) {
+  const time = new Date(text);
+  return time.toDateString() === new Date().toDateString()
+    ? time.toLocaleTimeString()
+    : time.toLocaleString();
+}
 
 /** @type {(desk: Desk, place: Tile | undefined) => HTMLElement | undefined} */
 const placeLink = (desk, place) =>
   place &&
   button(`${place.x}, ${place.z}`, () => desk.locate(place), { class: "link", title: "Show on the map" });
 
+/** The role of each instance that has been listed. The server lists only those that are running. @type {Map<string, string>} */
+const known = new Map();
+
 /** @param {Desk} desk */
 export async function showServices({ operator }) {
   /** @type {{services: {name: string, instance: string, ready: boolean, waitingFor: string, version: string}[]}} */
   const { services } = await operator.get("services");
-  show(byId("services"), services, () =>
-    services
-      .toSorted((a, b) => a.instance.localeCompare(b.instance))
-      .map(({ instance, ready, waitingFor, version }) =>
-        el(
-          "div",
-          { class: "service" },
-          el("strong", {}, instance),
-          el(
-            "span",
-            { class: ready ? "good" : "error" },
-            ready ? "● Ready" : `○ Waiting for ${waitingFor || "itself"}`,
-          ),
-          el("small", {}, version),
-        ),
-      ),
+  for (const { instance, name } of services) known.set(instance, name);
+  const expected = [...known.keys(), ...ROLES.filter((role) => ![...known.values()].includes(role))].sort();
+  show(byId("services"), [expected, services], () =>
+    expected.map((instance) => {
+      const service = services.find((each) => each.instance === instance);
+      const trouble = service ? `○ Waiting for ${service.waitingFor || "itself"}` : "✕ Not heard from";
+      return el(
+        "div",
+        { class: "service" },
+        el("strong", {}, instance),
+        service?.ready ? el("span", { class: "good" }, "● Ready") : el("span", { class: "error" }, trouble),
+        el("small", {}, service?.version),
+      );
+    }),
   );
 }
 
@@ -62,11 +71,7 @@ export async function showTimings(desk) {
     Players: world.players,
     NPCs: world.npcs,
   };
-  show(byId("timings"), figures, () =>
-    Object.entries(figures).map(([name, value]) =>
-      el("div", {}, el("strong", {}, value), el("small", {}, name)),
-    ),
-  );
+  show(byId("timings"), figures, () => Object.entries(figures).map(([name, value]) => figure(name, value)));
   drawPlot(canvasById("plot"), {
     lines: [{ values, colour: "#e2b85c" }],
     top: 2 ** Math.ceil(Math.log2(worst || 1)),
@@ -76,11 +81,11 @@ export async function showTimings(desk) {
 
 /** @param {Desk} desk */
 export async function showPlayers(desk) {
+  const wanted = inputById("player-filter").value.trim();
   /** @type {{total: number, players: (Tile & {name: string, stage: string, hp?: number, maxHp: number, combatLevel: number, duel: number, dead: boolean, inCombat: boolean})[]}} */
-  const { total, players } = await desk.inspect("players");
-  const wanted = inputById("player-filter").value.toLowerCase();
-  const listed = players.filter(({ name }) => name.toLowerCase().includes(wanted)).slice(0, MOST_PLAYERS);
-  show(byId("players"), [total, listed], () => {
+  const { total, players } = await desk.inspect("players", wanted);
+  const listed = players.slice(0, MOST_PLAYERS);
+  show(byId("players"), [total, listed, wanted], () => {
     const rows = listed.map((player) => {
       const doing = player.dead
         ? "Dead"
@@ -94,7 +99,11 @@ export async function showPlayers(desk) {
         : [player.name, player.combatLevel, `${player.hp}/${player.maxHp}`, placeLink(desk, player), doing];
     });
     return [
-      table(["Name", "Level", "Health", "Place", "State"], rows, "Nobody is here."),
+      table(
+        ["Name", "Level", "Health", "Place", "State"],
+        rows,
+        wanted ? "Nobody here has such a name." : "Nobody is here.",
+      ),
       total > listed.length && el("small", {}, `${listed.length} of ${total} are shown.`),
     ];
   });
@@ -120,7 +129,7 @@ export async function showLocks(desk) {
 export async function showAudit({ operator }) {
   /** @type {{events: {at: string, action: string, player: string, success: boolean, details: string}[]}} */
   const { events } = await operator.get("audit-events", {
-    limit: 50,
+    limit: MOST_EVENTS,
     player: inputById("audit-filter").value.trim(),
   });
   show(byId("audit"), events, () => {

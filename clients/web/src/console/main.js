@@ -1,8 +1,8 @@
 // The operator's console: asks for each panel again and again while the tab is shown.
 import { get, messageOf, pause } from "../net/api.js";
 import { Content } from "../net/content.js";
-import { unlock } from "../net/operator.js";
 import { byId, el, inputById, report, show } from "../ui/dom.js";
+import { unlock } from "../ui/operator.js";
 import { showAudit, showLocks, showPlayers, showServices, showTimings } from "./boards.js";
 import { WorldMap } from "./map.js";
 
@@ -29,7 +29,10 @@ async function showWorlds() {
   /** @type {{worlds: {id: number}[]}} */
   const { worlds } = await get("/v1/worlds");
   const ids = worlds.map(({ id }) => id);
-  show(byId("world"), ids, () => ids.map((id) => el("option", { value: id }, `World ${id}`)));
+  const chosen = Number(inputById("world").value);
+  show(byId("world"), ids, () =>
+    ids.map((id) => el("option", { value: id, selected: id === chosen }, `World ${id}`)),
+  );
 }
 
 /** One panel's failure is shown in that panel, and leaves the others running. @type {(id: string, load: (desk: import("./boards.js").Desk) => Promise<unknown>, gapMs: number) => Promise<void>} */

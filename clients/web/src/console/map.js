@@ -5,7 +5,7 @@ import { penOf } from "../art/paint.js";
 import { get, messageOf } from "../net/api.js";
 import { centreOf } from "../scene/actor.js";
 import { DOT_COLOURS, drawChart, placeOnChart } from "../scene/chart.js";
-import { eachTile } from "../scene/land.js";
+import { middleOf } from "../scene/land.js";
 import { dab } from "../scene/surfaces.js";
 import { byId, canvasById, el, fill, inputById, report, show, table } from "../ui/dom.js";
 import { ARROWS } from "../ui/keys.js";
@@ -22,10 +22,17 @@ export class WorldMap {
   #chosen = 0;
   /** @type {Inspected[]} */
   #entities = [];
-  /** @type {(Tile & {inSight: boolean})[]} */
+  /** The chosen tile. @type {Tile | undefined} */
+  #eye;
+  /** @type {Sighting[]} */
   #sight = [];
   #switches = Object.keys(OVERLAYS).map((name) =>
-    el("input", { type: "checkbox", name, checked: true, change: () => this.draw() }),
+    el("input", {
+      type: "checkbox",
+      name,
+      checked: true,
+      change: () => (name === "Sight" ? this.#survey() : this.draw()),
+    }),
   );
 
   /** @param {import("./boards.js").Desk} desk */
@@ -45,7 +52,7 @@ export class WorldMap {
     );
     chooser.onchange = () => {
       const bounds = chooser.value && areas[Number(chooser.value)].bounds;
-      if (bounds) this.moveTo({ x: (bounds.minX + bounds.maxX) / 2, z: (bounds.minZ + bounds.maxZ) / 2 });
+      if (bounds) this.moveTo(middleOf(bounds));
     };
     byId("zoom-in").onclick = () => this.#zoom(2);
     byId("zoom-out").onclick = () => this.#zoom(-2);
@@ -119,34 +126,34 @@ export class WorldMap {
     };
   }
 
-  /** Picks the nearest entity, and asks the server what can be seen from the tile. @param {Tile} place */
-  async #choose(place) {
+  /** Picks the tile, and the entity that is nearest to it. @param {Tile} place */
+  #choose(place) {
     const away = (/** @type {Entity} */ entity) =>
       Math.hypot(centreOf(entity).x - place.x, centreOf(entity).z - place.z);
     this.#chosen =
       this.#entities.filter((entity) => away(entity) < 2).sort((a, b) => away(a) - away(b))[0]?.id ?? 0;
-    const [fromX, fromZ] = [Math.round(place.x), Math.round(place.z)];
-    /** @type {(Tile & {inSight: boolean})[]} */
+    this.#eye = { x: Math.round(place.x), z: Math.round(place.z) };
+    this.#survey();
+  }
+
+  /** Draws the map, and again once the server has said what can be seen from the chosen tile. */
+  async #survey() {
+    /** @type {Sighting[]} */
     const sight = [];
     this.#sight = sight;
     this.draw();
-    if (!this.#switches.some(({ name, checked }) => name === "Sight" && checked)) return;
+    if (!this.#eye || !this.#switches.some(({ name, checked }) => name === "Sight" && checked)) return;
+    const { x: fromX, z: fromZ } = this.#eye;
+    /** @type {(x: number, z: number) => Promise<Sighting>} */
+    const look = async (x, z) => ({ x, z, ...(await get("/v1/sight", { fromX, fromZ, toX: x, toZ: z })) });
+    const columns = Array.from({ length: SIGHT_TILES * 2 + 1 }, (_, i) => fromX - SIGHT_TILES + i);
     try {
-      for (let row = fromZ + SIGHT_TILES; row >= fromZ - SIGHT_TILES && this.#sight === sight; row--) {
-        /** @type {Promise<unknown>[]} */
-        const asked = [];
-        eachTile({ minX: fromX - SIGHT_TILES, maxX: fromX + SIGHT_TILES, minZ: row, maxZ: row }, (x, z) => {
-          asked.push(
-            get("/v1/sight", { fromX, fromZ, toX: x, toZ: z }).then(({ inSight }) =>
-              sight.push({ x, z, inSight }),
-            ),
-          );
-        });
-        await Promise.all(asked);
-      }
+      for (let z = fromZ + SIGHT_TILES; z >= fromZ - SIGHT_TILES && this.#sight === sight; z--)
+        sight.push(...(await Promise.all(columns.map((x) => look(x, z)))));
+      report("");
       this.draw();
     } catch (error) {
-      report(messageOf(error));
+      report(`Sight cannot be shown. ${messageOf(error)}`);
     }
   }
 }

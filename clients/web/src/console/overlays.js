@@ -10,7 +10,7 @@ import { eachTile, FLAGS } from "../scene/land.js";
  * @property {Bounds} view
  * @property {Inspected[]} entities
  * @property {Inspected | undefined} chosen
- * @property {(Tile & {inSight: boolean})[]} sight
+ * @property {Sighting[]} sight
  */
 
 /** @type {(pen: Pen, from: Tile, to: Tile, colour: string, width: number) => void} */

@@ -1,29 +1,29 @@
 // Calls the gateway's HTTP routes.
+import { sentenceOf } from "../ui/words.js";
 
 export class ApiError extends Error {
-  /** @param {Refusal} refusal @param {number} status 0 if there was no answer. */
-  constructor({ code, message }, status) {
-    super(message);
+  /** @param {Refusal} refusal */
+  constructor({ code, message }) {
+    super(sentenceOf(message));
     this.code = code;
-    this.status = status;
   }
 }
 
 const PATIENCE_MS = 130_000;
+const RETRY_MS = 2000;
 
 /** @param {string} url @param {RequestInit} options @param {string} [token] */
 async function call(url, options, token) {
   const headers = token ? { Authorization: `Bearer ${token}` } : undefined;
   const response = await fetch(url, { ...options, headers, signal: AbortSignal.timeout(PATIENCE_MS) }).catch(
     () => {
-      throw new ApiError({ code: "unreachable", message: "The server cannot be reached." }, 0);
+      throw new ApiError({ code: "unreachable", message: "The server cannot be reached." });
     },
   );
   const body = await response.json().catch(() => undefined);
   if (response.ok && body) return { body, version: Number(response.headers.get("X-Content-Version")) };
   throw new ApiError(
     body?.error ?? { code: "bad_answer", message: `The server answered ${response.status}.` },
-    response.status,
   );
 }
 
@@ -47,3 +47,17 @@ export const messageOf = (error) => (error instanceof Error ? error.message : St
 
 /** @param {number} ms */
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** Tries for as long as the server takes to come up. @type {<T>(load: () => Promise<T>, report: (trouble: string) => void) => Promise<T>} */
+export async function persist(load, report) {
+  for (;;) {
+    try {
+      const loaded = await load();
+      report("");
+      return loaded;
+    } catch (error) {
+      report(`${messageOf(error)} Trying again…`);
+      await pause(RETRY_MS);
+    }
+  }
+}

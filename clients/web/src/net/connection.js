@@ -1,4 +1,6 @@
 // A WebSocket to the world that comes back by itself.
+import { sentenceOf } from "../ui/words.js";
+import { openStream } from "./stream.js";
 
 /** Refusals after which trying again would be of no use, or would fight another window for the account. */
 const FINAL = new Set(["bad_token", "banned", "replaced", "kicked", "logged_out", "damaged_character"]);
@@ -16,9 +18,12 @@ const SILENCE_MS = 15_000;
  * @property {() => void} [opened] The first update of each connection has come.
  */
 
+/** @type {(refusal: Refusal) => Refusal} */
+const worded = ({ code, message }) => ({ code, message: sentenceOf(message) });
+
 export class Connection {
-  /** @type {WebSocket | undefined} */
-  #socket;
+  /** @type {WebSocket | EventSource | undefined} */
+  #source;
   #live = false;
   #retryMs = FIRST_RETRY_MS;
   #watchdog = 0;
@@ -31,32 +36,46 @@ export class Connection {
     this.#open();
   }
 
-  /** A command is not kept for later: by then the player may want something else. @param {Command} command */
+  /** Whether it was sent. It is not kept for later: by then the player may want something else. @param {Command} command */
   send(command) {
-    if (this.#live) this.#socket?.send(JSON.stringify(command));
-    else this.listener.refused?.({ code: "offline", message: "You are not connected." });
+    if (this.#live && this.#source instanceof WebSocket) {
+      this.#source.send(JSON.stringify(command));
+      return true;
+    }
+    this.listener.refused?.({ code: "offline", message: "You are not connected." });
+    return false;
   }
 
   #open() {
     const socket = new WebSocket(`${location.origin.replace("http", "ws")}/v1/ws`, "tickstone.v1.json");
     /** @type {Refusal | undefined} */
     let refusal;
-    this.#socket = socket;
+    this.#source = socket;
     this.#watch();
     socket.onopen = () => socket.send(JSON.stringify({ hello: this.hello }));
     socket.onclose = () => this.#lost(refusal);
     socket.onmessage = ({ data }) => {
       /** @type {Update} */
       const update = JSON.parse(data);
-      refusal = update.error;
+      refusal = update.error && worded(update.error);
       if (!refusal) this.#receive(update);
       else if (this.#live && !FINAL.has(refusal.code)) this.listener.refused?.(refusal);
     };
   }
 
+  /** A gateway that delays its spectators gives them the event stream alone. */
+  #openDelayed() {
+    this.#source = openStream(
+      this.hello.world,
+      (update) => this.#receive(update),
+      () => this.#lost(undefined),
+    );
+    this.#watch();
+  }
+
   /** @param {Update} update */
   #receive(update) {
-    for (const { error } of update.results) if (error) this.listener.refused?.(error);
+    for (const { error } of update.results) if (error) this.listener.refused?.(worded(error));
     // The gateway's own refusals come between ticks, with nothing else in them.
     if (!update.tickMs) return;
     this.#tickMs = update.tickMs;
@@ -78,8 +97,12 @@ export class Connection {
   /** @param {Refusal | undefined} refusal */
   #lost(refusal) {
     clearTimeout(this.#watchdog);
-    if (this.#socket) Object.assign(this.#socket, { onclose: null, onmessage: null }).close();
+    if (this.#source) Object.assign(this.#source, { onclose: null, onmessage: null }).close();
     this.#live = false;
+    if (refusal?.code === "forbidden" && !this.hello.token) {
+      this.#openDelayed();
+      return;
+    }
     if (refusal && FINAL.has(refusal.code)) {
       this.listener.ended?.(refusal);
       return;

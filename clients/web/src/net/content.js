@@ -1,6 +1,6 @@
 // The game's content, by id, kept as new as the world's.
 import { Land } from "../scene/land.js";
-import { getVersioned, messageOf, pause } from "./api.js";
+import { getVersioned, pause, persist } from "./api.js";
 
 const RETRY_MS = 2000;
 
@@ -34,16 +34,7 @@ export class Content {
 
   /** Waits for as long as the server takes to come up. @param {(trouble: string) => void} report */
   static async load(report) {
-    for (;;) {
-      try {
-        const content = new Content(await getVersioned("/v1/content"));
-        report("");
-        return content;
-      } catch (error) {
-        report(`${messageOf(error)} Trying again…`);
-        await pause(RETRY_MS);
-      }
-    }
+    return new Content(await persist(() => getVersioned("/v1/content"), report));
   }
 
   get bundle() {

@@ -1,14 +1,12 @@
 // The panels of attack styles, spells, prayers and skills.
 import { elementColour } from "../art/palette.js";
 import { button, el } from "../ui/dom.js";
+import { figure } from "../ui/gauges.js";
 import { glyph } from "../ui/icons.js";
 import { listOf, titleOf } from "../ui/words.js";
 
 /** @type {(self: Self, skill: string) => number} */
 const levelOf = (self, skill) => self.skills.find((each) => each.skill === skill)?.level ?? 0;
-
-/** @type {(name: string, value: string | number) => HTMLElement} */
-const figure = (name, value) => el("div", {}, el("strong", {}, value), el("small", {}, name));
 
 /** @type {(entry: Spell | Prayer, sign: string, locked: boolean, on: boolean, click: () => void) => HTMLElement} */
 const power = ({ id, name, level }, sign, locked, on, click) =>

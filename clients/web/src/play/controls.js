@@ -27,7 +27,10 @@ export class Controls {
       (event) => this.self && this.#press(this.self, event) && event.preventDefault(),
     );
     canvas.addEventListener("wheel", (event) => this.#zoomBy(-event.deltaY / 800), { passive: true });
-    canvas.addEventListener("focus", () => fill(byId("menu")));
+    for (const type of ["pointerdown", "focusin"])
+      addEventListener(type, ({ target }) => {
+        if (!(target instanceof Node && byId("menu").contains(target))) fill(byId("menu"));
+      });
     byId("menu").addEventListener("keydown", (event) => event.key === "Escape" && canvas.focus());
   }
 

@@ -66,7 +66,6 @@ export class Dock {
           self.claims,
           Object.keys(self.session ?? {}),
           isStaking(game),
-          game.amount,
           inventory.mode,
           inventory.lifted,
         ],

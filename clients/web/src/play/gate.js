@@ -13,6 +13,7 @@ export function signIn() {
   byId("gate").hidden = false;
   byId("gate-error").textContent = reason;
   byId("resume").hidden = !token;
+  byId(token ? "resume" : "name").focus();
   return new Promise((resolve) => {
     const enter = (/** @type {string} */ given) => {
       localStorage.setItem(KEY, given);

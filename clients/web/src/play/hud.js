@@ -1,9 +1,9 @@
-// What is always over the world: vitals, challenges, the chat log and the death screen.
+// What is always over the world: vitals, challenges and the chat log.
 import { lookOf } from "../art/looks.js";
-import { button, byId, el, fill, show } from "../ui/dom.js";
+import { button, byId, el, show } from "../ui/dom.js";
+import { meter } from "../ui/gauges.js";
 import { portrait } from "../ui/icons.js";
-import { phaseOf, titleOf, verdictOf } from "../ui/words.js";
-import { meter } from "./targets.js";
+import { phaseOf, sentenceOf, titleOf, verdictOf } from "../ui/words.js";
 
 /** @type {(game: Game, self: Self) => void} */
 export function showVitals(game, self) {
@@ -44,33 +44,11 @@ export function showVitals(game, self) {
   );
 }
 
-/** It stays until the player dismisses it. @type {(game: Game, killer: string) => void} */
-export function showDeath(game, killer) {
-  const screen = byId("death");
-  const rise = button(
-    "Carry on",
-    () => {
-      screen.hidden = true;
-      game.stage.canvas.focus();
-    },
-    { class: "primary" },
-  );
-  const cause = killer && killer !== "unknown" ? `Slain by ${killer}. ` : "";
-  fill(
-    screen,
-    el("h2", {}, "You have died"),
-    el("p", {}, `${cause}What you dropped lies where you fell, and the minimap marks the place.`),
-    rise,
-  );
-  screen.hidden = false;
-  rise.focus({ preventScroll: true });
-}
-
 /** Puts an event into the chat log, or over the player's head. @type {(game: Game, self: Self, event: GameEvent) => void} */
 export function announce(game, self, { chat, notice, levelUp, xpGained, duel }) {
   const { scene } = game.stage;
   if (chat) game.tell(`${chat.name}: ${chat.text}`, "said");
-  if (notice) game.tell(notice.message, "error");
+  if (notice) game.tell(sentenceOf(notice.message), "error");
   if (levelUp?.entityId === self.id)
     game.tell(
       `Your ${titleOf(levelUp.skill, "SKILL_").toLowerCase()} level is now ${levelUp.level}.`,
@@ -81,5 +59,5 @@ export function announce(game, self, { chat, notice, levelUp, xpGained, duel }) 
       text: `+${xpGained.amount} ${titleOf(xpGained.skill, "SKILL_")}`,
     });
   if (duel?.reason && duel.phase === "DUEL_PHASE_RESULT" && duel.id === game.duel?.id)
-    game.tell(`${verdictOf(duel).headline} ${verdictOf(duel).how}.`, "good");
+    game.tell(`${verdictOf(duel).whole}.`, "good");
 }

@@ -34,11 +34,16 @@ function looking(game, item) {
 function using(game, self, item) {
   /** @type {(name: string, command: Command) => Action} */
   const sending = (name, command) => ({ name, run: () => game.send(command) });
-  const quantity = Math.min(game.amount, countOf(self.inventory, item));
+  /** @type {(name: string, command: string) => Action} */
+  const trading = (name, command) => ({
+    name,
+    run: () =>
+      game.send({ [command]: { item, quantity: Math.min(game.amount, countOf(self.inventory, item)) } }),
+  });
   const { healAmount, equipSlot, prayerXp } = game.content.item(item);
   if (isStaking(game)) return { name: "Stake", run: () => changeStake(game, self, item, game.amount) };
-  if (self.session?.bank) return sending("Deposit", { deposit: { item, quantity } });
-  if (self.session?.store) return sending("Sell", { sell: { item, quantity } });
+  if (self.session?.bank) return trading("Deposit", "deposit");
+  if (self.session?.store) return trading("Sell", "sell");
   if (healAmount) return sending("Eat", { eat: { item } });
   if (equipSlot) return sending("Equip", { equip: { item } });
   return prayerXp ? sending("Bury", { bury: { item } }) : looking(game, item);

@@ -1,25 +1,23 @@
 // The play page: signs in, then keeps the world and the panels up with each update.
 import { clamp } from "../art/maths.js";
+import { castDuel, frameDuel } from "../duel/director.js";
+import { herald } from "../duel/herald.js";
+import { Scoreboard } from "../duel/scoreboard.js";
 import { Connection } from "../net/connection.js";
 import { Content } from "../net/content.js";
 import { placeOnChart } from "../scene/chart.js";
 import { Stage } from "../scene/stage.js";
-import { appendLine, byId, canvasById, el, inputById, report } from "../ui/dom.js";
-import { castDuel, frameDuel } from "../watch/director.js";
-import { herald } from "../watch/herald.js";
-import { Scoreboard } from "../watch/scoreboard.js";
-import { distance } from "./actions.js";
+import { appendLine, byId, canvasById, el, fill, inputById, report } from "../ui/dom.js";
 import { Controls } from "./controls.js";
+import { Deaths } from "./death.js";
 import { Dock } from "./dock.js";
 import { leave, signIn } from "./gate.js";
-import { announce, showDeath, showVitals } from "./hud.js";
+import { announce, showVitals } from "./hud.js";
 import { drawMinimap } from "./minimap.js";
 import { Targets } from "./targets.js";
 import { showWindow } from "./windows.js";
 
 const ARENA_PHASES = /ANNOUNCEMENT|COUNTDOWN|FIGHTING|RESULT/;
-/** The grave's window closes when the player has walked this far from it. */
-const GRAVE_TILES = 4;
 
 const content = await Content.load(report);
 export const stage = new Stage(canvasById("stage"), content);
@@ -30,8 +28,7 @@ let connection;
 let self;
 /** @type {Duel | undefined} Only while it is in an arena. */
 let fight;
-/** @type {Tile | undefined} */
-let deathPlace;
+let epoch = 0;
 /** A refusal puts back whatever the player had changed in the window. */
 let refusals = 0;
 
@@ -40,8 +37,11 @@ const game = {
   content,
   stage,
   amount: 1,
-  send: (command) => connection?.send(command),
-  tell: (text, kind) => appendLine(byId("log"), el("p", { class: kind }, text)),
+  send: (command) => connection?.send(command) ?? false,
+  tell(text, kind) {
+    appendLine(byId("log"), el("p", { class: kind }, text));
+    if (kind !== "said") fill(byId("toast"), el("p", { class: kind }, text));
+  },
   refresh() {
     if (!self) return;
     castDuel(stage, fight);
@@ -53,36 +53,27 @@ const game = {
 };
 const targets = new Targets(game);
 const controls = new Controls(game, targets);
+const deaths = new Deaths(game);
 const dock = new Dock(game);
 const scoreboard = new Scoreboard(byId("scoreboard"), stage.scene);
-
-/** @param {Self} me @param {GameEvent[]} events */
-function followDeath(me, events) {
-  if (me.dead && !self?.dead && !game.duel) {
-    deathPlace = { x: me.x, z: me.z };
-    showDeath(
-      game,
-      events.find(({ entityDeath }) => entityDeath?.entityId === me.id)?.entityDeath?.killedBy ?? "",
-    );
-  }
-  for (const { corpseLoot, corpseEmpty } of events) {
-    if (corpseLoot) game.grave = corpseLoot;
-    if (corpseEmpty) deathPlace = game.grave = undefined;
-  }
-  const grave = game.grave && stage.scene.actors.get(game.grave.corpseId);
-  if (!grave || distance(grave.place, me) > GRAVE_TILES) game.grave = undefined;
-}
 
 /** @param {Update} update */
 function receive(update) {
   if (!update.self) return;
+  if (epoch && update.epoch !== epoch) {
+    // Entity ids now mean other entities.
+    targets.ids = [0, 0];
+    game.grave = undefined;
+    game.tell("The world has restarted. Your last few moves may have been undone.", "error");
+  }
+  epoch = update.epoch;
   if (update.duel?.revision !== game.duel?.revision) game.sentStake = undefined;
   game.duel = update.duel;
   fight = ARENA_PHASES.test(update.duel?.phase ?? "") ? update.duel : undefined;
   content.follow(update.contentVersion);
   stage.scene.tickMs = update.tickMs;
   stage.scene.apply(update);
-  followDeath(update.self, update.events);
+  deaths.update(update.self, update.events);
   for (const event of update.events) announce(game, update.self, event);
   if (!self) {
     document.body.classList.add("entered");
@@ -99,13 +90,16 @@ function receive(update) {
 
 byId("run").onclick = () => game.send({ setRun: { on: !self?.stance.running } });
 byId("forfeit").onclick = () => game.send({ forfeit: {} });
-byId("logout").onclick = () => game.send({ logout: {} });
+byId("logout").onclick = byId("abandon").onclick = () =>
+  game.send({ logout: {} }) || leave({ code: "logged_out", message: "You have logged out." });
+for (const id of ["dock", "chat"])
+  byId(id).onkeydown = (event) => void (event.key === "Escape" && stage.canvas.focus());
 byId("minimap").onclick = (event) => controls.walk(placeOnChart(canvasById("minimap"), event));
 inputById("say").maxLength = content.bundle.rules.items.chatCharacters;
 byId("chat").onsubmit = (event) => {
   event.preventDefault();
   const text = inputById("say").value.trim();
-  if (text) game.send({ chat: { text } });
+  if (text && !game.send({ chat: { text } })) return;
   inputById("say").value = "";
   stage.canvas.focus({ preventScroll: true });
 };
@@ -117,13 +111,16 @@ stage.run((elapsedMs) => {
   if (fight) frameDuel(stage, fight, elapsedMs);
   else
     camera.glide(place, clamp(Math.min(camera.width, camera.height) / 15, 34, 72) * controls.zoom, elapsedMs);
-  if (self) drawMinimap(canvasById("minimap"), game, place, deathPlace);
+  if (self) drawMinimap(canvasById("minimap"), game, place, deaths.place);
 });
 
 signIn().then((token) => {
   connection = new Connection(token, {
     update: receive,
-    status: report,
+    status(trouble) {
+      report(trouble);
+      byId("abandon").hidden = !trouble || Boolean(self);
+    },
     ended: leave,
     refused({ message }) {
       game.tell(message, "error");

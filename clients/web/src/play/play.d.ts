@@ -2,8 +2,9 @@
 interface Game {
   content: import("../net/content.js").Content;
   stage: import("../scene/stage.js").Stage;
-  send(command: Command): void;
-  /** Adds a line to the chat log. */
+  /** False while offline. */
+  send(command: Command): boolean;
+  /** Adds a line to the chat log. A narrow screen also shows it over the world, unless it was said. */
   tell(text: string, kind?: string): void;
   /** Shows the panels again after a choice that the server does not hear of. */
   refresh(): void;

@@ -28,23 +28,27 @@ export function shelf(game, stacks, actionOf, ifEmpty) {
 export const countOf = (stacks, item) =>
   stacks.reduce((sum, stack) => sum + (stack.item === item ? stack.quantity : 0), 0);
 
-/** @param {Game} game */
+/** It changes in place, since a window that was built again would swallow the click that follows typing. @param {Game} game */
 export function amounts(game) {
+  const choices = [1, 5, 10, ALL];
   const choose = (/** @type {number} */ amount) => {
     game.amount = amount;
-    game.refresh();
+    for (const [i, each] of buttons.entries()) each.ariaPressed = String(choices[i] === amount);
   };
-  const choices = [1, 5, 10, ALL];
   const other = el("input", {
     type: "number",
     min: 1,
     placeholder: "Other",
     "aria-label": "Another amount",
     value: choices.includes(game.amount) ? undefined : game.amount,
-    change: () => choose(Math.max(1, Math.floor(other.valueAsNumber) || 1)),
+    input: () => choose(Math.max(1, Math.floor(other.valueAsNumber) || 1)),
   });
   const buttons = choices.map((amount) =>
-    button(amount === ALL ? "All" : amount, () => choose(amount), { "aria-pressed": game.amount === amount }),
+    button(amount === ALL ? "All" : amount, () => {
+      other.value = "";
+      choose(amount);
+    }),
   );
+  choose(game.amount);
   return el("div", { class: "row amounts", role: "group", "aria-label": "Amount" }, buttons, other);
 }

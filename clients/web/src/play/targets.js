@@ -1,5 +1,6 @@
 // The player's first and second target. Only the first is attacked; the second is kept ready.
 import { byId, el, show } from "../ui/dom.js";
+import { meter } from "../ui/gauges.js";
 import { actorsAround, distance, isFoe, nameOf } from "./actions.js";
 
 const COLOURS = ["#ff5a45", "#ffc94a"];
@@ -78,11 +79,3 @@ export class Targets {
     );
   }
 }
-
-/** @type {(value: number, most: number, colour?: string) => HTMLElement} */
-export const meter = (value, most, colour = "#c9402f") =>
-  el(
-    "div",
-    { class: "health", "--share": value / (most || 1), "--side": colour },
-    el("span", {}, `${value} / ${most}`),
-  );

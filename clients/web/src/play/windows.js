@@ -42,10 +42,10 @@ function storeScreen(game, store) {
   const ware = (/** @type {Offer} */ { item, price, stock }) => {
     const definition = game.content.item(item);
     // "All" of an endless stock would be all of one's coins.
-    const quantity = stock > 0 ? Math.min(game.amount, stock) : game.amount === ALL ? 1 : game.amount;
+    const wanted = () => (stock > 0 ? Math.min(game.amount, stock) : game.amount === ALL ? 1 : game.amount);
     const terms = `${price.toLocaleString("en")} gp${stock < 0 ? "" : ` · ${stock} left`}`;
     const face = [itemIcon(definition), el("span", {}, definition.name, el("small", {}, terms))];
-    return button(face, () => game.send({ buy: { item, quantity } }), {
+    return button(face, () => game.send({ buy: { item, quantity: wanted() } }), {
       class: "ware",
       "aria-label": `Buy ${definition.name}, ${terms}`,
       "data-key": item,
@@ -80,7 +80,7 @@ const dialogueScreen = (game, dialogue) => ({
 /** @type {(game: Game, grave: NonNullable<Game["grave"]>) => Screen} */
 const graveScreen = (game, { corpseId: target, items }) => ({
   title: "Your grave",
-  state: items,
+  state: [target, items],
   build: () => [
     shelf(
       game,
@@ -114,11 +114,14 @@ export function showWindow(game, self, salt) {
   if (!screen && element.contains(document.activeElement)) game.stage.canvas.focus();
   const opened = screen && element.hidden;
   element.hidden = !screen;
-  if (!screen) return;
+  if (!screen) {
+    show(element, undefined, () => []);
+    return;
+  }
   const scrolled = element.querySelector(".wares, .shelf")?.scrollTop ?? 0;
   element.ariaLabel = screen.title;
   element.onkeydown = (event) => void (event.key === "Escape" && screen.close?.());
-  const built = show(element, [screen.title, screen.state, game.amount, game.content.version, salt], () => [
+  const built = show(element, [screen.title, screen.state, game.content.version, salt], () => [
     el(
       "header",
       {},

@@ -1,12 +1,13 @@
 // The replay page: one duel with `?duel=ID`, and otherwise the list of them.
+
+import { castDuel, frameDuel, SIDE_COLOURS } from "../duel/director.js";
+import { herald } from "../duel/herald.js";
+import { Scoreboard } from "../duel/scoreboard.js";
 import { get, messageOf } from "../net/api.js";
 import { Content } from "../net/content.js";
 import { Stage } from "../scene/stage.js";
 import { byId, canvasById, inputById, report, show } from "../ui/dom.js";
 import { drawPlot } from "../ui/plot.js";
-import { castDuel, frameDuel, SIDE_COLOURS } from "../watch/director.js";
-import { herald } from "../watch/herald.js";
-import { Scoreboard } from "../watch/scoreboard.js";
 import { showArchive, showRecord } from "./record.js";
 import { Tape } from "./tape.js";
 
@@ -73,6 +74,6 @@ try {
   const path = `/v1/duels/${encodeURIComponent(wanted ?? "")}`;
   if (wanted) start(await get(`${path}/replay`), await get(path));
 } catch (error) {
-  report(`Duel ${wanted} cannot be shown: ${messageOf(error)}`);
+  byId("missing").textContent = `That duel cannot be shown. ${messageOf(error)}`;
 }
 if (byId("viewer").hidden) await showArchive(content.bundle.rules.tickMs);

@@ -35,7 +35,10 @@ export function showRecord(duel, content) {
     ["Commitment, published before the fight", duel.commitment],
     ["Secret, shown after it", duel.secret],
     ...duel.fighters.flatMap(({ name, nonce }) => (nonce ? [[`${name}'s nonce`, nonce]] : [])),
-    ["To run the fight again and check it", `tickstone replay verify duel-${duel.id}.json`],
+    [
+      "To run the fight again and check it",
+      `tickstone replay verify duel-${duel.id}.json --commitment ${duel.commitment}`,
+    ],
   ];
   fill(
     byId("fairness"),
@@ -53,7 +56,9 @@ export function showRecord(duel, content) {
 /** @param {number} tickMs */
 export async function showArchive(tickMs, cursor = "") {
   const more = byId("more");
+  const asked = more.contains(document.activeElement);
   byId("archive").hidden = false;
+  fill(more);
   try {
     /** @type {{duels: Duel[], next: string}} */
     const { duels, next } = await get("/v1/duels", { limit: PAGE_SIZE, cursor });
@@ -62,7 +67,7 @@ export async function showArchive(tickMs, cursor = "") {
         "a",
         { class: "panel bout", href: `/replay?duel=${duel.id}` },
         el("h3", {}, duel.fighters[0].name, el("em", {}, " against "), duel.fighters[1].name),
-        el("span", {}, `${verdictOf(duel).headline} ${verdictOf(duel).how}`),
+        el("span", {}, verdictOf(duel).whole),
         el(
           "small",
           {},
@@ -70,10 +75,11 @@ export async function showArchive(tickMs, cursor = "") {
         ),
       ),
     );
-    byId("bouts").append(...links.filter((_, i) => duels[i].reason !== "cancelled"));
+    byId("bouts").append(...links);
+    if (asked) links[0]?.focus();
     fill(
       more,
-      next && button("Older duels", () => fill(more) ?? showArchive(tickMs, next)),
+      next && button("Older duels", () => showArchive(tickMs, next)),
       !duels.length && !cursor && "No duel has finished yet.",
     );
   } catch (error) {

@@ -10,7 +10,7 @@ const [COSINE, SINE, UPRIGHT] = [Math.cos(YAW), Math.sin(YAW), Math.cos(PITCH)];
 export const flatten = ({ x, z }) => ({ x: x * COSINE + z * SINE, y: (x * SINE - z * COSINE) * TILT });
 
 /** @type {(point: Point) => Tile} */
-export const unflatten = ({ x, y }) => ({
+const unflatten = ({ x, y }) => ({
   x: x * COSINE + (y / TILT) * SINE,
   z: x * SINE - (y / TILT) * COSINE,
 });

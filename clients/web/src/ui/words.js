@@ -10,6 +10,10 @@ export function titleOf(name, prefix = "") {
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
+/** The server's messages begin in lower case, and have no full stop. @param {string} message */
+export const sentenceOf = (message) =>
+  message.charAt(0).toUpperCase() + message.slice(1) + (/[.?!…]$/.test(message) ? "" : ".");
+
 /** @param {Duel} duel */
 export const phaseOf = (duel) => duel.phase.replace("DUEL_PHASE_", "").toLowerCase();
 
@@ -32,14 +36,15 @@ const REASONS = {
   disconnect: "by disconnection",
   time_limit: "at the time limit",
   double_kill: "as both fell",
-  cancelled: "No contest",
+  cancelled: "with no contest",
 };
 
 /** @param {{winner: string, reason: string}} result */
-export const verdictOf = ({ winner, reason }) => ({
-  headline: winner ? `${winner} wins` : reason === "cancelled" ? "Cancelled" : "A draw",
-  how: REASONS[reason] ?? reason,
-});
+export function verdictOf({ winner, reason }) {
+  const headline = winner ? `${winner} wins` : reason === "cancelled" ? "Cancelled" : "A draw";
+  const how = REASONS[reason] ?? reason;
+  return { headline, how, whole: `${headline} ${how}` };
+}
 
 /** @type {(stacks: Stack[], content: import("../net/content.js").Content) => string} */
 export const listOf = (stacks, content) =>

@@ -1,12 +1,13 @@
 // The front page and the stream view: follows the featured duel, or one that the viewer picks.
+
+import { castDuel, frameDuel } from "../duel/director.js";
+import { herald } from "../duel/herald.js";
+import { Scoreboard } from "../duel/scoreboard.js";
 import { Connection } from "../net/connection.js";
 import { Content } from "../net/content.js";
 import { Stage } from "../scene/stage.js";
 import { byId, canvasById, report } from "../ui/dom.js";
 import { commentate } from "./commentary.js";
-import { castDuel, frameDuel } from "./director.js";
-import { herald } from "./herald.js";
-import { Scoreboard } from "./scoreboard.js";
 import { Standings, showArenas } from "./standings.js";
 
 const content = await Content.load(report);

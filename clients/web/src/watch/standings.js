@@ -1,9 +1,10 @@
 // The lists beside the arena: live duels, the leaderboard and recent results.
+
+import { SIDE_COLOURS } from "../duel/director.js";
 import { get } from "../net/api.js";
 import { button, byId, el, show, table } from "../ui/dom.js";
 import { Tabs } from "../ui/tabs.js";
 import { phaseOf, verdictOf } from "../ui/words.js";
-import { SIDE_COLOURS } from "./director.js";
 
 /** @type {Record<string, string>} */
 const PHASES = { announcement: "Up next", countdown: "Starting", fighting: "Live", result: "Over" };
@@ -36,7 +37,7 @@ export function showArenas(duels, watched, watch) {
 }
 
 /** @param {Duel[]} duels */
-export function resultLinks(duels) {
+function resultLinks(duels) {
   if (!duels.length) return [el("p", { class: "empty" }, "No duel has finished yet.")];
   return duels.map((duel) => {
     const names = duel.fighters.map(({ name }) => name);

@@ -1,6 +1,6 @@
 // Asks for the operator's token, keeps it for this tab only, and calls the routes under /v1/admin with it.
-import { byId, inputById } from "../ui/dom.js";
-import { get, messageOf, post } from "./api.js";
+import { get, messageOf, post } from "../net/api.js";
+import { byId, inputById } from "./dom.js";
 
 const KEY = "tickstone.operator";
 
@@ -10,19 +10,27 @@ const KEY = "tickstone.operator";
  * @property {(path: string, body: object) => ReturnType<typeof post>} post
  */
 
+/** @param {string} error */
+function ask(error) {
+  byId("gate").hidden = false;
+  byId("gate-error").textContent = error;
+  byId("token").focus();
+}
+
 /** @returns {Promise<Operator>} */
 export function unlock() {
   return new Promise((resolve) => {
     /** @param {string} token */
     async function attempt(token) {
       try {
-        await get("/v1/admin/services", {}, token);
+        // The gateway answers this by itself, so the pages open while other services are down.
+        await get("/v1/admin/inspect", { service: "gateway" }, token);
       } catch (error) {
-        byId("gate").hidden = false;
-        byId("gate-error").textContent = messageOf(error);
+        ask(messageOf(error));
         return;
       }
       sessionStorage.setItem(KEY, token);
+      inputById("token").value = "";
       byId("gate").hidden = true;
       byId("desk").hidden = false;
       resolve({
@@ -36,6 +44,6 @@ export function unlock() {
     };
     const kept = sessionStorage.getItem(KEY);
     if (kept) attempt(kept);
-    else byId("gate").hidden = false;
+    else ask("");
   });
 }

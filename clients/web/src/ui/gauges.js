@@ -1,0 +1,13 @@
+// Small displays of one number.
+import { el } from "./dom.js";
+
+/** @type {(value: number, most: number, colour?: string) => HTMLElement} */
+export const meter = (value, most, colour = "#c9402f") =>
+  el(
+    "div",
+    { class: "health", "--share": value / (most || 1), "--side": colour },
+    el("span", {}, `${value} / ${most}`),
+  );
+
+/** @type {(name: string, value: string | number) => HTMLElement} */
+export const figure = (name, value) => el("div", {}, el("strong", {}, value), el("small", {}, name));
