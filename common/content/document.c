@@ -1,8 +1,10 @@
 #include "content/document.h"
 
 #include "base/file.h"
+#include "content/document_syntax.h"
 #include "content/document_yaml.h"
 
+#include <ctype.h>
 #include <strings.h>
 #include <utf8proc.h>
 
@@ -75,15 +77,33 @@ bool document_check_json_extent(const char *text, size_t size, problem *why)
     return true;
 }
 
+/* `end` is just after the token that the parser refused. */
+static bool closes_after_comma(const char *text, size_t end)
+{
+    if (end == 0 || (text[end - 1] != ']' && text[end - 1] != '}'))
+        return false;
+    do
+        end--;
+    while (end > 0 && isspace((unsigned char)text[end - 1]));
+    return end > 0 && text[end - 1] == ',';
+}
+
 static json_t *parse_json(const char *text, size_t size, problem *why)
 {
     if (!document_check_json_extent(text, size, why))
         return NULL;
     json_error_t error;
     json_t *root = json_loadb(text, size, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
-    if (!root)
-        problem_set(why, "line %d, column %d: not valid JSON: %s", error.line, error.column, error.text);
-    return root;
+    if (root)
+        return root;
+    syntax_fault fault = {"JSON", (size_t)GREATER(error.line, 1), (size_t)GREATER(error.column, 0),
+                          error.text};
+    if (json_error_code(&error) == json_error_null_character)
+        fault.cause = "text holds a NUL character";
+    else if (closes_after_comma(text, LESSER((size_t)error.position, size)))
+        fault.cause = "remove the comma before this bracket";
+    document_explain_syntax(text, size, fault, why);
+    return NULL;
 }
 
 json_t *document_parse(const void *bytes, size_t size, document_format format, problem *why)

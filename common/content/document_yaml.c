@@ -1,5 +1,7 @@
 #include "content/document_yaml.h"
 
+#include "content/document_syntax.h"
+
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -13,6 +15,8 @@ enum {
 };
 
 typedef struct {
+    const char *text;
+    size_t size;
     yaml_parser_t parser;
     yaml_event_t event;
     json_t *anchors;
@@ -38,9 +42,11 @@ static bool advance(yaml_reader *r)
     if (yaml_parser_parse(&r->parser, &r->event))
         return true;
     const yaml_parser_t *p = &r->parser;
-    return problem_set(r->why, "line %zu, column %zu: not valid YAML: %s%s%s", p->problem_mark.line + 1,
-                       p->problem_mark.column + 1, p->problem ? p->problem : "out of memory",
-                       p->context ? " " : "", p->context ? p->context : "");
+    problem cause;
+    problem_set(&cause, "%s%s%s", p->problem ? p->problem : "out of memory", p->context ? " " : "",
+                p->context ? p->context : "");
+    syntax_fault fault = {"YAML", p->problem_mark.line + 1, p->problem_mark.column + 1, cause.text};
+    return document_explain_syntax(r->text, r->size, fault, r->why);
 }
 
 /* NULL if the text is not a number. */
@@ -207,7 +213,7 @@ static json_t *read_stream(yaml_reader *r)
 
 json_t *document_parse_yaml(const char *text, size_t size, problem *why)
 {
-    yaml_reader r = {.anchors = json_object(), .why = why};
+    yaml_reader r = {.text = text, .size = size, .anchors = json_object(), .why = why};
     if (!yaml_parser_initialize(&r.parser))
         abort();
     yaml_parser_set_input_string(&r.parser, (const unsigned char *)text, size);

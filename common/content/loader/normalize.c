@@ -57,6 +57,11 @@ void field_describe(const field *f, buffer *out)
     }
 }
 
+static bool is_numeral(const char *text)
+{
+    return strpbrk(text, "0123456789") && !text[strspn(text, "0123456789.-")];
+}
+
 static json_t *refuse(loader *l, const field *f, const json_t *value)
 {
     buffer message = {0};
@@ -79,6 +84,8 @@ static json_t *refuse(loader *l, const field *f, const json_t *value)
         text_suggest(&near, f->choices[i]);
     if (near.best)
         buffer_printf(&message, "; did you mean \"%s\"?", near.best);
+    if (text && (f->kind == FIELD_NUMBER || f->kind == FIELD_COORDINATE) && is_numeral(text))
+        buffer_append_text(&message, "; write a number without quotes");
     loader_fault(l, "expected %s", buffer_text(&message));
     buffer_free(&message);
     return json_null();

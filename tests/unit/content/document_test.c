@@ -140,6 +140,22 @@ START_TEST(size_and_count_stop_at_their_limits)
 }
 END_TEST
 
-SUITE("document", every_usual_encoding_gives_the_same_tree, yaml_scalars_get_their_types,
-      yaml_merges_keep_a_mappings_own_keys, a_broken_document_names_its_line, nesting_stops_at_its_limit,
-      aliases_stop_at_their_limit, size_and_count_stop_at_their_limits)
+START_TEST(the_usual_slips_are_named)
+{
+    REFUSED("```yaml\na: 1\n```\n", DOCUMENT_YAML, "remove the Markdown fence");
+    REFUSED("a:\n\tb: 1\n", DOCUMENT_YAML, "indent with spaces");
+    REFUSED("- id:\u00A0x\n  name: y\n", DOCUMENT_YAML, "no-break space");
+    REFUSED("{\n  // mine\n}", DOCUMENT_JSON, "JSON has no comments");
+    REFUSED("{\u201Ca\u201D: 1}", DOCUMENT_JSON, "straight quotes");
+    REFUSED("[1,\n]", DOCUMENT_JSON, "line 2, column 1: not valid JSON: remove the comma");
+    REFUSED("{\"a\": 1, }", DOCUMENT_JSON, "remove the comma");
+    REFUSED("[\"\\u0000\"]", DOCUMENT_JSON, "text holds a NUL character");
+    REFUSED("{\"a\": \"http://b\" \"c\": 1}", DOCUMENT_JSON, "'}' expected");
+    ck_assert_ptr_null(strchr(why.text, ';'));
+    assert_has(faults_of("rules: {death: {graveTicks: '20'}}"), "write a number without quotes");
+}
+END_TEST
+
+SUITE("document", the_usual_slips_are_named, every_usual_encoding_gives_the_same_tree,
+      yaml_scalars_get_their_types, yaml_merges_keep_a_mappings_own_keys, a_broken_document_names_its_line,
+      nesting_stops_at_its_limit, aliases_stop_at_their_limit, size_and_count_stop_at_their_limits)
