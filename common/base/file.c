@@ -1,5 +1,6 @@
 #include "base/file.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,6 +29,20 @@ bool file_read(const char *path, size_t limit_bytes, buffer *out, problem *why)
         ok = problem_set(why, "%s is over the limit of %zu bytes", path, limit_bytes);
     fclose(file);
     return ok;
+}
+
+bool file_read_value(const char *path, size_t limit_bytes, buffer *out, problem *why)
+{
+    static const char MARK[] = "\xEF\xBB\xBF";
+    if (!file_read(path, limit_bytes, out, why))
+        return false;
+    if (strlen(buffer_text(out)) != out->size)
+        return problem_set(why, "%s holds a zero byte; save it as UTF-8 text", path);
+    if (strncmp(buffer_text(out), MARK, strlen(MARK)) == 0)
+        buffer_consume(out, strlen(MARK));
+    while (out->size > 0 && isspace(out->data[out->size - 1]))
+        out->size--;
+    return true;
 }
 
 static bool write_all(int descriptor, const uint8_t *bytes, size_t size)

@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -12,7 +11,8 @@
 #include <unistd.h>
 
 enum {
-    TEXT_BYTES = OPERATOR_TOKEN_MAX + 1
+    TEXT_BYTES = OPERATOR_TOKEN_MAX + 1,
+    FILE_MAX_BYTES = 4096,
 };
 
 static const char OPERATOR_TOKEN_FILE[] = "operator-token";
@@ -22,9 +22,7 @@ static bool read_secret(const char *folder, const char *name, char out[TEXT_BYTE
     char path[PATH_MAX];
     snprintf(path, sizeof(path), "%s/%s", folder, name);
     buffer contents = {0};
-    bool read = file_read(path, TEXT_BYTES + 1, &contents, why);
-    while (contents.size > 0 && isspace(contents.data[contents.size - 1]))
-        contents.size--;
+    bool read = file_read_value(path, FILE_MAX_BYTES, &contents, why);
     if (read && (contents.size < OPERATOR_TOKEN_MIN || contents.size > OPERATOR_TOKEN_MAX))
         read = problem_set(why, "%s must hold %d to %d characters; delete it to have a new one made", path,
                            OPERATOR_TOKEN_MIN, OPERATOR_TOKEN_MAX);

@@ -57,10 +57,20 @@ static bool is_one_of(const char *choices, const char *word)
     return false;
 }
 
+static const char *lower_case(region *memory, const char *text)
+{
+    char *copy = region_copy_text(memory, text);
+    for (char *c = copy; *c; c++)
+        *c = (char)tolower((unsigned char)*c);
+    return copy;
+}
+
 /* `source` is the flag or variable, for messages. */
 static bool assign(reader *r, const slot *s, const char *source, const char *text)
 {
     const setting *row = s->row;
+    if (row->kind == SETTING_KIND_SWITCH || row->kind == SETTING_KIND_CHOICE)
+        text = lower_case(r->memory, text);
     switch (row->kind) {
     case SETTING_KIND_INTEGER:
         return text_to_integer(text, row->low, row->high, s->field) ||
@@ -85,21 +95,23 @@ static bool assign(reader *r, const slot *s, const char *source, const char *tex
     return true;
 }
 
-static const char *variable_value(const char *name)
+/* A file of variables may leave a carriage return or spaces on each. NULL if nothing else is there. */
+static const char *trimmed(region *memory, const char *text)
 {
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
+    while (text && isspace((unsigned char)*text))
+        text++;
+    size_t size = text ? strlen(text) : 0;
+    while (size > 0 && isspace((unsigned char)text[size - 1]))
+        size--;
+    return size > 0 ? region_copy(memory, text, size) : NULL;
 }
 
 static bool assign_from_file(reader *r, const slot *s, const char *source, const char *path)
 {
     buffer contents = {0};
-    bool read = file_read(path, SECRET_FILE_MAX_BYTES, &contents, r->why);
-    if (read) {
-        while (contents.size && isspace(contents.data[contents.size - 1]))
-            contents.size--;
+    bool read = file_read_value(path, SECRET_FILE_MAX_BYTES, &contents, r->why);
+    if (read)
         assign(r, s, source, region_copy_text(r->memory, buffer_text(&contents)));
-    }
     buffer_free(&contents);
     return read || problem_set(r->why, "%s: %s", source, r->why ? r->why->text : "");
 }
@@ -108,10 +120,10 @@ static bool assign_without_flag(reader *r, const slot *s)
 {
     char name[NAME_BYTES];
     variable_name(s->row, "", name);
-    const char *value = variable_value(name);
+    const char *value = trimmed(r->memory, getenv(name));
     if (!value && s->row->kind == SETTING_KIND_SECRET) {
         variable_name(s->row, "_FILE", name);
-        const char *path = variable_value(name);
+        const char *path = trimmed(r->memory, getenv(name));
         return !path || assign_from_file(r, s, name, path);
     }
     if (!value)
@@ -119,9 +131,11 @@ static bool assign_without_flag(reader *r, const slot *s)
     if (s->row->kind != SETTING_KIND_LIST)
         return assign(r, s, name, value);
     char *rest = region_copy_text(r->memory, value);
-    for (const char *item; (item = strsep(&rest, ","));)
-        if (*item)
+    while (rest) {
+        const char *item = trimmed(r->memory, strsep(&rest, ","));
+        if (item)
             assign(r, s, name, item);
+    }
     return true;
 }
 

@@ -65,6 +65,24 @@ START_TEST(a_flag_beats_a_variable_which_beats_the_default)
 }
 END_TEST
 
+START_TEST(variables_may_have_stray_spaces_and_capitals)
+{
+    static const char *const VARIABLES[][3] = {
+        {"TICKSTONE_TEST_MS", "50\r", "\"test-ms\":50,"},
+        {"TICKSTONE_TEST_MS", " \r", "\"test-ms\":600,"},
+        {"TICKSTONE_TEST_NAME", " Old Tom \r", "\"test-name\":\"Old Tom\","},
+        {"TICKSTONE_TEST_QUIET", "True", "\"test-quiet\":true,"},
+        {"TICKSTONE_TEST_FORMAT", "JSON", "\"test-format\":\"json\","},
+        {"TICKSTONE_TEST_CONTENT", "a, b ,\r", "[\"a\",\"b\"]"},
+    };
+    for (size_t i = 0; i < COUNT_OF(VARIABLES); i++) {
+        setenv(VARIABLES[i][0], VARIABLES[i][1], 1);
+        expect("", VARIABLES[i][2]);
+        unsetenv(VARIABLES[i][0]);
+    }
+}
+END_TEST
+
 START_TEST(arguments_mix_with_flags)
 {
     expect("ada --test-quiet -3 - -- --test-ms", " <ada> <-3> <-> <--test-ms>");
@@ -97,16 +115,25 @@ START_TEST(a_secret_is_never_shown_and_can_come_from_a_file)
     expect("", "TICKSTONE_TEST_KEY_FILE: ");
     ck_assert(file_replace(path, "hunter2\n", 8, 0600, NULL));
     expect("x", "key=hunter2 <x>");
+    ck_assert(file_replace(path, "\xEF\xBB\xBFsun\r\n", 8, 0600, NULL));
+    expect("x", "key=sun <x>");
+    ck_assert(file_replace(path, "\xFF\xFEs\0u\0n\0", 8, 0600, NULL));
+    expect("x", "save it as UTF-8");
     char padded[16384 + 2];
     snprintf(padded, sizeof(padded), "%-16385s", "hunter3");
     for (size_t over = 0; over <= 1; over++) {
         ck_assert(file_replace(path, padded, 16384 + over, 0600, NULL));
         expect("x", over ? "TICKSTONE_TEST_KEY_FILE: " : "key=hunter3 <x>");
+        ck_assert(file_replace(path, "\xEF\xBB\xBFsun\r\n", 8, 0600, NULL));
+        expect("x", "key=sun <x>");
+        ck_assert(file_replace(path, "\xFF\xFEs\0u\0n\0", 8, 0600, NULL));
+        expect("x", "save it as UTF-8");
     }
     unsetenv("TICKSTONE_TEST_KEY_FILE");
     folder_remove(folder);
 }
 END_TEST
 
-SUITE("settings", a_flag_beats_a_variable_which_beats_the_default, arguments_mix_with_flags,
-      wrong_values_are_explained, a_secret_is_never_shown_and_can_come_from_a_file)
+SUITE("settings", a_flag_beats_a_variable_which_beats_the_default,
+      variables_may_have_stray_spaces_and_capitals, arguments_mix_with_flags, wrong_values_are_explained,
+      a_secret_is_never_shown_and_can_come_from_a_file)
