@@ -91,7 +91,7 @@ static void answer_inspect(service *s, http_request *request)
                            "this needs the operator's token, which `tickstone secrets token` prints");
         return;
     }
-    inspect_failure failure;
+    inspect_failure failure = {0};
     json_t *state = service_inspect(s, request->query, &failure);
     if (state)
         http_respond_json(request, 200, state);
@@ -154,7 +154,7 @@ static void on_inspect_request(void *context, const bus_message *message)
 {
     service *s = context;
     const Bus__InspectRequest *request = message->body;
-    inspect_failure failure;
+    inspect_failure failure = {0};
     json_t *query = json_loads(request->query_json, 0, NULL);
     json_t *state = service_inspect(s, query, &failure);
     if (state) {
