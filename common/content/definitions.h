@@ -19,7 +19,6 @@ typedef struct {
 } bonus_set;
 
 typedef struct {
-    weapon_type type;
     attack_type attack; /* melee for a staff: a spell makes the attack magic */
     bonus_type bonus;
     uint32_t styles; /* 1 << combat_style */
@@ -47,7 +46,7 @@ typedef struct {
 
 typedef struct {
     symbol id;
-    const char *name, *element;
+    const char *element;
     symbol tier; /* "strike", "bolt" */
     int32_t level, max_hit, xp_hundredths, speed_ticks, reach, aggro_modifier_pct;
     item_amounts runes;
@@ -55,7 +54,6 @@ typedef struct {
 
 typedef struct {
     symbol id;
-    const char *name;
     /* Its place in content.prayers, below PRAYERS_MAX. Another content version may number it differently. */
     uint32_t index;
     uint32_t conflicts; /* 1 << index; always mutual */
@@ -181,7 +179,6 @@ typedef struct {
 
 typedef struct {
     symbol id;
-    const char *name;
     int32_t weight;              /* how often the schedule uses it; 0 for never */
     LIST(role_definition) roles; /* at least one */
 } kit_set_definition;

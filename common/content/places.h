@@ -29,7 +29,6 @@ typedef struct {
 
 typedef struct {
     symbol object;
-    tile at;
     rect footprint;
 } placement_definition;
 

@@ -279,7 +279,7 @@ void seats_list_idle(const seats *all, idle_agents *out)
     vector_each (each, &all->list) {
         const seat *s = *each;
         if (s->thoughts && s->wanted && s->present && s->idle_ticks > 0)
-            *vector_push(out) = (idle_agent){s->account, s->name, model_of(s), s->idle_ticks};
+            *vector_push(out) = (idle_agent){s->account, model_of(s), s->idle_ticks};
     }
 }
 

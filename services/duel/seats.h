@@ -10,7 +10,6 @@ typedef struct seats seats;
 /* A house agent, as the schedule needs to know it. */
 typedef struct {
     uint32_t account;
-    const char *name;
     const char *model; /* for the leaderboard */
     uint32_t idle_ticks;
 } idle_agent;

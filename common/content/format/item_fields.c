@@ -70,8 +70,7 @@ const field item_fields[] = {
     {"requirements", GROUP(requirement_fields), ITEM(requirements), .unused = "level"},
     {"equipSlot", CHOICE(worn_slot_names), ITEM(slot), .fallback = SLOT_NONE},
     {"bonuses", GROUP(bonus_fields), ITEM(bonuses), .unused = "magicDamage"},
-    {"weaponType", CHOICE(weapon_type_names), ITEM(weapon.type),
-     .help = "The rules give each type's defaults."},
+    {"weaponType", CHOICE(weapon_type_names), .help = "The rules give each type's defaults."},
     {"attackType", CHOICE(attack_type_names), ITEM(weapon.attack)},
     {"attackStyle", CHOICE(bonus_type_names), ITEM(weapon.bonus), .help = "Which attack bonus it uses."},
     {"styles", CHOICES(combat_style_names), ITEM(weapon.styles)},
@@ -99,7 +98,7 @@ const field item_fields[] = {
 
 const field spell_fields[] = {
     {"id", ID, SPELL(id), REQUIRED},
-    {"name", NAME, SPELL(name), REQUIRED},
+    {"name", NAME, REQUIRED},
     {"tier", ID, SPELL(tier), .help = "The name of its group in the file, if absent."},
     {"element", WORD, SPELL(element)},
     {"level", LEVEL, SPELL(level), .fallback = 1},
@@ -127,7 +126,7 @@ static const field boost_fields[] = {
 
 const field prayer_fields[] = {
     {"id", ID, AT(prayer_definition, id), REQUIRED},
-    {"name", NAME, AT(prayer_definition, name), REQUIRED},
+    {"name", NAME, REQUIRED},
     {"description", PROSE},
     {"level", LEVEL, AT(prayer_definition, level), .fallback = 1},
     {"drainEffect", WHOLE(0, 1000), AT(prayer_definition, drain_effect), REQUIRED},

@@ -191,7 +191,7 @@ static const field role_fields[] = {
 
 const field kit_set_fields[] = {
     {"id", ID, AT(kit_set_definition, id), REQUIRED},
-    {"name", NAME, AT(kit_set_definition, name), REQUIRED},
+    {"name", NAME, REQUIRED},
     {"weight", WHOLE(0, 10000), AT(kit_set_definition, weight), .fallback = 1,
      .help = "How often the schedule uses it."},
     {"roles", LIST_OF(16, role_definition, GROUP(role_fields)), .low = 1, AT(kit_set_definition, roles),

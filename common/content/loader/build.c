@@ -80,8 +80,7 @@ static void build_rules(loader *l)
     c->bare_hands = (item_definition){
         .name = "Bare hands",
         .slot = SLOT_WEAPON,
-        .weapon = {.type = WEAPON_UNARMED,
-                   .attack = hands->attack,
+        .weapon = {.attack = hands->attack,
                    .bonus = hands->bonus,
                    .styles = hands->styles,
                    .default_style = hands->default_style,

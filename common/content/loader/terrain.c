@@ -86,7 +86,7 @@ static void add_placements(survey *s, const char *name, placement_sources source
             rect footprint = rect_footprint(at, object->width, object->depth);
             if (!claim(s, name, footprint))
                 return;
-            *vector_push(&s->placements) = (placement_definition){object->id, at, footprint};
+            *vector_push(&s->placements) = (placement_definition){object->id, footprint};
         }
     }
 }

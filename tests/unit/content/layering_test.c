@@ -45,7 +45,7 @@ START_TEST(a_dropped_item_becomes_a_harmless_stand_in)
     ck_assert(!content_has_item(c, halberd));
     ck_assert_ptr_eq(content_item(c, halberd), &c->unknown_item);
     ck_assert_int_eq(content_item(c, halberd)->value, 0);
-    ck_assert_int_eq(content_weapon(c, halberd)->type, WEAPON_UNARMED);
+    ck_assert_ptr_eq(content_weapon(c, halberd), &c->bare_hands.weapon);
     ck_assert_ptr_eq(content_item(c, UINT16_MAX), &c->unknown_item);
     ck_assert_ptr_null(content_npc(c, SYMBOL_NONE));
 }
