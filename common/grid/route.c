@@ -1,34 +1,15 @@
 /* A route is tried as a straight line, then searched for in a strip one word wide, then in the whole window.
  */
-#include "grid/route.h"
-
+#include "grid/search.h"
 #include "grid/step.h"
-#include "grid/wave.h"
 
 enum {
     /* Up to so many candidate tiles are all put to `accepts` first, for a search from both ends. Of more,
-     * only those that the start's wave comes to. */
+     * only those that the start's wave comes to, until it has gone this much further than the target. */
     FEW_CANDIDATES = 81,
+    DETOUR_STEPS = 4,
     ACCEPT_WORK = 8,
-    NO_LIMIT = ROUTE_WINDOW * ROUTE_WINDOW,
 };
-
-struct router {
-    field field;
-    bitmap candidates;
-    uint8_t steps[ROUTE_WINDOW * ROUTE_WINDOW];
-};
-
-typedef struct {
-    router *router;
-    field *field;
-    const grid *map;
-    const route_request *request;
-    rect window;     /* within the map's bounds */
-    rect candidates; /* within the window */
-    bool start_is_blocked;
-    route result;
-} search;
 
 router *router_new(void)
 {
@@ -57,8 +38,7 @@ static bool accepts(search *s, tile t)
     return s->request->accepts(s->request->context, t);
 }
 
-/* Walks to `end` as on open ground: straight, then diagonally. */
-static bool walk_straight(search *s, tile end)
+bool search_straight(search *s, tile end)
 {
     tile at = s->request->start;
     bool in_clearing = storage_both_in_clearing(s->map, at, end);
@@ -88,15 +68,15 @@ static bool take_short_cut(search *s)
 {
     tile start = s->request->start;
     tile nearest = rect_nearest(s->candidates, start);
-    if (accepts(s, nearest) && walk_straight(s, nearest))
+    if (accepts(s, nearest) && search_straight(s, nearest))
         return true;
     rect as_near =
         rect_intersection(s->candidates, rect_grown(rect_of_tile(start), tile_distance(start, nearest)));
     tile facing = rect_nearest(as_near, rect_nearest(s->request->target, start));
-    return !tile_equals(facing, nearest) && accepts(s, facing) && walk_straight(s, facing);
+    return !tile_equals(facing, nearest) && accepts(s, facing) && search_straight(s, facing);
 }
 
-static void begin_waves(search *s, rect area)
+void search_begin(search *s, rect area)
 {
     field *f = s->field;
     tile start = s->request->start;
@@ -158,13 +138,23 @@ static void mark_candidates(search *s, rect candidates)
     }
 }
 
+/* A goal that is walled in, or that does not exist, is found out from its own end without a flood. */
 static bool search_from_start(search *s, rect candidates, uint32_t limit)
 {
+    field *f = s->field;
+    uint32_t near =
+        (uint32_t)rect_distance(rect_of_tile(s->request->start), s->request->target) + DETOUR_STEPS;
     mark_candidates(s, candidates);
-    while (!seed_reached_candidates(s, candidates))
-        if (!field_spread(s->field, &s->router->candidates, limit))
-            return false;
-    return true;
+    do {
+        if (seed_reached_candidates(s, candidates))
+            return true;
+    } while (field_spread(f, &s->router->candidates, LESSER(near, limit)));
+    if (!f->from_start.active_blocks)
+        return false;
+    rect_each (t, candidates)
+        if (field_has(f, &s->router->candidates, t) && grid_is_walkable(s->map, t) && accepts(s, t))
+            field_seed(f, &f->from_goal, t);
+    return field_meet(f, limit);
 }
 
 /* Looks within `area` for a route of at most `limit` steps. */
@@ -173,7 +163,7 @@ static bool search_area(search *s, rect area, uint32_t limit)
     rect candidates = rect_intersection(s->candidates, area);
     if (rect_is_empty(candidates) || limit == 0)
         return false;
-    begin_waves(s, area);
+    search_begin(s, area);
     limit -= s->start_is_blocked;
     bool found = rect_area(candidates) <= FEW_CANDIDATES && !s->start_is_blocked
                      ? search_from_both_ends(s, candidates, limit)
@@ -193,8 +183,15 @@ static uint32_t steps_by_column(const search *s, int32_t x)
                       abs(x - CLAMPED(x, s->candidates.min_x, s->candidates.max_x)));
 }
 
-/* A strip is half the work, and its answer stands if every route that leaves it is longer. */
-static bool search_strip(search *s)
+typedef enum {
+    STRIP_ROUTE,
+    STRIP_NO_ROUTE,
+    STRIP_UNSURE
+} strip_answer;
+
+/* A strip is half the work. Its route stands if every route that leaves it is longer, and its failure if
+ * either end is shut in. */
+static strip_answer search_strip(search *s)
 {
     tile start = s->request->start;
     tile nearest = rect_nearest(s->candidates, start);
@@ -205,11 +202,19 @@ static bool search_strip(search *s)
     uint32_t by_west = strip.min_x > s->window.min_x ? steps_by_column(s, strip.min_x - 1) : NO_LIMIT;
     uint32_t by_east = strip.max_x < s->window.max_x ? steps_by_column(s, strip.max_x + 1) : NO_LIMIT;
     uint32_t leaving = LESSER(by_west, by_east);
-    return rect_contains(strip, start) && (uint32_t)tile_distance(start, nearest) < leaving &&
-           search_area(s, strip, leaving - 1);
+    uint32_t least = (uint32_t)tile_distance(start, nearest);
+    if (!rect_contains(strip, start) || GREATER(least, 1) >= leaving)
+        return STRIP_UNSURE;
+    if (search_area(s, strip, leaving - 1))
+        return STRIP_ROUTE;
+    field *f = s->field;
+    if (!f->from_start.active_blocks)
+        return !s->start_is_blocked && field_is_enclosed(f, &f->from_start) ? STRIP_NO_ROUTE : STRIP_UNSURE;
+    bool has_every_goal = strip.min_x <= s->candidates.min_x && s->candidates.max_x <= strip.max_x;
+    return has_every_goal && field_is_enclosed(f, &f->from_goal) ? STRIP_NO_ROUTE : STRIP_UNSURE;
 }
 
-static bool search_goals(search *s)
+bool search_goals(search *s)
 {
     s->candidates = rect_intersection(rect_grown(s->request->target, s->request->reach), s->window);
     if (rect_is_empty(s->candidates))
@@ -221,98 +226,8 @@ static bool search_goals(search *s)
     if (s->request->only_straight)
         return false;
     bool wide = s->window.max_x - s->window.min_x >= WORD_BITS;
-    return (wide && search_strip(s)) || search_area(s, s->window, NO_LIMIT);
-}
-
-/* The tiles at one distance from a target, as the crow flies. */
-typedef struct {
-    rect target;
-    int64_t distance_squared;
-    rect bounds;
-} ring;
-
-static int64_t distance_squared(rect target, tile t)
-{
-    tile nearest = rect_nearest(target, t);
-    int64_t dx = nearest.x - t.x;
-    int64_t dz = nearest.z - t.z;
-    return dx * dx + dz * dz;
-}
-
-static bool is_on_ring(const void *context, tile t)
-{
-    const ring *r = context;
-    return distance_squared(r->target, t) == r->distance_squared;
-}
-
-static void offer_to_ring(ring *r, tile t)
-{
-    int64_t distance = distance_squared(r->target, t);
-    if (distance < r->distance_squared)
-        *r = (ring){r->target, distance, rect_of_tile(t)};
-    else if (distance == r->distance_squared)
-        r->bounds = rect_union(r->bounds, rect_of_tile(t));
-}
-
-/* Floods the window, and finds how near to the target the walker can come. */
-static ring find_nearest_ring(search *s)
-{
-    field *f = s->field;
-    rect target = s->request->target;
-    ring nearest = {target, distance_squared(target, s->request->start), rect_of_tile(s->request->start)};
-    begin_waves(s, s->window);
-    field_spread(f, &f->from_goal.phases[0], NO_LIMIT);
-    for (uint32_t word = 0; word < f->word_count; word++) {
-        int32_t first_x = f->origin.x + (int32_t)word * WORD_BITS;
-        const uint64_t parts[] = {field_columns(f, word, first_x, target.min_x - 1),
-                                  field_columns(f, word, target.min_x, target.max_x),
-                                  field_columns(f, word, target.max_x + 1, first_x + WORD_BITS)};
-        for (int32_t z = s->window.min_z; z <= s->window.max_z; z++) {
-            int64_t dz = z - CLAMPED(z, target.min_z, target.max_z);
-            uint64_t reached = 0;
-            for (size_t phase = 0; phase < WAVE_PHASES && dz * dz <= nearest.distance_squared; phase++)
-                reached |= f->from_start.phases[phase].words[word][z - f->origin.z];
-            for (size_t i = 0; i < COUNT_OF(parts); i++) {
-                uint64_t bits = reached & parts[i];
-                if (!bits)
-                    continue;
-                offer_to_ring(&nearest, (tile){first_x + __builtin_ctzll(bits), z});
-                offer_to_ring(&nearest, (tile){first_x + WORD_BITS - 1 - __builtin_clzll(bits), z});
-            }
-        }
-        f->work += ROUTE_WINDOW;
-    }
-    return nearest;
-}
-
-static bool search_ring(search *s, const ring *goals)
-{
-    const route_request *request = s->request;
-    route_request to_ring = {.start = request->start,
-                             .target = goals->bounds,
-                             .accepts = is_on_ring,
-                             .context = goals,
-                             .avoid_flags = request->avoid_flags};
-    s->request = &to_ring;
-    bool found = search_goals(s);
-    s->request = request;
-    return found;
-}
-
-static void search_nearest(search *s)
-{
-    rect target = s->request->target;
-    tile on_target = rect_nearest(target, s->request->start);
-    if (!s->request->avoid_flags && walk_straight(s, rect_nearest(s->window, on_target)))
-        return;
-    /* The usual case is a click on a tree. Nothing is nearer than its sides, so reaching one saves the flood.
-     */
-    bool is_obstacle = rect_area(target) == 1 && !grid_is_walkable(s->map, on_target) &&
-                       !tile_equals(on_target, s->request->start);
-    if (is_obstacle && search_ring(s, &(ring){target, 1, rect_grown(target, 1)}))
-        return;
-    ring nearest = find_nearest_ring(s);
-    search_ring(s, &nearest);
+    strip_answer answer = wide ? search_strip(s) : STRIP_UNSURE;
+    return answer == STRIP_UNSURE ? search_area(s, s->window, NO_LIMIT) : answer == STRIP_ROUTE;
 }
 
 route route_find(router *r, const grid *g, const route_request *request)

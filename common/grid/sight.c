@@ -44,9 +44,21 @@ static bool line_is_clear(const grid *g, tile a, tile b)
     return true;
 }
 
+/* Whether nothing in the box between two tiles of one chunk bears on sight. */
+static bool box_is_clear(const grid *g, tile a, tile b)
+{
+    if ((uint32_t)((a.x ^ b.x) | (a.z ^ b.z)) >= CHUNK_SIZE)
+        return false;
+    const uint64_t *rows = storage_chunk(g, a)->clear;
+    uint64_t hindered = 0;
+    for (int32_t z = LESSER(a.z, b.z); z <= GREATER(a.z, b.z); z++)
+        hindered |= ~rows[(uint32_t)z % CHUNK_SIZE];
+    return hindered >> (uint32_t)LESSER(a.x, b.x) % CHUNK_SIZE << (CHUNK_SIZE - 1 - abs(a.x - b.x)) == 0;
+}
+
 bool sight_is_clear(const grid *g, tile a, tile b)
 {
-    return storage_both_in_clearing(g, a, b) || line_is_clear(g, a, b);
+    return storage_both_in_clearing(g, a, b) || box_is_clear(g, a, b) || line_is_clear(g, a, b);
 }
 
 bool sight_between(const grid *g, rect a, rect b)
@@ -64,15 +76,12 @@ bool sight_between(const grid *g, rect a, rect b)
 
 bool reach_melee(const grid *g, rect attacker, rect target, int32_t reach)
 {
-    bool share_columns = attacker.min_x <= target.max_x && target.min_x <= attacker.max_x;
-    bool share_rows = attacker.min_z <= target.max_z && target.min_z <= attacker.max_z;
-    return (reach > 1 || share_columns || share_rows) && reach_ranged(g, attacker, target, reach);
+    return reach_spans(attacker, target, reach, true) && sight_between(g, attacker, target);
 }
 
 bool reach_ranged(const grid *g, rect attacker, rect target, int32_t reach)
 {
-    int32_t distance = rect_distance(attacker, target);
-    return distance > 0 && distance <= reach && sight_between(g, attacker, target);
+    return reach_spans(attacker, target, reach, false) && sight_between(g, attacker, target);
 }
 
 bool reach_object(const grid *g, tile user, rect object)

@@ -8,6 +8,15 @@ bool sight_is_clear(const grid *g, tile a, tile b);
 /* Sight between the nearest tiles of two bodies: any pair of them, where several face each other. */
 bool sight_between(const grid *g, rect a, rect b);
 
+/* The two reaches below, but for sight. */
+static inline bool reach_spans(rect attacker, rect target, int32_t reach, bool melee)
+{
+    int32_t dx = GREATER(attacker.min_x - target.max_x, target.min_x - attacker.max_x);
+    int32_t dz = GREATER(attacker.min_z - target.max_z, target.min_z - attacker.max_z);
+    int32_t distance = GREATER(dx, dz);
+    return distance > 0 && distance <= reach && !(melee && reach <= 1 && LESSER(dx, dz) > 0);
+}
+
 /* Reach 1 needs a shared edge without a wall. A longer reach also works diagonally, and needs sight.
  * Overlapping bodies reach nothing. */
 bool reach_melee(const grid *g, rect attacker, rect target, int32_t reach);

@@ -107,6 +107,30 @@ void field_seed(field *f, wave *w, tile t)
         ((uint64_t)1 << (row - 1) / BLOCK_ROWS | (uint64_t)1 << (row + 1) / BLOCK_ROWS) & f->area_blocks;
 }
 
+bool field_is_closed(field *f, wave *w, tile t)
+{
+    uint64_t bit;
+    const uint64_t *closed = word_of(f, &w->closed, t, &bit);
+    return *closed & bit;
+}
+
+bool field_is_enclosed(field *f, const wave *w)
+{
+    if (w->active_blocks)
+        return false;
+    for (uint32_t word = 0; word < f->word_count; word++) {
+        block reached = {0};
+        for (uint64_t left = f->loaded_blocks; left; left &= left - 1)
+            for (size_t phase = 0; phase < WAVE_PHASES; phase++)
+                reached |= BLOCK(&w->phases[phase], word, (size_t)__builtin_ctzll(left) * BLOCK_ROWS);
+        f->work += (uint32_t)__builtin_popcountll(f->loaded_blocks);
+        if ((reached[0] | reached[1] | reached[2] | reached[3]) &
+            ~field_columns(f, word, f->area.min_x + 1, f->area.max_x - 1))
+            return false;
+    }
+    return true;
+}
+
 /* Adds a level to `w`, and gives whether it touches `other`. If `confined`, it grows only within `other`.
  * Older levels of the same phase are expanded again with the newest: all their neighbours are closed. */
 INLINE bool advance(field *f, wave *w, const bitmap *other, bool confined, uint32_t word_count)

@@ -50,6 +50,10 @@ void field_reset(field *f, const grid *g, rect area);
 void field_close(field *f, tile t);
 /* Adds a tile of the area to the wave's first level, unless it is closed. */
 void field_seed(field *f, wave *w, tile t);
+/* Whether the wave has reached a tile of the area, or is kept off it. */
+bool field_is_closed(field *f, wave *w, tile t);
+/* Whether the wave has died without reaching the area's west or east edge. */
+bool field_is_enclosed(field *f, const wave *w);
 /* Grows the two waves until they meet (true), or one dies, or their levels add up to `limit`. */
 bool field_meet(field *f, uint32_t limit);
 /* Grows the start's wave until it enters `wanted` (true), dies, or is at level `limit`. */

@@ -47,6 +47,22 @@ static bool can_hit_from(const void *context, tile t)
     return reach_melee(a->map, rect_of_tile(t), a->request->target, a->request->reach);
 }
 
+static route check_against_plain_search(router *r, const grid *g, const route_request *request)
+{
+    route found = route_find(r, g, request);
+    reference_answer expected = reference_route(g, request);
+    ck_assert_msg(found.reached == expected.reached && found.length == expected.length,
+                  "from %d,%d to %d,%d: %u steps, not %u", request->start.x, request->start.z,
+                  request->target.min_x, request->target.min_z, found.length, expected.length);
+    assert_walkable(g, request->start, found);
+    if (found.reached)
+        ck_assert(rect_distance(request->target, rect_of_tile(found.end)) <= request->reach &&
+                  (!request->accepts || can_hit_from(request->context, found.end)));
+    else
+        ck_assert_int_eq(reference_distance_squared(request->target, found.end), expected.distance_squared);
+    return found;
+}
+
 START_TEST(routes_agree_with_a_plain_search_on_random_maps)
 {
     random_stream random;
@@ -71,17 +87,7 @@ START_TEST(routes_agree_with_a_plain_search_on_random_maps)
             request.context = &(attack){g, &request};
             request.accepts = request.reach && random_below(&random, 4) ? can_hit_from : NULL;
 
-            route found = route_find(r, g, &request);
-            reference_answer expected = reference_route(g, &request);
-            ck_assert_msg(found.reached == expected.reached && found.length == expected.length,
-                          "map %d, route %d: %u steps, not %u", map, i, found.length, expected.length);
-            assert_walkable(g, request.start, found);
-            if (found.reached)
-                ck_assert(rect_distance(request.target, rect_of_tile(found.end)) <= request.reach &&
-                          (!request.accepts || can_hit_from(request.context, found.end)));
-            else
-                ck_assert_int_eq(reference_distance_squared(request.target, found.end),
-                                 expected.distance_squared);
+            route found = check_against_plain_search(r, g, &request);
             reached += found.reached && found.length;
             fell_short += !found.reached && found.length;
         }
@@ -89,6 +95,43 @@ START_TEST(routes_agree_with_a_plain_search_on_random_maps)
     }
     ck_assert_uint_gt(reached, 500);
     ck_assert_uint_gt(fell_short, 100);
+    router_free(r);
+}
+END_TEST
+
+/* Huts and ponds beside the target are what the nearest tile is looked for among, ring by ring. */
+START_TEST(routes_to_shut_in_targets_agree_with_a_plain_search)
+{
+    random_stream random;
+    random_seed(&random, 5);
+    router *r = router_new();
+    uint32_t fell_short = 0;
+    for (int map = 0; map < 60; map++) {
+        grid *g = open_map((rect){-40, -20, 40, 20});
+        for (int i = 0; i < 5; i++) {
+            rect plot = rect_footprint(random_tile(&random, (rect){-6, -6, 6, 6}),
+                                       random_between(&random, 1, 18), random_between(&random, 1, 18));
+            if (i % 3)
+                grid_fence(g, plot);
+            else
+                grid_hold(g, rect_grown(plot, -2), i ? FLAG_WATER : FLAG_BLOCKED);
+            grid_hold(g, rect_of_tile(random_tile(&random, plot)), FLAG_OCCUPIED_NPC);
+        }
+        for (int i = 0; i < 20; i++) {
+            route_request request = {.start = random_tile(&random, (rect){-40, -14, 40, 14}),
+                                     .or_nearest = true};
+            request.start.x /= 1 + i % 3;
+            request.target = rect_footprint(random_tile(&random, (rect){-6, -6, 6, 6}), 1 + i % 2, 1 + i % 2);
+            request.reach = (int32_t[]){0, 1, 7, 10}[random_below(&random, 4)];
+            request.avoid_flags = i % 5 ? 0 : FLAGS_OCCUPIED;
+            request.context = &(attack){g, &request};
+            request.accepts = request.reach ? can_hit_from : NULL;
+            route found = check_against_plain_search(r, g, &request);
+            fell_short += !found.reached && found.length;
+        }
+        grid_free(g);
+    }
+    ck_assert_uint_gt(fell_short, 500);
     router_free(r);
 }
 END_TEST
@@ -184,6 +227,13 @@ START_TEST(a_sealed_goal_is_refused_for_little_work)
     route nearest = route_find(r, g, &request);
     ck_assert(!nearest.reached && tile_equals(nearest.end, (tile){22, 19}));
     ck_assert_uint_lt(refused.work, 400);
+    ck_assert_uint_lt(nearest.work, 1200);
+    request.reach = 10;
+    request.accepts = can_hit_from;
+    request.context = &(attack){g, &request};
+    route shot = route_find(r, g, &request);
+    ck_assert(!shot.reached && tile_equals(shot.end, nearest.end));
+    ck_assert_uint_lt(shot.work, 5500);
     router_free(r);
     grid_free(g);
 }
@@ -284,7 +334,8 @@ START_TEST(a_search_allocates_nothing)
 }
 END_TEST
 
-SUITE("route", routes_agree_with_a_plain_search_on_random_maps, the_window_runs_from_minus_64_to_plus_63,
+SUITE("route", routes_agree_with_a_plain_search_on_random_maps,
+      routes_to_shut_in_targets_agree_with_a_plain_search, the_window_runs_from_minus_64_to_plus_63,
       a_detour_may_touch_the_window_edge_but_not_cross_it, a_corner_wall_costs_a_step,
       a_maze_that_fills_the_window_is_solved, routes_do_not_zigzag, a_sealed_goal_is_refused_for_little_work,
       a_far_goal_is_reached_in_legs, a_search_allocates_nothing)
