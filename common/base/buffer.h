@@ -34,6 +34,13 @@ static inline void buffer_clear(buffer *b)
     b->size = 0;
 }
 
+static inline void buffer_exchange(buffer *a, buffer *b)
+{
+    buffer first = *a;
+    *a = *b;
+    *b = first;
+}
+
 void buffer_append_text(buffer *b, const char *text);
 void buffer_printf(buffer *b, const char *format, ...) PRINTF_LIKE(2, 3);
 /* The bytes as a C string, which the buffer still owns. */

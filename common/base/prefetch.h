@@ -8,8 +8,11 @@ enum {
     CACHE_LINE_BYTES = 64
 };
 
+/* gcc drops a call to a function that only prefetches, unless it is inlined first. */
+#define PREFETCHER static inline __attribute__((always_inline))
+
 /* Any address is safe to ask for. */
-static inline __attribute__((always_inline)) void prefetch_bytes(const void *start, size_t size)
+PREFETCHER void prefetch_bytes(const void *start, size_t size)
 {
     if (!start)
         return;

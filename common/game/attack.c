@@ -1,5 +1,6 @@
 /* Who may attack whom, and the launch of an attack. */
 #include "game/combat.h"
+#include "game/fetch.h"
 #include "game/movement.h"
 #include "game/npc.h"
 #include "game/player.h"
@@ -17,7 +18,7 @@ refusal attack_allowed(const game *g, const entity *attacker, const entity *targ
         const npc_definition *definition = content_npc(g->content, target->content_id);
         return definition && definition->attackable ? ACCEPTED : REFUSAL_NOT_ATTACKABLE;
     }
-    if (as_player(target)->duel.parked)
+    if (target->parked)
         return REFUSAL_IN_DUEL;
     if (attacker->kind == KIND_PLAYER &&
         (attacker->area != AREA_WILDERNESS || target->area != AREA_WILDERNESS))
@@ -36,14 +37,36 @@ static bool ground_allows(const game *g, const entity *attacker, tile from, cons
     return attacker->kind == KIND_NPC || area == AREA_WILDERNESS;
 }
 
+/* Most fighters stand still, and each is asked several times a tick. The note changes no answer, so a reader
+ * may write it. */
+bool attack_has_sight(const game *g, const entity *attacker, const entity *target)
+{
+    if (g->fight)
+        return sight_between(g->grid, entity_body(attacker), entity_body(target));
+    sighting *last = (sighting *)&attacker->sight;
+    sighting now = {grid_version(g->grid),
+                    (int16_t)attacker->at.x,
+                    (int16_t)attacker->at.z,
+                    (int16_t)target->at.x,
+                    (int16_t)target->at.z,
+                    target->width,
+                    false};
+    if (memcmp(last, &now, offsetof(sighting, clear)) != 0) {
+        now.clear = sight_between(g->grid, entity_body(attacker), entity_body(target));
+        *last = now;
+    }
+    return last->clear;
+}
+
 bool attack_reaches(const game *g, const entity *attacker, tile from, const entity *target)
 {
     rect body = {from.x, from.z, from.x + attacker->width - 1, from.z + attacker->depth - 1};
     const combat_profile *profile = &attacker->profile;
-    bool reaches = profile->type == ATTACK_MELEE
-                       ? reach_melee(g->grid, body, entity_body(target), profile->reach)
-                       : reach_ranged(g->grid, body, entity_body(target), profile->reach);
-    return reaches && (g->fight || ground_allows(g, attacker, from, target));
+    if (!reach_spans(body, entity_body(target), profile->reach, profile->type == ATTACK_MELEE) ||
+        (!g->fight && !ground_allows(g, attacker, from, target)))
+        return false;
+    return tile_equals(from, attacker->at) ? attack_has_sight(g, attacker, target)
+                                           : sight_between(g->grid, body, entity_body(target));
 }
 
 bool attack_can_launch(const game *g, const entity *attacker, const entity *target)
@@ -220,7 +243,7 @@ static bool give_up_unless(game *g, entity *attacker, refusal why)
 
 static void press_attack(game *g, entity *attacker)
 {
-    entity *target = entity_find(g, attacker->target);
+    entity *target = entity_target(attacker);
     if (!target || target->dead) {
         attack_disengage(g, attacker);
         return;
@@ -240,19 +263,35 @@ static void press_attack(game *g, entity *attacker)
     }
 }
 
+PREFETCHER void fetch_attack(const game *g, const entity *attacker)
+{
+    if (attacker->target == ENTITY_NONE)
+        return;
+    __builtin_prefetch(attacker->last_target);
+    if (g->now < attacker->next_attack_tick)
+        return;
+    fetch_fighter(attacker);
+    fetch_fighter(attacker->last_target);
+    if (attacker->kind == KIND_PLAYER)
+        fetch_character((const player *)attacker);
+}
+
 void attacks_launch(game *g)
 {
     for (uint32_t i = 0; i < g->players.count; i++) {
-        player *p = g->players.items[i];
-        players_prefetch(g, i);
-        if (p->body.target != ENTITY_NONE && !p->duel.parked)
-            press_attack(g, &p->body);
+        if (i + 2 * FETCH_TURNS < g->players.count) {
+            __builtin_prefetch(g->players.items[i + 2 * FETCH_TURNS]);
+            fetch_attack(g, &g->players.items[i + FETCH_TURNS]->body);
+        }
+        entity *e = &g->players.items[i]->body;
+        if (e->target != ENTITY_NONE && !e->parked)
+            press_attack(g, e);
     }
     const entity_list *npcs = &g->awake_npcs;
     for (uint32_t i = 0; i < npcs->count; i++) {
-        if (i + 2 * PREFETCH_TURNS < npcs->count) {
-            entity_prefetch(npcs->items[i + 2 * PREFETCH_TURNS]);
-            entity_prefetch_id(g, npcs->items[i + PREFETCH_TURNS]->target);
+        if (i + 2 * FETCH_TURNS < npcs->count) {
+            __builtin_prefetch(npcs->items[i + 2 * FETCH_TURNS]);
+            fetch_attack(g, npcs->items[i + FETCH_TURNS]);
         }
         if (npcs->items[i]->target != ENTITY_NONE)
             press_attack(g, npcs->items[i]);

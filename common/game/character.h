@@ -32,11 +32,11 @@ typedef struct {
 typedef struct {
     tile position;
     int32_t hp;
-    uint64_t prayer_units;
-    uint64_t xp_hundredths[SKILL_COUNT];
     combat_style style; /* one of the weapon's, even while a spell is chosen */
+    uint64_t prayer_units;
     symbol autocast;
     bool defensive_autocast, running, auto_retaliate;
+    uint64_t xp_hundredths[SKILL_COUNT];
     item_amount inventory[INVENTORY_SLOTS_MAX];
     item_amount equipment[SLOT_COUNT];
     item_list bank;   /* in the order of deposit; a place in the list is a slot */

@@ -5,6 +5,8 @@
 
 /* Whether `attacker` may have `target` as its target, wherever it stands. Supplies are not looked at. */
 refusal attack_allowed(const game *g, const entity *attacker, const entity *target);
+/* Whether it sees a player or an NPC from where it stands, at any distance. */
+bool attack_has_sight(const game *g, const entity *attacker, const entity *target);
 /* Whether it would reach with its body's south-west tile at `from`: range, walls, sight, the borders of safe
  * areas and an NPC target's leash. A minimum range only holds fire, so it is not looked at. */
 bool attack_reaches(const game *g, const entity *attacker, tile from, const entity *target);

@@ -159,7 +159,7 @@ void death_recover(game *g, player *p, const death_lock *lock)
 void death_timers_run(game *g, player *p)
 {
     /* A house agent is never saved, so it has nothing to wait for. */
-    if (!p->locked || p->duel.parked || g->now < p->respawn_tick ||
+    if (!p->locked || p->body.parked || g->now < p->respawn_tick ||
         (!p->house && g->durable_tick < p->lock_tick))
         return;
     entity_move(g, &p->body, g->content->starter.spawn);

@@ -172,7 +172,7 @@ void duel_close(game *g, duel *d)
         player *p = duel_player(d, side);
         p->duel.duel = NULL;
         d->fighters[side].player = NULL;
-        if (p->duel.parked)
+        if (p->body.parked)
             duel_unpark(g, p);
     }
 }

@@ -17,7 +17,7 @@ void duel_park(game *g, player *p)
     player_restore(g, p);
     entity_occupy(g, &p->body, false);
     p->duel.return_to = p->body.at;
-    p->duel.parked = true;
+    p->body.parked = true;
 }
 
 void duel_unpark(game *g, player *p)
@@ -25,7 +25,7 @@ void duel_unpark(game *g, player *p)
     /* New content may have built over the place. */
     tile to = player_can_stand(g, p->duel.return_to) ? p->duel.return_to : g->content->lobby.spawn;
     entity_teleport(g, &p->body, to, true);
-    p->duel.parked = false;
+    p->body.parked = false;
     entity_occupy(g, &p->body, true);
     player_restore(g, p);
     entity_changed(g, &p->body, SHOWN_PARTS);

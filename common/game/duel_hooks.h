@@ -15,8 +15,8 @@ void duels_advance(game *g);
 static inline bool duels_own_command(const player *p, const command *c)
 {
     if (c->kind == COMMAND_CHAT)
-        return p->duel.parked && p->duel.duel->phase == DUEL_PHASE_FIGHTING;
-    return p->duel.parked || c->kind >= COMMAND_JOIN_QUEUE;
+        return p->body.parked && p->duel.duel->phase == DUEL_PHASE_FIGHTING;
+    return p->body.parked || c->kind >= COMMAND_JOIN_QUEUE;
 }
 
 refusal duels_check(const game *g, const player *p, const command *c);

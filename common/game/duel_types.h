@@ -68,18 +68,14 @@ typedef struct {
 typedef struct {
     struct duel *duel; /* NULL outside one; the world's duels own it */
     uint8_t side;
-    /* The character waits, out of everything's reach, while a copy of it fights. It stands where the copy
-     * does, and is saved at `return_to`. */
-    bool parked;
-    tile return_to;
-
     bool queued;
+    bool has_plan;
+    bool challenging;    /* it waits for another's answer */
+    uint32_t challenges; /* how many wait for this player's answer */
+    tile return_to;      /* where a parked character is saved */
+    duel_plan plan;
+
     uint32_t queued_tick;
     symbol wished_role, wished_kit_set;
     char model[DUEL_MODEL_MAX + 1];
-
-    bool has_plan;
-    duel_plan plan;
-    uint32_t challenges; /* how many wait for this player's answer */
-    bool challenging;    /* it waits for another's answer */
 } player_duel;

@@ -174,7 +174,7 @@ void entity_occupy(game *g, entity *e, bool occupies)
         grid_hold(g->grid, entity_body(e), wanted);
     else
         grid_release(g->grid, entity_body(e), e->occupancy);
-    e->occupancy = wanted;
+    e->occupancy = (uint16_t)wanted;
 }
 
 static void find_area(const game *g, entity *e)
@@ -252,7 +252,10 @@ void entities_reload(game *g)
 {
     vector_each (slot, &g->slots) {
         entity *e = slot->entity;
-        if (!e || !e->present)
+        if (!e)
+            continue;
+        e->sight = (sighting){0};
+        if (!e->present)
             continue;
         if (e->occupancy)
             grid_hold(g->grid, entity_body(e), e->occupancy);

@@ -10,6 +10,12 @@
 
 typedef struct game game;
 
+/* No two entities that are in a world at once have the same low bits in their ids, and these stay small. */
+enum {
+    ENTITY_SLOT_BITS = 22,
+    ENTITY_SLOT_MASK = (1 << ENTITY_SLOT_BITS) - 1
+};
+
 /* What of an entity changed in a tick. All but the first are private parts of a player. */
 enum {
     PART_LOOK = 1 << 0,  /* anything that others can see */
@@ -24,44 +30,67 @@ enum {
     PART_ALL = (1 << 9) - 1,
 };
 
-/* Each kind's own struct begins with this. From `hp` on it is for players and NPCs. */
+/* The last line of sight that a fighter tried from where it stood. Zeroed, it has none. */
+typedef struct {
+    uint32_t grid_version;
+    int16_t from_x, from_z, to_x, to_z;
+    uint8_t target_width;
+    bool clear;
+} sighting;
+
+/* Each kind's own struct begins with this. From `hp` on it is mostly for players and NPCs. Fields are grouped
+ * by who reads them, since a full world's step mostly waits for memory: see game/fetch.h. */
 typedef struct entity {
+    /* The first cache line has all that others look at in every tick. */
     entity_id id;
-    entity_id target; /* what it follows and attacks */
-    tile at;          /* the south-west tile of the body */
-    uint8_t kind;     /* entity_kind */
+    entity_id target;           /* what it follows and attacks */
+    struct entity *last_target; /* read it through entity_target() */
+    tile at;                    /* the south-west tile of the body */
+    uint8_t kind;               /* entity_kind */
     uint8_t width, depth;
     uint8_t area;  /* area_kind at `at` */
     uint8_t emote; /* emote */
     bool present;  /* false once it has gone, and while a dead NPC waits to respawn */
     bool dead;
     bool in_combat;
-    symbol content_id; /* of an NPC, item or object */
-    symbol store;      /* that an NPC keeps */
-    int32_t hp, max_hp;
+    /* A player who waits, out of everything's reach, while a copy of it fights a duel. It stands where the
+     * copy does. */
+    bool parked;
+    bool awake : 1; /* an NPC that is in the list of those with combat timers */
+    bool destroyed : 1;
+    symbol content_id;     /* of an NPC, item or object */
+    uint32_t change_index; /* one more than its place among this tick's changes; 0 if it has none */
+    int32_t hp;
     int32_t combat_level;
-    entity_id facing;
+    uint32_t life; /* counts deaths and escapes, so that a hit meant for an earlier life is dropped */
     uint32_t next_attack_tick; /* the one cooldown */
     uint32_t retaliation_tick; /* a struck fighter's answer waits for this */
-    uint32_t combat_ends_tick, emote_ends_tick;
+    uint32_t combat_ends_tick;
+
+    uint32_t emote_ends_tick;
     uint32_t engaged_tick; /* when it last took a target */
-    uint32_t life;         /* counts deaths and escapes, so that a hit meant for an earlier life is dropped */
+    int32_t max_hp;
+    entity_id facing;
+    uint32_t list_index; /* among the players, the awake NPCs, or the graves and ground items */
+    sighting sight;
     combat_profile profile;
     struct {
         entity_id target;
         uint32_t life;
         int32_t damage;
-    } tally; /* of the damage to its latest victim */
-
-    /* The game's bookkeeping. */
+    } tally;            /* of the damage to its latest victim */
+    symbol store;       /* that an NPC keeps */
+    uint16_t occupancy; /* the flags that it holds on the grid */
     struct entity *zone_next, *zone_previous;
-    uint32_t change_index; /* one more than its place among this tick's changes; 0 if it has none */
-    uint32_t list_index;   /* among the players, or among the graves and ground items */
-    uint32_t awake_index;
-    uint32_t occupancy; /* the flags that it holds on the grid */
-    bool awake;         /* an NPC that is in the list of those with combat timers */
-    bool destroyed;
 } entity;
+
+/* NULL unless it has a target that is in the world. The pointer is safe to follow whatever has become of the
+ * target, since an entity's memory is only ever used again for another. */
+static inline entity *entity_target(const entity *e)
+{
+    entity *last = e->last_target;
+    return last && last->id == e->target && last->present ? last : NULL;
+}
 
 typedef enum {
     SESSION_NONE,
@@ -77,7 +106,6 @@ typedef struct {
     uint32_t node; /* of the target's dialogue */
 } player_session;
 
-/* What each tick reads of every player comes first, up to `duel.parked`, so that it lies close together. */
 typedef struct {
     entity body;
     uint64_t prayer_drain_units; /* each tick */
@@ -96,22 +124,26 @@ typedef struct {
         uint32_t quantity;
         interact_option option;
     } errand;
-    player_duel duel;
+    uint32_t next_meal_tick;
 
     mover mover;
+
     game *game;       /* the one that holds it */
-    uint32_t prayers; /* 1 << index, in its game's content */
-    uint32_t leave_tick, next_meal_tick, next_burial_tick;
-    uint32_t damage_dealt;                  /* since it entered */
-    uint32_t first_incoming, incoming_tick; /* see player_incoming() */
-    int32_t levels[SKILL_COUNT];
-    character character;
-    uint32_t account;
-    char name[ACCOUNT_NAME_MAX + 1];
     void *host;       /* the host's own; the game never reads it */
-    death_lock *lock; /* means something only while `locked` */
+    uint32_t prayers; /* 1 << index, in its game's content */
+    uint32_t next_burial_tick;
+    uint32_t first_incoming, incoming_tick; /* see player_incoming() */
+    uint32_t account;
+    uint32_t damage_dealt; /* since it entered */
     bool locked, lock_changed;
+    char name[ACCOUNT_NAME_MAX + 1];
+
+    int32_t levels[SKILL_COUNT];
+    uint32_t leave_tick;
+    character character;
+    death_lock *lock; /* means something only while `locked` */
     uint32_t lock_tick, respawn_tick;
+    player_duel duel;
 } player;
 
 typedef struct {

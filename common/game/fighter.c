@@ -1,5 +1,6 @@
 /* The combat state of a player or an NPC: its target, facing, emote, health and timers. */
 #include "game/combat.h"
+#include "game/fetch.h"
 
 /* Only NPCs that have something to do in combat are visited each tick. */
 static void npc_wake(game *g, entity *e)
@@ -7,14 +8,14 @@ static void npc_wake(game *g, entity *e)
     if (e->kind != KIND_NPC || e->awake)
         return;
     e->awake = true;
-    e->awake_index = g->awake_npcs.count;
+    e->list_index = g->awake_npcs.count;
     *vector_push(&g->awake_npcs) = e;
 }
 
 void npc_sleep(game *g, entity *e)
 {
-    g->awake_npcs.items[g->awake_npcs.count - 1]->awake_index = e->awake_index;
-    vector_remove_swap(&g->awake_npcs, e->awake_index);
+    g->awake_npcs.items[g->awake_npcs.count - 1]->list_index = e->list_index;
+    vector_remove_swap(&g->awake_npcs, e->list_index);
     e->awake = false;
 }
 
@@ -77,6 +78,7 @@ void attack_engage(game *g, entity *attacker, const entity *target)
     if (attacker->target == target->id)
         return;
     attacker->target = target->id;
+    attacker->last_target = (entity *)target;
     attacker->engaged_tick = g->now;
     npc_wake(g, attacker);
     entity_changed(g, attacker, PART_LOOK);
@@ -131,7 +133,7 @@ void combat_timers_run(game *g, entity *e)
     if (shows_attack(e) && g->now >= e->emote_ends_tick)
         entity_set_emote(g, e, EMOTE_IDLE);
     if (e->target != ENTITY_NONE) {
-        const entity *target = entity_find(g, e->target);
+        const entity *target = entity_target(e);
         if (!target || target->dead)
             attack_disengage(g, e);
     }
@@ -147,6 +149,10 @@ void combat_timers_run_npcs(game *g)
 {
     for (uint32_t i = g->awake_npcs.count; i-- > 0;) {
         entity *e = g->awake_npcs.items[i];
+        if (i >= 2 * FETCH_TURNS) {
+            fetch_body(g->awake_npcs.items[i - 2 * FETCH_TURNS]);
+            __builtin_prefetch(g->awake_npcs.items[i - FETCH_TURNS]->last_target);
+        }
         combat_timers_run(g, e);
         if (e->target == ENTITY_NONE && !e->in_combat && !shows_attack(e))
             npc_sleep(g, e);

@@ -49,6 +49,16 @@ uint64_t game_legal_commands(const game *g, const player *p);
 /* The same for only some kinds, which is quicker. */
 uint64_t game_legal_among(const game *g, const player *p, uint64_t wanted);
 
+/* Zeroed, it knows nothing. */
+typedef struct {
+    uint64_t commands;
+    uint32_t circumstances;
+} legal_memo;
+
+/* Sets `commands` as game_legal_commands() would, at next to no cost if nothing that bears on them is among
+ * the player's PART_* since the last call. */
+void game_legal_refresh(const game *g, const player *p, uint32_t changed_parts, legal_memo *memo);
+
 /* Players come and go. */
 
 typedef struct {
@@ -119,6 +129,8 @@ uint32_t player_ticks_until_attack(const player *p);
 uint32_t player_ticks_until_meal(const player *p);
 /* Whether an attack on `target` from where it stands would reach. */
 bool player_reaches(const player *p, const entity *target);
+/* Whether it has a line of sight to a player or an NPC. */
+bool player_sees(const player *p, const entity *target);
 bool player_is_moving(const player *p);
 int64_t player_carried(const player *p, symbol item);
 

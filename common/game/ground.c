@@ -66,7 +66,7 @@ void ground_lay(game *g, tile at, item_amount stack, const player *owner, int32_
     record_changed(g, place_item(g, &record));
 }
 
-static bool ground_has_room(const game *g, tile at)
+bool ground_has_room(const game *g, tile at)
 {
     return zone_count_items(g, zone_of(at)) < GAME_ZONE_ITEMS_MAX &&
            g->counts[KIND_ITEM] < GAME_GROUND_ITEMS_MAX;

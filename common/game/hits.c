@@ -1,7 +1,8 @@
 /* The landing of an attack: damage, XP, threat and retaliation. */
 #include "game/combat.h"
+#include "game/fetch.h"
 #include "game/movement.h"
-#include "game/npc.h"
+#include "game/npc_mind.h"
 #include "game/player.h"
 
 static void reward(game *g, player *p, const hit *h, int32_t damage)
@@ -71,7 +72,7 @@ void hit_apply(game *g, entity *attacker, entity *target, const hit *h)
     else if (striker)
         npc_struck(g, target, striker, damage, h->aggro_modifier_pct);
     /* One who has gone into a duel since it launched the attack gains nothing by it. */
-    if (striker && !striker->duel.parked)
+    if (striker && !striker->body.parked)
         reward(g, striker, h, damage);
     if (target->hp == 0)
         *vector_push(&g->fatalities) = (fatality){target, *h};
@@ -91,10 +92,35 @@ static void index_incoming(game *g)
     }
 }
 
-static inline __attribute__((always_inline)) void prefetch_hit(const game *g, const hit *h)
+PREFETCHER void fetch_fighters(const game *g, const hit *h)
 {
-    entity_prefetch_id(g, h->target);
-    entity_prefetch_id(g, h->attacker);
+    const entity *target = entity_find_even_absent(g, h->target);
+    const entity *attacker = entity_find_even_absent(g, h->attacker);
+    if (!target || !attacker)
+        return;
+    __builtin_prefetch(target);
+    if (h->lands_tick > g->now)
+        return;
+    fetch_fighter(target);
+    fetch_fighter(attacker);
+}
+
+PREFETCHER void fetch_effects(const game *g, const hit *h)
+{
+    entity *target = entity_find_even_absent(g, h->target);
+    if (!target)
+        return;
+    if (target->kind == KIND_PLAYER) {
+        __builtin_prefetch(&entity_player(target)->first_incoming);
+        __builtin_prefetch(&entity_player(target)->character.auto_retaliate);
+    }
+    if (h->lands_tick > g->now)
+        return;
+    if (target->kind == KIND_NPC)
+        __builtin_prefetch(entity_npc(target)->threats.items);
+    const player *striker = as_player(entity_find_even_absent(g, h->attacker));
+    if (striker)
+        prefetch_bytes(&striker->game, offsetof(player, character.inventory) - offsetof(player, game));
 }
 
 void hits_land(game *g)
@@ -102,8 +128,10 @@ void hits_land(game *g)
     uint32_t flying = 0;
     for (uint32_t i = 0; i < g->hits.count; i++) {
         const hit *h = &g->hits.items[i];
-        if (i + PREFETCH_TURNS < g->hits.count)
-            prefetch_hit(g, h + PREFETCH_TURNS);
+        if (i + 2 * FETCH_TURNS < g->hits.count) {
+            fetch_fighters(g, &g->hits.items[i + 2 * FETCH_TURNS]);
+            fetch_effects(g, &g->hits.items[i + FETCH_TURNS]);
+        }
         if (h->lands_tick > g->now) {
             g->hits.items[flying++] = *h;
             continue;

@@ -42,6 +42,7 @@ void equipment_changed(game *g, player *p, bool weapon_swapped);
  */
 void ground_lay(game *g, tile at, item_amount stack, const player *owner, int32_t owned_ticks,
                 int32_t lasts_ticks);
+bool ground_has_room(const game *g, tile at);
 /* Creates an NPC's drop and counts it, unless the ground is full. */
 void ground_create_drop(game *g, tile at, item_amount stack, const player *owner);
 /* Returns the key. */

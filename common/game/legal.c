@@ -2,6 +2,7 @@
  * values that could pass. */
 #include "game/combat.h"
 #include "game/duel_hooks.h"
+#include "game/items.h"
 #include "game/player.h"
 
 typedef struct {
@@ -85,7 +86,7 @@ uint64_t game_legal_among(const game *g, const player *p, uint64_t wanted)
         COMMAND_BIT(COMMAND_SET_AUTO_RETALIATE) | COMMAND_BIT(COMMAND_SWAP_SLOTS);
     survey s = {g, p, g->fight ? 0 : duels_legal_commands(g, p) & wanted,
                 g->open_commands[p->body.dead][p->house] & wanted};
-    if (p->duel.parked)
+    if (p->body.parked)
         return s.legal;
     s.legal |= s.unsettled & open_ended;
     if (p->body.dead)
@@ -103,4 +104,33 @@ uint64_t game_legal_among(const game *g, const player *p, uint64_t wanted)
     if (p->session.kind != SESSION_NONE)
         try_session(&s);
     return s.legal;
+}
+
+/* All that the checks read and no PART_* reports, as bits. 0 in a duel or a session, which read far more. */
+static uint32_t circumstances_of(const game *g, const player *p)
+{
+    if (g->fight || p->duel.duel || p->session.kind != SESSION_NONE)
+        return 0;
+    const bool facts[] = {true,
+                          p->body.dead,
+                          p->body.in_combat,
+                          p->leaving,
+                          p->locked,
+                          p->duel.queued,
+                          p->duel.challenges || p->duel.challenging,
+                          p->character.prayer_units > 0,
+                          g->now < p->next_meal_tick,
+                          g->now < p->next_burial_tick,
+                          ground_has_room(g, p->body.at)};
+    uint32_t bits = 0;
+    for (size_t i = 0; i < COUNT_OF(facts); i++)
+        bits |= (uint32_t)facts[i] << i;
+    return bits;
+}
+
+void game_legal_refresh(const game *g, const player *p, uint32_t changed_parts, legal_memo *memo)
+{
+    uint32_t circumstances = circumstances_of(g, p);
+    if (!circumstances || circumstances != memo->circumstances || (changed_parts & ~(PART_LOOK | PART_STATS)))
+        *memo = (legal_memo){game_legal_commands(g, p), circumstances};
 }

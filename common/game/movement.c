@@ -1,5 +1,7 @@
 /* The movement phase: who moves when, and who may search. movement_player.c has what one player does. */
+#include "game/movement.h"
 #include "game/combat.h"
+#include "game/fetch.h"
 #include "game/movement_player.h"
 #include "game/npc_mind.h"
 
@@ -67,9 +69,10 @@ static bool take_turn(const game *g, entity *e)
 
 static entity *quarry_of(const game *g, entity *e)
 {
-    entity_id id =
-        e->target == ENTITY_NONE && e->kind == KIND_PLAYER ? entity_player(e)->errand.target : e->target;
-    return id == ENTITY_NONE ? NULL : entity_find(g, id);
+    if (e->target != ENTITY_NONE || e->kind != KIND_PLAYER)
+        return entity_target(e);
+    entity_id errand = entity_player(e)->errand.target;
+    return errand == ENTITY_NONE ? NULL : entity_find(g, errand);
 }
 
 /* A chain of pursuers can be as long as the world is full, so it is kept in a list and not on the stack. */
@@ -87,23 +90,55 @@ static void move_after_quarry(game *g, entity *first)
     }
 }
 
-static inline __attribute__((always_inline)) void fetch_players_ahead(const game *g, uint32_t turn)
+PREFETCHER void fetch_walker(const game *g, const entity *e)
 {
-    if (turn + 3 * FETCH_AHEAD >= g->players.count)
+    __builtin_prefetch(&e->zone_next);
+    grid_prefetch(g->grid, e->at);
+}
+
+PREFETCHER void fetch_npc_steps(const game *g, const npc *n)
+{
+    if (n->phase == NPC_COMBAT)
         return;
-    const player *far = g->players.items[turn + 3 * FETCH_AHEAD];
-    __builtin_prefetch(&far->body);
-    __builtin_prefetch(&far->body.profile);
-    __builtin_prefetch(&far->errand.target);
+    __builtin_prefetch(&n->goal);
+    fetch_walker(g, &n->body);
+}
+
+PREFETCHER void fetch_players_ahead(const game *g, uint32_t turn)
+{
+    if (turn + 3 * FETCH_TURNS >= g->players.count)
+        return;
+    const player *far = g->players.items[turn + 3 * FETCH_TURNS];
+    fetch_body(&far->body);
+    fetch_mind(&far->body);
     __builtin_prefetch(&far->mover);
-    __builtin_prefetch(&far->mover.purpose);
-    __builtin_prefetch(&far->duel.parked);
-    fetch_slot(g, g->players.items[turn + 2 * FETCH_AHEAD]->body.target);
-    const entity *near = &g->players.items[turn + FETCH_AHEAD]->body;
-    if (near->target != ENTITY_NONE) {
-        entity_prefetch_id(g, near->target);
-        grid_prefetch(g->grid, near->at);
+    const player *middle = g->players.items[turn + 2 * FETCH_TURNS];
+    if (middle->body.target != ENTITY_NONE) {
+        fetch_body(middle->body.last_target);
+        fetch_mind(middle->body.last_target);
     }
+    if (movement_is_under_way(middle)) {
+        __builtin_prefetch(&middle->mover.trail);
+        __builtin_prefetch(&middle->character.running);
+        fetch_walker(g, &middle->body);
+    }
+    const entity *near = &g->players.items[turn + FETCH_TURNS]->body;
+    if (near->target != ENTITY_NONE && near->last_target->kind == KIND_NPC)
+        fetch_npc_steps(g, entity_npc(near->last_target));
+}
+
+PREFETCHER void fetch_npcs_ahead(const game *g, uint32_t turn)
+{
+    const npc_list *movers = &g->npcs->movers;
+    if (turn + 2 * FETCH_TURNS >= movers->count)
+        return;
+    fetch_mind(&movers->items[turn + 2 * FETCH_TURNS]->body);
+    const npc *near = movers->items[turn + FETCH_TURNS];
+    if (near->moved_round == g->movement.round)
+        return;
+    fetch_body(&near->body);
+    fetch_target(&near->body);
+    fetch_npc_steps(g, near);
 }
 
 void movement_step(game *g)
@@ -117,8 +152,10 @@ void movement_step(game *g)
         move_after_quarry(g, &g->players.items[i]->body);
     }
     for (uint32_t i = 0; g->npcs && i < g->npcs->movers.count; i++) {
-        npc_fetch_ahead(g, &g->npcs->movers, i);
-        move_after_quarry(g, &g->npcs->movers.items[i]->body);
+        npc *n = g->npcs->movers.items[i];
+        fetch_npcs_ahead(g, i);
+        if (n->moved_round != m->round)
+            move_after_quarry(g, &n->body);
     }
     m->figures.waiting = m->queue.count;
 }

@@ -33,14 +33,14 @@ typedef enum {
 static journey journey_of(game *g, player *p)
 {
     journey j = {.game = g, .player = p, .at = p->body.at};
-    if (p->body.dead || p->duel.parked || g->bans.no_movement)
+    if (p->body.dead || p->body.parked || g->bans.no_movement)
         return j;
     if (p->mover.has_goal) {
         j.aim = AIM_TILE;
     } else if (p->errand.target != ENTITY_NONE && (j.target = entity_find(g, p->errand.target))) {
         j.aim = AIM_ERRAND;
         j.purpose.reach = 1;
-    } else if (p->body.target != ENTITY_NONE && (j.target = entity_find(g, p->body.target))) {
+    } else if ((j.target = entity_target(&p->body))) {
         j.aim = AIM_ATTACK;
         j.purpose.reach = p->body.profile.reach;
     }
@@ -202,7 +202,7 @@ static void announce_following(const journey *j)
 
 static void come_to_rest(game *g, player *p)
 {
-    if (p->mover.moving && !p->body.dead && !p->duel.parked)
+    if (p->mover.moving && !p->body.dead && !p->body.parked)
         movement_announce_end(g, &p->body);
     p->mover.moving = false;
     p->mover.blocked_ticks = 0;
@@ -234,6 +234,10 @@ void mover_move(game *g, player *p)
     }
     if (j.aim == AIM_ATTACK)
         announce_following(&j);
+    if (is_goal(&j, j.at)) {
+        end_journey(&j, true);
+        return;
+    }
 
     int32_t allowed = p->character.running ? g->rules->movement.run_steps : g->rules->movement.walk_steps;
     int32_t steps = 0;

@@ -1,5 +1,6 @@
 /* Spawning, death, respawning, and keeping the population in line with content. */
 #include "game/combat.h"
+#include "game/fetch.h"
 #include "game/items.h"
 #include "game/npc_mind.h"
 #include "game/site.h"
@@ -21,6 +22,7 @@ static void take_definition(game *g, npc *n)
     e->max_hp = max_hp;
     e->combat_level = definition->level;
     e->store = n->spawn ? n->spawn->store : definition->store;
+    n->patrols = n->spawn && n->spawn->waypoints.count > 0;
     e->profile = profile_of_npc(g->content, &g->rules->rolls, definition);
 }
 
@@ -31,12 +33,13 @@ static npc *create(game *g, symbol id, const spawn_definition *spawn, rect body)
     n->body.width = n->body.depth = (uint8_t)(body.max_x - body.min_x + 1);
     n->spawn = spawn;
     n->birthplace = n->home = (tile){body.min_x, body.min_z};
+    n->place = g->npcs->roll.count;
+    vector_push(&g->npcs->roll);
     threat_open(&n->threats);
     take_definition(g, n);
     entity_revive(g, &n->body);
     npc_settle(g, n);
     entity_appear(g, &n->body, n->home);
-    *vector_push(&g->npcs->all) = n;
     return n;
 }
 
@@ -150,27 +153,21 @@ static bool carry_over(game *g, site_list *sites, npc *n)
     return true;
 }
 
-static void forget_destroyed(npc_list *list)
-{
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < list->count; i++)
-        if (!list->items[i]->body.destroyed)
-            list->items[kept++] = list->items[i];
-    list->count = kept;
-}
-
 static void retire_unwanted(game *g, site_list *sites)
 {
     struct npc_state *s = g->npcs;
-    for (uint32_t i = 0; i < s->all.count; i++) {
-        npc *n = s->all.items[i];
-        if (carry_over(g, sites, n))
+    uint32_t kept = 0;
+    vector_each (entry, &s->roll) {
+        npc *n = entry->npc;
+        if (carry_over(g, sites, n)) {
+            n->place = kept;
+            s->roll.items[kept++] = *entry;
             continue;
+        }
         vector_free(&n->threats);
         entity_destroy(g, &n->body);
     }
-    forget_destroyed(&s->all);
-    forget_destroyed(&s->busy);
+    s->roll.count = kept;
     vector_clear(&s->movers);
     for (uint32_t i = s->rebirths.count; i-- > 0;) {
         if (s->rebirths.items[i].npc->body.destroyed) {
@@ -213,10 +210,9 @@ void npcs_open(game *g)
 void npcs_close(game *g)
 {
     struct npc_state *s = g->npcs;
-    for (uint32_t i = 0; i < s->all.count; i++)
-        vector_free(&s->all.items[i]->threats);
-    vector_free(&s->all);
-    vector_free(&s->busy);
+    vector_each (entry, &s->roll)
+        vector_free(&entry->npc->threats);
+    vector_free(&s->roll);
     vector_free(&s->thinkers);
     vector_free(&s->movers);
     vector_free(&s->rebirths);
@@ -225,38 +221,40 @@ void npcs_close(game *g)
     g->npcs = NULL;
 }
 
-static void list_thinker(struct npc_state *s, npc *n)
+/* An idle NPC with no player near is asleep: nothing here so much as reads it. */
+static void list_thinkers(struct npc_state *s)
 {
-    if (n->thought_round == s->watch.round)
-        return;
-    n->thought_round = s->watch.round;
-    *vector_push(&s->thinkers) = n;
+    vector_clear(&s->thinkers);
+    vector_each (entry, &s->roll)
+        if (entry->busy || watch_covers(&s->watch, (tile){entry->x, entry->z}))
+            *vector_push(&s->thinkers) = entry->npc;
 }
 
-/* An idle NPC with no player near is asleep: nothing here so much as reads it. */
+PREFETCHER void fetch_thinkers_ahead(const npc_list *thinkers, uint32_t turn)
+{
+    if (turn + 2 * FETCH_TURNS >= thinkers->count)
+        return;
+    fetch_body(&thinkers->items[turn + 2 * FETCH_TURNS]->body);
+    fetch_mind(&thinkers->items[turn + 2 * FETCH_TURNS]->body);
+    const npc *near = thinkers->items[turn + FETCH_TURNS];
+    if (near->threats.count > 0) {
+        __builtin_prefetch(near->threats.items);
+        __builtin_prefetch(near->body.last_target);
+    }
+}
+
 void npcs_think(game *g)
 {
     struct npc_state *s = g->npcs;
     respawn_the_due(g);
     watch_update(&s->watch, g);
-    vector_clear(&s->thinkers);
+    list_thinkers(s);
     vector_clear(&s->movers);
-    uint32_t still_busy = 0;
-    for (uint32_t i = 0; i < s->busy.count; i++) {
-        if (i + FETCH_AHEAD < s->busy.count)
-            __builtin_prefetch(&s->busy.items[i + FETCH_AHEAD]->phase);
-        npc *n = s->busy.items[i];
-        n->busy = n->phase != NPC_IDLE;
-        if (n->busy)
-            list_thinker(s, s->busy.items[still_busy++] = n);
-    }
-    s->busy.count = still_busy;
-    vector_each (zone, &s->watch.watched_zones)
-        for (entity *e = zone_first(g, *zone, KIND_NPC); e; e = zone_next(e))
-            list_thinker(s, entity_npc(e));
     for (uint32_t i = 0; i < s->thinkers.count; i++) {
-        npc_fetch_ahead(g, &s->thinkers, i);
+        fetch_thinkers_ahead(&s->thinkers, i);
         npc *n = s->thinkers.items[i];
+        if (!n->body.present)
+            continue;
         npc_think(g, n);
         if (n->has_goal || n->moving || n->body.target != ENTITY_NONE)
             *vector_push(&s->movers) = n;

@@ -30,22 +30,19 @@ static bool can_pick_on(const game *g, const npc *n, const player *p)
     bool near_enough =
         n->phase != NPC_RETURN || distance_from_home(n, entity_body(&p->body)) <= n->definition->aggro_range;
     return near_enough && n->body.area != AREA_SAFE && can_fight(n, &p->body) && !p->body.dead &&
-           !p->duel.parked && attack_allowed(g, &n->body, &p->body) == ACCEPTED;
+           !p->body.parked && attack_allowed(g, &n->body, &p->body) == ACCEPTED;
 }
 
 static void enter_phase(game *g, npc *n, npc_phase phase)
 {
     n->phase = phase;
-    if (phase != NPC_IDLE && !n->busy) {
-        n->busy = true;
-        *vector_push(&g->npcs->busy) = n;
-    }
+    npc_report(g, n, n->body.present ? n->body.at : n->home);
 }
 
 static void start_pause(game *g, npc *n)
 {
     const npc_rules *rules = &g->rules->npcs;
-    bool strolls = n->definition->wander_radius > 0 && !npc_patrols(n);
+    bool strolls = n->definition->wander_radius > 0 && !n->patrols;
     int32_t ticks =
         strolls ? random_between(&g->random, rules->wander_pause_min_ticks, rules->wander_pause_max_ticks)
                 : 0;
@@ -63,13 +60,13 @@ void npc_settle(game *g, npc *n)
 
 /* Idle */
 
-static bool hunts(const game *g, const npc_definition *hunter, const entity *prey)
+static bool hunts(const game *g, const npc_definition *hunter, int32_t combat_level)
 {
     switch (hunter->aggression) {
     case AGGRESSION_AGGRESSIVE:
-        return prey->combat_level < hunter->level * g->rules->npcs.aggressive_level_factor;
+        return combat_level < hunter->level * g->rules->npcs.aggressive_level_factor;
     case AGGRESSION_LEVEL_GATED:
-        return prey->combat_level <= hunter->max_level;
+        return combat_level <= hunter->max_level;
     default:
         return hunter->aggression == AGGRESSION_ALWAYS;
     }
@@ -80,16 +77,17 @@ static const entity *find_prey(const game *g, const npc *n)
 {
     if (n->definition->aggression == AGGRESSION_PASSIVE || n->body.area == AREA_SAFE)
         return NULL;
+    const npc_watch *watch = &g->npcs->watch;
     const entity *nearest = NULL;
     int32_t range = n->definition->aggro_range;
-    rect zones = zones_covering(rect_grown(entity_body(&n->body), range));
-    rect_each (zone, zones) {
-        if (!watch_has_prey(&g->npcs->watch, zone))
-            continue;
-        for (entity *e = zone_first(g, zone, KIND_PLAYER); e; e = zone_next(e)) {
-            int32_t distance = entity_distance(&n->body, e);
-            if (distance <= range && hunts(g, n->definition, e) && can_pick_on(g, n, entity_player(e))) {
-                nearest = e;
+    rect body = entity_body(&n->body);
+    rect cells = watch_cells_covering(watch, rect_grown(body, range));
+    rect_each (cell, cells) {
+        for (const prey *p = watch_first_prey(watch, cell); p; p = watch_next_prey(watch, p)) {
+            int32_t distance = rect_distance(body, rect_of_tile(p->at));
+            if (distance <= range && hunts(g, n->definition, p->combat_level) &&
+                can_pick_on(g, n, p->player)) {
+                nearest = &p->player->body;
                 range = distance - 1;
             }
         }
@@ -113,15 +111,15 @@ static void add_threat(game *g, npc *n, const entity *foe, int64_t threat)
 
 static bool notice_prey(game *g, npc *n)
 {
-    const entity *prey = find_prey(g, n);
-    if (prey)
-        add_threat(g, n, prey, LEAST_THREAT);
-    return prey != NULL;
+    const entity *found = find_prey(g, n);
+    if (found)
+        add_threat(g, n, found, LEAST_THREAT);
+    return found != NULL;
 }
 
 static void choose_stroll(game *g, npc *n)
 {
-    if (npc_patrols(n)) {
+    if (n->patrols) {
         uint32_t count = n->spawn->waypoints.count;
         rect body =
             rect_footprint(n->spawn->waypoints.items[n->next_waypoint % count], n->body.width, n->body.depth);
@@ -158,7 +156,7 @@ static void think_idle(game *g, npc *n)
     threat_prune(g, &n->threats);
     if (notice_prey(g, n))
         return;
-    if (n->body.in_combat && !npc_patrols(n))
+    if (n->body.in_combat && !n->patrols)
         n->has_goal = false;
     else if (!n->has_goal && tick_reached(g, n->waits_until_tick))
         choose_stroll(g, n);
@@ -187,15 +185,15 @@ static void think_returning(game *g, npc *n)
     entity_set_health(g, e, e->max_hp);
     npc_settle(g, n);
     /* A patrol takes up its round at the waypoint that it was making for. */
-    if (npc_patrols(n))
+    if (n->patrols)
         n->next_waypoint += n->spawn->waypoints.count - 1;
 }
 
 /* Fighting */
 
-static bool leash_is_broken(const game *g, const npc *n)
+static bool leash_is_broken(const npc *n)
 {
-    const entity *target = entity_find(g, n->body.target);
+    const entity *target = entity_target(&n->body);
     return tile_distance(n->body.at, n->home) > n->definition->leash_range ||
            (target && !target->dead && !npc_leash_holds(&n->body, target->at));
 }
@@ -228,7 +226,7 @@ static void think_fighting(game *g, npc *n)
     entity *e = &n->body;
     threat_prune(g, &n->threats);
     review_target(g, n);
-    grudge *foe = leash_is_broken(g, n) ? NULL : choose_foe(g, n);
+    grudge *foe = leash_is_broken(n) ? NULL : choose_foe(g, n);
     if (!foe) {
         turn_for_home(g, n);
         return;
@@ -278,7 +276,7 @@ void npc_struck(game *g, entity *victim, player *attacker, int32_t damage, int32
     npc *n = entity_npc(victim);
     n->regenerates_tick = g->now + (uint32_t)g->rules->combat.regeneration_ticks;
     threat_find_or_add(&n->threats, attacker->body.id)->damage += damage;
-    if (attacker->body.dead || attacker->duel.parked)
+    if (attacker->body.dead || attacker->body.parked)
         return;
     int64_t threat =
         damage > 0 ? (int64_t)damage * aggro_modifier_pct : g->rules->npcs.miss_threat_hundredths;

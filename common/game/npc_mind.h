@@ -8,25 +8,27 @@
 
 typedef struct {
     entity body;
+    /* What every tick reads is one cache line. Like `body.at`, tiles here place the south-west one. */
     const npc_definition *definition;
-    const spawn_definition *spawn; /* NULL for one that content did not ask for */
+    threat_table threats;
+    tile home; /* its birthplace, except that a patrol's home is wherever it leaves its round */
     npc_phase phase;
-    bool busy; /* listed among those that think wherever the players are */
     bool has_goal;
     bool moving;   /* it has stepped, and the end of that has not been announced */
     bool searched; /* for a way to its goal */
-    uint32_t thought_round, moved_round;
+    bool patrols;
+    uint32_t place; /* in the roll */
+    uint32_t moved_round;
     uint32_t waits_until_tick; /* the end of an alert, or of a pause between strolls */
     uint32_t regenerates_tick;
     uint32_t known_attack_tick; /* its cooldown as last seen: a change means that it has attacked */
-    /* Like `body.at`, these place the south-west tile. */
-    tile birthplace;
-    tile home; /* its birthplace, except that a patrol's home is wherever it leaves its round */
-    tile goal;
-    uint32_t next_waypoint;
     int32_t stuck_ticks;
-    threat_table threats;
+
+    tile goal;
     trail trail;
+    uint32_t next_waypoint;
+    tile birthplace;
+    const spawn_definition *spawn; /* NULL for one that content did not ask for */
 } npc;
 
 typedef VECTOR(npc *) npc_list;
@@ -36,9 +38,15 @@ typedef struct {
     npc *npc;
 } rebirth;
 
+/* Enough to tell whether an NPC sleeps, without reading it. */
+typedef struct {
+    npc *npc;
+    int16_t x, z;
+    bool busy; /* it is not idle, so it thinks wherever the players are */
+} roll_entry;
+
 struct npc_state {
-    npc_list all;
-    npc_list busy;            /* those that are not idle, and a few that just were */
+    VECTOR(roll_entry) roll;  /* every NPC, in the order in which they think */
     npc_list thinkers;        /* of this tick */
     npc_list movers;          /* of this tick */
     VECTOR(rebirth) rebirths; /* in the order of death */
@@ -51,52 +59,15 @@ static inline npc *entity_npc(entity *e)
     return (npc *)e;
 }
 
-/* In a full world, waiting for memory is most of what a loop over entities costs. */
-enum {
-    FETCH_AHEAD = 8
-};
-
-static inline __attribute__((always_inline)) void fetch_slot(const game *g, entity_id id)
+/* After a change of its phase or its tile. */
+static inline void npc_report(const game *g, npc *n, tile at)
 {
-    if ((id & ENTITY_SLOT_MASK) < g->slots.count)
-        __builtin_prefetch(&g->slots.items[id & ENTITY_SLOT_MASK]);
-}
-
-/* In three steps, since each address is known only once the one before has come. */
-static inline __attribute__((always_inline)) void npc_fetch_ahead(const game *g, const npc_list *list,
-                                                                  uint32_t index)
-{
-    if (index + 3 * FETCH_AHEAD >= list->count)
-        return;
-    const npc *far = list->items[index + 3 * FETCH_AHEAD];
-    __builtin_prefetch(&far->body);
-    __builtin_prefetch(&far->body.profile);
-    __builtin_prefetch(&far->definition);
-    __builtin_prefetch(&far->threats);
-    const npc *middle = list->items[index + 2 * FETCH_AHEAD];
-    if (middle->body.target != ENTITY_NONE) {
-        fetch_slot(g, middle->body.target);
-        __builtin_prefetch(middle->threats.items);
-    }
-    const entity *near = &list->items[index + FETCH_AHEAD]->body;
-    uint32_t slot = near->target & ENTITY_SLOT_MASK;
-    const entity *target =
-        near->target != ENTITY_NONE && slot < g->slots.count ? g->slots.items[slot].entity : NULL;
-    if (target) {
-        __builtin_prefetch(target);
-        __builtin_prefetch(&((const player *)target)->duel.parked);
-        grid_prefetch(g->grid, near->at);
-    }
+    g->npcs->roll.items[n->place] = (roll_entry){n, (int16_t)at.x, (int16_t)at.z, n->phase != NPC_IDLE};
 }
 
 static inline rect npc_body_at(const npc *n, tile at)
 {
     return (rect){at.x, at.z, at.x + n->body.width - 1, at.z + n->body.depth - 1};
-}
-
-static inline bool npc_patrols(const npc *n)
-{
-    return n->spawn && n->spawn->waypoints.count > 0;
 }
 
 /* One tick of choices for a living NPC. */

@@ -29,6 +29,7 @@ static bool try_step(game *g, npc *n, direction d, border_rule rule)
         return false;
     n->moving = true;
     movement_take_steps(g, &n->body, tile_step(n->body.at, d), 1);
+    npc_report(g, n, n->body.at);
     return true;
 }
 
@@ -93,7 +94,7 @@ static bool step_to_goal(game *g, npc *n, bool strolling)
 static bool walk(game *g, npc *n)
 {
     bool idle = n->phase == NPC_IDLE;
-    bool strolling = idle && !npc_patrols(n);
+    bool strolling = idle && !n->patrols;
     bool stepped = step_to_goal(g, n, strolling);
     n->stuck_ticks = stepped ? 0 : n->stuck_ticks + 1;
     if (idle && !strolling)
@@ -107,8 +108,7 @@ void npc_move(game *g, npc *n)
 {
     if (n->body.dead)
         return;
-    const entity *target =
-        n->phase == NPC_CHASE || n->phase == NPC_COMBAT ? entity_find(g, n->body.target) : NULL;
+    const entity *target = n->phase == NPC_CHASE || n->phase == NPC_COMBAT ? entity_target(&n->body) : NULL;
     bool goes_on = target ? chase(g, n, target) : n->has_goal && walk(g, n);
     if (n->moving && !goes_on) {
         n->moving = false;

@@ -95,6 +95,11 @@ bool player_reaches(const player *p, const entity *target)
     return attack_can_launch(p->game, &p->body, target);
 }
 
+bool player_sees(const player *p, const entity *target)
+{
+    return attack_has_sight(p->game, &p->body, target);
+}
+
 bool player_is_moving(const player *p)
 {
     return movement_is_under_way(p);

@@ -7,7 +7,7 @@ static refusal check_subject(const player *p, bool must_live)
 {
     if (!p)
         return REFUSAL_NOT_IN_WORLD;
-    if (p->duel.parked)
+    if (p->body.parked)
         return REFUSAL_IN_DUEL;
     return must_live && p->body.dead ? REFUSAL_TARGET_DEAD : ACCEPTED;
 }

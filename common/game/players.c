@@ -1,6 +1,7 @@
 /* Players entering and leaving, their timers, and their saves. */
 #include "game/combat.h"
 #include "game/duel_hooks.h"
+#include "game/fetch.h"
 #include "game/movement.h"
 #include "game/player.h"
 
@@ -137,15 +138,15 @@ void player_reload(game *g, player *p, const content *old)
     /* The new dialogue may have other nodes in these places. */
     if (p->session.kind == SESSION_DIALOGUE)
         session_close(g, p, CLOSE_TARGET_GONE);
-    if (!p->duel.parked && !player_can_stand(g, p->body.at))
+    if (!p->body.parked && !player_can_stand(g, p->body.at))
         entity_teleport(g, &p->body, g->content->starter.spawn, true);
 }
 
 static void save(game *g, player *p, bool release)
 {
     if (!p->house) {
-        p->character.position = p->duel.parked ? p->duel.return_to : p->body.at;
-        p->character.hp = p->duel.parked ? p->levels[SKILL_CONSTITUTION] : p->body.hp;
+        p->character.position = p->body.parked ? p->duel.return_to : p->body.at;
+        p->character.hp = p->body.parked ? p->levels[SKILL_CONSTITUTION] : p->body.hp;
         *vector_push(&g->out->saves) = (character_save){p, p->unsaved, p->lock_changed, release};
     }
     p->unsaved = 0;
@@ -157,7 +158,7 @@ static bool needs_saving(const game *g, const player *p)
 {
     if (p->save_now || g->now < p->save_tick)
         return p->save_now;
-    if (p->unsaved || p->duel.parked)
+    if (p->unsaved || p->body.parked)
         return p->unsaved != 0;
     return p->body.hp != p->character.hp || !tile_equals(p->body.at, p->character.position);
 }
@@ -172,7 +173,7 @@ void game_save(game *g, entity_id id)
 /* Removes it from the world, with its last save. */
 static void player_remove(game *g, player *p)
 {
-    assert(!g->fight && !p->duel.parked);
+    assert(!g->fight && !p->body.parked);
     p->leaving = true;
     duels_forget_player(g, p);
     session_close(g, p, CLOSE_DISCONNECT);
@@ -217,7 +218,7 @@ void game_evict(game *g, entity_id id)
 
 static bool may_leave(const game *g, const player *p)
 {
-    return p->leaving && !p->duel.parked && !p->body.dead && (!p->body.in_combat || g->now >= p->leave_tick);
+    return p->leaving && !p->body.parked && !p->body.dead && (!p->body.in_combat || g->now >= p->leave_tick);
 }
 
 /* Otherwise a player could start the clock of a disconnect, fight on, and vanish when it ran out. */
@@ -247,8 +248,12 @@ void players_timers_run(game *g)
     bool anyone_leaves = false;
     for (uint32_t i = 0; i < g->players.count; i++) {
         player *p = g->players.items[i];
-        players_prefetch(g, i);
-        if (!p->duel.parked)
+        if (i + 2 * FETCH_TURNS < g->players.count) {
+            fetch_body(&g->players.items[i + 2 * FETCH_TURNS]->body);
+            fetch_mind(&g->players.items[i + 2 * FETCH_TURNS]->body);
+            __builtin_prefetch(g->players.items[i + FETCH_TURNS]->body.last_target);
+        }
+        if (!p->body.parked)
             run_timers(g, p);
         anyone_leaves |= p->leaving;
     }

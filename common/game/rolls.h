@@ -22,9 +22,9 @@ typedef struct {
 
 /* How a fighter attacks and defends as it stands. */
 typedef struct {
-    attack_type type;
-    bonus_type bonus;
-    combat_style style; /* one of the two autocast styles while a spell is chosen */
+    uint8_t type;  /* attack_type */
+    uint8_t bonus; /* bonus_type */
+    uint8_t style; /* combat_style: one of the two autocast styles while a spell is chosen */
     int32_t speed_ticks, reach, min_range;
     int32_t attack_roll, min_hit, max_hit;
     int32_t defense_rolls[BONUS_COUNT];

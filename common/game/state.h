@@ -98,11 +98,6 @@ static inline bool tick_reached(const game *g, uint32_t tick)
 
 /* Entities. */
 
-enum {
-    ENTITY_SLOT_BITS = 22,
-    ENTITY_SLOT_MASK = (1 << ENTITY_SLOT_BITS) - 1
-};
-
 /* A zeroed 1x1 entity of `size` bytes, which must be the same for all of its kind. It has an id, but is not
  * in the world until entity_appear(). The game frees the memory, but nothing that it points to. */
 entity *entity_create(game *g, entity_kind kind, size_t size);
@@ -148,33 +143,6 @@ static inline player *entity_player(entity *e)
 static inline player *player_find(const game *g, entity_id id)
 {
     return entity_player(entity_find(g, id));
-}
-
-/* In a full world, waiting for memory is most of what a loop over entities costs. So a loop asks for an
- * entity twice this many turns early, and for its target, which it can then read, this many. */
-enum {
-    PREFETCH_TURNS = 8
-};
-
-/* Its body, and the start of what its kind adds. */
-static inline __attribute__((always_inline)) void entity_prefetch(const entity *e)
-{
-    prefetch_bytes(e, sizeof *e + (size_t)2 * CACHE_LINE_BYTES);
-}
-
-static inline __attribute__((always_inline)) void entity_prefetch_id(const game *g, entity_id id)
-{
-    uint32_t slot = id & ENTITY_SLOT_MASK;
-    if (slot < g->slots.count && g->slots.items[slot].entity)
-        entity_prefetch(g->slots.items[slot].entity);
-}
-
-static inline __attribute__((always_inline)) void players_prefetch(const game *g, uint32_t turn)
-{
-    if (turn + 2 * PREFETCH_TURNS >= g->players.count)
-        return;
-    entity_prefetch(&g->players.items[turn + 2 * PREFETCH_TURNS]->body);
-    entity_prefetch_id(g, g->players.items[turn + PREFETCH_TURNS]->body.target);
 }
 
 /* As game_zone_first() and game_zone_next(). The body of a loop must not move the entity. */

@@ -32,7 +32,7 @@ void threat_prune(const game *g, threat_table *table)
     uint32_t kept = 0;
     vector_each (entry, table) {
         const player *p = player_find(g, entry->player);
-        if (p && !p->body.dead && !p->duel.parked)
+        if (p && !p->body.dead && !p->body.parked)
             table->items[kept++] = *entry;
     }
     table->count = kept;
@@ -50,7 +50,7 @@ const player *threat_top_damager(const game *g, const threat_table *table)
     int64_t most = 0;
     vector_each (entry, table) {
         const player *p = entry->damage > most ? player_find(g, entry->player) : NULL;
-        if (p && !p->duel.parked) {
+        if (p && !p->body.parked) {
             best = p;
             most = entry->damage;
         }

@@ -197,8 +197,12 @@ uint32_t grid_flags(const grid *g, tile t)
 void grid_prefetch(const grid *g, tile t)
 {
     const grid_chunk *chunk = storage_chunk(g, t);
-    for (int32_t z = t.z - ZONE_SIZE; z <= t.z + ZONE_SIZE; z += ZONE_SIZE)
-        __builtin_prefetch(&chunk->clear[(uint32_t)z % CHUNK_SIZE]);
+    const uint32_t *flags = g->zones.items[chunk->zones[storage_zone_in_chunk(t)]].flags;
+    for (int32_t z = t.z - 1; z <= t.z + 1; z += 2)
+        __builtin_prefetch(&flags[storage_tile_in_zone((tile){t.x, z})]);
+    for (size_t kind = 0; kind < LINK_COUNT; kind++)
+        __builtin_prefetch(&chunk->links[kind][(uint32_t)t.z % CHUNK_SIZE]);
+    __builtin_prefetch(&chunk->clear[(uint32_t)t.z % CHUNK_SIZE]);
 }
 
 bool grid_is_walkable(const grid *g, tile t)

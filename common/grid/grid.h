@@ -48,7 +48,7 @@ size_t grid_memory_bytes(const grid *g);
 /* Any coordinates may be read. Writes beyond TILE_LIMIT are ignored. */
 uint32_t grid_flags(const grid *g, tile t);
 bool grid_is_walkable(const grid *g, tile t);
-/* Asks memory for what a short line of sight from the tile will read. */
+/* Asks memory for what a step or a short line of sight from the tile will read. */
 void grid_prefetch(const grid *g, tile t);
 /* Whether any tile of `area` has any of `flags`. */
 bool grid_has_any(const grid *g, rect area, uint32_t flags);

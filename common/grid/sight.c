@@ -74,16 +74,6 @@ bool sight_between(const grid *g, rect a, rect b)
     return false;
 }
 
-bool reach_melee(const grid *g, rect attacker, rect target, int32_t reach)
-{
-    return reach_spans(attacker, target, reach, true) && sight_between(g, attacker, target);
-}
-
-bool reach_ranged(const grid *g, rect attacker, rect target, int32_t reach)
-{
-    return reach_spans(attacker, target, reach, false) && sight_between(g, attacker, target);
-}
-
 bool reach_object(const grid *g, tile user, rect object)
 {
     tile nearest = rect_nearest(object, user);

@@ -8,7 +8,8 @@ bool sight_is_clear(const grid *g, tile a, tile b);
 /* Sight between the nearest tiles of two bodies: any pair of them, where several face each other. */
 bool sight_between(const grid *g, rect a, rect b);
 
-/* The two reaches below, but for sight. */
+/* Whether an attack that has sight reaches. Melee of reach 1 needs a shared edge; a longer reach also works
+ * diagonally. Overlapping bodies reach nothing. */
 static inline bool reach_spans(rect attacker, rect target, int32_t reach, bool melee)
 {
     int32_t dx = GREATER(attacker.min_x - target.max_x, target.min_x - attacker.max_x);
@@ -17,10 +18,5 @@ static inline bool reach_spans(rect attacker, rect target, int32_t reach, bool m
     return distance > 0 && distance <= reach && !(melee && reach <= 1 && LESSER(dx, dz) > 0);
 }
 
-/* Reach 1 needs a shared edge without a wall. A longer reach also works diagonally, and needs sight.
- * Overlapping bodies reach nothing. */
-bool reach_melee(const grid *g, rect attacker, rect target, int32_t reach);
-/* Within `reach`, not overlapping, and in sight. */
-bool reach_ranged(const grid *g, rect attacker, rect target, int32_t reach);
 /* Whether an object can be used from a tile: on or next to it, diagonals too, with no wall between. */
 bool reach_object(const grid *g, tile user, rect object);

@@ -21,7 +21,7 @@ void character_write(buffer *out, uint32_t field, const symbols *names, const ch
                      const buffer *receipts)
 {
     const character *ch = &save->player->character;
-    size_t mark = wire_open(out, field);
+    size_t mark = wire_open_long(out, field);
     uint8_t *at = buffer_reserve(out, (size_t)(12 + SKILL_COUNT) * WIRE_FIELD_MAX);
     at = wire_put_uint(at, 1, save->player->account);
     at = wire_put_sint(wire_put_sint(at, 2, ch->position.x), 3, ch->position.z);
@@ -47,7 +47,7 @@ void character_write(buffer *out, uint32_t field, const symbols *names, const ch
         wire_bytes(out, 1, receipts->data, receipts->size);
         wire_close(out, inner);
     }
-    wire_close(out, mark);
+    wire_close_long(out, mark);
 }
 
 void death_lock_change_write(buffer *out, uint32_t field, const symbols *names, uint32_t world,

@@ -1,7 +1,6 @@
 #include "protocol/self.h"
 
 #include "game/duel.h"
-#include "grid/sight.h"
 #include "protocol/values.h"
 #include "service/message.h"
 
@@ -176,13 +175,13 @@ uint32_t self_refresh(self_cache *cache, const player *p, uint32_t changed_parts
         PARTS[part].write(scratch, p);
         changed |= (uint32_t)replace_part(cache, part, scratch) << part;
     }
-    uint64_t legal = game_legal_commands(p->game, p);
-    if (legal != cache->legal) {
+    uint64_t was_legal = cache->legal.commands;
+    game_legal_refresh(p->game, p, changed_parts, &cache->legal);
+    if (cache->legal.commands != was_legal) {
         buffer_clear(scratch);
-        write_legal(scratch, legal);
+        write_legal(scratch, cache->legal.commands);
         changed |= (uint32_t)replace_part(cache, SELF_LEGAL, scratch) << SELF_LEGAL;
     }
-    cache->legal = legal;
     cache->filled = true;
     cache->parked = parked;
     return changed;
@@ -197,13 +196,12 @@ void self_cache_free(self_cache *cache)
 static uint8_t *put_target(uint8_t *at, const player *p, const player *avatar)
 {
     entity_id id = avatar != p ? duel_opponent(p) : p->body.target;
-    const entity *target = id ? game_entity(avatar->game, id) : NULL;
+    const entity *target = avatar != p ? game_entity(avatar->game, id) : entity_target(&p->body);
     if (!target)
         return at;
-    rect body = entity_body(target);
     bool reaches = player_reaches(avatar, target);
     /* An attack that reaches has its sight already. */
-    bool in_sight = reaches || sight_between(game_grid(avatar->game), entity_body(&avatar->body), body);
+    bool in_sight = reaches || player_sees(avatar, target);
     uint8_t *start = wire_put_open(at, 14);
     at = wire_put_uint_always(start, 1, id);
     at = wire_put_uint(at, 2, (uint32_t)entity_distance(&avatar->body, target));
@@ -295,9 +293,9 @@ static void write_fields(buffer *out, const player *p, const self_cache *cache, 
 
 void self_write(buffer *out, uint32_t field, const player *p, const self_cache *cache, uint32_t parts)
 {
-    size_t mark = wire_open(out, field);
+    size_t mark = wire_open_long(out, field);
     write_fields(out, p, cache, parts);
-    wire_close(out, mark);
+    wire_close_long(out, mark);
 }
 
 Pb__Self *self_to_message(const player *p, region *memory)

@@ -26,7 +26,7 @@ enum {
 typedef struct {
     buffer bytes;
     uint32_t ends[SELF_PART_COUNT];
-    uint64_t legal;
+    legal_memo legal;
     bool filled, parked;
 } self_cache;
 

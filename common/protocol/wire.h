@@ -170,6 +170,24 @@ WIRE_INLINE void wire_close(buffer *out, size_t mark)
     wire_commit(out, wire_put_close(out->data + mark, end));
 }
 
+/* The same pair for a body that is usually 128 bytes to 16 KiB long, which then need not move. */
+WIRE_INLINE size_t wire_open_long(buffer *out, uint32_t field)
+{
+    wire_commit(out, wire_put_open(buffer_reserve(out, WIRE_FIELD_MAX), field) + 1);
+    return out->size;
+}
+
+WIRE_INLINE void wire_close_long(buffer *out, size_t mark)
+{
+    buffer_reserve(out, WIRE_VARINT_MAX);
+    size_t size = out->size - mark;
+    size_t length_size = wire_varint_size(size);
+    uint8_t *length = out->data + mark - 2;
+    if (length_size != 2)
+        memmove(length + length_size, out->data + mark, size);
+    wire_commit(out, wire_put_varint(length, size) + size);
+}
+
 /* Steps through one message's fields. Safe on any bytes, which it points into and does not own. */
 typedef struct {
     const uint8_t *at;

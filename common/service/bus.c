@@ -224,6 +224,8 @@ void bus_free(bus *b)
     vector_free(&b->watchers);
     region_free(&b->memory);
     region_free(&b->scratch);
+    for (size_t i = 0; i < BUS_PARCELS; i++)
+        buffer_free(&b->parcels[i].bytes);
     buffer_free(&b->envelope);
     buffer_free(&b->body);
     free(b);

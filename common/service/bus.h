@@ -18,6 +18,7 @@ typedef uint32_t bus_peer;
 enum {
     BUS_NO_PEER = 0,
     BUS_MESSAGE_MAX_BYTES = 256 << 20,
+    BUS_HAND_OVER_BYTES = 64 << 10,
     BUS_REQUEST_TIMEOUT_MS = 5000
 };
 
@@ -85,6 +86,9 @@ const Bus__PeerInfo *bus_self(const bus *b);
 bool bus_send(bus *b, bus_peer peer, const ProtobufCMessage *message, trace_id trace);
 bool bus_send_bytes(bus *b, bus_peer peer, const ProtobufCMessageDescriptor *type, const void *bytes,
                     size_t size, trace_id trace);
+/* The same, but a body of BUS_HAND_OVER_BYTES or more may be exchanged for an empty buffer, and not copied.
+ */
+bool bus_send_buffer(bus *b, bus_peer peer, const ProtobufCMessageDescriptor *type, buffer *body);
 
 typedef struct {
     const ProtobufCMessageDescriptor *answer_type; /* NULL for raw bytes of any type */

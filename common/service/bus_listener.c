@@ -96,7 +96,7 @@ static void on_key_check(bus *b, void *owner, const bus_frame *frames, size_t co
         log_warning(b->options.log, "refused a bus connection from %.*s: its key is not known",
                     (int)frames[ADDRESS].size, (const char *)frames[ADDRESS].bytes);
     const bus_frame answer[] = {
-        frames[VERSION], frames[REQUEST_ID], {is_known ? "200" : "400", 3}, {0}, {0}, {0}};
+        frames[VERSION], frames[REQUEST_ID], {is_known ? "200" : "400", 3, NULL}, {0}, {0}, {0}};
     bus_socket_send(owner, answer, COUNT_OF(answer));
 }
 

@@ -7,6 +7,7 @@
 #include "service/bus_setup.h"
 #include "service/timer.h"
 
+#include <stdatomic.h>
 #include <uthash.h>
 
 enum {
@@ -20,7 +21,18 @@ enum {
 typedef struct {
     const void *bytes;
     size_t size;
+    buffer *owner; /* of the bytes, if it may be exchanged for a spare one; else NULL */
 } bus_frame;
+
+/* A body that ZeroMQ sends without copying it. Once it has gone, the memory is a spare. */
+typedef struct {
+    buffer bytes;
+    atomic_bool in_flight; /* cleared on any of ZeroMQ's threads */
+} bus_parcel;
+
+enum {
+    BUS_PARCELS = 16
+};
 
 typedef struct bus_socket bus_socket;
 typedef void bus_receiver(bus *b, void *owner, const bus_frame *frames, size_t count);
@@ -99,6 +111,7 @@ struct bus {
     region memory;  /* for the bus's whole life */
     region scratch; /* for one incoming message */
     buffer envelope, body;
+    bus_parcel parcels[BUS_PARCELS];
     metric *sent, *sent_bytes, *received, *received_bytes, *dropped_down, *dropped_full, *refused, *timeouts,
         *peers_up, *downs;
 };
@@ -126,7 +139,7 @@ const Bus__Envelope *bus_read_envelope(bus *b, const bus_frame *frames, size_t c
 bool bus_envelope_is(const Bus__Envelope *envelope, const ProtobufCMessageDescriptor *type);
 int bus_send_heartbeat(bus *b, bus_contact *c, bool opening);
 void bus_send_goodbye(bus *b, bus_contact *c);
-bool bus_send_envelope(bus *b, bus_peer peer, Bus__Envelope *envelope, const void *bytes, size_t size);
+bool bus_send_envelope(bus *b, bus_peer peer, Bus__Envelope *envelope, bus_frame body);
 /* Takes a message of the contact's session. The first heartbeat brings the contact up. */
 void bus_deliver(bus *b, bus_contact *c, const Bus__Envelope *envelope, bus_frame body);
 /* Ends the session. A link then tries again; a peer is forgotten. `cause` is NULL after a goodbye. */

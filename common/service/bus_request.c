@@ -34,7 +34,7 @@ uint64_t bus_request_bytes(bus *b, bus_peer peer, const ProtobufCMessageDescript
     envelope.type = type->name;
     envelope.request_id = r->id;
     envelope.trace = call->trace;
-    if (bus_send_envelope(b, peer, &envelope, bytes, size))
+    if (bus_send_envelope(b, peer, &envelope, (bus_frame){bytes, size, NULL}))
         r->deadline_ms =
             clock_monotonic_ms() + (call->timeout_ms ? call->timeout_ms : BUS_REQUEST_TIMEOUT_MS);
     HASH_ADD(hh, b->requests, id, sizeof(r->id), r);
@@ -157,7 +157,7 @@ static bool answer(bus *b, bus_origin origin, Bus__Envelope *envelope, const voi
         return false;
     envelope->reply_to = origin.request_id;
     envelope->trace = origin.trace;
-    return bus_send_envelope(b, origin.peer, envelope, bytes, size);
+    return bus_send_envelope(b, origin.peer, envelope, (bus_frame){bytes, size, NULL});
 }
 
 bool bus_reply_bytes(bus *b, bus_origin origin, const ProtobufCMessageDescriptor *type, const void *bytes,

@@ -25,18 +25,18 @@ const Bus__Envelope *bus_read_envelope(bus *b, const bus_frame *frames, size_t c
 }
 
 /* Sends even to a contact that is not up. 0, or an errno. */
-static int transmit(bus *b, bus_contact *c, Bus__Envelope *envelope, const void *bytes, size_t size)
+static int transmit(bus *b, bus_contact *c, Bus__Envelope *envelope, bus_frame body)
 {
     envelope->session = c->session;
     buffer_clear(&b->envelope);
     message_pack(&envelope->base, &b->envelope);
     const bus_frame frames[] = {
-        {c->route, c->route_size}, {b->envelope.data, b->envelope.size}, {bytes, size}};
+        {c->route, c->route_size, NULL}, {b->envelope.data, b->envelope.size, NULL}, body};
     int error =
         c->is_link ? bus_socket_send(c->dealer, frames + 1, 2) : bus_socket_send(b->router, frames, 3);
     if (error == 0) {
         metric_add(b->sent, 1);
-        metric_add(b->sent_bytes, (double)(b->envelope.size + size));
+        metric_add(b->sent_bytes, (double)(b->envelope.size + body.size));
     } else if (error != EAGAIN) {
         c->is_lost = true;
     }
@@ -49,7 +49,7 @@ static int transmit_message(bus *b, bus_contact *c, const ProtobufCMessage *mess
     envelope.type = message->descriptor->name;
     buffer_clear(&b->body);
     message_pack(message, &b->body);
-    return transmit(b, c, &envelope, b->body.data, b->body.size);
+    return transmit(b, c, &envelope, (bus_frame){b->body.data, b->body.size, NULL});
 }
 
 int bus_send_heartbeat(bus *b, bus_contact *c, bool opening)
@@ -67,12 +67,12 @@ void bus_send_goodbye(bus *b, bus_contact *c)
     transmit_message(b, c, &goodbye.base);
 }
 
-bool bus_send_envelope(bus *b, bus_peer peer, Bus__Envelope *envelope, const void *bytes, size_t size)
+bool bus_send_envelope(bus *b, bus_peer peer, Bus__Envelope *envelope, bus_frame body)
 {
     bus_contact *c = bus_contact_find(b, peer);
     int error = EHOSTUNREACH;
     if (c && c->is_up && !c->is_lost)
-        error = size > BUS_MESSAGE_MAX_BYTES ? EMSGSIZE : transmit(b, c, envelope, bytes, size);
+        error = body.size > BUS_MESSAGE_MAX_BYTES ? EMSGSIZE : transmit(b, c, envelope, body);
     if (error == EAGAIN || error == EMSGSIZE) {
         metric_add(b->dropped_full, 1);
         log_traced(b->options.log, LOG_LEVEL_WARNING, envelope->trace, "dropped %s for %s: %s",
@@ -89,7 +89,14 @@ bool bus_send_bytes(bus *b, bus_peer peer, const ProtobufCMessageDescriptor *typ
     Bus__Envelope envelope = BUS__ENVELOPE__INIT;
     envelope.type = type->name;
     envelope.trace = trace;
-    return bus_send_envelope(b, peer, &envelope, bytes, size);
+    return bus_send_envelope(b, peer, &envelope, (bus_frame){bytes, size, NULL});
+}
+
+bool bus_send_buffer(bus *b, bus_peer peer, const ProtobufCMessageDescriptor *type, buffer *body)
+{
+    Bus__Envelope envelope = BUS__ENVELOPE__INIT;
+    envelope.type = type->name;
+    return bus_send_envelope(b, peer, &envelope, (bus_frame){body->data, body->size, body});
 }
 
 bool bus_send(bus *b, bus_peer peer, const ProtobufCMessage *message, trace_id trace)

@@ -88,18 +88,59 @@ void bus_socket_set(bus_socket *s, int option, int value)
     zmq_setsockopt(s->zmq, option, &value, sizeof(value));
 }
 
+static void on_parcel_gone(UNUSED void *bytes, void *context)
+{
+    atomic_store(&((bus_parcel *)context)->in_flight, false);
+}
+
+static bus_parcel *spare_parcel(bus *b)
+{
+    for (size_t i = 0; i < BUS_PARCELS; i++)
+        if (!atomic_load(&b->parcels[i].in_flight))
+            return &b->parcels[i];
+    return NULL;
+}
+
+static bool make_part(bus *b, const bus_frame *frame, zmq_msg_t *part)
+{
+    bus_parcel *parcel = frame->owner && frame->size >= BUS_HAND_OVER_BYTES ? spare_parcel(b) : NULL;
+    if ((parcel ? zmq_msg_init_data(part, frame->owner->data, frame->size, on_parcel_gone, parcel)
+                : zmq_msg_init_size(part, frame->size)) < 0)
+        return false;
+    if (parcel) {
+        atomic_store(&parcel->in_flight, true);
+        buffer_exchange(&parcel->bytes, frame->owner);
+        buffer_clear(frame->owner);
+    } else if (frame->size) {
+        memcpy(zmq_msg_data(part), frame->bytes, frame->size);
+    }
+    return true;
+}
+
+static int send_part(bus_socket *s, const bus_frame *frame, int flags)
+{
+    zmq_msg_t part;
+    if (!make_part(s->bus, frame, &part))
+        return errno;
+    while (zmq_msg_send(&part, s->zmq, flags) < 0) {
+        int error = errno;
+        if (error != EINTR) {
+            zmq_msg_close(&part);
+            return error;
+        }
+    }
+    return 0;
+}
+
 int bus_socket_send(bus_socket *s, const bus_frame *frames, size_t count)
 {
     /* ZMQ_FD signals only a change, and a send can swallow the signal of a message that has come in. */
     s->may_have_input = true;
     bus_work_soon(s->bus);
-    for (size_t i = 0; i < count; i++) {
-        int flags = ZMQ_DONTWAIT | (i + 1 < count ? ZMQ_SNDMORE : 0);
-        while (zmq_send(s->zmq, frames[i].size ? frames[i].bytes : "", frames[i].size, flags) < 0)
-            if (errno != EINTR)
-                return errno;
-    }
-    return 0;
+    int error = 0;
+    for (size_t i = 0; i < count && !error; i++)
+        error = send_part(s, &frames[i], ZMQ_DONTWAIT | (i + 1 < count ? ZMQ_SNDMORE : 0));
+    return error;
 }
 
 static bool receive_part(bus_socket *s, zmq_msg_t *part)
@@ -123,7 +164,7 @@ static bool receive_one(bus_socket *s)
         zmq_msg_t *part = &parts[count - 1];
         if (!receive_part(s, part))
             break;
-        frames[count - 1] = (bus_frame){zmq_msg_data(part), zmq_msg_size(part)};
+        frames[count - 1] = (bus_frame){zmq_msg_data(part), zmq_msg_size(part), NULL};
         is_whole = !zmq_msg_more(part);
     }
     if (is_whole && !s->bus->is_stopped)

@@ -145,7 +145,6 @@ void arena_report(core *c)
             continue;
         if (c->reply.size == 0)
             write_report(c, &c->reply);
-        c->ports.send(c->ports.context, (*to)->id, &bus__arena_report__descriptor, c->reply.data,
-                      c->reply.size);
+        c->ports.send(c->ports.context, (*to)->id, &bus__arena_report__descriptor, &c->reply);
     }
 }

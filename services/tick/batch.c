@@ -1,3 +1,4 @@
+#include "game/fetch.h"
 #include "protocol/duel_message.h"
 #include "protocol/saves.h"
 #include "protocol/values.h"
@@ -39,9 +40,25 @@ void batch_release(core *c, uint32_t account)
     wire_close(&c->batch_fields, list);
 }
 
+PREFETCHER void fetch_saves_ahead(const game_output *output, const character_save *save)
+{
+    if (output->saves.items + output->saves.count - save <= FETCH_TURNS)
+        return;
+    __builtin_prefetch(&save[FETCH_TURNS].player->host);
+    fetch_character(save[FETCH_TURNS].player);
+    const presence *middle = save[FETCH_TURNS / 2].player->host;
+    if (middle)
+        prefetch_bytes(&middle->receipts, sizeof middle->receipts);
+    const presence *near = save[1].player->host;
+    if (near && near->receipts.unsaved)
+        prefetch_bytes(near->receipts.saved.entries.items,
+                       near->receipts.saved.entries.count * sizeof(receipt));
+}
+
 static void write_characters(core *c, buffer *out)
 {
     vector_each (save, &c->output->saves) {
+        fetch_saves_ahead(c->output, save);
         presence *p = save->player->host;
         const buffer *packed = NULL;
         if (p && p->receipts.unsaved) {

@@ -1,8 +1,8 @@
+#include "game/fetch.h"
 #include "protocol/entities.h"
 #include "protocol/wire.h"
 #include "services/tick/fields.h"
 #include "services/tick/mirror_state.h"
-#include "services/tick/prefetch.h"
 
 static const news *news_at(const mirror *m, uint32_t place)
 {
@@ -39,11 +39,6 @@ static span encode(mirror *m, zone *z, span_kind kind)
             if (!z->crowded || zone_shows(z, n->id))
                 copy_span(m, n->bytes);
     } else if (kind == SPAN_WHOLE) {
-        vector_each (who, &z->shown) {
-            prefetch_bytes(who->entity, sizeof(entity));
-            if (who->kind == KIND_PLAYER)
-                prefetch_look((const player *)who->entity);
-        }
         vector_each (who, &z->shown)
             entity_write(&m->pool, UPDATE_ENTITIES, m->game, who->entity);
     } else if (kind == SPAN_REMOVAL) {
@@ -63,17 +58,91 @@ static void append_span(const mirror *m, span bytes, buffer *out)
         buffer_append(out, m->pool.data + bytes.start, bytes.size);
 }
 
-static uint32_t add_zone_chunk(mirror *m, zone *z, span_kind kind, buffer *frame)
+static bool is_made(const mirror *m, const chunk *c)
 {
-    span entities = encode(m, zone_in_round(m, z), kind);
-    span events = kind != SPAN_REMOVAL && z->first_event ? encode(m, z, SPAN_EVENTS) : (span){0};
-    if (entities.size + events.size == 0)
-        return CHUNK_EMPTY;
-    uint8_t *at = wire_put_tag(buffer_reserve(frame, WIRE_FIELD_MAX), FRAME_CHUNKS, WIRE_BYTES);
-    wire_commit(frame, wire_put_varint(at, entities.size + events.size));
-    append_span(m, entities, frame);
-    append_span(m, events, frame);
-    return m->chunk_count++;
+    return c->frame - m->first_frame <= m->frame - m->first_frame;
+}
+
+static void make_chunk(mirror *m, zone *z, span_kind kind, chunk *out)
+{
+    span bytes = encode(m, zone_in_round(m, z), kind);
+    if (kind != SPAN_REMOVAL && z->first_event) {
+        span events = encode(m, z, SPAN_EVENTS);
+        if (events.start != bytes.start + bytes.size) {
+            if (bytes.start + bytes.size != m->pool.size) {
+                copy_span(m, bytes);
+                bytes.start = (uint32_t)m->pool.size - bytes.size;
+            }
+            copy_span(m, events);
+        }
+        bytes.size += events.size;
+    }
+    *out = (chunk){.frame = m->first_frame, .bytes = bytes};
+}
+
+void chunks_order(mirror *m, tile at, span_kind kind)
+{
+    page *p = m->pages[page_place(at)];
+    if (p)
+        *vector_push(&m->orders) =
+            (chunk_order){&p->zones[place_in_page(at)], &p->chunks[kind][place_in_page(at)], kind};
+}
+
+void chunks_order_for_move(mirror *m, tile from, tile to)
+{
+    rect before = mirror_zones_of(rect_grown(rect_of_tile(from), m->view_tiles));
+    rect view = mirror_zones_of(rect_grown(rect_of_tile(to), m->view_tiles));
+    if (memcmp(&before, &view, sizeof view) == 0)
+        return;
+    rect_each (at, before)
+        if (!rect_contains(view, at))
+            chunks_order(m, at, SPAN_REMOVAL);
+    rect_each (at, view)
+        if (!rect_contains(before, at))
+            chunks_order(m, at, SPAN_WHOLE);
+}
+
+PREFETCHER void fetch_orders_ahead(const mirror *m, const chunk_order *next)
+{
+    const chunk_order *far = next + 3 * FETCH_TURNS / 2;
+    prefetch_bytes(far->zone, offsetof(zone, shown_counts));
+    __builtin_prefetch(far->chunk);
+    const chunk_order *middle = next + FETCH_TURNS;
+    const zone *z = middle->zone;
+    if (middle->kind != SPAN_CHANGES) {
+        prefetch_bytes(z->shown.items, z->shown.count * sizeof(member));
+    } else {
+        __builtin_prefetch(news_at(m, z->first_put));
+        __builtin_prefetch(news_at(m, z->first_event));
+    }
+    const chunk_order *near = next + FETCH_TURNS / 2;
+    for (uint32_t i = 0; near->kind == SPAN_WHOLE && i < near->zone->shown.count; i++) {
+        const member *who = &near->zone->shown.items[i];
+        fetch_body(who->entity);
+        if (who->kind == KIND_PLAYER)
+            fetch_look((const player *)who->entity);
+        else if (who->kind != KIND_NPC)
+            fetch_mind(who->entity);
+    }
+}
+
+/* In one run, since here what each needs from memory can be asked for ahead of time. */
+void chunks_make_ordered(mirror *m)
+{
+    for (uint32_t i = 0; i < m->orders.count; i++) {
+        const chunk_order *order = &m->orders.items[i];
+        if (i + 2 * FETCH_TURNS < m->orders.count)
+            fetch_orders_ahead(m, order);
+        if (!is_made(m, order->chunk))
+            make_chunk(m, order->zone, order->kind, order->chunk);
+    }
+    vector_clear(&m->orders);
+}
+
+static void add_to_frame(mirror *m, chunk *c, buffer *frame)
+{
+    c->number = m->chunk_count++;
+    wire_bytes_always(frame, FRAME_CHUNKS, m->pool.data + c->bytes.start, c->bytes.size);
 }
 
 /* `numbers` has room for one more. */
@@ -82,11 +151,18 @@ static inline void list_chunk(mirror *m, tile at, span_kind kind, buffer *frame,
     page *p = m->pages[page_place(at)];
     if (!p)
         return;
-    chunk_mark *mark = &p->marks[kind][place_in_page(at)];
-    if (mark->frame != m->frame)
-        *mark = (chunk_mark){m->frame, add_zone_chunk(m, &p->zones[place_in_page(at)], kind, frame)};
-    numbers->items[numbers->count] = mark->number;
-    numbers->count += mark->number != CHUNK_EMPTY;
+    chunk *c = &p->chunks[kind][place_in_page(at)];
+    if (c->frame != m->frame) {
+        if (!is_made(m, c) && kind == SPAN_CHANGES)
+            *c = (chunk){0};
+        else if (!is_made(m, c))
+            make_chunk(m, &p->zones[place_in_page(at)], kind, c);
+        if (c->bytes.size)
+            add_to_frame(m, c, frame);
+        c->frame = m->frame;
+    }
+    numbers->items[numbers->count] = c->number;
+    numbers->count += c->bytes.size > 0;
 }
 
 void mirror_begin_frame(mirror *m)
@@ -111,9 +187,9 @@ void mirror_list_chunks(mirror *m, rect before, rect view, buffer *frame, chunk_
         list_chunk(m, at, rect_contains(before, at) ? SPAN_CHANGES : SPAN_WHOLE, frame, numbers);
 }
 
-uint32_t mirror_add_chunk(mirror *m, const buffer *chunk, buffer *frame)
+uint32_t mirror_add_chunk(mirror *m, const buffer *bytes, buffer *frame)
 {
-    wire_bytes_always(frame, FRAME_CHUNKS, chunk->data, chunk->size);
+    wire_bytes_always(frame, FRAME_CHUNKS, bytes->data, bytes->size);
     return m->chunk_count++;
 }
 

@@ -59,7 +59,7 @@ core *core_new(const core_options *options, const core_ports *ports)
     c->ports = *ports;
     c->log = options->log;
     c->commits = (commits){.send = ports->commit, .context = ports->context};
-    c->mirror = mirror_new(options->zone_crowd);
+    c->mirror = mirror_new(options->zone_crowd, options->view_tiles);
     c->hints_left = HINTS_PER_TICK;
     measures_open(c);
     return c;
@@ -87,7 +87,7 @@ void core_free(core *c)
     vector_free(&c->commands);
     vector_free(&c->errands);
     vector_free(&c->promises);
-    vector_free(&c->mail);
+    mail_free(&c->mail);
     vector_free(&c->chunks);
     vector_free(&c->extras);
     buffer *buffers[] = {&c->batch_fields, &c->header,  &c->arena_duels, &c->frame,

@@ -19,9 +19,8 @@ struct game;
 /* Bytes are valid until the port returns. Only `measure_ns` may be NULL. */
 typedef struct {
     void *context;
-    /* A Frame or an ArenaReport. False if it could not be sent. */
-    bool (*send)(void *context, bus_peer peer, const ProtobufCMessageDescriptor *type, const void *bytes,
-                 size_t size);
+    /* A Frame or an ArenaReport. False if it could not be sent. It may leave `body` empty. */
+    bool (*send)(void *context, bus_peer peer, const ProtobufCMessageDescriptor *type, buffer *body);
     void (*reply)(void *context, bus_origin origin, const ProtobufCMessageDescriptor *type, const void *bytes,
                   size_t size);
     void (*fail)(void *context, bus_origin origin, const char *code, const char *message);

@@ -1,5 +1,5 @@
+#include "game/fetch.h"
 #include "protocol/entities.h"
-#include "services/tick/prefetch.h"
 #include "services/tick/state.h"
 
 enum {
@@ -11,6 +11,7 @@ enum {
 
 enum {
     RESEAT_ROUNDS = 64,
+    FETCH_SEATS = 4,
     STRIP_SHIFT = 3 /* the map is walked in strips of 8 zones */
 };
 
@@ -106,48 +107,57 @@ static void write_watched_duel(framing *f, const duel *watched, buffer *out)
     buffer_append(out, c->watched_duel.data, c->watched_duel.size);
 }
 
-static void append_delivery(framing *f, const session *s, const chunk_list *chunks, const buffer *own)
+typedef struct {
+    size_t whole, own;
+} delivery_marks;
+
+/* What is appended from here to end_delivery() is the session's own part. */
+static delivery_marks begin_delivery(buffer *out, const session *s, const chunk_list *chunks)
 {
-    size_t list_size = 0;
-    vector_each (number, chunks)
-        list_size += wire_varint_size(*number);
-    size_t size = 1 + wire_varint_size(s->number) + 1 + wire_varint_size(list_size) + list_size + 1 +
-                  wire_varint_size(own->size) + own->size + (s->ended ? 2 : 0);
-    uint8_t *at = wire_put_tag(buffer_reserve(f->out, size + WIRE_FIELD_MAX), FRAME_DELIVERIES, WIRE_BYTES);
-    at = wire_put_uint_always(wire_put_varint(at, size), DELIVERY_SESSION, s->number);
-    at = wire_put_varint(wire_put_tag(at, DELIVERY_CHUNKS, WIRE_BYTES), list_size);
-    vector_each (number, chunks)
-        at = wire_put_varint(at, *number);
-    at = wire_put_bytes_always(at, DELIVERY_OWN, own->data, own->size);
-    wire_commit(f->out, wire_put_uint(at, DELIVERY_CLOSED, s->ended));
+    size_t whole = wire_open_long(out, FRAME_DELIVERIES);
+    uint8_t *at = buffer_reserve(out, (size_t)4 * WIRE_FIELD_MAX + (size_t)chunks->count * WIRE_VARINT_MAX);
+    at = wire_put_uint(wire_put_uint_always(at, DELIVERY_SESSION, s->number), DELIVERY_CLOSED, s->ended);
+    uint8_t *list = at = wire_put_open(at, DELIVERY_CHUNKS);
+    const uint32_t *numbers = chunks->items;
+    for (uint32_t i = 0, count = chunks->count; i < count; i++)
+        at = wire_put_varint(at, numbers[i]);
+    wire_commit(out, wire_put_close(list, at));
+    return (delivery_marks){whole, wire_open_long(out, DELIVERY_OWN)};
+}
+
+static void end_delivery(buffer *out, session *s, delivery_marks marks)
+{
+    buffer_append(out, s->notes.data, s->notes.size);
+    buffer_clear(&s->notes);
+    wire_close_long(out, marks.own);
+    wire_close_long(out, marks.whole);
 }
 
 static void deliver(framing *f, session *s)
 {
     core *c = f->core;
-    buffer *own = &c->reply;
-    buffer_clear(own);
     if (s->needs_snapshot) {
         s->view = MIRROR_NOWHERE;
         vector_clear(&s->extras);
-        view_write_snapshot_mark(c, own);
     }
     const duel *watched = s->presence ? NULL : watched_duel(c, s);
     rect view = s->presence ? view_of_player(c, s->presence->player) : spectator_view(c, s, watched);
     mirror_list_chunks(c->mirror, s->view, view, f->out, &c->chunks);
-    if (s->presence) {
-        write_player_part(c, s, view, own);
-    } else {
+    if (!s->presence)
         list_duels_chunk(f);
-        write_watched_duel(f, watched, own);
-    }
+
+    delivery_marks marks = begin_delivery(f->out, s, &c->chunks);
+    if (s->needs_snapshot)
+        view_write_snapshot_mark(c, f->out);
+    if (s->presence)
+        write_player_part(c, s, view, f->out);
+    else
+        write_watched_duel(f, watched, f->out);
     if (s->zones)
-        write_zones(c, s, view, own);
-    buffer_append(own, s->notes.data, s->notes.size);
-    buffer_clear(&s->notes);
+        write_zones(c, s, view, f->out);
+    end_delivery(f->out, s, marks);
     s->view = view;
     s->needs_snapshot = false;
-    append_delivery(f, s, &c->chunks, own);
 }
 
 static bool has_last_words(const peer *to)
@@ -181,7 +191,7 @@ static void reseat(peer *to)
         to->seats.items[i].session->seat = i;
 }
 
-static void note_seat(const core *c, seat *place)
+static void note_seat(seat *place)
 {
     const session *s = place->session;
     uint32_t x = (uint32_t)(s->view.min_x + TILE_LIMIT);
@@ -189,22 +199,56 @@ static void note_seat(const core *c, seat *place)
     place->map_order = z >> STRIP_SHIFT << 16 | x;
     place->presence = s->presence;
     place->player = s->presence ? s->presence->player : NULL;
-    place->target =
-        place->player && place->player->body.target ? game_entity(c->game, place->player->body.target) : NULL;
 }
 
-static void prefetch_seats(const peer *to, uint32_t turn)
+/* These three are for ever nearer turns, each asking for what the last has brought the address of. */
+
+PREFETCHER void fetch_seat(const seat *place)
 {
-    if (turn + PREFETCH_STRIDE / 2 < to->seats.count) {
-        const seat *far = &to->seats.items[turn + PREFETCH_STRIDE / 2];
-        prefetch_bytes(far->session, offsetof(session, token_generation));
-        prefetch_bytes(far->presence, offsetof(presence, journal));
-        prefetch_bytes(far->player, sizeof(player));
-        prefetch_bytes(far->target, offsetof(entity, profile));
-    }
-    const session *near = turn + 1 < to->seats.count ? to->seats.items[turn + 1].session : NULL;
-    if (near && near->presence && !near->compact)
-        prefetch_bytes(near->presence->self.bytes.data, near->presence->self.bytes.size);
+    prefetch_bytes(place->session, offsetof(session, grid_version));
+    prefetch_bytes(place->presence, offsetof(presence, connection));
+    if (!place->player)
+        return;
+    fetch_body(&place->player->body);
+    fetch_mind(&place->player->body);
+    __builtin_prefetch(&place->player->mover);
+    __builtin_prefetch(&place->player->game);
+    __builtin_prefetch(place->player->levels);
+    __builtin_prefetch(&place->player->duel);
+}
+
+PREFETCHER void fetch_concerns(const core *c, const session *s)
+{
+    const presence *p = s ? s->presence : NULL;
+    if (!p || !p->player)
+        return;
+    fetch_target(&p->player->body);
+    mail_fetch_box(&c->mail, p->player->body.id);
+    if (p->changed_parts)
+        fetch_character(p->player);
+    if (s->notes.size)
+        __builtin_prefetch(s->notes.data);
+}
+
+PREFETCHER void fetch_own_part(const core *c, const session *s)
+{
+    const presence *p = s ? s->presence : NULL;
+    if (!p || !p->player)
+        return;
+    const letter *first = mail_first(&c->mail, p->player->body.id);
+    if (first)
+        __builtin_prefetch(first);
+    if (!s->compact || p->changed_parts)
+        prefetch_bytes(p->self.bytes.data, p->self.bytes.size);
+}
+
+PREFETCHER void fetch_seats_ahead(const core *c, const peer *to, uint32_t turn)
+{
+    if (turn + FETCH_SEATS >= to->seats.count)
+        return;
+    fetch_seat(&to->seats.items[turn + FETCH_SEATS]);
+    fetch_concerns(c, to->seats.items[turn + FETCH_SEATS / 2].session);
+    fetch_own_part(c, to->seats.items[turn + 1].session);
 }
 
 static void send_frame(core *c, peer *to, bool has_world)
@@ -216,22 +260,22 @@ static void send_frame(core *c, peer *to, bool has_world)
     wire_bytes(f.out, FRAME_HEADER, c->header.data, c->header.size);
     for (uint32_t turn = 0; turn < to->seats.count; turn++) {
         session *s = to->seats.items[turn].session;
-        prefetch_seats(to, turn);
+        fetch_seats_ahead(c, to, turn);
         if (!s)
             continue;
         if (s->ended) {
-            append_delivery(&f, s, &(chunk_list){0}, &s->notes);
+            end_delivery(f.out, s, begin_delivery(f.out, s, &(chunk_list){0}));
             session_free(c, s);
         } else if (has_world && (!s->presence || s->presence->player)) {
             deliver(&f, s);
-            note_seat(c, &to->seats.items[turn]);
+            note_seat(&to->seats.items[turn]);
         }
     }
     wire_uint(f.out, FRAME_SESSIONS, HASH_COUNT(to->sessions));
     wire_uint(f.out, FRAME_SESSION_MESSAGES, to->session_messages);
     metric_add(c->measures.frame_bytes, (double)f.out->size);
     /* The peer sees the gap in the sequence, and asks for snapshots. */
-    if (!c->ports.send(c->ports.context, to->id, &bus__frame__descriptor, f.out->data, f.out->size))
+    if (!c->ports.send(c->ports.context, to->id, &bus__frame__descriptor, f.out))
         metric_add(c->measures.frames_lost, 1);
 }
 

@@ -43,10 +43,9 @@ static void end_if_over(host *h)
         service_stop(h->service);
 }
 
-static bool send_to_peer(void *context, bus_peer peer, const ProtobufCMessageDescriptor *type,
-                         const void *bytes, size_t size)
+static bool send_to_peer(void *context, bus_peer peer, const ProtobufCMessageDescriptor *type, buffer *body)
 {
-    return bus_send_bytes(((host *)context)->bus, peer, type, bytes, size, 0);
+    return bus_send_buffer(((host *)context)->bus, peer, type, body);
 }
 
 static void reply(void *context, bus_origin origin, const ProtobufCMessageDescriptor *type, const void *bytes,

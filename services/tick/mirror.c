@@ -1,14 +1,15 @@
+#include "game/fetch.h"
 #include "protocol/entities.h"
 #include "protocol/events.h"
 #include "services/tick/fields.h"
 #include "services/tick/mirror_state.h"
-#include "services/tick/prefetch.h"
 
 #include <assert.h>
 
-mirror *mirror_new(uint32_t crowd)
+mirror *mirror_new(uint32_t crowd, uint32_t view_tiles)
 {
     mirror *m = memory_new(1, sizeof *m);
+    m->view_tiles = (int32_t)view_tiles;
     m->limits[KIND_PLAYER] = m->limits[KIND_GRAVE] = crowd;
     m->limits[KIND_NPC] = 2 * crowd;
     m->limits[KIND_ITEM] = 4 * crowd;
@@ -28,16 +29,23 @@ void mirror_free(mirror *m)
     vector_free(&m->news);
     vector_free(&m->public_events);
     vector_free(&m->crowded);
+    vector_free(&m->orders);
     buffer_free(&m->pool);
     free(m);
 }
 
+/* For a zone that may get news. */
 static zone *zone_open(mirror *m, tile at)
 {
     page **p = &m->pages[page_place(at)];
     if (!*p)
         *p = memory_new(1, sizeof **p);
-    return zone_in_round(m, &(*p)->zones[place_in_page(at)]);
+    zone *z = &(*p)->zones[place_in_page(at)];
+    if (z->round != m->round) {
+        z->at = at;
+        chunks_order(m, at, SPAN_CHANGES);
+    }
+    return zone_in_round(m, z);
 }
 
 static uint32_t add_news(mirror *m, news item)
@@ -127,6 +135,8 @@ static void take_change(mirror *m, const entity_change *change)
     const entity *e = change->entity;
     tile from = zone_of(change->was_at);
     tile to = zone_of(e->at);
+    if (e->kind == KIND_PLAYER && change->was_present && e->present && !tile_equals(change->was_at, e->at))
+        chunks_order_for_move(m, change->was_at, e->at);
     if (change->was_present && e->present && tile_equals(from, to)) {
         if (!(change->parts & PART_LOOK))
             return;
@@ -145,7 +155,7 @@ static void fill_room(mirror *m)
 {
     uint32_t still_crowded = 0;
     vector_each (crowded, &m->crowded) {
-        zone *z = zone_in_round(m, *crowded);
+        zone *z = zone_open(m, (*crowded)->at);
         uint32_t kept = 0;
         vector_each (who, &z->hidden) {
             if (z->shown_counts[who->kind] < m->limits[who->kind])
@@ -184,21 +194,30 @@ static bool take_event(mirror *m, const event *e)
     return true;
 }
 
+PREFETCHER void fetch_for_change(const mirror *m, const entity_change *change)
+{
+    const entity *e = change->entity;
+    if (as_player(e))
+        fetch_look(as_player(e));
+    else if (e->kind != KIND_NPC)
+        fetch_mind(e);
+    tile from = zone_of(change->was_at);
+    if (change->was_present == e->present && tile_equals(from, zone_of(e->at)))
+        return;
+    const zone *left = zone_find(m, from);
+    if (left)
+        __builtin_prefetch(left->shown.items);
+    prefetch_bytes(zone_find(m, zone_of(e->at)), sizeof(zone));
+}
+
 static void take_changes(mirror *m, const entity_change *changes, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
-        if (i + 2 * PREFETCH_STRIDE < count) {
-            const entity_change *far = &changes[i + 2 * PREFETCH_STRIDE];
-            prefetch_bytes(far->entity, sizeof(entity));
+        if (i + 2 * FETCH_TURNS < count) {
+            const entity_change *far = &changes[i + 2 * FETCH_TURNS];
+            fetch_body(far->entity);
             prefetch_bytes(zone_find(m, zone_of(far->was_at)), sizeof(zone));
-        }
-        if (i + PREFETCH_STRIDE < count) {
-            const entity_change *near = &changes[i + PREFETCH_STRIDE];
-            const zone *z = zone_find(m, zone_of(near->was_at));
-            if (as_player(near->entity))
-                prefetch_look(as_player(near->entity));
-            if (z)
-                __builtin_prefetch(z->shown.items);
+            fetch_for_change(m, &changes[i + FETCH_TURNS]);
         }
         take_change(m, &changes[i]);
     }
@@ -209,6 +228,7 @@ void mirror_advance(mirror *m, const game *g, const game_output *out)
     m->game = g;
     m->output = out;
     m->round++;
+    m->first_frame = ++m->frame;
     vector_clear(&m->news);
     vector_clear(&m->public_events);
     buffer_clear(&m->pool);
@@ -217,11 +237,12 @@ void mirror_advance(mirror *m, const game *g, const game_output *out)
     take_changes(m, out->changes.items, out->changes.count);
     fill_room(m);
     for (uint32_t i = 0; i < out->events.count; i++) {
-        if (i + PREFETCH_STRIDE < out->events.count)
-            prefetch_bytes(zone_find(m, zone_of(out->events.items[i + PREFETCH_STRIDE].at)), sizeof(zone));
+        if (i + FETCH_TURNS < out->events.count)
+            prefetch_bytes(zone_find(m, zone_of(out->events.items[i + FETCH_TURNS].at)), sizeof(zone));
         bool is_public = take_event(m, &out->events.items[i]);
         *vector_push(&m->public_events) = is_public;
     }
+    chunks_make_ordered(m);
 }
 
 rect mirror_zones_of(rect tiles)
@@ -245,12 +266,6 @@ bool mirror_shows(const mirror *m, rect view, const entity *e)
 bool mirror_is_public(const mirror *m, uint32_t event_index)
 {
     return m->public_events.items[event_index];
-}
-
-bool mirror_carries(const mirror *m, rect view, uint32_t event_index)
-{
-    return mirror_is_public(m, event_index) &&
-           rect_contains(view, zone_of(m->output->events.items[event_index].at));
 }
 
 void mirror_each_hidden(const mirror *m, void (*visit)(void *context, const entity *e), void *context)

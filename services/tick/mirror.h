@@ -1,5 +1,5 @@
 /* The world as clients are shown it: which entities each 8x8 zone shows, and each zone's news as chunks of an
- * Update. A chunk is put together when it is first wanted in a round, and at most once.
+ * Update. A chunk is put together at most once in a round.
  *
  * A zone shows only so many of each kind, the newest items and the first comers of the others. The rest are
  * hidden until there is room, and reach only those whom they concern. Rectangles here are of zones, not
@@ -16,7 +16,7 @@ typedef VECTOR(uint32_t) chunk_list;
 #define MIRROR_NOWHERE ((rect){0, 0, -1, -1})
 
 /* A zone shows `crowd` players and graves, twice as many NPCs, four times as many items, and every object. */
-mirror *mirror_new(uint32_t crowd);
+mirror *mirror_new(uint32_t crowd, uint32_t view_tiles);
 void mirror_free(mirror *m);
 
 /* Begins a round with a step's changes and events, or with none if `out` is NULL. Until the next round, the
@@ -26,9 +26,7 @@ void mirror_advance(mirror *m, const game *g, const game_output *out);
 /* The zones that touch these tiles. */
 rect mirror_zones_of(rect tiles);
 bool mirror_shows(const mirror *m, rect view, const entity *e);
-/* Whether the chunks of `view` carry one of this round's events, by its place in the output. */
-bool mirror_carries(const mirror *m, rect view, uint32_t event_index);
-/* Whether any chunk carries it. */
+/* Whether its zone's chunks carry one of this round's events, by its place in the output. */
 bool mirror_is_public(const mirror *m, uint32_t event_index);
 void mirror_each_hidden(const mirror *m, void (*visit)(void *context, const entity *e), void *context);
 /* Of the zone with that tile. */
@@ -40,7 +38,7 @@ void mirror_begin_frame(mirror *m);
  * and appends to `frame` those that it does not have yet. */
 void mirror_list_chunks(mirror *m, rect before, rect view, buffer *frame, chunk_list *numbers);
 /* Appends a chunk of the caller's own, and gives its number. */
-uint32_t mirror_add_chunk(mirror *m, const buffer *chunk, buffer *frame);
+uint32_t mirror_add_chunk(mirror *m, const buffer *bytes, buffer *frame);
 
 /* These append Update fields: all that `view` shows, and this round's events in it. */
 void mirror_write_entities(mirror *m, rect view, buffer *out);

@@ -47,34 +47,52 @@ typedef struct {
     span spans[SPAN_KIND_COUNT];
     uint16_t shown_counts[KIND_COUNT];
     bool crowded;
+    tile at;
     VECTOR(member) hidden;
 } zone;
 
-/* A chunk's number in the frame that last wanted it. */
+/* A zone's entities of one span_kind, followed by its events unless it is a removal. */
 typedef struct {
+    /* The frame that last wanted it, or its round's `first_frame`. An earlier one means that it is not made.
+     */
     uint32_t frame;
-    uint32_t number; /* CHUNK_EMPTY if it has no bytes */
-} chunk_mark;
+    uint32_t number; /* in that frame */
+    span bytes;
+} chunk;
 
-#define CHUNK_EMPTY UINT32_MAX
-
-/* The marks lie apart from the zones, since each session reads some 25 of them and little else. */
+/* The chunks lie apart from the zones, since each session reads some 25 of them and little else. */
 typedef struct {
-    chunk_mark marks[SPAN_EVENTS][PAGE_ZONES];
+    chunk chunks[SPAN_EVENTS][PAGE_ZONES];
     zone zones[PAGE_ZONES];
 } page;
+
+/* A chunk that this round's frames will want. */
+typedef struct {
+    zone *zone;
+    chunk *chunk;
+    span_kind kind;
+} chunk_order;
 
 struct mirror {
     const game *game;
     const game_output *output; /* NULL in a round without a step */
     uint32_t limits[KIND_COUNT];
-    uint32_t round, frame, chunk_count;
+    int32_t view_tiles;
+    uint32_t round, first_frame, frame, chunk_count;
     VECTOR(news) news;
     VECTOR(bool) public_events;
     VECTOR(zone *) crowded;
+    VECTOR(chunk_order) orders;
     buffer pool;
     page *pages[PAGES_A_SIDE * PAGES_A_SIDE];
 };
+
+/* chunks.c. Each zone with news in a round must have its SPAN_CHANGES ordered. Other orders only save time.
+ */
+void chunks_order(mirror *m, tile at, span_kind kind);
+/* For a player who has gone from one tile to another. */
+void chunks_order_for_move(mirror *m, tile from, tile to);
+void chunks_make_ordered(mirror *m);
 
 static inline size_t page_place(tile at)
 {

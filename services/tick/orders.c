@@ -195,7 +195,7 @@ void orders_choose(core *c)
             continue;
         if (standstill.code)
             o->denied = standstill;
-        else if (o->from_pilot && (!o->presence->player->duel.parked || !o->presence->player->duel.has_plan))
+        else if (o->from_pilot && (!o->presence->player->body.parked || !o->presence->player->duel.has_plan))
             o->denied = NOT_PILOTED;
         else if (o->from_pilot && o->presence->overrides_pilot)
             o->denied = (denial){"overridden", "The player gave its own command in this tick."};

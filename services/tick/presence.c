@@ -50,6 +50,7 @@ void presence_begin_play(core *c, presence *p, const player *entered)
     p->stage = STAGE_PLAYING;
     p->player = entered;
     p->connected = true;
+    mail_open_box(&c->mail, entered->body.id);
     fold(p->folded_name, p->name);
     HASH_ADD(by_name, c->names, folded_name, strlen(p->folded_name), p);
 }
@@ -193,7 +194,7 @@ static void review_connection(core *c, presence *p)
         journal_free(p->journal);
         p->journal = NULL;
     }
-    if (p->pilot && !(p->player->duel.has_plan && p->player->duel.parked))
+    if (p->pilot && !(p->player->duel.has_plan && p->player->body.parked))
         session_end(c, p->pilot, NOT_PILOTED);
 
     bool connected = p->connection || p->polled_until_ms || p->held_until_ms > now_ms;

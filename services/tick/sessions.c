@@ -102,7 +102,7 @@ static denial attach_player(core *c, session *s, const Bus__Identity *who, trace
 static denial attach_pilot(core *c, session *s, const Bus__Identity *who)
 {
     presence *p = who ? presence_find(c, who->account) : NULL;
-    if (!p || !p->player || !p->player->duel.has_plan || !p->player->duel.parked)
+    if (!p || !p->player || !p->player->duel.has_plan || !p->player->body.parked)
         return NOT_PILOTED;
     session_end(c, p->pilot, (denial){"replaced", "Another pilot has taken over this fighter."});
     p->pilot = s;

@@ -11,6 +11,7 @@
 #include "services/tick/core.h"
 #include "services/tick/fields.h"
 #include "services/tick/journal.h"
+#include "services/tick/mail.h"
 #include "services/tick/mirror.h"
 #include "services/tick/receipts.h"
 #include "tickstone/bus/v1/store.pb-c.h"
@@ -48,18 +49,18 @@ typedef struct peer peer;
 
 /* One stream of updates. */
 typedef struct {
-    uint32_t number;
-    uint32_t seat;
-    uint32_t serial; /* never used again, unlike the number */
-    Bus__SessionRole role;
     presence *presence; /* NULL for a spectator, and once it has ended */
+    uint32_t number;
     bool compact, zones;
     bool needs_snapshot;
     bool ended;                            /* `notes` has its last words, and it goes with the next frame */
     rect view;                             /* of zones, as last sent */
-    uint32_t grid_version, content_serial; /* of the zone flags last sent */
     VECTOR(entity_id) extras;              /* the entities last sent in its own part */
     buffer notes;                          /* Update fields for its next delivery: results, an error */
+    uint32_t grid_version, content_serial; /* of the zone flags last sent */
+    uint32_t seat;
+    uint32_t serial; /* never used again, unlike the number */
+    Bus__SessionRole role;
     uint32_t token_generation;
     uint64_t opened_ms;
     uint32_t watched_duel; /* a spectator's choice; with neither, the featured duel */
@@ -73,10 +74,9 @@ typedef struct {
  * only. */
 typedef struct {
     session *session; /* NULL once it has gone */
-    uint32_t map_order;
     const presence *presence;
     const player *player;
-    const entity *target;
+    uint32_t map_order;
 } seat;
 
 struct peer {
@@ -109,7 +109,11 @@ typedef enum {
 
 /* What this process knows of one account, from the wish to enter until its last save is durable. */
 struct presence {
+    /* What every frame reads comes first. */
     const player *player; /* while it is playing */
+    uint32_t self_round, changed_parts, changed_self;
+    self_cache self;
+
     session *connection, *pilot;
     presence_stage stage;
     uint32_t account;
@@ -120,11 +124,8 @@ struct presence {
     uint64_t polled_until_ms;
 
     /* Of the current round. */
-    uint32_t mail_round, first_mail, last_mail, mailed_entities;
     uint32_t order_round, own_orders, pilot_orders;
     bool overrides_pilot;
-    uint32_t self_round, changed_parts, changed_self;
-    self_cache self;
 
     journal *journal; /* of its events, while HTTP calls keep it present */
     VECTOR(waiter) waiters;
@@ -160,13 +161,6 @@ typedef struct {
     denial denied;
     command command;
 } order;
-
-/* Something for one player's own part in this round: an event by its place, or else an entity. */
-typedef struct {
-    uint32_t next; /* counted from 1 */
-    uint32_t event_index;
-    const entity *entity;
-} mail;
 
 typedef void message_function(core *c, bus_origin origin, const void *message);
 
@@ -255,7 +249,7 @@ struct core {
     VECTOR(promise) promises;
     region inputs; /* of orders and errands */
 
-    VECTOR(mail) mail;
+    mail mail;
     buffer header;
     buffer arena_duels; /* Update.duels, for spectators */
     journal *tail;

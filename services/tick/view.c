@@ -1,41 +1,11 @@
+#include "game/fetch.h"
 #include "protocol/duel_message.h"
 #include "protocol/events.h"
 #include "services/tick/state.h"
 
 enum {
-    MAILED_ENTITIES_MAX = 96, /* of a player's attackers, graves and drops that a crowd hides */
-    ARENA_MARGIN_TILES = 1,
+    ARENA_MARGIN_TILES = 1
 };
-
-static void post(core *c, presence *p, mail item)
-{
-    if (p->mail_round != c->round) {
-        p->mail_round = c->round;
-        p->first_mail = p->last_mail = p->mailed_entities = 0;
-    }
-    if (item.entity && p->mailed_entities++ >= MAILED_ENTITIES_MAX)
-        return;
-    *vector_push(&c->mail) = item;
-    *(p->last_mail ? &c->mail.items[p->last_mail - 1].next : &p->first_mail) = c->mail.count;
-    p->last_mail = c->mail.count;
-}
-
-static const mail *mail_at(const core *c, uint32_t place)
-{
-    return place ? &c->mail.items[place - 1] : NULL;
-}
-
-static const mail *first_mail(const core *c, const presence *p)
-{
-    return p->mail_round == c->round ? mail_at(c, p->first_mail) : NULL;
-}
-
-static void post_event(core *c, entity_id to, uint32_t index)
-{
-    presence *p = to ? presence_of(game_entity(c->game, to)) : NULL;
-    if (p)
-        post(c, p, (mail){.event_index = index});
-}
 
 /* Other public events happen within sight of those whom they concern, who have them from the zone's chunk. */
 static bool may_be_out_of_sight(event_kind kind)
@@ -47,24 +17,27 @@ static bool may_be_out_of_sight(event_kind kind)
 
 static void post_events(core *c)
 {
+    const event *events = c->output->events.items;
     for (uint32_t i = 0; i < c->output->events.count; i++) {
-        const event *e = &c->output->events.items[i];
+        if (i + FETCH_TURNS < c->output->events.count) {
+            mail_fetch_box(&c->mail, events[i + FETCH_TURNS].subject);
+            mail_fetch_box(&c->mail, events[i + FETCH_TURNS].other);
+        }
+        const event *e = &events[i];
+        letter item = {.event = e, .zone = zone_of(e->at), .in_chunk = mirror_is_public(c->mirror, i)};
         if (e->recipient) {
-            post_event(c, e->recipient, i);
-        } else if (may_be_out_of_sight(e->kind) || !mirror_is_public(c->mirror, i)) {
-            post_event(c, e->subject, i);
+            mail_post(&c->mail, e->recipient, item);
+        } else if (may_be_out_of_sight(e->kind) || !item.in_chunk) {
+            mail_post(&c->mail, e->subject, item);
             if (e->other != e->subject)
-                post_event(c, e->other, i);
+                mail_post(&c->mail, e->other, item);
         }
     }
 }
 
 static void post_attacker(void *context, const entity *e)
 {
-    core *c = context;
-    presence *p = e->target ? presence_of(game_entity(c->game, e->target)) : NULL;
-    if (p)
-        post(c, p, (mail){.entity = e});
+    mail_post(&((core *)context)->mail, e->target, (letter){.entity = e});
 }
 
 static void post_belonging(void *context, const entity *e)
@@ -75,13 +48,30 @@ static void post_belonging(void *context, const entity *e)
                                          : 0;
     presence *p = owner ? presence_find(c, owner) : NULL;
     if (p && p->player && tile_distance(e->at, p->player->body.at) <= (int32_t)c->options.view_tiles)
-        post(c, p, (mail){.entity = e});
+        mail_post(&c->mail, p->player->body.id, (letter){.entity = e});
+}
+
+static presence *owner_of_private_parts(const entity_change *change)
+{
+    return change->parts & ~(PART_LOOK | PART_STATS) ? presence_of(change->entity) : NULL;
+}
+
+static void note_private_changes(core *c)
+{
+    const entity_change *changes = c->output->changes.items;
+    for (uint32_t i = 0; i < c->output->changes.count; i++) {
+        if (i + 2 * FETCH_TURNS < c->output->changes.count)
+            __builtin_prefetch(owner_of_private_parts(&changes[i + 2 * FETCH_TURNS]));
+        presence *p = owner_of_private_parts(&changes[i]);
+        if (p)
+            p->changed_parts |= changes[i].parts;
+    }
 }
 
 void views_advance(core *c)
 {
     c->round++;
-    vector_clear(&c->mail);
+    mail_clear(&c->mail);
     if (!c->game)
         return;
     mirror_advance(c->mirror, c->game, c->output);
@@ -89,11 +79,7 @@ void views_advance(core *c)
     mirror_each_hidden(c->mirror, post_belonging, c);
     if (!c->output)
         return;
-    vector_each (change, &c->output->changes) {
-        presence *p = change->parts & ~(PART_LOOK | PART_STATS) ? presence_of(change->entity) : NULL;
-        if (p)
-            p->changed_parts |= change->parts;
-    }
+    note_private_changes(c);
     post_events(c);
 }
 
@@ -105,7 +91,7 @@ rect view_of_arena(const duel *d)
 rect view_of_player(const core *c, const player *p)
 {
     rect tiles = rect_grown(rect_of_tile(p->body.at), (int32_t)c->options.view_tiles);
-    if (p->duel.parked)
+    if (p->body.parked)
         tiles = rect_union(tiles, view_of_arena(p->duel.duel));
     return mirror_zones_of(tiles);
 }
@@ -123,14 +109,14 @@ static void add_extra(core *c, rect view, const entity *e)
 void view_gather_extras(core *c, const presence *p, rect view)
 {
     vector_clear(&c->extras);
-    const entity_id concerns[] = {p->player->body.target, duel_opponent(p->player),
-                                  p->player->session.target};
+    const entity_id concerns[] = {duel_opponent(p->player), p->player->session.target};
     add_extra(c, view, &p->player->body);
+    add_extra(c, view, entity_target(&p->player->body));
     for (size_t i = 0; i < COUNT_OF(concerns); i++)
         if (concerns[i])
             add_extra(c, view, game_entity(c->game, concerns[i]));
-    for (const mail *m = first_mail(c, p); m; m = mail_at(c, m->next))
-        add_extra(c, view, m->entity);
+    for (const letter *l = mail_first(&c->mail, p->player->body.id); l; l = mail_at(&c->mail, l->next))
+        add_extra(c, view, l->entity);
 }
 
 void view_write_header(const core *c, buffer *out)
@@ -163,10 +149,9 @@ void view_write_self(core *c, presence *p, bool only_changes, buffer *out)
 
 void view_write_own_events(core *c, const presence *p, rect view, buffer *out)
 {
-    for (const mail *m = first_mail(c, p); m; m = mail_at(c, m->next))
-        if (!m->entity && !mirror_carries(c->mirror, view, m->event_index))
-            event_write(out, UPDATE_EVENTS, core_symbols(c), c->output->tick,
-                        &c->output->events.items[m->event_index]);
+    for (const letter *l = mail_first(&c->mail, p->player->body.id); l; l = mail_at(&c->mail, l->next))
+        if (l->event && !(l->in_chunk && rect_contains(view, l->zone)))
+            event_write(out, UPDATE_EVENTS, core_symbols(c), c->output->tick, l->event);
 }
 
 void view_write_duel(core *c, uint32_t field, const duel *d, entity_id viewer, buffer *out)

@@ -27,18 +27,23 @@ typedef struct {
     region memory;
 } fixture;
 
-static bool check_sent(void *context, UNUSED bus_peer peer, const ProtobufCMessageDescriptor *type,
-                       const void *bytes, size_t size)
+static bool check_unpacks(fixture *f, const ProtobufCMessageDescriptor *type, const void *bytes, size_t size)
 {
-    if (!message_unpack(type, bytes, size, &((fixture *)context)->memory, NULL))
+    if (!message_unpack(type, bytes, size, &f->memory, NULL))
         abort();
     return true;
 }
 
-static void check_reply(void *context, bus_origin origin, const ProtobufCMessageDescriptor *type,
+static bool check_sent(void *context, UNUSED bus_peer peer, const ProtobufCMessageDescriptor *type,
+                       buffer *body)
+{
+    return check_unpacks(context, type, body->data, body->size);
+}
+
+static void check_reply(void *context, UNUSED bus_origin origin, const ProtobufCMessageDescriptor *type,
                         const void *bytes, size_t size)
 {
-    check_sent(context, origin.peer, type, bytes, size);
+    check_unpacks(context, type, bytes, size);
 }
 
 static void check_failure(UNUSED void *context, UNUSED bus_origin origin, const char *code,
@@ -50,7 +55,7 @@ static void check_failure(UNUSED void *context, UNUSED bus_origin origin, const 
 
 static bool check_batch(void *context, const void *bytes, size_t size)
 {
-    return check_sent(context, BUS_NO_PEER, &bus__batch__descriptor, bytes, size);
+    return check_unpacks(context, &bus__batch__descriptor, bytes, size);
 }
 
 static void note_ticket(void *context, uint64_t ticket, UNUSED const ProtobufCMessage *request,

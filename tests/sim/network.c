@@ -128,11 +128,11 @@ keeper_ports network_keeper_ports(sim *s)
 }
 
 static bool core_sends(void *context, UNUSED bus_peer peer, const ProtobufCMessageDescriptor *type,
-                       const void *bytes, size_t size)
+                       buffer *body)
 {
     sim *s = ((host *)context)->sim;
     if (type == &bus__frame__descriptor)
-        check_frame(s, unpack(s, type, bytes, size));
+        check_frame(s, unpack(s, type, body->data, body->size));
     return true;
 }
 

@@ -149,7 +149,7 @@ static void take_turn(const turn *t)
 {
     const entity *body = &t->player->body;
     uint32_t tick = game_tick(t->game);
-    if (t->player->duel.parked) {
+    if (t->player->body.parked) {
         fight_duel(t);
     } else if (body->dead) {
         return;

@@ -46,13 +46,19 @@ static uint64_t cpu_ns(UNUSED void *context)
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
-static bool take_frame(void *context, UNUSED bus_peer to, UNUSED const ProtobufCMessageDescriptor *type,
-                       const void *bytes, size_t size)
+/* As the bus does, it keeps a large body until that has been sent: here, until the peer's next. */
+static bool take_frame(void *context, bus_peer to, UNUSED const ProtobufCMessageDescriptor *type,
+                       buffer *body)
 {
     trial *t = context;
-    buffer_clear(&t->sink);
-    buffer_append(&t->sink, bytes, size);
-    t->frame_bytes += size;
+    t->frame_bytes += body->size;
+    if (body->size < BUS_HAND_OVER_BYTES) {
+        buffer_clear(&t->sink);
+        buffer_append(&t->sink, body->data, body->size);
+        return true;
+    }
+    buffer_exchange(&t->in_flight[to], body);
+    buffer_clear(body);
     return true;
 }
 
@@ -241,7 +247,12 @@ static void run(const scenario *s, uint32_t ticks)
     trial t = {.scenario = s, .now = {1, 1}};
     tally sum;
     random_seed(&t.random, 1);
-    open_world(&t, content_load_shipped(symbols_new(), NULL, 0, &faults));
+    const content *shipped = content_load_shipped(symbols_new(), NULL, 0, &faults);
+    if (!shipped) {
+        fprintf(stderr, "%s\n", faults.findings.items[0].message);
+        _exit(EXIT_FAILURE);
+    }
+    open_world(&t, shipped);
     vector_each (b, &t.bots)
         log_in(&t, b);
     step(&t);

@@ -1,4 +1,4 @@
-/* One run of the tick's core with simulated players, behind ports that do what the bus would: copy the bytes.
+/* One run of the tick's core with simulated players, behind ports that do with the bytes what the bus would.
  */
 #pragma once
 
@@ -40,7 +40,7 @@ typedef struct {
     rect homeland;
     buffer inbox; /* this tick's messages, packed, each as a field whose number is its peer */
     VECTOR(uint64_t) tickets;
-    buffer sink;
+    buffer sink, in_flight[TRIAL_DUEL_SERVICE + 1];
     region memory;
     uint64_t frame_bytes, batch_bytes;
 } trial;

@@ -39,6 +39,7 @@ typedef struct {
     character character;
     death_lock lock;
     entity_id id; /* while it is in the world */
+    legal_memo legal;
 } account_row;
 
 typedef struct {
@@ -196,7 +197,7 @@ static void check_who_is_in_arenas(const books *b, uint64_t seed)
         bool fights = p->duel.duel && p->duel.duel->fight;
         bool touched = p->body.dead || p->body.in_combat || p->body.hp < p->body.max_hp;
         if (fights != (content_arena_at(game_content(b->game), p->body.at) != NULL) ||
-            (p->duel.parked && touched))
+            (p->body.parked && touched))
             ck_abort_msg("seed %llu, tick %u: the world and an arena have mixed", (unsigned long long)seed,
                          b->tick);
     }
@@ -234,7 +235,7 @@ static command some_world_command(books *b, const player *p)
     if (c.kind == COMMAND_INTERACT)
         c.option = below(b, OPTION_COUNT + 1);
     if (c.kind == COMMAND_MOVE)
-        c.to = p->duel.parked ? tile_step(p->body.at, below(b, DIRECTION_COUNT)) : some_tile(b);
+        c.to = p->body.parked ? tile_step(p->body.at, below(b, DIRECTION_COUNT)) : some_tile(b);
     if (c.kind == COMMAND_SET_STYLE || c.kind == COMMAND_UNEQUIP)
         c.quantity = below(b, SLOT_COUNT + 2);
     return c;
@@ -295,7 +296,7 @@ static void take_snapshot(const game *g, const player *p, buffer *out)
 static void try_something(books *b, const player *p)
 {
     item_amount offer;
-    bool for_duel = b->duelling && below(b, p->duel.duel && !p->duel.parked ? 8 : 2) > 0;
+    bool for_duel = b->duelling && below(b, p->duel.duel && !p->body.parked ? 8 : 2) > 0;
     command c = for_duel ? some_duel_command(b, p, &offer) : some_world_command(b, p);
     take_snapshot(b->game, p, &b->before);
     uint64_t legal = game_legal_commands(b->game, p);
@@ -345,6 +346,22 @@ static void host_duels(books *b)
         duels_cancel_all(b->game);
 }
 
+/* One who has just entered has every part changed, so a memo from before a crash does no harm. */
+static void check_legal_memos(books *b, const game_output *out)
+{
+    uint32_t count;
+    const player *const *players = game_players(b->game, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t parts = 0;
+        vector_each (change, &out->changes)
+            parts |= change->entity == &players[i]->body ? change->parts : 0;
+        legal_memo *memo = &b->accounts[players[i]->account].legal;
+        game_legal_refresh(b->game, players[i], parts, memo);
+        if (memo->commands != game_legal_commands(b->game, players[i]))
+            ck_abort_msg("the remembered legal commands are stale at tick %u", out->tick);
+    }
+}
+
 static void play_tick(books *b)
 {
     host_duels(b);
@@ -361,6 +378,7 @@ static void play_tick(books *b)
             try_something(b, p);
     }
     const game_output *out = game_step(b->game, NULL, 0);
+    check_legal_memos(b, out);
     /* A crash loses the tick that was not yet stored. */
     if (below(b, 250) == 0)
         open_world(b);

@@ -3,6 +3,12 @@
 
 #include "base/random.h"
 #include "grid/route.h"
+#include "grid/sight.h"
+
+static inline bool reach_melee(const grid *g, rect attacker, rect target, int32_t reach)
+{
+    return reach_spans(attacker, target, reach, true) && sight_between(g, attacker, target);
+}
 
 bool reference_step(const grid *g, tile from, direction d);
 

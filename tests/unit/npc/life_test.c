@@ -125,8 +125,8 @@ START_TEST(every_shipped_npc_has_room_at_its_home)
     vector_each (spawn, &s->content->spawns)
         wanted += spawn->count;
     ck_assert_int_eq(game_count(s->game, KIND_NPC), wanted);
-    for (uint32_t i = 0; i < s->game->npcs->all.count; i++) {
-        const npc *n = s->game->npcs->all.items[i];
+    for (uint32_t i = 0; i < s->game->npcs->roll.count; i++) {
+        const npc *n = s->game->npcs->roll.items[i].npc;
         ck_assert_msg(step_has_room(s->game->grid, entity_body(&n->body)), "%s", n->definition->name);
         ck_assert_int_le(tile_distance(rect_centre(entity_body(&n->body)), n->spawn->at), n->spawn->radius);
     }

@@ -261,6 +261,35 @@ START_TEST(a_full_queue_is_reported_and_all_else_arrives_in_order)
 }
 END_TEST
 
+/* Whatever the sender gets back, it overwrites. There are more bodies than parcels, so these are used again.
+ */
+START_TEST(bodies_that_are_handed_over_arrive_whole)
+{
+    start_pair("ipc:store", 60000);
+    static uint8_t padding[4 * BUS_HAND_OVER_BYTES];
+    Sample sample = SAMPLE__INIT;
+    sample.flag = true;
+    buffer body = {0};
+    int taken = 0;
+    for (int round = 0; round < 40; round++) {
+        for (int i = 0; i < 4; i++, sample.small++) {
+            sample.blob = (ProtobufCBinaryData){i ? sizeof padding : BUS_HAND_OVER_BYTES - 64, padding};
+            buffer_clear(&body);
+            message_pack(&sample.base, &body);
+            ck_assert(bus_send_buffer(client->bus, client->peer, sample.base.descriptor, &body));
+            ck_assert(i || body.size);
+            taken += body.size == 0;
+            if (body.data)
+                memset(body.data, 0xff, body.capacity);
+        }
+        BOTH_UNTIL(server->received == sample.small);
+    }
+    ck_assert_int_eq(taken, 120);
+    buffer_free(&body);
+    finish();
+}
+END_TEST
+
 START_TEST(a_message_may_have_256_mib)
 {
     start_pair("ipc:store", 60000);
@@ -422,9 +451,9 @@ START_TEST(a_socket_cannot_be_taken_and_addresses_are_checked)
 }
 END_TEST
 
-SUITE("bus", a_message_may_have_256_mib, either_side_asks_and_answers_over_ipc,
-      either_side_asks_and_answers_over_tcp, a_late_answer_is_dropped_after_the_timeout,
-      a_restart_fails_open_requests_and_the_link_comes_back,
+SUITE("bus", bodies_that_are_handed_over_arrive_whole, a_message_may_have_256_mib,
+      either_side_asks_and_answers_over_ipc, either_side_asks_and_answers_over_tcp,
+      a_late_answer_is_dropped_after_the_timeout, a_restart_fails_open_requests_and_the_link_comes_back,
       a_frozen_peer_goes_down_on_both_sides_and_old_answers_are_dropped,
       a_full_queue_is_reported_and_all_else_arrives_in_order,
       unknown_and_malformed_messages_are_answered_with_an_error, readiness_travels_and_a_disconnect_is_seen,

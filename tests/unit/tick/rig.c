@@ -38,15 +38,15 @@ static void apply_update(viewer *v, const Pb__Update *update)
         *vector_push(&v->results) = update->results[i];
 }
 
-static bool take_sent(void *context, bus_peer to, const ProtobufCMessageDescriptor *type, const void *bytes,
-                      size_t size)
+static bool take_sent(void *context, bus_peer to, const ProtobufCMessageDescriptor *type, buffer *body)
 {
     rig *r = context;
     if (type == &bus__arena_report__descriptor) {
-        r->report = unpack(r, type, bytes, size);
+        r->report = unpack(r, type, body->data, body->size);
         return true;
     }
-    const Bus__Frame *frame = unpack(r, type, bytes, size);
+    const Bus__Frame *frame = unpack(r, type, body->data, body->size);
+    buffer_free(body);
     if (to == GATEWAY)
         r->frame = frame;
     for (size_t i = 0; i < frame->n_deliveries; i++) {

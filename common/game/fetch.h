@@ -1,0 +1,57 @@
+/* The parts of an entity that loops ask memory for ahead of time. A loop asks for an entity twice FETCH_TURNS
+ * early, and for what that points to, which it can then read, FETCH_TURNS early. Any address is safe to ask
+ * for, but each costs time, so a loop asks for no more than it will read. */
+#pragma once
+
+#include "base/prefetch.h"
+#include "game/entity.h"
+
+enum {
+    FETCH_TURNS = 8
+};
+
+_Static_assert(offsetof(entity, emote_ends_tick) <= CACHE_LINE_BYTES, "what others read is one line");
+_Static_assert(sizeof(entity) <= (size_t)3 * CACHE_LINE_BYTES, "a body is three lines");
+
+/* All but the rolls and the links of its zone. */
+PREFETCHER void fetch_body(const entity *e)
+{
+    __builtin_prefetch(e);
+    __builtin_prefetch(&e->sight);
+}
+
+/* What its kind adds first: a player's timers and errand, or an NPC's mind and leash. */
+PREFETCHER void fetch_mind(const entity *e)
+{
+    __builtin_prefetch(e + 1);
+}
+
+/* What tells whether the target is in reach. */
+PREFETCHER void fetch_target(const entity *e)
+{
+    if (e->target == ENTITY_NONE)
+        return;
+    __builtin_prefetch(e->last_target);
+    fetch_mind(e->last_target);
+}
+
+PREFETCHER void fetch_fighter(const entity *e)
+{
+    fetch_body(e);
+    __builtin_prefetch(&e->tally);
+    fetch_mind(e);
+}
+
+/* What others are shown of a player, beyond its body. */
+PREFETCHER void fetch_look(const player *p)
+{
+    __builtin_prefetch(&p->game);
+    prefetch_bytes(p->character.equipment, sizeof p->character.equipment);
+    __builtin_prefetch(&p->duel);
+}
+
+/* Its levels, XP and items. */
+PREFETCHER void fetch_character(const player *p)
+{
+    prefetch_bytes(p->levels, offsetof(player, character.bank) - offsetof(player, levels));
+}
