@@ -5,6 +5,22 @@ FUZZERS := $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/*.c))
 FUZZ_MAKE = $(MAKE) BUILD=build/fuzz CC=clang CFLAGS="-O1 -g1 -fno-omit-frame-pointer" WARNINGS=-w \
 	INSTRUMENT="-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all"
 
+# The sources from which each takes its dictionary.
+WORDS_calc := clients/cli/calc_question.c common/content/terms.c
+WORDS_command := proto/tickstone/v1/command.proto proto/tickstone/v1/duel.proto
+WORDS_content := $(wildcard common/content/format/*.c) common/content/terms.c
+WORDS_glb := common/content/glb.c
+WORDS_http := $(wildcard common/service/http*.c)
+WORDS_llm_reply := services/duel/plan.c services/duel/taunt.c $(wildcard services/duel/llm/dialect*.c)
+WORDS_load_update := proto/tickstone/v1/update.proto
+WORDS_map := common/grid/map.c
+WORDS_mcp := services/gateway/mcp_message.c services/gateway/mcp_tools.c $(WORDS_command)
+WORDS_message_json := tests/unit/service/sample.proto $(WORDS_command)
+
+$(BUILD)/dictionaries/%: tests/fuzz/dictionary.sh $$(WORDS_$$*)
+	@mkdir -p $(@D)
+	$(QUIET)$^ >$@
+
 # $(call included_services,FILE): the archives of the services whose headers FILE includes.
 included_services = $(patsubst %,$(BUILD)/lib/libservice-%.a,$(sort $(shell \
 	sed -n 's|^.include "services/\([a-z]*\)/.*|\1|p' $(1))))
@@ -13,10 +29,11 @@ $(BUILD)/bin/fuzz-%: LINK_LIBS += -fsanitize=fuzzer
 $(BUILD)/bin/fuzz-%: $(BUILD)/obj/tests/fuzz/%.o $$(call included_services,tests/fuzz/$$*.c) $(COMMON)
 	$(link_program)
 
-fuzzing-%: $(BUILD)/bin/fuzz-%
+fuzzing-%: $(BUILD)/bin/fuzz-% $(BUILD)/dictionaries/%
 	$(QUIET)mkdir -p $(BUILD)/corpus/$*
-	$(QUIET)$< -max_total_time=$(FUZZ_SECONDS) -timeout=30 -artifact_prefix=$(BUILD)/$*- $(BUILD)/corpus/$* \
-		$(wildcard tests/fuzz/seeds/$*) >$(BUILD)/$*.log 2>&1 || { tail -n 60 $(BUILD)/$*.log; false; }
+	$(QUIET)$< -max_total_time=$(FUZZ_SECONDS) -timeout=30 -artifact_prefix=$(BUILD)/$*- \
+		-dict=$(BUILD)/dictionaries/$* $(BUILD)/corpus/$* $(wildcard tests/fuzz/seeds/$*) \
+		>$(BUILD)/$*.log 2>&1 || { tail -n 60 $(BUILD)/$*.log; false; }
 	@echo "  FUZZ  $*: $$(grep '^Done' $(BUILD)/$*.log)"
 
 .PHONY: fuzz
