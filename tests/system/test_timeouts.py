@@ -1,6 +1,7 @@
 """Each time-out at its default, just under and just over, in a real program whose clock is held."""
 
 import contextlib
+import functools
 import json
 import re
 import select
@@ -11,7 +12,7 @@ from pathlib import Path
 
 import psycopg2
 import pytest
-from mock_llm import mock_llm
+from mock_llm import is_plan, mock_llm
 from support import BIN, Program, SocketPlayer, is_running, request, wait_until
 from support.bus import BusPeer
 from support.clock import Clocks
@@ -40,7 +41,7 @@ def own_clocks(tmp_path_factory):
 def stack(new_module_stack, clocks):
     rules = {
         "duels": {"announcementTicks": 1, "countdownTicks": 1, "freeArenas": 0, "freeHouseAgents": 0},
-        "talk": {"ambientMinTicks": 3, "ambientMaxTicks": 3},
+        "talk": {"ambientMinTicks": 3, "ambientMaxTicks": 3, "tauntHealthPcts": [1]},
     }
     agents = [
         {"id": f"a_{mode}", "name": f"A {n}", "bio": "B", "style": "S", "provider": mode}
@@ -239,16 +240,20 @@ def test_a_model_that_does_not_answer(stack, clocks):
         duel = stack.spawn("duel", env=env).wait_ready()
         wait_until(lambda: len(stack.inspect("tick")["links"]) == 2, "duel to find the world")
         with clocks.held("tickstone-duel", duel.admin_url) as clock:
+            first_ms = clock.now_ms
             stack.admin("maintenance", on=False)
-            unsure_ms = clock.creep_until(
-                lambda: server.requests["stall"] and len(server.requests["tongue_tied"]) == 2,
+            clock.creep_until(
+                lambda: server.requests["stall"] and not all(map(is_plan, server.requests["tongue_tied"])),
                 "one agent to wait for a plan, and the other for a taunt",
             )
-            # libcurl rounds its times.
-            unsure_ms += 2
-            for alias, purpose in [("tongue_tied", "taunts"), ("stall", "plans")]:
-                clock.assert_ends_after(3000 - unsure_ms, lambda: timeouts(alias, purpose), unsure_ms)  # noqa: B023
-                unsure_ms += 2
+            last_ms = clock.now_ms
+            for alias, purpose, limit_ms in [("tongue_tied", "taunts", 3000), ("stall", "plans", 6000)]:
+                has_ended = functools.partial(timeouts, alias, purpose)
+                clock.advance(first_ms + limit_ms - 1 - clock.now_ms)
+                assert not has_ended()
+                # Each new call puts libcurl's one timer off to the next millisecond.
+                clock.advance(last_ms + limit_ms - clock.now_ms)
+                assert clock.creep_until(has_ended, "the call to be given up") <= 10
         duel.stop()
 
 
