@@ -9,7 +9,8 @@
 typedef uint16_t symbol;
 enum {
     SYMBOL_NONE = 0,
-    SYMBOL_NAME_MAX = 64
+    SYMBOL_NAME_MAX = 64,
+    SYMBOL_SHORT_BYTES = 32,
 };
 
 typedef struct symbols symbols;
@@ -22,5 +23,8 @@ symbol symbols_add(symbols *table, const char *name);
 symbol symbols_find(const symbols *table, const char *name);
 /* "" for SYMBOL_NONE. The table owns the text, which never moves. */
 const char *symbols_name(const symbols *table, symbol s);
+/* The length in a byte, and then the name. At least SYMBOL_SHORT_BYTES may be read, for a copy of fixed size.
+ */
+const uint8_t *symbols_counted(const symbols *table, symbol s);
 /* One more than the highest symbol. */
 uint32_t symbols_count(const symbols *table);

@@ -92,6 +92,14 @@ static void index_incoming(game *g)
     }
 }
 
+PREFETCHER void fetch_slots(const game *g, const hit *h)
+{
+    if (g->fight)
+        return;
+    __builtin_prefetch(&g->slots.items[h->target & ENTITY_SLOT_MASK]);
+    __builtin_prefetch(&g->slots.items[h->attacker & ENTITY_SLOT_MASK]);
+}
+
 PREFETCHER void fetch_fighters(const game *g, const hit *h)
 {
     const entity *target = entity_find_even_absent(g, h->target);
@@ -128,7 +136,8 @@ void hits_land(game *g)
     uint32_t flying = 0;
     for (uint32_t i = 0; i < g->hits.count; i++) {
         const hit *h = &g->hits.items[i];
-        if (i + 2 * FETCH_TURNS < g->hits.count) {
+        if (i + 3 * FETCH_TURNS < g->hits.count) {
+            fetch_slots(g, &g->hits.items[i + 3 * FETCH_TURNS]);
             fetch_fighters(g, &g->hits.items[i + 2 * FETCH_TURNS]);
             fetch_effects(g, &g->hits.items[i + FETCH_TURNS]);
         }

@@ -153,7 +153,7 @@ static void think_idle(game *g, npc *n)
         regenerate(g, n);
     else if (!n->body.in_combat)
         vector_clear(&n->threats);
-    threat_prune(g, &n->threats);
+    threat_prune(g, &n->body, &n->threats);
     if (notice_prey(g, n))
         return;
     if (n->body.in_combat && !n->patrols)
@@ -215,7 +215,7 @@ static grudge *choose_foe(const game *g, const npc *n)
     grudge *best = NULL;
     vector_each (entry, &n->threats) {
         int64_t to_beat = best ? best->threat - (entry->player == n->body.target) : 0;
-        if (entry->threat > to_beat && can_fight(n, entity_find(g, entry->player)))
+        if (entry->threat > to_beat && can_fight(n, entity_find_from(g, &n->body, entry->player)))
             best = entry;
     }
     return best;
@@ -224,7 +224,7 @@ static grudge *choose_foe(const game *g, const npc *n)
 static void think_fighting(game *g, npc *n)
 {
     entity *e = &n->body;
-    threat_prune(g, &n->threats);
+    threat_prune(g, &n->body, &n->threats);
     review_target(g, n);
     grudge *foe = leash_is_broken(n) ? NULL : choose_foe(g, n);
     if (!foe) {

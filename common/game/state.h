@@ -134,6 +134,12 @@ static inline entity *entity_find(const game *g, entity_id id)
     return e && e->present ? e : NULL;
 }
 
+/* The same, and quicker if it is the target of `e`. */
+static inline entity *entity_find_from(const game *g, const entity *e, entity_id id)
+{
+    return id == e->target ? entity_target(e) : entity_find(g, id);
+}
+
 /* NULL for NULL and for another kind. */
 static inline player *entity_player(entity *e)
 {

@@ -27,12 +27,12 @@ grudge *threat_find_or_add(threat_table *table, entity_id who)
     return entry;
 }
 
-void threat_prune(const game *g, threat_table *table)
+void threat_prune(const game *g, const entity *owner, threat_table *table)
 {
     uint32_t kept = 0;
     vector_each (entry, table) {
-        const player *p = player_find(g, entry->player);
-        if (p && !p->body.dead && !p->body.parked)
+        const entity *foe = entity_find_from(g, owner, entry->player);
+        if (foe && !foe->dead && !foe->parked)
             table->items[kept++] = *entry;
     }
     table->count = kept;

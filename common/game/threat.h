@@ -14,7 +14,7 @@ grudge *threat_find(const threat_table *table, entity_id who);
 /* Valid until the table next changes. */
 grudge *threat_find_or_add(threat_table *table, entity_id who);
 /* Forgets players who are dead, gone or away in a duel. */
-void threat_prune(const game *g, threat_table *table);
+void threat_prune(const game *g, const entity *owner, threat_table *table);
 /* Drops all threat, but remembers the damage. */
 void threat_forgive(threat_table *table);
 /* Who has done the most damage; the earliest on a tie. NULL if nobody has done any. */

@@ -11,14 +11,6 @@ bool tile_from_position(double x, double z, tile *out, problem *why)
     return true;
 }
 
-bool height_from_position(double y, double *out, problem *why)
-{
-    if (!isfinite(y))
-        return problem_set(why, "y must be a finite number");
-    *out = CLAMPED(y, HEIGHT_LOWEST, HEIGHT_HIGHEST);
-    return true;
-}
-
 int32_t footprint_tiles(double extent, double scale)
 {
     double tiles = round(extent * scale);

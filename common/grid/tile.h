@@ -5,8 +5,6 @@
 
 enum {
     TILE_LIMIT = 10000, /* x and z lie within this, either side of 0 */
-    HEIGHT_LOWEST = -50,
-    HEIGHT_HIGHEST = 500,
     BODY_SIZE_MAX = 5,
 };
 
@@ -83,8 +81,6 @@ static inline tile tile_clamped(int64_t x, int64_t z)
 
 /* The tile under a position in metres, clamped to the limits. Refuses NaN and infinity. */
 bool tile_from_position(double x, double z, tile *out, problem *why);
-/* Clamps a height in metres to the limits. Refuses NaN and infinity. */
-bool height_from_position(double y, double *out, problem *why);
 /* The tiles that a model covers along one axis: extent times scale, rounded, at least 1. */
 int32_t footprint_tiles(double extent, double scale);
 

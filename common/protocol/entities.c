@@ -28,9 +28,9 @@ static void write_player(buffer *out, const player *p)
     const content *c = game_content(p->game);
     for (size_t slot = 0; slot < SLOT_COUNT; slot++)
         if (p->character.equipment[slot].quantity > 0)
-            wire_text(out, 14, symbols_name(c->symbols, p->character.equipment[slot].item));
+            symbol_write(out, 14, c->symbols, p->character.equipment[slot].item);
     for (uint32_t left = p->prayers; left; left &= left - 1)
-        wire_text(out, 15, symbols_name(c->symbols, c->prayers.items[__builtin_ctz(left)].id));
+        symbol_write(out, 15, c->symbols, c->prayers.items[__builtin_ctz(left)].id);
 }
 
 static void write_ground_item(buffer *out, const ground_record *record)
@@ -58,8 +58,7 @@ static void write_fields(buffer *out, const game *g, const entity *e)
     at = wire_put_uint(at, 18, e->depth > 1 ? e->depth : 0);
     wire_commit(out, e->kind == KIND_PLAYER || e->kind == KIND_NPC ? put_fighter(at, e) : at);
     wire_text(out, 3, name);
-    if (e->content_id)
-        wire_text(out, 6, symbols_name(game_content(g)->symbols, e->content_id));
+    symbol_write(out, 6, game_content(g)->symbols, e->content_id);
 
     if (shown) {
         write_player(out, shown);

@@ -2,9 +2,6 @@
 
 #include "game/duel.h"
 #include "protocol/values.h"
-#include "service/message.h"
-
-#include <assert.h>
 
 enum {
     FIRST_KIND_FIELD = PB__EVENT__KIND_ATTACK,
@@ -119,8 +116,8 @@ static void write_texts(buffer *out, const symbols *names, const event *e)
     switch (e->kind) {
     case EVENT_PROJECTILE_LAUNCHED:
         wire_text(out, 3, e->projectile.type);
-        wire_text(out, 6, symbols_name(names, e->projectile.spell));
-        wire_text(out, 7, symbols_name(names, e->projectile.arrow));
+        symbol_write(out, 6, names, e->projectile.spell);
+        symbol_write(out, 7, names, e->projectile.arrow);
         break;
     case EVENT_ENTITY_DEATH:
         wire_text(out, 4, e->death.killed_by);
@@ -130,7 +127,7 @@ static void write_texts(buffer *out, const symbols *names, const event *e)
         wire_text(out, 3, e->chat.text);
         break;
     case EVENT_ATE:
-        wire_text(out, 2, symbols_name(names, e->ate.item));
+        symbol_write(out, 2, names, e->ate.item);
         break;
     case EVENT_CORPSE_LOOT:
         stacks_write(out, 3, names, e->items.items, e->items.count);
@@ -154,29 +151,14 @@ static void write_texts(buffer *out, const symbols *names, const event *e)
     }
 }
 
-static void write_fields(buffer *out, const symbols *names, uint32_t tick, const event *e)
-{
-    uint8_t *at = wire_put_uint(buffer_reserve(out, NUMBERS_BYTES_MAX), 1, tick);
-    at = wire_put_open(at, FIRST_KIND_FIELD + e->kind);
-    size_t mark = (size_t)(at - out->data);
-    wire_commit(out, put_numbers(at, e));
-    write_texts(out, names, e);
-    wire_close(out, mark);
-}
-
 void event_write(buffer *out, uint32_t field, const symbols *names, uint32_t tick, const event *e)
 {
-    size_t mark = wire_open(out, field);
-    write_fields(out, names, tick, e);
-    wire_close(out, mark);
-}
-
-Pb__Event *event_to_message(const symbols *names, uint32_t tick, const event *e, region *memory)
-{
-    buffer bytes = {0};
-    write_fields(&bytes, names, tick, e);
-    Pb__Event *message = message_unpack(&pb__event__descriptor, bytes.data, bytes.size, memory, NULL);
-    assert(message);
-    buffer_free(&bytes);
-    return message;
+    size_t whole = wire_open(out, field);
+    uint8_t *at = wire_put_uint(buffer_reserve(out, NUMBERS_BYTES_MAX), 1, tick);
+    at = wire_put_open(at, FIRST_KIND_FIELD + e->kind);
+    size_t kind = (size_t)(at - out->data);
+    wire_commit(out, put_numbers(at, e));
+    write_texts(out, names, e);
+    wire_close(out, kind);
+    wire_close(out, whole);
 }

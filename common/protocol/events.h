@@ -8,8 +8,6 @@
 
 /* Appends an Event as `field` of the message that is being written. */
 void event_write(buffer *out, uint32_t field, const symbols *names, uint32_t tick, const event *e);
-/* The same as a struct that lives in `memory`. */
-Pb__Event *event_to_message(const symbols *names, uint32_t tick, const event *e, region *memory);
 
 /* As in JSON: "entityDamaged". */
 const char *event_name(event_kind kind);

@@ -26,7 +26,6 @@ static void read_opponent(fighter_look *look, const Pb__Entity *e, const content
     look->at = (tile){e->x, e->z};
     look->hp = (int32_t)e->hp;
     look->max_hp = (int32_t)e->max_hp;
-    look->combat_level = (int32_t)e->combat_level;
     look->attack = read_attack_type(e->attack_type);
     look->attacking = e->target != 0;
     look->prayers = read_prayers(c, e->prayers, e->n_prayers);
@@ -39,7 +38,6 @@ static void read_opponent(fighter_look *look, const Pb__Entity *e, const content
 
 static void read_stance(fight_view *view, const Pb__Stance *stance, const content *c)
 {
-    view->self.combat_level = (int32_t)stance->combat_level;
     view->self.attack = read_attack_type(stance->attack_type);
     view->self.prayers = read_prayers(c, stance->prayers, stance->n_prayers);
     view->running = stance->running;
@@ -84,7 +82,6 @@ static void read_self(fight_view *view, const Pb__Self *self, const content *c)
     view->ticks_until_attack = (int32_t)self->ticks_until_attack;
     view->ticks_until_eat = (int32_t)self->ticks_until_eat;
     view->prayer_points = (int32_t)self->prayer_points;
-    view->in_combat = self->in_combat;
     view->moving = self->moving;
     if (self->target) {
         view->self.attacking = self->target->attacking;

@@ -35,7 +35,7 @@ void character_write(buffer *out, uint32_t field, const symbols *names, const ch
     at = wire_put_uint(at, 10, ch->running);
     at = wire_put_uint(at, 11, ch->auto_retaliate);
     wire_commit(out, wire_put_uint(at, 17, save->release));
-    wire_text(out, 8, symbols_name(names, ch->autocast));
+    symbol_write(out, 8, names, ch->autocast);
     slot_stacks_write(out, 12, names, ch->inventory, INVENTORY_SLOTS_MAX);
     worn_stacks_write(out, 13, names, ch->equipment);
     if (save->parts & PART_BANK)
@@ -92,7 +92,7 @@ void ground_item_write(buffer *out, uint32_t field, const symbols *names, const 
     size_t mark = wire_open(out, field);
     wire_uint(out, 1, record->key);
     if (record->stack.quantity > 0) {
-        wire_text(out, 2, symbols_name(names, record->stack.item));
+        symbol_write(out, 2, names, record->stack.item);
         wire_uint(out, 3, (uint32_t)record->stack.quantity);
         wire_sint(out, 4, record->position.x);
         wire_sint(out, 5, record->position.z);
@@ -107,7 +107,7 @@ void ground_item_write(buffer *out, uint32_t field, const symbols *names, const 
 void ledger_entry_write(buffer *out, uint32_t field, const symbols *names, const ledger_entry *entry)
 {
     size_t mark = wire_open(out, field);
-    wire_text(out, 1, symbols_name(names, entry->item));
+    symbol_write(out, 1, names, entry->item);
     wire_text(out, 2, ledger_reason_names[entry->reason]);
     wire_uint(out, 3, entry->created);
     wire_uint(out, 4, entry->destroyed);

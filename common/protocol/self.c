@@ -41,11 +41,11 @@ static void write_skills(buffer *out, const player *p)
 
 static void write_store(buffer *out, const player *p, const store_definition *store)
 {
-    wire_text(out, 1, symbols_name(names_of(p), store->id));
+    symbol_write(out, 1, names_of(p), store->id);
     wire_text(out, 2, store->name);
     for (uint32_t i = 0; i < store->offers.count; i++) {
         size_t offer = wire_open(out, 3);
-        wire_text(out, 1, symbols_name(names_of(p), store->offers.items[i].item));
+        symbol_write(out, 1, names_of(p), store->offers.items[i].item);
         wire_uint(out, 2, (uint32_t)store->offers.items[i].price);
         wire_sint(out, 3, player_store_stock(p, i));
         wire_close(out, offer);
@@ -101,10 +101,10 @@ static void write_stance(buffer *out, const player *p)
          left &= left - 1)
         wire_varint(out, style_to_message((combat_style)__builtin_ctz(left)));
     wire_close(out, styles);
-    wire_text(out, 4, symbols_name(c->symbols, p->character.autocast));
+    symbol_write(out, 4, c->symbols, p->character.autocast);
     wire_uint(out, 5, p->character.defensive_autocast);
     for (uint32_t left = p->prayers; left; left &= left - 1)
-        wire_text(out, 6, symbols_name(c->symbols, c->prayers.items[__builtin_ctz(left)].id));
+        symbol_write(out, 6, c->symbols, c->prayers.items[__builtin_ctz(left)].id);
     wire_uint(out, 7, p->character.running);
     wire_uint(out, 8, p->character.auto_retaliate);
     wire_uint(out, 9, (uint32_t)profile->speed_ticks);

@@ -20,7 +20,7 @@ void stacks_write(buffer *out, uint32_t field, const symbols *names, const item_
         if (items[i].quantity <= 0)
             continue;
         uint8_t *body = wire_put_open(at, field);
-        at = wire_put_text(body, 1, symbols_name(names, items[i].item));
+        at = symbol_put(body, 1, names, items[i].item);
         at = wire_put_close(body, wire_put_uint(at, 2, (uint32_t)items[i].quantity));
     }
     wire_commit(out, at);
@@ -31,20 +31,12 @@ static void numbered_stacks_write(buffer *out, uint32_t field, const symbols *na
                                   size_t count, uint32_t first_slot)
 {
     uint8_t *at = buffer_reserve(out, count * STACK_BYTES_MAX);
-    symbol last = SYMBOL_NONE;
-    const char *name = "";
-    size_t name_size = 0;
     for (size_t i = 0; i < count; i++) {
         if (slots[i].quantity <= 0)
             continue;
-        if (slots[i].item != last) { /* inventories hold runs of the same food */
-            last = slots[i].item;
-            name = symbols_name(names, last);
-            name_size = strlen(name);
-        }
         uint8_t *body = wire_put_open(at, field);
         at = wire_put_uint(body, 1, first_slot + i);
-        at = wire_put_bytes_always(at, 2, name, name_size);
+        at = symbol_put(at, 2, names, slots[i].item);
         at = wire_put_close(body, wire_put_uint_always(at, 3, (uint32_t)slots[i].quantity));
     }
     wire_commit(out, at);

@@ -41,6 +41,25 @@ WIRE_INLINE uint8_t *tile_put(uint8_t *at, uint32_t field, tile t)
     return wire_put_close(body, wire_put_sint(wire_put_sint(body, 1, t.x), 2, t.z));
 }
 
+/* A content id as a text field, unless it is SYMBOL_NONE. It needs the room of the longest. */
+WIRE_INLINE uint8_t *symbol_put(uint8_t *at, uint32_t field, const symbols *names, symbol id)
+{
+    if (id == SYMBOL_NONE)
+        return at;
+    const uint8_t *counted = symbols_counted(names, id);
+    size_t size = 1U + counted[0];
+    at = wire_put_tag(at, field, WIRE_BYTES);
+    memcpy(at, counted, SYMBOL_SHORT_BYTES);
+    if (size > SYMBOL_SHORT_BYTES)
+        memcpy(at, counted, size);
+    return at + size;
+}
+
+WIRE_INLINE void symbol_write(buffer *out, uint32_t field, const symbols *names, symbol id)
+{
+    wire_commit(out, symbol_put(buffer_reserve(out, STACK_BYTES_MAX), field, names, id));
+}
+
 /* Each appends messages as `field` of the one that is being written. The last three leave out empty slots. */
 void tile_write(buffer *out, uint32_t field, tile t);
 void error_write(buffer *out, uint32_t field, const char *code, const char *message);

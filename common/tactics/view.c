@@ -8,7 +8,6 @@ static void look_at(const player *p, fighter_look *look)
     look->at = p->body.at;
     look->hp = p->body.hp;
     look->max_hp = p->body.max_hp;
-    look->combat_level = p->body.combat_level;
     look->attack = p->body.profile.type;
     look->attacking = p->body.target != ENTITY_NONE;
     look->prayers = p->prayers;
@@ -41,7 +40,6 @@ void fight_view_of(const fight *f, int side, fight_view *view)
     view->ticks_until_attack = (int32_t)player_ticks_until_attack(self);
     view->ticks_until_eat = (int32_t)player_ticks_until_meal(self);
     view->prayer_points = player_prayer_points(self);
-    view->in_combat = self->body.in_combat;
     view->moving = player_is_moving(self);
     view->running = self->character.running;
     view->auto_retaliate = self->character.auto_retaliate;

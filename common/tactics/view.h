@@ -10,7 +10,6 @@ typedef struct {
     uint32_t id;
     tile at;
     int32_t hp, max_hp;
-    int32_t combat_level;
     attack_type attack;
     bool attacking;   /* its opponent */
     uint32_t prayers; /* 1 << prayer_definition.index */
@@ -30,7 +29,7 @@ typedef struct {
 
     int32_t ticks_until_attack, ticks_until_eat; /* 0 when a command sent now would find it ready */
     int32_t prayer_points;
-    bool in_combat, moving, running, auto_retaliate;
+    bool moving, running, auto_retaliate;
     combat_style style;
     symbol autocast;
     int32_t speed_ticks, reach, min_range, max_hit;

@@ -11,7 +11,7 @@ enum {
 
 enum {
     RESEAT_ROUNDS = 64,
-    FETCH_SEATS = 4,
+    FETCH_SEATS = 6,
     STRIP_SHIFT = 3 /* the map is walked in strips of 8 zones */
 };
 
@@ -201,7 +201,7 @@ static void note_seat(seat *place)
     place->player = s->presence ? s->presence->player : NULL;
 }
 
-/* These three are for ever nearer turns, each asking for what the last has brought the address of. */
+/* These are for ever nearer turns, each asking for what the last has brought the address of. */
 
 PREFETCHER void fetch_seat(const seat *place)
 {
@@ -237,18 +237,30 @@ PREFETCHER void fetch_own_part(const core *c, const session *s)
         return;
     const letter *first = mail_first(&c->mail, p->player->body.id);
     if (first)
-        __builtin_prefetch(first);
+        prefetch_bytes(first, 2 * sizeof *first);
     if (!s->compact || p->changed_parts)
         prefetch_bytes(p->self.bytes.data, p->self.bytes.size);
+}
+
+PREFETCHER void fetch_own_events(const core *c, const seat *place)
+{
+    const presence *p = place->session ? place->session->presence : NULL;
+    if (!p || !p->player)
+        return;
+    for (const letter *l = mail_first(&c->mail, p->player->body.id); l; l = mail_at(&c->mail, l->next))
+        if (!l->in_chunk)
+            prefetch_bytes(l->event, sizeof *l->event);
 }
 
 PREFETCHER void fetch_seats_ahead(const core *c, const peer *to, uint32_t turn)
 {
     if (turn + FETCH_SEATS >= to->seats.count)
         return;
-    fetch_seat(&to->seats.items[turn + FETCH_SEATS]);
-    fetch_concerns(c, to->seats.items[turn + FETCH_SEATS / 2].session);
-    fetch_own_part(c, to->seats.items[turn + 1].session);
+    const seat *next = &to->seats.items[turn + 1];
+    fetch_seat(&next[FETCH_SEATS - 1]);
+    fetch_concerns(c, next[3].session);
+    fetch_own_part(c, next[1].session);
+    fetch_own_events(c, next);
 }
 
 static void send_frame(core *c, peer *to, bool has_world)

@@ -85,8 +85,10 @@ static void unshow(mirror *m, zone *z, uint32_t place)
 static void hide(mirror *m, zone *z, member who)
 {
     *vector_push(&z->hidden) = who;
-    if (!z->crowded)
+    if (!z->crowded) {
         *vector_push(&m->crowded) = z;
+        m->pages[page_place(z->at)]->crowded_zones++;
+    }
     z->crowded = true;
 }
 
@@ -167,6 +169,8 @@ static void fill_room(mirror *m)
         z->crowded = kept > 0;
         if (z->crowded)
             m->crowded.items[still_crowded++] = z;
+        else
+            m->pages[page_place(z->at)]->crowded_zones--;
     }
     m->crowded.count = still_crowded;
 }
@@ -257,10 +261,11 @@ bool mirror_shows(const mirror *m, rect view, const entity *e)
     tile at = zone_of(e->at);
     if (!rect_contains(view, at))
         return false;
-    if (m->crowded.count == 0)
+    const page *p = m->pages[page_place(at)];
+    if (!p || p->crowded_zones == 0)
         return true;
-    const zone *z = zone_find(m, at);
-    return z && (!z->crowded || zone_shows(z, e->id));
+    const zone *z = &p->zones[place_in_page(at)];
+    return !z->crowded || zone_shows(z, e->id);
 }
 
 bool mirror_is_public(const mirror *m, uint32_t event_index)

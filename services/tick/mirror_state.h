@@ -64,6 +64,7 @@ typedef struct {
 typedef struct {
     chunk chunks[SPAN_EVENTS][PAGE_ZONES];
     zone zones[PAGE_ZONES];
+    uint32_t crowded_zones;
 } page;
 
 /* A chunk that this round's frames will want. */

@@ -2,7 +2,7 @@
 #include "protocol/values.h"
 #include "services/tick/state.h"
 
-peer *peer_find(const core *c, bus_peer id)
+static peer *peer_find(const core *c, bus_peer id)
 {
     vector_each (p, &c->peers)
         if ((*p)->id == id)

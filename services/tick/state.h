@@ -122,12 +122,13 @@ struct presence {
     bool is_back;           /* a new connection calls off a logout */
     uint64_t held_until_ms; /* counts as connected, since its link broke */
     uint64_t polled_until_ms;
+    journal *journal; /* of its events, while HTTP calls keep it present */
+    UT_hash_handle hh;
 
     /* Of the current round. */
     uint32_t order_round, own_orders, pilot_orders;
     bool overrides_pilot;
 
-    journal *journal; /* of its events, while HTTP calls keep it present */
     VECTOR(waiter) waiters;
     receipts receipts;
 
@@ -147,7 +148,7 @@ struct presence {
 
     char name[ACCOUNT_NAME_MAX + 1];
     char folded_name[ACCOUNT_NAME_MAX + 1];
-    UT_hash_handle hh, by_name;
+    UT_hash_handle by_name;
 };
 
 /* A command for the coming tick, or its refusal, which keeps its place among the results. */
@@ -335,7 +336,6 @@ void sessions_take_command(core *c, bus_origin origin, const void *message);
 /* Its next delivery is its last. `s` may be NULL. */
 void session_end(core *c, session *s, denial why);
 void session_free(core *c, session *s);
-peer *peer_find(const core *c, bus_peer id);
 
 /* orders.c: commands, from their arrival to their results. */
 /* `from` is NULL for an HTTP call. */

@@ -5,13 +5,13 @@
  */
 #include "content/load.h"
 #include "services/tick/heap.h"
+#include "tests/bench/cpu_clock.h"
 #include "tests/bench/tick/allocations.h"
 #include "tests/bench/tick/trial.h"
 
 #include <sodium.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -41,9 +41,7 @@ typedef struct {
 
 static uint64_t cpu_ns(UNUSED void *context)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+    return (uint64_t)(cpu_us() * 1e3);
 }
 
 /* As the bus does, it keeps a large body until that has been sent: here, until the peer's next. */

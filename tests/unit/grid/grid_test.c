@@ -8,16 +8,12 @@
 START_TEST(positions_are_clamped_and_must_be_finite)
 {
     tile t;
-    double height;
     problem why;
     ck_assert(tile_from_position(-0.5, 10000.9, &t, &why) && tile_equals(t, (tile){-1, 10000}));
     ck_assert(tile_from_position(-1e300, 9999.9, &t, &why) && tile_equals(t, (tile){-10000, 9999}));
     ck_assert(!tile_from_position(1, NAN, &t, &why));
     ck_assert_str_eq(why.text, "z must be a finite number");
     ck_assert(!tile_from_position(INFINITY, 1, &t, &why));
-    ck_assert(height_from_position(-51, &height, &why) && height == -50);
-    ck_assert(height_from_position(501, &height, &why) && height == 500);
-    ck_assert(!height_from_position(-INFINITY, &height, &why));
 }
 END_TEST
 

@@ -1,7 +1,9 @@
 #include "protocol/events.h"
+#include "services/tick/fields.h"
 #include "tests/unit/protocol/expect.h"
 #include "tests/unit/support/scene.h"
 #include "tests/unit/support/suite.h"
+#include "tickstone/v1/update.pb-c.h"
 
 START_TEST(every_kind_has_the_fields_of_the_schema)
 {
@@ -58,9 +60,14 @@ START_TEST(every_kind_has_the_fields_of_the_schema)
         e.subject = 1;
         e.other = 2;
         e.at = (tile){-5, 6};
-        expect_message(
-            &event_to_message(scene_content()->symbols, 800, &e, &memory)->base,
-            region_printf(&memory, "{'tick': 800, '%s': {%s}}", event_name(kind), cases[kind].json));
+        buffer bytes = {0};
+        event_write(&bytes, UPDATE_EVENTS, scene_content()->symbols, 800, &e);
+        const Pb__Update *update =
+            message_unpack(&pb__update__descriptor, bytes.data, bytes.size, &memory, NULL);
+        buffer_free(&bytes);
+        ck_assert(update && update->n_events == 1);
+        expect_message(&update->events[0]->base, region_printf(&memory, "{'tick': 800, '%s': {%s}}",
+                                                               event_name(kind), cases[kind].json));
     }
     region_free(&memory);
 }
