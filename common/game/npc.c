@@ -186,7 +186,7 @@ void npcs_reload(game *g, UNUSED const content *old)
     }
     sites_sort(&sites);
     retire_unwanted(g, &sites);
-    sites_unsort(&sites);
+    sites_sort_by_place(&sites);
     vector_each (unfilled, &sites) {
         const spawn_definition *spawn = &g->content->spawns.items[unfilled->entry];
         for (; unfilled->room > 0; unfilled->room--)
@@ -238,7 +238,7 @@ PREFETCHER void fetch_thinkers_ahead(const npc_list *thinkers, uint32_t turn)
     fetch_mind(&thinkers->items[turn + 2 * FETCH_TURNS]->body);
     const npc *near = thinkers->items[turn + FETCH_TURNS];
     if (near->threats.count > 0) {
-        __builtin_prefetch(near->threats.items);
+        prefetch_bytes(near->threats.items, near->threats.count * sizeof(grudge));
         __builtin_prefetch(near->body.last_target);
     }
 }

@@ -166,7 +166,7 @@ void objects_reload(game *g, UNUSED const content *old)
         else
             vector_remove_swap(&s->removals, i);
     }
-    sites_unsort(&sites);
+    sites_sort_by_place(&sites);
     vector_each (unclaimed, &sites)
         if (unclaimed->room > 0)
             create(g, unclaimed->id, unclaimed->where)->from_content = true;

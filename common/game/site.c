@@ -18,16 +18,23 @@ static int by_kind(const void *a, const void *b)
     return order ? order : by_entry(a, b);
 }
 
+static int by_place(const void *a, const void *b)
+{
+    uint32_t first = tile_map_order(rect_centre(((const site *)a)->where));
+    uint32_t second = tile_map_order(rect_centre(((const site *)b)->where));
+    return first != second ? (first > second) - (first < second) : by_entry(a, b);
+}
+
 void sites_sort(site_list *sites)
 {
     if (sites->count > 0)
         qsort(sites->items, sites->count, sizeof(site), by_kind);
 }
 
-void sites_unsort(site_list *sites)
+void sites_sort_by_place(site_list *sites)
 {
     if (sites->count > 0)
-        qsort(sites->items, sites->count, sizeof(site), by_entry);
+        qsort(sites->items, sites->count, sizeof(site), by_place);
 }
 
 int32_t sites_claim(site_list *sites, symbol id, rect where)

@@ -23,5 +23,5 @@ enum {
 void sites_sort(site_list *sites);
 /* Takes room at the earliest such entry and gives its place, or SITE_NONE. */
 int32_t sites_claim(site_list *sites, symbol id, rect where);
-/* Puts the sites back in the content's order, for filling the room that is left. */
-void sites_unsort(site_list *sites);
+/* For filling the room that is left. Neighbours on the map then lie together in memory. */
+void sites_sort_by_place(site_list *sites);

@@ -73,6 +73,12 @@ static inline int32_t tile_distance(tile a, tile b)
     return GREATER(dx, dz);
 }
 
+/* Sorts tiles along strips 64 deep, so that those which follow one another are mostly near one another. */
+static inline uint32_t tile_map_order(tile t)
+{
+    return (uint32_t)(t.z + 2 * TILE_LIMIT) / 64 << 16 | (uint32_t)(t.x + 2 * TILE_LIMIT);
+}
+
 /* For whole numbers from outside: brings them within TILE_LIMIT. */
 static inline tile tile_clamped(int64_t x, int64_t z)
 {

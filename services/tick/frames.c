@@ -12,7 +12,6 @@ enum {
 enum {
     RESEAT_ROUNDS = 64,
     FETCH_SEATS = 6,
-    STRIP_SHIFT = 3 /* the map is walked in strips of 8 zones */
 };
 
 /* One peer's frame, as it is being written. */
@@ -194,9 +193,7 @@ static void reseat(peer *to)
 static void note_seat(seat *place)
 {
     const session *s = place->session;
-    uint32_t x = (uint32_t)(s->view.min_x + TILE_LIMIT);
-    uint32_t z = (uint32_t)(s->view.min_z + TILE_LIMIT);
-    place->map_order = z >> STRIP_SHIFT << 16 | x;
+    place->map_order = tile_map_order((tile){s->view.min_x * ZONE_SIZE, s->view.min_z * ZONE_SIZE});
     place->presence = s->presence;
     place->player = s->presence ? s->presence->player : NULL;
 }

@@ -15,7 +15,8 @@
 #include <unistd.h>
 
 enum {
-    DEFAULT_TICKS = 300
+    DEFAULT_TICKS = 300,
+    PUBLISH_EVERY_TICKS = 50
 };
 
 /* The first six have the same density. */
@@ -28,6 +29,7 @@ static const scenario SCENARIOS[] = {
     {"walking", SCRIPT_WALK, 10000, 20000, 1000, false},
     {"crowd", SCRIPT_CROWD, 2000, 0, 100, false},
     {"unreachable", SCRIPT_UNREACHABLE, 10000, 20000, 1000, false},
+    {"publish", SCRIPT_PUBLISH, 10000, 20000, 1000, false},
 };
 
 typedef struct {
@@ -96,11 +98,10 @@ static void draw_bytes(void *context, uint8_t *bytes, size_t size)
 static void open_world(trial *t, const content *shipped)
 {
     core_options options = core_default_options();
-    const content *map = trial_content(t, shipped);
+    t->map = trial_content(t, shipped);
     t->core = core_new(&options, &(core_ports){t, take_frame, take_reply, take_failure, take_batch,
                                                take_question, draw_bytes, cpu_ns});
-    core_set_content(t->core, map, 1);
-    content_release(map);
+    core_set_content(t->core, t->map, 1);
     core_store_up(t->core, t->now);
     Bus__IdRange ids = BUS__ID_RANGE__INIT;
     Bus__WorldOpened opened = BUS__WORLD_OPENED__INIT;
@@ -182,6 +183,8 @@ static void play(trial *t, uint32_t ticks, tally *sum)
     t->frame_bytes = t->batch_bytes = 0;
     for (uint32_t i = 0; i < ticks; i++) {
         bots_think(t);
+        if (t->scenario->script == SCRIPT_PUBLISH && i % PUBLISH_EVERY_TICKS == 0)
+            core_set_content(t->core, t->map, t->core->content_version + 1);
         uint64_t allocations = allocations_so_far();
         uint64_t began_ns = cpu_ns(NULL);
         deliver_commands(t);

@@ -15,6 +15,7 @@ typedef enum {
     SCRIPT_WALK,        /* spread over the map: all are on the move all the time */
     SCRIPT_CROWD,       /* in one square of wilderness: they mill about and fight each other */
     SCRIPT_UNREACHABLE, /* as SCRIPT_PLAY, but now and then all ask for a tile that no route reaches */
+    SCRIPT_PUBLISH,     /* as SCRIPT_PLAY, but now and then a new content version comes */
 } script;
 
 typedef struct {
@@ -33,6 +34,7 @@ typedef struct {
 typedef struct {
     const scenario *scenario;
     core *core;
+    const content *map;
     core_time now;
     random_stream random;
     VECTOR(bot) bots;
