@@ -5,10 +5,6 @@
 
 #include <inttypes.h>
 
-enum {
-    AUDIT_TIMEOUT_MS = 130000
-};
-
 static void print_json(const Pb__LedgerResponse *ledger)
 {
     json_t *items = json_array();
@@ -38,16 +34,10 @@ static void print_table(const Pb__LedgerResponse *ledger)
 
 static int run(const cli_call *call)
 {
-    problem why;
-    stack *s = stack_open(&call->stack, &why);
-    if (!s)
-        return cli_fail("%s", why.text);
-    stack_set_timeout(s, AUDIT_TIMEOUT_MS);
     const Pb__LedgerResponse *ledger =
-        stack_call(s, "GET", "/v1/admin/ledger", NULL, &pb__ledger_response__descriptor, call->memory, &why);
-    stack_close(s);
+        stack_ask(call, "/v1/admin/ledger", NULL, &pb__ledger_response__descriptor);
     if (!ledger)
-        return cli_fail("%s", why.text);
+        return 1;
     if (call->json)
         print_json(ledger);
     else

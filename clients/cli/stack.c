@@ -13,7 +13,8 @@
 enum {
     ANSWER_MAX_BYTES = 256 << 20,
     CONNECT_TIMEOUT_MS = 5000,
-    CALL_TIMEOUT_MS = 30000
+    /* Longer than any wait of a gateway, whose own answer then says what became of the call. */
+    CALL_TIMEOUT_MS = 130000
 };
 
 struct stack {

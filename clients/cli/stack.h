@@ -29,7 +29,7 @@ const char *stack_operator_token(const stack *s);
 size_t stack_gateway_count(const stack *s);
 const char *stack_gateway_url(const stack *s, size_t index);
 
-/* For later calls; 30 s at first, and 0 for none. */
+/* For later calls; 130 s at first, and 0 for none. */
 void stack_set_timeout(stack *s, uint32_t timeout_ms);
 
 /* `path` starts with '/', or is a whole URL. `body` is JSON, or NULL. Appends the answer to `answer`, and

@@ -8,7 +8,8 @@ enum {
     LEVEL_MAX = 99,
     INVENTORY_SLOTS_MAX = 28,
     BANK_SLOTS_MAX = 480,
-    PRAYERS_MAX = 32
+    PRAYERS_MAX = 32,
+    CHALLENGES_MAX = 100,
 };
 
 /* The constants in which the rule sets differ. A base is added to a boosted level to give the effective one.

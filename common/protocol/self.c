@@ -8,7 +8,6 @@
 
 enum {
     INCOMING_MAX = 16,
-    INVITATIONS_MAX = 8,
     BASICS_BYTES_MAX = (24 + SELF_PART_COUNT + 4 * INCOMING_MAX) * WIRE_FIELD_MAX + ACCOUNT_NAME_MAX,
 };
 
@@ -235,7 +234,7 @@ static void write_plan(buffer *out, const player *p)
 
 static void write_invitations(buffer *out, const player *p)
 {
-    duel_invitation invitations[INVITATIONS_MAX];
+    duel_invitation invitations[CHALLENGES_MAX];
     size_t count = duels_invitations(p->game, p, invitations, COUNT_OF(invitations));
     for (size_t i = 0; i < count; i++) {
         size_t mark = wire_open(out, 27);

@@ -381,7 +381,7 @@ def test_a_gateway_that_does_not_answer_the_command(own_clocks, tmp_path, over):
         command = Program([BIN / "tickstone", "admin", "kick", "ada"], tmp_path / "log", own_clocks.env | env)
         with listener.accept()[0] as connection:
             connection.recv(4096)
-            clock.skip(30001 if over else 29999)
+            clock.skip(130001 if over else 129999)
             # libcurl looks at the time once more when the head has come.
             connection.sendall(b"HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\n")
             wait_for_turns(command.pid, 1)

@@ -188,7 +188,7 @@ static const field duel_fields[] = {
     {"challengeTicks", SPAN(challenge_ticks, 1)},
     {"negotiationTicks", SPAN(negotiation_ticks, 1)},
     {"waitingTicks", SPAN(waiting_ticks, 1)},
-    {"maxChallenges", FIGURE(max_challenges, 1, 100)},
+    {"maxChallenges", FIGURE(max_challenges, 1, CHALLENGES_MAX)},
     {"countdownTicks", SPAN(countdown_ticks, 1)},
     {"limitTicks", FIGURE(limit_ticks, 1, 6000)},
     {"disconnectTicks", SPAN(disconnect_ticks, 1)},

@@ -27,6 +27,7 @@ def _http():
     command = {"http": "POST /v1/me/commands", "token": "$web"}
     # Version 3 keeps the dead waiting.
     yield _admin("content/rollback", version=2, expect={"version": "?version"})
+    yield _refused(_admin("content/rollback", version=2, baseVersion=1), 409, "conflict")
     yield {"open": "onlooker", "encoding": "json"}
     yield {"on": "onlooker", "send": {"hello": {}}, "expect": {"contentVersion": "$version"}}
     yield {"http": "POST /v1/accounts", "body": login}

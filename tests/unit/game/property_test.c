@@ -251,6 +251,8 @@ static command_kind some_duel_kind(books *b, const player *p)
         return COMMAND_CHALLENGE;
     if (d->phase == DUEL_PHASE_STAKES && d->fighters[p->duel.side].stake.count == 0 && below(b, 2))
         return COMMAND_SET_STAKE;
+    if (d->phase == DUEL_PHASE_COUNTDOWN)
+        return COMMAND_SET_NONCE;
     return d->phase == DUEL_PHASE_FIGHTING ? COMMAND_ATTACK : COMMAND_ACCEPT_DUEL;
 }
 

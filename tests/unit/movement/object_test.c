@@ -98,6 +98,33 @@ START_TEST(a_content_change_disturbs_only_the_objects_that_it_changes)
 }
 END_TEST
 
-SUITE("objects", overlapping_objects_come_and_go_and_clients_can_tell,
-      a_footprint_follows_the_model_and_its_scale, a_depleted_resource_stays_solid_and_returns,
-      a_bad_object_action_is_refused, a_content_change_disturbs_only_the_objects_that_it_changes)
+#define ROCK_AT(x)                                                                                        \
+    "{areas: [{id: tor, name: Tor, bounds: [1030, 1030, 1040, 1040], terrain: [[rock, [" #x ", 1032, " #x \
+    ", 1032]]]}]}"
+
+/* The two versions' grids have had as many changes, so their version numbers cannot tell them apart. */
+START_TEST(sight_between_fighters_who_stand_still_follows_the_ground)
+{
+    scene *s = scene_new(ROCK_AT(1038));
+    const content *moved = scene_content_with(ROCK_AT(1034));
+    player *ada = scene_player(s, "ada", FIELD(0, 0));
+    entity *dummy = scene_npc(s, "dummy", FIELD(4, 0));
+    ck_assert(player_sees(ada, dummy));
+    game_set_content(s->game, moved);
+    ck_assert_uint_eq(grid_version(moved->grid), grid_version(s->content->grid));
+    ck_assert(!player_sees(ada, dummy));
+    game_set_content(s->game, s->content);
+    ck_assert(player_sees(ada, dummy));
+    entity *tree = scene_object(s, "tree_normal", FIELD(2, 0));
+    ck_assert(!player_sees(ada, dummy));
+    ck_assert_refusal(game_remove_object(s->game, tree->id), ACCEPTED);
+    ck_assert(player_sees(ada, dummy));
+    content_release(moved);
+    scene_free(s);
+}
+END_TEST
+
+SUITE("objects", sight_between_fighters_who_stand_still_follows_the_ground,
+      overlapping_objects_come_and_go_and_clients_can_tell, a_footprint_follows_the_model_and_its_scale,
+      a_depleted_resource_stays_solid_and_returns, a_bad_object_action_is_refused,
+      a_content_change_disturbs_only_the_objects_that_it_changes)

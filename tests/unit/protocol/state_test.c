@@ -107,17 +107,17 @@ START_TEST(self_shows_a_fight)
 }
 END_TEST
 
-START_TEST(self_shows_16_projectiles_and_8_challenges)
+START_TEST(self_shows_16_projectiles_and_every_challenge)
 {
-    scene *s = scene_new("{rules: {duels: {maxChallenges: 9}}}");
+    scene *s = scene_new("{rules: {duels: {maxChallenges: 100}}}");
     player *ada = scene_player(s, "ada", WILDS(0, 0));
     player *bob = scene_player(s, "bob", FIELD(0, 0));
-    for (int32_t count = 1; count <= 9; count++) {
+    for (int32_t count = 1; count <= 101; count++) {
         const player *rival = scene_player(s, region_printf(&s->memory, "rival%d", count), FIELD(1, 0));
         scene_do(s, rival, COMMAND_CHALLENGE, .target = bob->body.id);
-        ck_assert_uint_eq(self_of(s, bob)->n_challenges, LESSER(count, 8));
+        ck_assert_uint_eq(self_of(s, bob)->n_challenges, LESSER(count, 100));
     }
-    ck_assert_str_eq(self_of(s, bob)->challenges[0]->name, "rival1");
+    ck_assert_str_eq(self_of(s, bob)->challenges[0]->name, "rival2");
     for (int32_t i = 0; i < 17; i++) {
         player *archer =
             scene_player(s, region_printf(&s->memory, "archer%d", i), WILDS(i % 9 - 4, i < 9 ? 6 : -6));
@@ -260,5 +260,5 @@ START_TEST(a_character_that_would_lose_an_item_is_refused)
 END_TEST
 
 SUITE("state", each_kind_of_entity_has_the_fields_of_the_schema, self_shows_a_fight,
-      self_shows_16_projectiles_and_8_challenges, self_shows_sessions_plans_and_challenges,
+      self_shows_16_projectiles_and_every_challenge, self_shows_sessions_plans_and_challenges,
       what_is_stored_goes_there_and_back, a_character_that_would_lose_an_item_is_refused)
