@@ -1,6 +1,6 @@
 /* The things in a world, for reading. The game owns them, and only common/game writes them. An entity never
  * moves in memory, but its memory is used again from the second step after it has gone: keep ids, not
- * pointers. */
+ * pointers. The one exception is `last_target`, which is checked against an id. */
 #pragma once
 
 #include "game/character.h"

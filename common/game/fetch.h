@@ -1,6 +1,6 @@
-/* The parts of an entity that loops ask memory for ahead of time. A loop asks for an entity twice FETCH_TURNS
- * early, and for what that points to, which it can then read, FETCH_TURNS early. Any address is safe to ask
- * for, but each costs time, so a loop asks for no more than it will read. */
+/* The parts of an entity that loops ask memory for ahead of time. A loop asks in stages, FETCH_TURNS apart,
+ * each for what the one before has brought the address of. Any address is safe to ask for, but each costs
+ * time, so a loop asks for no more than it will read. */
 #pragma once
 
 #include "base/prefetch.h"

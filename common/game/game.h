@@ -129,7 +129,8 @@ uint32_t player_ticks_until_attack(const player *p);
 uint32_t player_ticks_until_meal(const player *p);
 /* Whether an attack on `target` from where it stands would reach. */
 bool player_reaches(const player *p, const entity *target);
-/* Whether it has a line of sight to a player or an NPC. */
+/* Whether it has a line of sight to a player or an NPC. Both leave a note in the player, so they are for the
+ * thread that steps the game. */
 bool player_sees(const player *p, const entity *target);
 bool player_is_moving(const player *p);
 int64_t player_carried(const player *p, symbol item);

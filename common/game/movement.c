@@ -1,5 +1,6 @@
 /* The movement phase: who moves when, and who may search. movement_player.c has what one player does. */
 #include "game/movement.h"
+
 #include "game/combat.h"
 #include "game/fetch.h"
 #include "game/movement_player.h"

@@ -13,7 +13,7 @@ void threat_open(threat_table *table);
 grudge *threat_find(const threat_table *table, entity_id who);
 /* Valid until the table next changes. */
 grudge *threat_find_or_add(threat_table *table, entity_id who);
-/* Forgets players who are dead, gone or away in a duel. */
+/* Forgets players who are dead, gone or away in a duel. `owner` is the NPC. */
 void threat_prune(const game *g, const entity *owner, threat_table *table);
 /* Drops all threat, but remembers the damage. */
 void threat_forgive(threat_table *table);

@@ -8,6 +8,7 @@ enum {
      * only those that the start's wave comes to, until it has gone this much further than the target. */
     FEW_CANDIDATES = 81,
     DETOUR_STEPS = 4,
+    MANY_CANDIDATES = 1225, /* the longest reach round the largest body; of more, never all */
     ACCEPT_WORK = 8,
 };
 
@@ -144,12 +145,13 @@ static bool search_from_start(search *s, rect candidates, uint32_t limit)
     field *f = s->field;
     uint32_t near =
         (uint32_t)rect_distance(rect_of_tile(s->request->start), s->request->target) + DETOUR_STEPS;
+    bool too_many = rect_area(candidates) > MANY_CANDIDATES;
     mark_candidates(s, candidates);
     do {
         if (seed_reached_candidates(s, candidates))
             return true;
-    } while (field_spread(f, &s->router->candidates, LESSER(near, limit)));
-    if (!f->from_start.active_blocks)
+    } while (field_spread(f, &s->router->candidates, too_many ? limit : LESSER(near, limit)));
+    if (!f->from_start.active_blocks || too_many)
         return false;
     rect_each (t, candidates)
         if (field_has(f, &s->router->candidates, t) && grid_is_walkable(s->map, t) && accepts(s, t))
@@ -210,7 +212,8 @@ static strip_answer search_strip(search *s)
     field *f = s->field;
     if (!f->from_start.active_blocks)
         return !s->start_is_blocked && field_is_enclosed(f, &f->from_start) ? STRIP_NO_ROUTE : STRIP_UNSURE;
-    bool has_every_goal = strip.min_x <= s->candidates.min_x && s->candidates.max_x <= strip.max_x;
+    bool has_every_goal = strip.min_x <= s->candidates.min_x && s->candidates.max_x <= strip.max_x &&
+                          rect_area(s->candidates) <= MANY_CANDIDATES;
     return has_every_goal && field_is_enclosed(f, &f->from_goal) ? STRIP_NO_ROUTE : STRIP_UNSURE;
 }
 

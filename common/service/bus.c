@@ -61,6 +61,7 @@ void bus_work_soon(bus *b)
 static void on_beat(void *context)
 {
     bus *b = context;
+    bus_parcels_beat(b);
     for (uint32_t i = 0; i < b->contacts.count; i++) {
         bus_contact *c = b->contacts.items[i];
         if (c->is_removed)

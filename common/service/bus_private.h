@@ -28,10 +28,12 @@ typedef struct {
 typedef struct {
     buffer bytes;
     atomic_bool in_flight; /* cleared on any of ZeroMQ's threads */
+    uint32_t idle_beats;
 } bus_parcel;
 
 enum {
-    BUS_PARCELS = 16
+    BUS_PARCELS = 16,
+    BUS_PARCEL_IDLE_BEATS = 20
 };
 
 typedef struct bus_socket bus_socket;
@@ -125,6 +127,8 @@ bus_socket *bus_socket_open(bus *b, int type, bus_receiver *receive, void *owner
 void bus_socket_set(bus_socket *s, int option, int value);
 /* 0, or an errno. */
 int bus_socket_send(bus_socket *s, const bus_frame *frames, size_t count);
+/* Frees the spares that have not been wanted for a while, such as those left by a peer that froze. */
+void bus_parcels_beat(bus *b);
 void bus_socket_drain(bus_socket *s);
 void bus_socket_close(bus_socket *s, int linger_ms);
 

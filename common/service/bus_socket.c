@@ -101,6 +101,13 @@ static bus_parcel *spare_parcel(bus *b)
     return NULL;
 }
 
+void bus_parcels_beat(bus *b)
+{
+    for (bus_parcel *parcel = b->parcels; parcel < b->parcels + BUS_PARCELS; parcel++)
+        if (!atomic_load(&parcel->in_flight) && ++parcel->idle_beats >= BUS_PARCEL_IDLE_BEATS)
+            buffer_free(&parcel->bytes);
+}
+
 static bool make_part(bus *b, const bus_frame *frame, zmq_msg_t *part)
 {
     bus_parcel *parcel = frame->owner && frame->size >= BUS_HAND_OVER_BYTES ? spare_parcel(b) : NULL;
@@ -109,6 +116,7 @@ static bool make_part(bus *b, const bus_frame *frame, zmq_msg_t *part)
         return false;
     if (parcel) {
         atomic_store(&parcel->in_flight, true);
+        parcel->idle_beats = 0;
         buffer_exchange(&parcel->bytes, frame->owner);
         buffer_clear(frame->owner);
     } else if (frame->size) {

@@ -4,6 +4,10 @@
 #include "services/tick/fields.h"
 #include "services/tick/mirror_state.h"
 
+enum {
+    ORDER_STAGE = 4 /* orders between the stages of prefetching */
+};
+
 static const news *news_at(const mirror *m, uint32_t place)
 {
     return place ? &m->news.items[place - 1] : NULL;
@@ -60,7 +64,7 @@ static void append_span(const mirror *m, span bytes, buffer *out)
 
 static bool is_made(const mirror *m, const chunk *c)
 {
-    return c->frame - m->first_frame <= m->frame - m->first_frame;
+    return c->frame >= m->first_frame;
 }
 
 static void make_chunk(mirror *m, zone *z, span_kind kind, chunk *out)
@@ -78,6 +82,17 @@ static void make_chunk(mirror *m, zone *z, span_kind kind, chunk *out)
         bytes.size += events.size;
     }
     *out = (chunk){.frame = m->first_frame, .bytes = bytes};
+}
+
+void chunks_begin_round(mirror *m)
+{
+    if (m->frame >= FRAME_NUMBER_MAX) {
+        for (size_t i = 0; i < COUNT_OF(m->pages); i++)
+            if (m->pages[i])
+                memset(m->pages[i]->chunks, 0, sizeof m->pages[i]->chunks);
+        m->frame = 0;
+    }
+    m->first_frame = ++m->frame;
 }
 
 void chunks_order(mirror *m, tile at, span_kind kind)
@@ -104,10 +119,10 @@ void chunks_order_for_move(mirror *m, tile from, tile to)
 
 PREFETCHER void fetch_orders_ahead(const mirror *m, const chunk_order *next)
 {
-    const chunk_order *far = next + 3 * FETCH_TURNS / 2;
+    const chunk_order *far = next + (ptrdiff_t)3 * ORDER_STAGE;
     prefetch_bytes(far->zone, offsetof(zone, shown_counts));
     __builtin_prefetch(far->chunk);
-    const chunk_order *middle = next + FETCH_TURNS;
+    const chunk_order *middle = next + (ptrdiff_t)2 * ORDER_STAGE;
     const zone *z = middle->zone;
     if (middle->kind != SPAN_CHANGES) {
         prefetch_bytes(z->shown.items, z->shown.count * sizeof(member));
@@ -115,7 +130,7 @@ PREFETCHER void fetch_orders_ahead(const mirror *m, const chunk_order *next)
         __builtin_prefetch(news_at(m, z->first_put));
         __builtin_prefetch(news_at(m, z->first_event));
     }
-    const chunk_order *near = next + FETCH_TURNS / 2;
+    const chunk_order *near = next + ORDER_STAGE;
     for (uint32_t i = 0; near->kind == SPAN_WHOLE && i < near->zone->shown.count; i++) {
         const member *who = &near->zone->shown.items[i];
         fetch_body(who->entity);
@@ -131,7 +146,7 @@ void chunks_make_ordered(mirror *m)
 {
     for (uint32_t i = 0; i < m->orders.count; i++) {
         const chunk_order *order = &m->orders.items[i];
-        if (i + 2 * FETCH_TURNS < m->orders.count)
+        if (i + 3 * ORDER_STAGE < m->orders.count)
             fetch_orders_ahead(m, order);
         if (!is_made(m, order->chunk))
             make_chunk(m, order->zone, order->kind, order->chunk);

@@ -11,7 +11,11 @@ enum {
 
 enum {
     RESEAT_ROUNDS = 64,
-    FETCH_SEATS = 6,
+    /* How many turns ahead each is prefetched. */
+    SEAT_TURNS = 6,
+    CONCERNS_TURNS = 4,
+    OWN_PART_TURNS = 2,
+    OWN_EVENTS_TURNS = 1,
 };
 
 /* One peer's frame, as it is being written. */
@@ -239,9 +243,9 @@ PREFETCHER void fetch_own_part(const core *c, const session *s)
         prefetch_bytes(p->self.bytes.data, p->self.bytes.size);
 }
 
-PREFETCHER void fetch_own_events(const core *c, const seat *place)
+PREFETCHER void fetch_own_events(const core *c, const session *s)
 {
-    const presence *p = place->session ? place->session->presence : NULL;
+    const presence *p = s ? s->presence : NULL;
     if (!p || !p->player)
         return;
     for (const letter *l = mail_first(&c->mail, p->player->body.id); l; l = mail_at(&c->mail, l->next))
@@ -251,13 +255,13 @@ PREFETCHER void fetch_own_events(const core *c, const seat *place)
 
 PREFETCHER void fetch_seats_ahead(const core *c, const peer *to, uint32_t turn)
 {
-    if (turn + FETCH_SEATS >= to->seats.count)
+    if (turn + SEAT_TURNS >= to->seats.count)
         return;
-    const seat *next = &to->seats.items[turn + 1];
-    fetch_seat(&next[FETCH_SEATS - 1]);
-    fetch_concerns(c, next[3].session);
-    fetch_own_part(c, next[1].session);
-    fetch_own_events(c, next);
+    const seat *now = &to->seats.items[turn];
+    fetch_seat(&now[SEAT_TURNS]);
+    fetch_concerns(c, now[CONCERNS_TURNS].session);
+    fetch_own_part(c, now[OWN_PART_TURNS].session);
+    fetch_own_events(c, now[OWN_EVENTS_TURNS].session);
 }
 
 static void send_frame(core *c, peer *to, bool has_world)

@@ -232,7 +232,7 @@ void mirror_advance(mirror *m, const game *g, const game_output *out)
     m->game = g;
     m->output = out;
     m->round++;
-    m->first_frame = ++m->frame;
+    chunks_begin_round(m);
     vector_clear(&m->news);
     vector_clear(&m->public_events);
     buffer_clear(&m->pool);

@@ -15,7 +15,8 @@ typedef VECTOR(uint32_t) chunk_list;
 /* A rectangle that holds nothing. */
 #define MIRROR_NOWHERE ((rect){0, 0, -1, -1})
 
-/* A zone shows `crowd` players and graves, twice as many NPCs, four times as many items, and every object. */
+/* A zone shows `crowd` players and graves, twice as many NPCs, four times as many items, and every object.
+ * `view_tiles` only tells which chunks to make ahead for a player who moves. */
 mirror *mirror_new(uint32_t crowd, uint32_t view_tiles);
 void mirror_free(mirror *m);
 

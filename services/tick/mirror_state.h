@@ -10,6 +10,7 @@ enum {
     /* Pages either side of 0, with a margin for views at the edge of the world. */
     PAGE_REACH = (TILE_LIMIT >> (ZONE_SHIFT + PAGE_SHIFT)) + 2,
     PAGES_A_SIDE = 2 * PAGE_REACH,
+    FRAME_NUMBER_MAX = 1 << 30, /* the next round starts from 0 again */
 };
 
 typedef enum {
@@ -88,7 +89,10 @@ struct mirror {
     page *pages[PAGES_A_SIDE * PAGES_A_SIDE];
 };
 
-/* chunks.c. Each zone with news in a round must have its SPAN_CHANGES ordered. Other orders only save time.
+/* chunks.c */
+/* From here on, no chunk counts as made. */
+void chunks_begin_round(mirror *m);
+/* Each zone with news in a round must have its SPAN_CHANGES ordered. Other orders only save time.
  */
 void chunks_order(mirror *m, tile at, span_kind kind);
 /* For a player who has gone from one tile to another. */

@@ -1,3 +1,4 @@
+#include "service/bus_private.h"
 #include "service/bus_setup.h"
 #include "tests/unit/service/fixture.h"
 #include "tests/unit/service/sample.pb-c.h"
@@ -285,6 +286,13 @@ START_TEST(bodies_that_are_handed_over_arrive_whole)
         BOTH_UNTIL(server->received == sample.small);
     }
     ck_assert_int_eq(taken, 120);
+    const bus_parcel *first = &client->bus->parcels[0];
+    BOTH_UNTIL(!atomic_load(&first->in_flight));
+    while (first->idle_beats < BUS_PARCEL_IDLE_BEATS - 1)
+        bus_parcels_beat(client->bus);
+    ck_assert_ptr_nonnull(first->bytes.data);
+    bus_parcels_beat(client->bus);
+    ck_assert_ptr_null(first->bytes.data);
     buffer_free(&body);
     finish();
 }

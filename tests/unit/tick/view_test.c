@@ -3,6 +3,8 @@
 #include "game/object.h"
 #include "protocol/entities.h"
 #include "service/message_json.h"
+#include "services/tick/mirror_state.h"
+#include "services/tick/state.h"
 #include "tests/unit/tick/rig.h"
 
 static void assert_same(const ProtobufCMessage *shown, const ProtobufCMessage *truth)
@@ -104,6 +106,7 @@ START_TEST(a_client_that_applies_its_updates_has_the_true_view)
         for (int32_t i = 0; i < 12; i++)
             npc_spawn(core_game(r->core), scene_symbol(i % 3 ? "goblin" : "giant_rat"), WILDS(i - 6, i % 4));
         viewer *viewers[PLAYERS] = {0};
+        r->core->mirror->frame = FRAME_NUMBER_MAX - TICKS; /* so that the numbers start again on the way */
         for (uint32_t tick = 0; tick < TICKS; tick++) {
             for (uint32_t i = 0; i < PLAYERS; i++) {
                 if (!viewers[i] || viewers[i]->closed)
