@@ -16,4 +16,4 @@ sim-short: $(BUILD)/tests/sim ## Run 100 seeds, and show that the simulator catc
 
 chaos: ## Kill the real processes 200 times under busy players (or KILLS=20 SEED=7)
 	$(QUIET)TICKSTONE_TEST_KILLS=$(or $(KILLS),200) TICKSTONE_TEST_SEED=$(SEED) \
-		$(MAKE) system FILES=test_chaos.py ARGS='-s -k survive'
+		$(MAKE) system TEST_JOBS=0 FILES=test_chaos.py ARGS='-s -k survive'

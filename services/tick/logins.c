@@ -56,7 +56,8 @@ static void ask(core *c, presence *p)
     p->must_load = p->in_flight = true;
     p->asked_ms = c->now.monotonic_ms;
     c->loads_in_flight++;
-    c->ports.ask_store(c->ports.context, (uint64_t)++c->asks << 32 | p->account, &request.base, p->trace);
+    p->last_ask = ++c->asks;
+    c->ports.ask_store(c->ports.context, (uint64_t)p->last_ask << 32 | p->account, &request.base, p->trace);
 }
 
 void logins_ask(core *c)
@@ -84,7 +85,7 @@ static void give_up(core *c, presence *p, denial why)
     presence_free(c, p);
 }
 
-static void take_refusal(core *c, presence *p, const char *code, const char *message)
+static void take_refusal(core *c, presence *p, uint32_t which_ask, const char *code, const char *message)
 {
     static const char *const FINAL[] = {"in_other_world", "banned", "bad_token", "not_found"};
     log_traced(c->log, LOG_LEVEL_DEBUG, p->trace, "could not load account %u: %s", p->account, message);
@@ -93,10 +94,14 @@ static void take_refusal(core *c, presence *p, const char *code, const char *mes
         return;
     }
     for (size_t i = 0; i < COUNT_OF(FINAL); i++) {
-        if (strcmp(code, FINAL[i]) == 0) {
+        if (strcmp(code, FINAL[i]) != 0)
+            continue;
+        /* A later ask may yet take the character, and its answer may be lost. */
+        if (which_ask == p->last_ask)
             give_up(c, p, (denial){code, message});
-            return;
-        }
+        else
+            presence_turn_away(c, p, (denial){code, message});
+        return;
     }
     /* The load may have been committed all the same, so it is asked for again until it is known. */
     if (strcmp(code, "busy") != 0 && strcmp(code, BUS_TIMEOUT) != 0)
@@ -166,7 +171,7 @@ void login_take_answer(core *c, uint64_t ticket, const Bus__CharacterLoaded *loa
     if (loaded)
         take_character(c, p, loaded);
     else
-        take_refusal(c, p, error_code, error_message);
+        take_refusal(c, p, (uint32_t)(ticket >> 32), error_code, error_message);
     logins_ask(c);
 }
 

@@ -141,6 +141,7 @@ struct presence {
     bool must_load;     /* with nobody waiting: to finish a death, or to let go of what store may hold */
     bool in_flight;     /* it counts among the loads under way */
     uint32_t first_ask; /* answers to earlier asks may be from before its last save */
+    uint32_t last_ask;
     uint64_t asked_ms;
     uint32_t release_tick;
     trace_id trace, queue_trace; /* of its login, and of its last joinQueue */

@@ -122,6 +122,27 @@ START_TEST(a_final_refusal_is_passed_on_and_forgotten)
 }
 END_TEST
 
+/* The second ask takes the character, which its world has let go meanwhile, and the answer is lost. */
+START_TEST(a_late_refusal_does_not_strand_a_character_that_a_later_ask_took)
+{
+    rig *r = rig_new(NULL);
+    r->holds_questions = true;
+    viewer *v = rig_open(r, GATEWAY, "PLAYER", 1, "");
+    while (r->questions.count < 2)
+        rig_tick(r, 1);
+    core_store_answer(r->core, r->now, r->questions.items[0].ticket, NULL, "in_other_world",
+                      "It is in world 2.");
+    rig_load(r, 1);
+    vector_clear(&r->questions);
+    r->holds_questions = false;
+    rig_tick(r, 1);
+    ck_assert_str_eq(viewer_error(v), "in_other_world");
+    rig_tick(r, 7);
+    ck_assert(!r->accounts[1].held && !presence_find(r->core, 1));
+    rig_free(r);
+}
+END_TEST
+
 START_TEST(a_damaged_character_is_refused_and_left_as_it_is)
 {
     rig *r = rig_new(NULL);
@@ -227,7 +248,8 @@ START_TEST(a_rush_of_logins_is_loaded_a_window_at_a_time)
 }
 END_TEST
 
-SUITE("login", logging_in_on_two_gateways_at_once_makes_one_player,
+SUITE("login", a_late_refusal_does_not_strand_a_character_that_a_later_ask_took,
+      logging_in_on_two_gateways_at_once_makes_one_player,
       logging_out_and_in_waits_until_the_last_save_is_durable,
       an_answer_from_before_the_last_save_is_not_used,
       a_load_whose_answer_is_lost_is_asked_again_and_let_go_if_nobody_waits,
