@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 #include <assert.h>
+#include <errno.h>
 #include <unistd.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -46,8 +47,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     int fd = socket(AF_INET, SOCK_STREAM, 0);
     /* Closing by reset leaves no port in TIME_WAIT, of which there would soon be too many. */
     setsockopt(fd, SOL_SOCKET, SO_LINGER, &(struct linger){.l_onoff = 1}, sizeof(struct linger));
-    bool is_connected = connect(fd, (struct sockaddr *)&address, sizeof(address)) == 0;
-    assert(is_connected);
+    /* libFuzzer's alarm can interrupt it. */
+    while (connect(fd, (struct sockaddr *)&address, sizeof(address)) != 0 && errno != EISCONN)
+        assert(errno == EINTR || errno == EALREADY);
     has_closed = false;
     size = LESSER(size, INPUT_LIMIT);
     /* In two parts, so that the parser stops in the middle of things. */
