@@ -1,7 +1,12 @@
-"""Draws tick time against players: make bench-tick | python3 tests/bench/plot.py > docs/tick-time.svg"""
+"""Draws tick time against players, as the median of the runs of each size.
+
+for run in 1 2 3 4 5; do make bench-tick ARGS="300 1000 2500 5000 10000"; done |
+python3 tests/bench/plot.py >docs/tick-time.svg
+"""
 
 import re
 import sys
+from statistics import median
 
 WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM = 640, 340, 56, 590, 24, 290
 MOST_PLAYERS, MOST_MS, TARGET_MS = 10_000, 80, 60
@@ -48,8 +53,10 @@ def main() -> None:
         rule(TARGET_MS, 'stroke="#888" stroke-dasharray="6 4"'),
         label(LEFT + 6, y(TARGET_MS) - 10, "Target: a tenth of a tick", "start"),
     ]
+    sizes = sorted({int(run[0]) for run in runs})
     for column, name, colour in ((1, "p50", "#1f6fb2"), (2, "p99", "#c2571a")):
-        parts += series(name, colour, [(x(int(run[0])), y(float(run[column]))) for run in runs])
+        times = [median(float(run[column]) for run in runs if int(run[0]) == size) for size in sizes]
+        parts += series(name, colour, [(x(size), y(time)) for size, time in zip(sizes, times, strict=True)])
     print(
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" font-family="sans-serif" font-size="13">'
     )
