@@ -68,8 +68,9 @@ def test_mute_kick_ban_and_revoke(stack):
 
 def test_objects_are_placed_and_removed(stack):
     player = stack.socket()
-    stack.admin("teleport", name=player.name, x=25, z=-20)
-    tree = int(stack.cli("admin", "place", "tree_normal", 28, -20).stdout)
+    # No NPC strolls here, or it could be standing on the tile.
+    stack.admin("teleport", name=player.name, x=1, z=-24)
+    tree = int(stack.cli("admin", "place", "tree_normal", 4, -24).stdout)
     wait_until(lambda: tree in player.entities)
     stack.cli("admin", "deplete", tree)
     wait_until(lambda: player.entities[tree]["depleted"])
