@@ -42,12 +42,17 @@ PREFETCHER void fetch_fighter(const entity *e)
     fetch_mind(e);
 }
 
-/* What others are shown of a player, beyond its body. */
-PREFETCHER void fetch_look(const player *p)
+/* What others are shown of it, beyond its body. The kind is given, since reading it could mean a wait. */
+PREFETCHER void fetch_look(const entity *e, entity_kind kind)
 {
-    __builtin_prefetch(&p->game);
-    prefetch_bytes(p->character.equipment, sizeof p->character.equipment);
-    __builtin_prefetch(&p->duel);
+    if (kind == KIND_PLAYER) {
+        const player *p = (const player *)e;
+        __builtin_prefetch(&p->game);
+        prefetch_bytes(p->character.equipment, sizeof p->character.equipment);
+        __builtin_prefetch(&p->duel);
+    } else if (kind != KIND_NPC) {
+        fetch_mind(e);
+    }
 }
 
 /* Its levels, XP and items. */

@@ -105,8 +105,8 @@ void chunks_order(mirror *m, tile at, span_kind kind)
 
 void chunks_order_for_move(mirror *m, tile from, tile to)
 {
-    rect before = mirror_zones_of(rect_grown(rect_of_tile(from), m->view_tiles));
-    rect view = mirror_zones_of(rect_grown(rect_of_tile(to), m->view_tiles));
+    rect before = zones_covering(rect_grown(rect_of_tile(from), m->view_tiles));
+    rect view = zones_covering(rect_grown(rect_of_tile(to), m->view_tiles));
     if (memcmp(&before, &view, sizeof view) == 0)
         return;
     rect_each (at, before)
@@ -134,10 +134,7 @@ PREFETCHER void fetch_orders_ahead(const mirror *m, const chunk_order *next)
     for (uint32_t i = 0; near->kind == SPAN_WHOLE && i < near->zone->shown.count; i++) {
         const member *who = &near->zone->shown.items[i];
         fetch_body(who->entity);
-        if (who->kind == KIND_PLAYER)
-            fetch_look((const player *)who->entity);
-        else if (who->kind != KIND_NPC)
-            fetch_mind(who->entity);
+        fetch_look(who->entity, who->kind);
     }
 }
 
@@ -154,10 +151,10 @@ void chunks_make_ordered(mirror *m)
     vector_clear(&m->orders);
 }
 
-static void add_to_frame(mirror *m, chunk *c, buffer *frame)
+static uint32_t add_to_frame(mirror *m, const uint8_t *bytes, size_t size, buffer *frame)
 {
-    c->number = m->chunk_count++;
-    wire_bytes_always(frame, FRAME_CHUNKS, m->pool.data + c->bytes.start, c->bytes.size);
+    wire_bytes_always(frame, FRAME_CHUNKS, bytes, size);
+    return m->chunk_count++;
 }
 
 /* `numbers` has room for one more. */
@@ -173,7 +170,7 @@ static inline void list_chunk(mirror *m, tile at, span_kind kind, buffer *frame,
         else if (!is_made(m, c))
             make_chunk(m, &p->zones[place_in_page(at)], kind, c);
         if (c->bytes.size)
-            add_to_frame(m, c, frame);
+            c->number = add_to_frame(m, m->pool.data + c->bytes.start, c->bytes.size, frame);
         c->frame = m->frame;
     }
     numbers->items[numbers->count] = c->number;
@@ -204,8 +201,7 @@ void mirror_list_chunks(mirror *m, rect before, rect view, buffer *frame, chunk_
 
 uint32_t mirror_add_chunk(mirror *m, const buffer *bytes, buffer *frame)
 {
-    wire_bytes_always(frame, FRAME_CHUNKS, bytes->data, bytes->size);
-    return m->chunk_count++;
+    return add_to_frame(m, bytes->data, bytes->size, frame);
 }
 
 static void write_spans(mirror *m, rect view, span_kind kind, buffer *out)

@@ -82,7 +82,7 @@ static rect spectator_view(const core *c, session *s, const duel *watched)
     else if (rect_is_empty(s->watched_tiles))
         s->watched_tiles =
             rect_grown(rect_of_tile(game_content(c->game)->lobby.spawn), (int32_t)c->options.view_tiles);
-    return mirror_zones_of(s->watched_tiles);
+    return zones_covering(s->watched_tiles);
 }
 
 static void list_duels_chunk(framing *f)

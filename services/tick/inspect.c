@@ -224,7 +224,7 @@ static json_t *json_of_area(core *c, rect area)
 {
     json_t *entities = json_array();
     uint32_t total = 0;
-    rect zones = mirror_zones_of(area);
+    rect zones = zones_covering(area);
     for (entity_kind kind = 0; kind < KIND_COUNT; kind++)
         rect_each (at, zones)
             for (const entity *e = game_zone_first(c->game, at, kind); e; e = game_zone_next(e))

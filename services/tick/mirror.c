@@ -201,10 +201,7 @@ static bool take_event(mirror *m, const event *e)
 PREFETCHER void fetch_for_change(const mirror *m, const entity_change *change)
 {
     const entity *e = change->entity;
-    if (as_player(e))
-        fetch_look(as_player(e));
-    else if (e->kind != KIND_NPC)
-        fetch_mind(e);
+    fetch_look(e, e->kind);
     tile from = zone_of(change->was_at);
     if (change->was_present == e->present && tile_equals(from, zone_of(e->at)))
         return;
@@ -247,13 +244,6 @@ void mirror_advance(mirror *m, const game *g, const game_output *out)
         *vector_push(&m->public_events) = is_public;
     }
     chunks_make_ordered(m);
-}
-
-rect mirror_zones_of(rect tiles)
-{
-    tile low = zone_of((tile){tiles.min_x, tiles.min_z});
-    tile high = zone_of((tile){tiles.max_x, tiles.max_z});
-    return (rect){low.x, low.z, high.x, high.z};
 }
 
 bool mirror_shows(const mirror *m, rect view, const entity *e)

@@ -24,8 +24,6 @@ void mirror_free(mirror *m);
  * game must not be stepped, and nothing in it moved. */
 void mirror_advance(mirror *m, const game *g, const game_output *out);
 
-/* The zones that touch these tiles. */
-rect mirror_zones_of(rect tiles);
 bool mirror_shows(const mirror *m, rect view, const entity *e);
 /* Whether its zone's chunks carry one of this round's events, by its place in the output. */
 bool mirror_is_public(const mirror *m, uint32_t event_index);

@@ -93,7 +93,7 @@ rect view_of_player(const core *c, const player *p)
     rect tiles = rect_grown(rect_of_tile(p->body.at), (int32_t)c->options.view_tiles);
     if (p->body.parked)
         tiles = rect_union(tiles, view_of_arena(p->duel.duel));
-    return mirror_zones_of(tiles);
+    return zones_covering(tiles);
 }
 
 static void add_extra(core *c, rect view, const entity *e)

@@ -85,7 +85,7 @@ static const entity *nearest(const turn *t, entity_kind kind)
 {
     const entity *best = NULL;
     int32_t best_distance = HUNT_TILES + 1;
-    rect zones = mirror_zones_of(rect_grown(rect_of_tile(t->player->body.at), HUNT_TILES));
+    rect zones = zones_covering(rect_grown(rect_of_tile(t->player->body.at), HUNT_TILES));
     rect_each (at, zones) {
         for (const entity *e = game_zone_first(t->game, at, kind); e; e = game_zone_next(e)) {
             int32_t distance = entity_distance(e, &t->player->body);
