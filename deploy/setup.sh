@@ -8,9 +8,9 @@ set -eu
 BUILD="gcc libc6-dev make pkg-config protobuf-compiler protobuf-c-compiler libprotobuf-c-dev libprotobuf-dev
 libzmq3-dev libpq-dev libcurl4-openssl-dev libjansson-dev libyaml-dev libuv1-dev libwebsockets-dev
 libwebsockets-evlib-uv libhttp-parser-dev libsodium-dev libssl-dev libutf8proc-dev libzstd-dev uthash-dev"
-RUN="postgresql"
-TEST="check chromium curl git openssl python3-pytest python3-websockets python3-protobuf python3-psycopg2 python3-zmq
-python3-yaml python3-jsonschema python3-pytest-xdist python3-venv"
+RUN="postgresql libjs-three"
+TEST="check chromium curl git openssl pgbouncer python3-pytest python3-websockets python3-protobuf python3-psycopg2
+python3-zmq python3-yaml python3-jsonschema python3-pytest-xdist python3-venv"
 FUZZ="clang libclang-rt-dev"
 LINT="check clang-format clang-tidy shellcheck python3-venv"
 COMPOSE="debootstrap openssl"
@@ -52,6 +52,12 @@ as_root() {
     if [ "$(id -u)" = 0 ]; then env "$@"; else sudo env "$@"; fi
 }
 
+# Debian starts a server as soon as its package is installed. The tests start their own, on a port of their own.
+turn_off_service() {
+    say "turning off the $1 service that its package has just set up"
+    { as_root invoke-rc.d "$1" stop && as_root update-rc.d "$1" disable; } >&2 || say "the $1 service may still be running"
+}
+
 install_packages() {
     if ! command -v apt-get >/dev/null; then
         say "this is not Debian or Ubuntu, so see that you have the equivalents of: $*"
@@ -71,6 +77,7 @@ install_packages() {
     as_root apt-get -qq update || say "the package lists could not all be updated; trying with those at hand"
     # shellcheck disable=SC2086 # one word for each package
     as_root DEBIAN_FRONTEND=noninteractive apt-get -qq -y --no-install-recommends install $missing >&2
+    case "$missing " in *" pgbouncer "*) turn_off_service pgbouncer ;; esac
 }
 
 # Only `make lint` uses these, and they stay inside build/.

@@ -13,7 +13,8 @@ ifeq ($(origin CFLAGS)$(shell $(CC) -v 2>&1 | grep -c '^gcc'),undefined1)
 CFLAGS := -O2 -g1 -flto -ffat-lto-objects
 LINK_TIME = -fno-lto
 WHOLE_PROGRAM := -flto=auto
-$(BUILD)/obj/common/game/%.o $(BUILD)/obj/common/tactics/%.o $(BUILD)/obj/clients/python/%.o: CFLAGS += -O3
+HOT_FOLDERS := common/game common/match common/tactics clients/python
+$(foreach folder,$(HOT_FOLDERS),$(BUILD)/obj/$(folder)/%.o): CFLAGS += -O3
 endif
 CFLAGS ?= -O2 -g1
 endif
@@ -21,7 +22,7 @@ GENERATED := build/generated
 # `make V=1` shows each command.
 QUIET := $(if $(V),,@)
 
-PACKAGES := libzmq libprotobuf-c libpq libcurl jansson yaml-0.1 libuv libwebsockets libsodium libutf8proc openssl
+PACKAGES := libzmq libprotobuf-c libpq libcurl jansson yaml-0.1 libuv libwebsockets libsodium libutf8proc openssl libzstd
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla -Werror
 # Expanded at first use, since the packages may be installed earlier in the same run.
 PACKAGE_CFLAGS = $(eval PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES))))$(PACKAGE_CFLAGS)
@@ -31,7 +32,8 @@ PREPROCESS = -std=c17 -D_GNU_SOURCE -DTICKSTONE_VERSION='"$(VERSION)"' -Icommon 
 COMPILE = $(CC) $(PREPROCESS) $(WARNINGS) $(CFLAGS) $(INSTRUMENT) -fPIC -fno-semantic-interposition \
 	-fstack-protector-strong -MMD -MP
 LINK = $(CC) $(CFLAGS) $(INSTRUMENT) $(LINK_TIME) $(LDFLAGS) -Wl,--as-needed -Wl,-z,relro,-z,now
-LINK_LIBS = $(PACKAGE_LIBS) -lm -pthread
+# http-parser has no pkg-config file.
+LINK_LIBS = $(PACKAGE_LIBS) -lhttp_parser -lm -pthread
 
 # $(call objects,FOLDER): an object for each C file in FOLDER and one level below.
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)/*.c $(1)/*/*.c))
@@ -63,10 +65,15 @@ $(BUILD)/obj/generated/%.o: $(GENERATED)/%.pb-c.c
 	@mkdir -p $(@D)
 	$(QUIET)$(COMPILE) -w -fno-sanitize=all -c $< -o $@
 
-$(BUILD)/obj/%.o: %.c VERSION | $(PROTO_STAMP)
+# Another makefile adds to GENERATED_HEADERS what must exist before any source is compiled or linted.
+GENERATED_HEADERS += $(PROTO_STAMP)
+$(BUILD)/obj/%.o: %.c VERSION | $$(GENERATED_HEADERS)
 	@mkdir -p $(@D)
 	@echo "  CC    $<"
 	$(QUIET)$(COMPILE) -c $< -o $@
+
+# The store service has its migrations compiled in.
+$(BUILD)/obj/services/store/schema.o: $(wildcard services/store/migrations/*.sql)
 
 # All of common/ and the generated code. A program takes from the archive only what it calls.
 COMMON := $(BUILD)/lib/libcommon.a

@@ -1,3 +1,4 @@
+# The checks of what is in deploy/ and of docker-compose.yml.
 KUBERNETES_CHECKER := build/kubernetes/bin/kubernetes-validate
 
 .PHONY: test-compose check-kubernetes

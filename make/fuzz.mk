@@ -29,6 +29,10 @@ $(BUILD)/bin/fuzz-%: LINK_LIBS += -fsanitize=fuzzer
 $(BUILD)/bin/fuzz-%: $(BUILD)/obj/tests/fuzz/%.o $$(call included_services,tests/fuzz/$$*.c) $(COMMON)
 	$(link_program)
 
+# The reader of calc's questions belongs to the command, so no archive holds it.
+$(BUILD)/bin/fuzz-calc: $(BUILD)/obj/tests/fuzz/calc.o $(BUILD)/obj/clients/cli/calc_question.o $(COMMON)
+	$(link_program)
+
 fuzzing-%: $(BUILD)/bin/fuzz-% $(BUILD)/dictionaries/%
 	$(QUIET)mkdir -p $(BUILD)/corpus/$*
 	$(QUIET)$< -max_total_time=$(FUZZ_SECONDS) -timeout=30 -artifact_prefix=$(BUILD)/$*- \

@@ -1,3 +1,10 @@
+# How Tickstone is started from this tree, and installed elsewhere.
+.PHONY: run
+run: ## Install what is missing, build, and start everything (ARGS="--port 8000" goes to `tickstone up`)
+	$(QUIET)deploy/setup.sh run
+	$(QUIET)$(MAKE) all
+	$(QUIET)exec $(BUILD)/bin/tickstone up $(ARGS)
+
 PREFIX ?= /usr/local
 # share.c finds this folder from the programs' own, so an installed tree can be moved.
 SHARE = $(DESTDIR)$(PREFIX)/share/tickstone

@@ -28,7 +28,7 @@ lint-c:
 
 # A file is checked again only when it, a header or the set of checks has changed.
 lint-tidy: $$(patsubst %.c,build/tidy/%.ok,$$(call sources,*.c))
-build/tidy/%.ok: %.c .clang-tidy | $(PROTO_STAMP) $$(SAMPLE_SCHEMA).h
+build/tidy/%.ok: %.c .clang-tidy | $$(GENERATED_HEADERS) $$(SAMPLE_SCHEMA).h
 	@mkdir -p $(@D)
 	$(QUIET)clang-tidy --quiet $< -- $(PREPROCESS) 2>$(@:.ok=.log) || { cat $(@:.ok=.log); false; }
 	$(QUIET)$(CC) $(PREPROCESS) -MM -MP -MT $@ -MF $(@:.ok=.d) $< && touch $@
@@ -54,3 +54,10 @@ lint-shell:
 lint-proto:
 	$(QUIET)$(CONDA_TOOL) buf lint proto
 	$(QUIET)$(CONDA_TOOL) buf format --diff --exit-code proto
+
+# FILE is buf's strictest set of rules. It also keeps the names that generated code has.
+lint-breaking:
+	$(QUIET)for image in tests/compatibility/*/protocol.binpb; do \
+		$(CONDA_TOOL) buf breaking proto --against $$image \
+			--config '{"version":"v2","modules":[{"path":"proto"}],"breaking":{"use":["FILE"]}}' || exit; \
+	done

@@ -24,13 +24,10 @@ $(PYTHON_VENV)/installed: build/python/wheel
 	$(QUIET)$(PYTHON_VENV)/bin/pip install --quiet --no-deps --force-reinstall build/python/dist/*.whl
 	@touch $@
 
-.PHONY: wheel python bench-env
+.PHONY: wheel python
 wheel: build/python/wheel ## Build the Python package's wheel in build/python/dist
 
 python: $(PYTHON_VENV)/installed ## Install the Python package in build/python/venv
-
-bench-env: $(PYTHON_VENV)/installed ## Measure the training environment
-	$(QUIET)OPENBLAS_NUM_THREADS=1 $(PYTHON_VENV)/bin/python tests/bench/env.py
 
 TEST_PREREQUISITES += plain-python
 .PHONY: plain-python

@@ -11,6 +11,9 @@ $(BUILD)/tests/unit-%: $$(call objects,tests/unit/$$*) $(UNIT_SUPPORT) \
 		$$(if $$(wildcard services/$$*),$(BUILD)/lib/libservice-$$*.a) $(COMMON)
 	$(link_program)
 
+# The route tests count allocations. Wrapping at the link works under AddressSanitizer too.
+$(BUILD)/tests/unit-grid: LINK_LIBS += $(addprefix -Xlinker --wrap=,malloc calloc realloc reallocarray aligned_alloc)
+
 .PHONY: unit
 unit: $(UNIT_FOLDERS:%=unit-%) ## Run the unit tests (one folder: make unit-grid; one suite: CK_RUN_SUITE=name)
 

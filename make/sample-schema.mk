@@ -1,6 +1,3 @@
-# http-parser has no pkg-config file.
-LINK_LIBS += -lhttp_parser
-
 # A schema with every kind of field, for the tests of the JSON mapping.
 SAMPLE_SCHEMA := $(GENERATED)/tests/unit/service/sample.pb-c
 $(SAMPLE_SCHEMA).c $(SAMPLE_SCHEMA).h &: tests/unit/service/sample.proto | $(PROTO_STAMP)
