@@ -1,6 +1,5 @@
-/* Whether the database is there. It is migrated each time that it appears, and surveyed from then on. */
+/* Whether the database is there. It is migrated each time that it appears, and polled from then on. */
 #include "base/text.h"
-#include "services/store/schema.h"
 #include "services/store/state.h"
 
 enum {
@@ -24,36 +23,36 @@ static void mark_away(store *st, const char *cause)
     problem before = st->waiting_for;
     problem_set(&st->waiting_for, "postgres (%s)", cause);
     if (strcmp(before.text, st->waiting_for.text) != 0)
-        log_warning(st->log, "the database is unavailable: %s", cause);
-    st->database_up = false;
-    keeper_database_away(st->keeper);
+        log_warning(st->responder.log, "the database is unavailable: %s", cause);
+    st->responder.database_up = false;
+    coordinator_database_away(st->coordinator);
 }
 
-static void on_replays_forgotten(void *context, const script *s)
+static void on_replays_forgotten(void *context, const pipeline *s)
 {
     const store *st = context;
-    if (s->outcome == STORAGE_REFUSED)
-        log_error(st->log, "old replays cannot be removed: %s", s->why.text);
+    if (s->outcome == DATABASE_REJECTED)
+        log_error(st->responder.log, "old replays cannot be removed: %s", s->why.text);
 }
 
 static void forget_replays(void *context)
 {
     store *st = context;
-    if (!st->database_up || database_is_full(st->reports))
+    if (!st->responder.database_up || database_is_full(st->reports))
         return;
-    script *s = script_new();
-    script_add(s, FORGET_REPLAYS);
-    script_integer(s, st->options->house_replay_days);
+    pipeline *s = pipeline_new();
+    pipeline_add(s, FORGET_REPLAYS);
+    pipeline_integer(s, st->options->house_replay_days);
     database_run(st->reports, s, on_replays_forgotten, st);
 }
 
-/* False if the script failed, or nothing more is to be done. */
-static bool check(store *st, const script *s)
+/* False if the pipeline failed, or nothing more is to be done. */
+static bool check(store *st, const pipeline *s)
 {
-    st->surveying = false;
-    if (st->stopping)
+    st->polling = false;
+    if (st->responder.stopping)
         return false;
-    if (s->outcome == STORAGE_DONE)
+    if (s->outcome == DATABASE_DONE)
         return true;
     st->migrated = false;
     mark_away(st, s->why.text);
@@ -73,71 +72,73 @@ static bool check_version(store *st, uint32_t found)
     return false;
 }
 
-static void on_surveyed(void *context, const script *s)
+static void on_polled(void *context, const pipeline *s)
 {
     store *st = context;
     if (!check(st, s) || !check_version(st, schema_found(s)))
         return;
     uint64_t now_ms = clock_monotonic_ms();
-    postgres_survey_take(st->keeper, script_result(s, 0), now_ms - st->survey_ended_ms);
-    st->survey_ended_ms = now_ms;
-    if (st->database_up)
+    postgres_poll_take(st->coordinator, pipeline_result(s, 0), now_ms - st->poll_ended_ms);
+    st->poll_ended_ms = now_ms;
+    if (st->responder.database_up)
         return;
-    log_info(st->log, "PostgreSQL %s is up, with schema version %u", st->postgres_version, schema_version());
-    st->database_up = true;
+    log_info(st->responder.log, "PostgreSQL %s is up, with schema version %u", st->postgres_version,
+             schema_version());
+    st->responder.database_up = true;
     st->waiting_for.text[0] = '\0';
     if (st->options->house_replay_days > 0)
         timer_start(st->retention_timer, 0, RETENTION_PERIOD_MS);
 }
 
-static void on_pid_read(void *context, const script *s)
+static void on_pid_read(void *context, const pipeline *s)
 {
     store *st = context;
-    st->postgres_pid = s->outcome == STORAGE_DONE ? (uint32_t)cell_integer(call_rows(s), 0, 0) : 0;
+    st->postgres_pid =
+        s->outcome == DATABASE_DONE ? (uint32_t)cell_integer(pipeline_last_result(s), 0, 0) : 0;
 }
 
-static void survey(void *context);
+static void poll_worlds(void *context);
 
-static void on_migrated(void *context, const script *s)
+static void on_migrated(void *context, const pipeline *s)
 {
     store *st = context;
     if (!check(st, s) || !check_version(st, schema_found(s)))
         return;
     st->migrated = true;
-    const PGresult *server = script_result(s, 0);
+    const PGresult *server = pipeline_result(s, 0);
     text_copy(st->postgres_version, sizeof(st->postgres_version), cell_text(server, 0, 0));
     if (!cell_integer(server, 0, 1))
-        log_warning(st->log, "PostgreSQL runs without fsync: a power cut can lose durable ticks");
+        log_warning(st->responder.log, "PostgreSQL runs without fsync: a power cut can lose durable ticks");
     if (cell_integer(server, 0, 2)) {
-        script *pid = script_new();
-        script_add(pid, "SELECT split_part(pg_read_file('postmaster.pid'), E'\\n', 1)::integer");
+        pipeline *pid = pipeline_new();
+        pipeline_add(pid, "SELECT split_part(pg_read_file('postmaster.pid'), E'\\n', 1)::integer");
         database_run(st->health, pid, on_pid_read, st);
     }
-    survey(st);
+    poll_worlds(st);
 }
 
-static void survey(void *context)
+static void poll_worlds(void *context)
 {
     store *st = context;
-    if (st->surveying) {
+    if (st->polling) {
         /* Counted in firings, since by the clock it may be store that was frozen. */
-        if (++st->unanswered_surveys == SILENCE_MS / KEEPER_SURVEY_MS)
+        if (++st->unanswered_polls == SILENCE_MS / COORDINATOR_POLL_MS)
             mark_away(st, st->migrated ? "it does not answer" : "connecting and migrating");
         return;
     }
-    st->surveying = true;
-    st->unanswered_surveys = 0;
-    script *s = script_new();
+    st->polling = true;
+    st->unanswered_polls = 0;
+    pipeline *s = pipeline_new();
     if (st->migrated) {
-        postgres_survey_add(s);
+        postgres_poll_add(s);
         schema_read_version(s);
     } else {
-        script_add(s, "SELECT split_part(current_setting('server_version'), ' ', 1),"
-                      " current_setting('fsync')::boolean, current_setting('is_superuser')::boolean");
-        script_add(s, CHECK_ENCODING);
+        pipeline_add(s, "SELECT split_part(current_setting('server_version'), ' ', 1),"
+                        " current_setting('fsync')::boolean, current_setting('is_superuser')::boolean");
+        pipeline_add(s, CHECK_ENCODING);
         schema_migrate(s);
     }
-    database_run(st->health, s, st->migrated ? on_surveyed : on_migrated, st);
+    database_run(st->health, s, st->migrated ? on_polled : on_migrated, st);
 }
 
 void health_start(store *st)
@@ -145,6 +146,6 @@ void health_start(store *st)
     uv_loop_t *loop = service_loop(st->service);
     problem_set(&st->waiting_for, "postgres");
     st->retention_timer = timer_new(loop, forget_replays, st);
-    st->survey_timer = timer_new(loop, survey, st);
-    timer_start(st->survey_timer, 0, KEEPER_SURVEY_MS);
+    st->poll_timer = timer_new(loop, poll_worlds, st);
+    timer_start(st->poll_timer, 0, COORDINATOR_POLL_MS);
 }

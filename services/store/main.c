@@ -6,13 +6,14 @@
 static const setting SETTINGS[] = {
     SETTING_SECRET(store_options, database_url, "database-url", "URL",
                    "PostgreSQL 14 or later, as postgresql://USER:PASSWORD@HOST/DATABASE"),
-    SETTING_INTEGER(store_options, token_days, "token-days", "30", 1, 3650, "Days that a token lasts"),
+    SETTING_INTEGER(store_options, accounts.token_days, "token-days", "30", 1, 3650,
+                    "Days that a token lasts"),
     /* Over what one address gets through three gateways, so that a stranger cannot lock an owner out. */
-    SETTING_INTEGER(store_options, login_attempts, "login-attempts", "200", 1, 1000000,
+    SETTING_INTEGER(store_options, accounts.login_attempts, "login-attempts", "200", 1, 1000000,
                     "Failed logins to one account, from all addresses, before it must wait"),
-    SETTING_INTEGER(store_options, login_window_s, "login-window-s", "300", 1, 86400,
+    SETTING_INTEGER(store_options, accounts.login_window_s, "login-window-s", "300", 1, 86400,
                     "Seconds over which failed logins count"),
-    SETTING_INTEGER(store_options, password_memory_kib, "password-memory-kib", "19456", 8, 1 << 20,
+    SETTING_INTEGER(store_options, accounts.password_memory_kib, "password-memory-kib", "19456", 8, 1 << 20,
                     "Memory for each new Argon2id hash"),
     SETTING_INTEGER(store_options, house_replay_days, "house-replay-days", "0", 0, 36500,
                     "Days to keep replays of duels between house agents; 0 for ever"),

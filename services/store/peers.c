@@ -23,18 +23,19 @@ static void on_services(void *context, const bus_message *message)
     VECTOR(Pb__ServiceStatus *) all = {0};
     Pb__ServiceStatus postgres = PB__SERVICE_STATUS__INIT;
     postgres.name = postgres.instance = "postgres";
-    postgres.ready = st->database_up;
-    postgres.pid = st->database_up ? st->postgres_pid : 0;
-    postgres.waiting_for = st->database_up ? "" : st->waiting_for.text;
+    postgres.ready = st->responder.database_up;
+    postgres.pid = st->responder.database_up ? st->postgres_pid : 0;
+    postgres.waiting_for = st->responder.database_up ? "" : st->waiting_for.text;
     postgres.version = st->postgres_version;
     *vector_push(&all) = &postgres;
-    *vector_push(&all) = status_of(bus_self(st->bus), &memory);
-    for (bus_peer p = bus_next_peer(st->bus, BUS_NO_PEER); p != BUS_NO_PEER; p = bus_next_peer(st->bus, p))
-        *vector_push(&all) = status_of(bus_peer_info(st->bus, p), &memory);
+    *vector_push(&all) = status_of(bus_self(st->responder.bus), &memory);
+    for (bus_peer p = bus_next_peer(st->responder.bus, BUS_NO_PEER); p != BUS_NO_PEER;
+         p = bus_next_peer(st->responder.bus, p))
+        *vector_push(&all) = status_of(bus_peer_info(st->responder.bus, p), &memory);
     Pb__ServicesResponse answer = PB__SERVICES_RESPONSE__INIT;
     answer.services = all.items;
     answer.n_services = all.count;
-    bus_reply(st->bus, message->origin, &answer.base);
+    bus_reply(st->responder.bus, message->origin, &answer.base);
     vector_free(&all);
     region_free(&memory);
 }
@@ -80,14 +81,14 @@ static void inspect_self(store *st, bus_origin origin, const json_t *query, buff
     inspect_failure failure;
     json_t *state = service_inspect(st->service, query, &failure);
     if (!state) {
-        bus_fail(st->bus, origin, failure.code, "%s", failure.why.text);
+        bus_fail(st->responder.bus, origin, failure.code, "%s", failure.why.text);
         return;
     }
     json_append_value(text, state);
     json_decref(state);
     Bus__InspectAnswer answer = BUS__INSPECT_ANSWER__INIT;
     answer.json = buffer_text(text);
-    bus_reply(st->bus, origin, &answer.base);
+    bus_reply(st->responder.bus, origin, &answer.base);
 }
 
 static void on_inspect(void *context, const bus_message *message)
@@ -97,17 +98,18 @@ static void on_inspect(void *context, const bus_message *message)
     json_t *query = json_pack("{s:s*,s:s*}", "what", request->what[0] ? request->what : NULL, "key",
                               request->key[0] ? request->key : NULL);
     buffer text = {0};
-    bus_peer peer = find_peer(st->bus, request);
-    if (is_wanted(bus_self(st->bus), request)) {
+    bus_peer peer = find_peer(st->responder.bus, request);
+    if (is_wanted(bus_self(st->responder.bus), request)) {
         inspect_self(st, message->origin, query, &text);
     } else if (peer == BUS_NO_PEER) {
-        bus_fail(st->bus, message->origin, "not_found", "no running service fits; `status` lists them");
+        bus_fail(st->responder.bus, message->origin, "not_found",
+                 "no running service fits; `status` lists them");
     } else {
         json_append_value(&text, query);
         Bus__InspectRequest onward = BUS__INSPECT_REQUEST__INIT;
         onward.query_json = buffer_text(&text);
-        relay *r = memory_copy(&(relay){st->bus, message->origin}, sizeof(relay));
-        bus_request(st->bus, peer, &onward.base,
+        relay *r = memory_copy(&(relay){st->responder.bus, message->origin}, sizeof(relay));
+        bus_request(st->responder.bus, peer, &onward.base,
                     &(bus_call){.done = on_inspected, .context = r, .trace = message->origin.trace});
     }
     buffer_free(&text);
@@ -120,5 +122,5 @@ void peers_serve(store *st)
         {&pb__services_request__descriptor, on_services, false},
         {&pb__inspect_request__descriptor, on_inspect, false},
     };
-    bus_handle(st->bus, HANDLERS, COUNT_OF(HANDLERS), st);
+    bus_handle(st->responder.bus, HANDLERS, COUNT_OF(HANDLERS), st);
 }

@@ -1,5 +1,3 @@
-#include "services/store/hasher.h"
-#include "services/store/schema.h"
 #include "services/store/state.h"
 
 enum {
@@ -11,30 +9,30 @@ static void port_answer(void *context, bus_origin origin, const ProtobufCMessage
 {
     store *st = context;
     if (origin.request_id)
-        bus_reply(st->bus, origin, message);
+        bus_reply(st->responder.bus, origin, message);
     else
-        bus_send(st->bus, origin.peer, message, origin.trace);
+        bus_send(st->responder.bus, origin.peer, message, origin.trace);
 }
 
-static void port_refuse(void *context, bus_origin origin, const char *code, const char *message)
+static void port_fail(void *context, bus_origin origin, const char *code, const char *message)
 {
     store *st = context;
-    bus_fail(st->bus, origin, code, "%s", message);
+    bus_fail(st->responder.bus, origin, code, "%s", message);
 }
 
 static void on_open_world(void *context, const bus_message *message)
 {
-    keeper_open_world(((store *)context)->keeper, message->origin, message->body);
+    coordinator_open_world(((store *)context)->coordinator, message->origin, message->body);
 }
 
 static void on_load_character(void *context, const bus_message *message)
 {
-    keeper_load_character(((store *)context)->keeper, message->origin, message->body);
+    coordinator_load_character(((store *)context)->coordinator, message->origin, message->body);
 }
 
 static void on_batch(void *context, const bus_message *message)
 {
-    keeper_commit(((store *)context)->keeper, message->origin, message->bytes, message->size);
+    coordinator_commit(((store *)context)->coordinator, message->origin, message->bytes, message->size);
 }
 
 /* From memory, so that gateways still find the worlds while the database is away. */
@@ -42,11 +40,11 @@ static void on_list_worlds(void *context, const bus_message *message)
 {
     store *st = context;
     region memory = {0};
-    Bus__WorldAddress *worlds[KEEPER_WORLDS_MAX];
+    Bus__WorldAddress *worlds[COORDINATOR_WORLDS_MAX];
     Bus__WorldList answer = BUS__WORLD_LIST__INIT;
     answer.worlds = worlds;
     world_view view;
-    for (size_t i = 0; keeper_view(st->keeper, i, &view); i++) {
+    for (size_t i = 0; coordinator_view(st->coordinator, i, &view); i++) {
         if (view.record.epoch == 0)
             continue;
         Bus__WorldAddress *w = worlds[answer.n_worlds++] =
@@ -56,18 +54,18 @@ static void on_list_worlds(void *context, const bus_message *message)
         w->address = view.record.address;
         w->alive = view.alive;
     }
-    if (st->survey_ended_ms == 0)
-        bus_fail(st->bus, message->origin, STORE_DATABASE_UNAVAILABLE,
+    if (st->poll_ended_ms == 0)
+        bus_fail(st->responder.bus, message->origin, STORE_DATABASE_UNAVAILABLE,
                  "store has not yet reached the database");
     else
-        bus_reply(st->bus, message->origin, &answer.base);
+        bus_reply(st->responder.bus, message->origin, &answer.base);
     region_free(&memory);
 }
 
 static const char *waiting_for(void *context)
 {
     const store *st = context;
-    return st->database_up ? NULL : st->waiting_for.text;
+    return st->responder.database_up ? NULL : st->waiting_for.text;
 }
 
 static json_t *inspect_world(const world_view *view)
@@ -86,14 +84,14 @@ static json_t *inspect(void *context)
     const store *st = context;
     json_t *worlds = json_array();
     world_view view;
-    for (size_t i = 0; keeper_view(st->keeper, i, &view); i++)
+    for (size_t i = 0; coordinator_view(st->coordinator, i, &view); i++)
         json_array_append_new(worlds, inspect_world(&view));
-    return json_pack("{s:{s:b,s:s,s:I},s:o,s:{s:I,s:I,s:I,s:I}}", "database", "up", st->database_up,
+    return json_pack("{s:{s:b,s:s,s:I},s:o,s:{s:I,s:I,s:I,s:I}}", "database", "up", st->responder.database_up,
                      "version", st->postgres_version, "schema", (json_int_t)schema_version(), "worlds",
-                     worlds, "waiting", "accounts", (json_int_t)database_waiting(st->accounts), "reads",
+                     worlds, "waiting", "accounts", (json_int_t)database_waiting(st->logins), "reads",
                      (json_int_t)database_waiting(st->reads), "reports",
                      (json_int_t)database_waiting(st->reports), "passwords",
-                     (json_int_t)hasher_waiting(st->hasher));
+                     (json_int_t)accounts_waiting_passwords(st->accounts));
 }
 
 static void measure(void *context)
@@ -101,9 +99,9 @@ static void measure(void *context)
     store *st = context;
     metrics *registry = service_metrics(st->service);
     metric_set(metrics_gauge(registry, "tickstone_store_database_up", NULL, "Whether PostgreSQL answers"),
-               st->database_up);
+               st->responder.database_up);
     world_view view;
-    for (size_t i = 0; keeper_view(st->keeper, i, &view); i++) {
+    for (size_t i = 0; coordinator_view(st->coordinator, i, &view); i++) {
         const struct {
             const char *name, *help;
             double value;
@@ -125,9 +123,10 @@ static void stop_once_worlds_have(void *context)
 {
     store *st = context;
     bool early = clock_monotonic_ms() - st->drain_began_ms < DRAIN_GRACE_MS;
-    for (bus_peer p = bus_next_peer(st->bus, BUS_NO_PEER); p != BUS_NO_PEER; p = bus_next_peer(st->bus, p)) {
-        const Bus__PeerInfo *info = bus_peer_info(st->bus, p);
-        if (st->database_up && strcmp(info->role, "tick") == 0 &&
+    for (bus_peer p = bus_next_peer(st->responder.bus, BUS_NO_PEER); p != BUS_NO_PEER;
+         p = bus_next_peer(st->responder.bus, p)) {
+        const Bus__PeerInfo *info = bus_peer_info(st->responder.bus, p);
+        if (st->responder.database_up && strcmp(info->role, "tick") == 0 &&
             (early || strcmp(info->waiting_for, "shutdown") == 0))
             return;
     }
@@ -158,26 +157,35 @@ store *store_new(service *s, const store_options *options)
     uv_loop_t *loop = service_loop(s);
     const char *url = options->database_url;
     store *st = memory_new(1, sizeof(*st));
-    *st = (store){.service = s, .bus = service_bus(s), .log = service_log(s), .options = options};
+    *st = (store){
+        .service = s, .responder = {.bus = service_bus(s), .log = service_log(s)}, .options = options};
     /* URL, name, connections, queue, timeout. A migration may rewrite a large table. */
     st->health = database_new(loop, &(database_options){url, "tickstone health", 1, 2, 600000});
-    st->accounts = database_new(loop, &(database_options){url, "tickstone accounts", 2, 20000, 15000});
+    st->logins = database_new(loop, &(database_options){url, "tickstone accounts", 2, 20000, 15000});
     st->reads = database_new(loop, &(database_options){url, "tickstone reads", 2, 256, 15000});
     st->reports = database_new(loop, &(database_options){url, "tickstone reports", 2, 16, 120000});
-    st->hasher = hasher_new(loop, (size_t)options->password_memory_kib << 10);
     st->storage = postgres_storage_new(loop, url, service_metrics(s));
-    st->keeper = keeper_new(&(keeper_ports){.context = st,
-                                            .answer = port_answer,
-                                            .refuse = port_refuse,
-                                            .storage = postgres_storage_ports(st->storage),
-                                            .log = st->log});
-    postgres_storage_serve(st->storage, st->keeper);
-    bus_handle(st->bus, HANDLERS, COUNT_OF(HANDLERS), st);
-    accounts_serve(st);
-    history_serve(st);
-    operator_serve(st);
+    st->coordinator = coordinator_new(&(coordinator_ports){.context = st,
+                                                           .answer = port_answer,
+                                                           .fail = port_fail,
+                                                           .storage = postgres_storage_ports(st->storage),
+                                                           .log = st->responder.log});
+    postgres_storage_serve(st->storage, st->coordinator);
+    bus_handle(st->responder.bus, HANDLERS, COUNT_OF(HANDLERS), st);
+    st->accounts = accounts_new(loop, &(accounts_options){.responder = &st->responder,
+                                                          .database = st->logins,
+                                                          .coordinator = st->coordinator,
+                                                          .secrets = service_secrets(s),
+                                                          .settings = options->accounts});
+    st->history = (history){.responder = &st->responder,
+                            .coordinator = st->coordinator,
+                            .reads = st->reads,
+                            .reports = st->reports,
+                            .pairing = st->logins};
+    history_serve(&st->history);
+    audits_serve(&st->history);
     peers_serve(st);
-    versions_serve(st);
+    content_versions_serve(st);
     health_start(st);
     st->drain_timer = timer_new(loop, stop_once_worlds_have, st);
     return st;
@@ -185,16 +193,16 @@ store *store_new(service *s, const store_options *options)
 
 void store_free(store *st)
 {
-    st->stopping = true;
+    st->responder.stopping = true;
     timer_free(st->drain_timer);
-    timer_free(st->survey_timer);
+    timer_free(st->poll_timer);
     timer_free(st->retention_timer);
-    hasher_free(st->hasher);
+    accounts_free(st->accounts);
     database_free(st->health);
-    database_free(st->accounts);
+    database_free(st->logins);
     database_free(st->reads);
     database_free(st->reports);
     postgres_storage_free(st->storage);
-    keeper_free(st->keeper);
+    coordinator_free(st->coordinator);
     free(st);
 }

@@ -1,14 +1,12 @@
-/* The store service: the keeper on PostgreSQL, and the requests that only read or write rows. */
+/* The store service: the coordinator on PostgreSQL, and the requests that only read or write rows. */
 #pragma once
 
 #include "service/service.h"
+#include "services/store/accounts/accounts.h"
 
 typedef struct {
     const char *database_url;
-    int64_t token_days;
-    int64_t login_attempts;
-    int64_t login_window_s;
-    int64_t password_memory_kib;
+    account_settings accounts;
     int64_t house_replay_days;
 } store_options;
 

@@ -1,5 +1,5 @@
-/* The keeper's storage, in memory: slow, failing and locking as PostgreSQL can, and otherwise doing just what
- * each plan says. */
+/* The coordinator's storage, in memory: slow, failing and locking as PostgreSQL can, and otherwise doing just
+ * what each plan says. */
 #include "tests/sim/sim.h"
 
 static void row_set(row *r, const void *message)
@@ -156,7 +156,7 @@ static void read_world(sim *s, transaction *t)
             w->locked_accounts[w->n_locked_accounts++] = account;
 }
 
-static void take(sim *s, transaction *t, holding *h)
+static void take(sim *s, transaction *t, ownership *h)
 {
     account_rows *a = &s->database.accounts[h->account];
     a->world = t->world;
@@ -197,7 +197,7 @@ static void carry_out(sim *s, transaction *t)
     }
     if (t->take_duel_ids)
         t->first_duel_id = 1 + DUEL_IDS_PER_BLOCK * d->duel_id_blocks++;
-    for (holding *h = t->holdings; h < t->holdings + t->holding_count; h++)
+    for (ownership *h = t->ownerships; h < t->ownerships + t->ownership_count; h++)
         if (h->take)
             take(s, t, h);
 }
@@ -211,7 +211,7 @@ static void read_facts(sim *s, transaction *t)
         t->found.epoch = b->epoch;
     if (unfenced || (b && s->fault == FAULT_TWICE && b->tick == t->found.tick))
         t->found.tick = b->tick - 1;
-    for (holding *h = t->holdings; h < t->holdings + t->holding_count; h++) {
+    for (ownership *h = t->ownerships; h < t->ownerships + t->ownership_count; h++) {
         h->exists = h->account >= 1 && h->account <= ACCOUNTS;
         if (!h->exists || (t->may_take && s->fault == FAULT_TWO_HOLDERS))
             continue;
@@ -265,13 +265,13 @@ static void perform(sim *s, const operation *o)
         read_facts(s, t);
     } else if (t->write_batch && s->now_ms < s->database.rejects_until_ms) {
         s->counts[REJECTIONS]++;
-        outcome = STORAGE_REFUSED;
+        outcome = STORAGE_REJECTED;
     } else {
         carry_out(s, t);
     }
     if (outcome != STORAGE_DONE)
         problem_set(&t->why, "simulated");
-    (o->applying ? keeper_applied : keeper_examined)(s->keeper, t, outcome);
+    (o->applying ? coordinator_applied : coordinator_examined)(s->coordinator, t, outcome);
 }
 
 void database_step(sim *s)
@@ -287,13 +287,13 @@ void database_step(sim *s)
         perform(s, &o);
         i = 0;
     }
-    if (s->now_ms - s->surveyed_ms < KEEPER_SURVEY_MS)
+    if (s->now_ms - s->polled_ms < COORDINATOR_POLL_MS)
         return;
     if (s->now_ms < d->down_until_ms)
-        keeper_database_away(s->keeper);
+        coordinator_database_away(s->coordinator);
     else
-        keeper_survey(s->keeper, d->worlds + 1, WORLDS, s->now_ms - s->surveyed_ms);
-    s->surveyed_ms = s->now_ms;
+        coordinator_worlds_polled(s->coordinator, d->worlds + 1, WORLDS, s->now_ms - s->polled_ms);
+    s->polled_ms = s->now_ms;
 }
 
 void database_lose_client(sim *s)

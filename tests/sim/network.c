@@ -22,7 +22,7 @@ bool host_is_awake(const host *h)
 
 bool store_is_awake(const sim *s)
 {
-    return s->keeper && s->now_ms >= s->store_frozen_until_ms;
+    return s->coordinator && s->now_ms >= s->store_frozen_until_ms;
 }
 
 void network_send(sim *s, letter l, const void *bytes, size_t size)
@@ -66,11 +66,11 @@ static void deliver_to_store(sim *s, const letter *l)
 {
     bus_origin origin = {.peer = l->host_id, .request_id = l->ticket};
     if (l->type == &bus__batch__descriptor)
-        keeper_commit(s->keeper, origin, l->bytes.data, l->bytes.size);
+        coordinator_commit(s->coordinator, origin, l->bytes.data, l->bytes.size);
     else if (l->type == &bus__open_world__descriptor)
-        keeper_open_world(s->keeper, origin, unpack(s, l->type, l->bytes.data, l->bytes.size));
+        coordinator_open_world(s->coordinator, origin, unpack(s, l->type, l->bytes.data, l->bytes.size));
     else
-        keeper_load_character(s->keeper, origin, unpack(s, l->type, l->bytes.data, l->bytes.size));
+        coordinator_load_character(s->coordinator, origin, unpack(s, l->type, l->bytes.data, l->bytes.size));
 }
 
 static void deliver_to_host(sim *s, host *h, letter *l)
@@ -91,7 +91,7 @@ void network_step(sim *s)
     for (uint32_t i = 0; i < s->letters.count; i++) {
         letter l = s->letters.items[i];
         host *h = host_with_id(s, l.host_id);
-        bool gone = l.for_store ? !s->keeper : !h;
+        bool gone = l.for_store ? !s->coordinator : !h;
         if (i >= count ||
             (!gone && (l.due_ms > s->now_ms || !(l.for_store ? store_is_awake(s) : host_is_awake(h))))) {
             s->letters.items[kept++] = l;
@@ -106,7 +106,7 @@ void network_step(sim *s)
     s->letters.count = kept;
 }
 
-static void keeper_answers(void *context, bus_origin origin, const ProtobufCMessage *message)
+static void coordinator_answers(void *context, bus_origin origin, const ProtobufCMessage *message)
 {
     sim *s = context;
     const Bus__Committed *committed = (const Bus__Committed *)message;
@@ -117,14 +117,14 @@ static void keeper_answers(void *context, bus_origin origin, const ProtobufCMess
     send_message(s, (letter){.host_id = origin.peer, .ticket = origin.request_id}, message);
 }
 
-static void keeper_refuses(void *context, bus_origin origin, const char *code, UNUSED const char *message)
+static void coordinator_fails(void *context, bus_origin origin, const char *code, UNUSED const char *message)
 {
     network_send(context, (letter){.host_id = origin.peer, .ticket = origin.request_id}, code, strlen(code));
 }
 
-keeper_ports network_keeper_ports(sim *s)
+coordinator_ports network_coordinator_ports(sim *s)
 {
-    return (keeper_ports){s, keeper_answers, keeper_refuses, database_storage(s), s->log};
+    return (coordinator_ports){s, coordinator_answers, coordinator_fails, database_storage(s), s->log};
 }
 
 static bool core_sends(void *context, UNUSED bus_peer peer, const ProtobufCMessageDescriptor *type,

@@ -74,7 +74,7 @@ static void blink(sim *s, host *h)
 
 static void step_host(sim *s, host *h)
 {
-    if (h->linked != (s->keeper != NULL) && roll(s, 3) == 0) {
+    if (h->linked != (s->coordinator != NULL) && roll(s, 3) == 0) {
         h->linked = !h->linked;
         if (h->linked)
             core_store_up(h->core, sim_time(s));
@@ -104,15 +104,15 @@ static void step_host(sim *s, host *h)
 static void crash_store(sim *s)
 {
     database_lose_client(s);
-    keeper_free(s->keeper);
-    s->keeper = NULL;
+    coordinator_free(s->coordinator);
+    s->coordinator = NULL;
 }
 
 static void step_store(sim *s)
 {
-    if (!s->keeper && s->now_ms >= s->store_start_ms) {
-        keeper_ports ports = network_keeper_ports(s);
-        s->keeper = keeper_new(&ports);
+    if (!s->coordinator && s->now_ms >= s->store_start_ms) {
+        coordinator_ports ports = network_coordinator_ports(s);
+        s->coordinator = coordinator_new(&ports);
     }
     if (!store_is_awake(s))
         return;
@@ -221,7 +221,7 @@ static void close_run(sim *s)
     for (host *h = s->hosts; h < s->hosts + HOSTS; h++)
         if (h->core)
             core_free(h->core);
-    keeper_free(s->keeper);
+    coordinator_free(s->coordinator);
     database_close(s);
     vector_each (each, &s->letters)
         buffer_free(&each->bytes);

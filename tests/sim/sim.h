@@ -1,11 +1,11 @@
-/* The deterministic simulator: two worlds of the real tick core and the real keeper, with the bus, the
+/* The deterministic simulator: two worlds of the real tick core and the real coordinator, with the bus, the
  * database, the clock and the players faked at their edges. All chance comes from one seed. */
 #pragma once
 
 #include "base/random.h"
 #include "base/vector.h"
 #include "game/duel.h"
-#include "services/store/keeper.h"
+#include "services/store/commits/commits.h"
 #include "services/tick/core.h"
 #include "tickstone/bus/v1/tick.pb-c.h"
 #include "tickstone/v1/update.pb-c.h"
@@ -174,8 +174,8 @@ struct sim {
     bool calm;
 
     fake_database database;
-    keeper *keeper; /* NULL while store is down */
-    uint64_t store_start_ms, store_frozen_until_ms, surveyed_ms;
+    coordinator *coordinator; /* NULL while store is down */
+    uint64_t store_start_ms, store_frozen_until_ms, polled_ms;
     host hosts[HOSTS];
     VECTOR(letter) letters;
     bot bots[ACCOUNTS + 1];
@@ -214,7 +214,7 @@ void database_close(sim *s);
 /* network.c */
 void network_send(sim *s, letter l, const void *bytes, size_t size);
 void network_step(sim *s);
-keeper_ports network_keeper_ports(sim *s);
+coordinator_ports network_coordinator_ports(sim *s);
 core_ports network_core_ports(host *h);
 core_time sim_time(const sim *s);
 /* NULL if that process has ended. */

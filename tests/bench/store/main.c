@@ -1,12 +1,11 @@
-/* Commit time for the batches of a world of 10,000 fighters, through the real keeper and a real PostgreSQL.
- * It uses the empty database at TICKSTONE_BENCH_DATABASE_URL, or has with_database.sh make one.
+/* Commit time for the batches of a world of 10,000 fighters, through the real coordinator and a real
+ * PostgreSQL. It uses the empty database at TICKSTONE_BENCH_DATABASE_URL, or has with_database.sh make one.
  *
  *     bench-store [CHARACTERS_A_BATCH [BATCHES]] */
 #include "base/random.h"
 #include "base/text.h"
 #include "service/timer.h"
-#include "services/store/postgres_storage.h"
-#include "services/store/schema.h"
+#include "services/store/storage/storage.h"
 
 #include <unistd.h>
 
@@ -25,7 +24,7 @@ static const char *const ITEMS[] = {"lobster",         "bronze_arrow", "coins", 
 
 typedef struct {
     uv_loop_t loop;
-    keeper *keeper;
+    coordinator *coordinator;
     random_stream random;
     region memory;
     uint32_t awaited;
@@ -45,15 +44,15 @@ static void on_answer(void *context, UNUSED bus_origin origin, const ProtobufCMe
     ((bench *)context)->awaited--;
 }
 
-static void on_refusal(UNUSED void *context, UNUSED bus_origin origin, UNUSED const char *code,
+static void on_failure(UNUSED void *context, UNUSED bus_origin origin, UNUSED const char *code,
                        const char *message)
 {
     stop(message);
 }
 
-static void on_script(void *context, const script *s)
+static void on_pipeline(void *context, const pipeline *s)
 {
-    if (s->outcome != STORAGE_DONE)
+    if (s->outcome != DATABASE_DONE)
         stop(s->why.text);
     ((bench *)context)->awaited--;
 }
@@ -158,7 +157,7 @@ static double commit_ms(bench *b, uint32_t tick, uint32_t characters)
     buffer packed = {0};
     message_pack(&batch.base, &packed);
     uint64_t began_ns = clock_monotonic_ns();
-    keeper_commit(b->keeper, (bus_origin){0}, packed.data, packed.size);
+    coordinator_commit(b->coordinator, (bus_origin){0}, packed.data, packed.size);
     await(b, 1);
     buffer_free(&packed);
     return (double)(clock_monotonic_ns() - began_ns) / 1e6;
@@ -170,7 +169,7 @@ static double load_everyone_ms(bench *b)
     Bus__LoadCharacter load = BUS__LOAD_CHARACTER__INIT;
     load.world = load.epoch = 1;
     for (load.account = 1; load.account <= PLAYERS; load.account++)
-        keeper_load_character(b->keeper, (bus_origin){0}, &load);
+        coordinator_load_character(b->coordinator, (bus_origin){0}, &load);
     await(b, PLAYERS);
     return (double)(clock_monotonic_ns() - began_ns) / 1e6;
 }
@@ -178,11 +177,11 @@ static double load_everyone_ms(bench *b)
 static void make_accounts(bench *b, const char *url)
 {
     database *d = database_new(&b->loop, &(database_options){url, "tickstone bench", 1, 1, 60000});
-    script *s = script_new();
+    pipeline *s = pipeline_new();
     schema_migrate(s);
-    script_add(s, "INSERT INTO accounts (name) SELECT 'bench' || n FROM generate_series(1, $1) n");
-    script_integer(s, PLAYERS);
-    database_run(d, s, on_script, b);
+    pipeline_add(s, "INSERT INTO accounts (name) SELECT 'bench' || n FROM generate_series(1, $1) n");
+    pipeline_integer(s, PLAYERS);
+    database_run(d, s, on_pipeline, b);
     await(b, 1);
     database_free(d);
 }
@@ -212,12 +211,13 @@ int main(int argc, char **argv)
     random_seed(&b.random, 1);
     make_accounts(&b, url);
     postgres_storage *rows = postgres_storage_new(&b.loop, url, NULL);
-    b.keeper = keeper_new(&(keeper_ports){&b, on_answer, on_refusal, postgres_storage_ports(rows), NULL});
-    postgres_storage_serve(rows, b.keeper);
-    keeper_survey(b.keeper, NULL, 0, 0);
+    b.coordinator =
+        coordinator_new(&(coordinator_ports){&b, on_answer, on_failure, postgres_storage_ports(rows), NULL});
+    postgres_storage_serve(rows, b.coordinator);
+    coordinator_worlds_polled(b.coordinator, NULL, 0, 0);
     Bus__OpenWorld open = BUS__OPEN_WORLD__INIT;
     open.world = 1;
-    keeper_open_world(b.keeper, (bus_origin){0}, &open);
+    coordinator_open_world(b.coordinator, (bus_origin){0}, &open);
     await(&b, 1);
     load_everyone_ms(&b);
     commit_ms(&b, 1, PLAYERS);
@@ -233,7 +233,7 @@ int main(int argc, char **argv)
     printf("loading %d characters: %.0f ms\n", PLAYERS, load_everyone_ms(&b));
     free(times);
     postgres_storage_free(rows);
-    keeper_free(b.keeper);
+    coordinator_free(b.coordinator);
     region_free(&b.memory);
     uv_run(&b.loop, UV_RUN_DEFAULT);
     return uv_loop_close(&b.loop) == 0 ? 0 : 1;

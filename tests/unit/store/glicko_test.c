@@ -1,5 +1,5 @@
 #include "base/random.h"
-#include "services/store/glicko.h"
+#include "services/store/history/glicko.h"
 #include "tests/unit/support/suite.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 #include "base/text.h"
-#include "services/store/hasher.h"
+#include "services/store/accounts/hasher.h"
 #include "tests/unit/support/suite.h"
 
 enum {

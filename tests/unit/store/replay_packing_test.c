@@ -1,4 +1,4 @@
-#include "services/store/replay_packing.h"
+#include "services/store/history/replay_packing.h"
 #include "tests/unit/support/suite.h"
 
 #include <stdlib.h>

@@ -1,0 +1,355 @@
+/* Making accounts, and logging in to them. */
+#include "service/timer.h"
+#include "service/token.h"
+#include "services/store/accounts/state.h"
+#include "tickstone/v1/http.pb-c.h"
+
+#include <inttypes.h>
+
+enum {
+    PASSWORD_MIN_BYTES = 8,
+    PASSWORD_MAX_BYTES = 1024,
+    NAMES_MAX = 10000,
+    SECONDS_PER_DAY = 86400
+};
+
+#define CLAIM_COLUMNS "id, token_generation, a.name"
+
+/* Testing for the name first keeps a failure from using up an id. */
+static const char REGISTER[] =
+    "INSERT INTO accounts AS a (name, password_hash) SELECT $1, $2"
+    " WHERE account_named($1) IS NULL ON CONFLICT DO NOTHING RETURNING " CLAIM_COLUMNS;
+
+/* An attempt counts before it is checked, so that many at once cannot slip under the limit. */
+static const char BEGIN_LOGIN[] =
+    "UPDATE accounts a SET login_attempts = CASE WHEN fresh THEN 1 ELSE least(login_attempts + 1, 1e9) END,"
+    " login_attempts_since = CASE WHEN fresh THEN now() ELSE login_attempts_since END"
+    " FROM (SELECT id AS found, login_attempts = 0 OR login_attempts_since + make_interval(secs => $2) <= "
+    "now()"
+    "  AS fresh FROM accounts WHERE id = account_named($1) AND password_hash IS NOT NULL FOR NO KEY UPDATE) f"
+    " WHERE id = found RETURNING " CLAIM_COLUMNS ", password_hash, login_attempts,"
+    " ceil(extract(epoch FROM login_attempts_since + make_interval(secs => $2) - now()))::bigint";
+
+static const char FINISH_LOGIN[] =
+    "UPDATE accounts a SET login_attempts = 0 WHERE id = $1 RETURNING " CLAIM_COLUMNS ", banned";
+
+/* A name is in the way if it is a house agent's or, without `reuse`, anyone's or given twice. */
+#define NAME_IN_THE_WAY                                                                   \
+    "SELECT min(n.name) FROM unnest($2::text[]) n (name) LEFT JOIN accounts a ON a.id = " \
+    "account_named(n.name)"                                                               \
+    " GROUP BY lower(n.name COLLATE \"C\") HAVING bool_or(house) OR (NOT $1 AND count(*) + count(a.id) > 1)"
+
+static const char FIND_TAKEN[] = NAME_IN_THE_WAY " LIMIT 1";
+
+static const char CREATE_ACCOUNTS[] =
+    "WITH made AS (INSERT INTO accounts (name) SELECT name FROM unnest($2::text[]) WITH ORDINALITY n (name, "
+    "place)"
+    "  WHERE account_named(name) IS NULL AND NOT EXISTS (" NAME_IN_THE_WAY ")"
+    "  ORDER BY place ON CONFLICT DO NOTHING RETURNING name)"
+    " INSERT INTO audit_events (action, player) SELECT 'OPERATOR_ACCOUNT', name FROM made";
+
+static const char READ_CLAIMS[] =
+    "SELECT " CLAIM_COLUMNS " FROM unnest($1::text[]) WITH ORDINALITY n (name, place)"
+    " JOIN accounts a ON a.id = account_named(n.name) AND NOT house ORDER BY place";
+
+static const char RESERVE_HOUSE[] =
+    "INSERT INTO accounts (name, house) SELECT name, true FROM unnest($1::text[]) n (name)"
+    " WHERE account_named(name) IS NULL ON CONFLICT DO NOTHING";
+
+static const char READ_HOUSE[] =
+    "SELECT json_build_object('accounts', ARRAY(SELECT coalesce(id, 0) FROM unnest($1::text[]) WITH "
+    "ORDINALITY"
+    " n (name, place) LEFT JOIN accounts ON id = account_named(n.name) AND house ORDER BY place))";
+
+/* From a row that begins with CLAIM_COLUMNS. */
+static const char *make_token(pending_request *r, const PGresult *rows, int row)
+{
+    accounts *a = r->owner;
+    token_claims claims = {.account_id = (uint32_t)cell_integer(rows, row, 0),
+                           .generation = (uint32_t)cell_integer(rows, row, 1),
+                           .expires_unix_s =
+                               clock_unix_ms() / 1000 + a->options.settings.token_days * SECONDS_PER_DAY};
+    text_copy(claims.name, sizeof(claims.name), cell_text(rows, row, 2));
+    char *token = region_new(&r->memory, TOKEN_TEXT_BYTES, 1);
+    token_make(a->options.secrets, &claims, token);
+    return token;
+}
+
+static void answer_token(pending_request *r, const PGresult *rows)
+{
+    Pb__TokenResponse answer = PB__TOKEN_RESPONSE__INIT;
+    answer.token = make_token(r, rows, 0);
+    bus_reply(r->responder->bus, r->origin, &answer.base);
+}
+
+static void fail_taken(pending_request *r, const char *name)
+{
+    bus_fail(r->responder->bus, r->origin, "name_taken", "the name \"%s\" is taken", name);
+}
+
+static void fail_credentials(accounts *a, bus_origin origin)
+{
+    bus_fail(a->bus, origin, "bad_credentials", "no account has that name and password");
+}
+
+/* These answer if they return false. */
+static bool check_names(accounts *a, bus_origin origin, const char *const *names, size_t count)
+{
+    problem why;
+    if (count > NAMES_MAX) {
+        bus_fail(a->bus, origin, "bad_request", "at most %d accounts can be made at once", NAMES_MAX);
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!text_check_account_name(names[i], &why)) {
+            bus_fail(a->bus, origin, "bad_name", "%s", why.text);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool check_hasher(accounts *a, bus_origin origin)
+{
+    if (!hasher_is_full(a->hasher))
+        return true;
+    bus_fail(a->bus, origin, STORE_BUSY, "too many passwords are being checked; try again shortly");
+    return false;
+}
+
+/* False, with the request ended, unless the hash was made or matched. */
+static bool check_hash(pending_request *r, hash_outcome outcome)
+{
+    if (outcome == HASH_DONE)
+        return true;
+    if (outcome == HASH_WRONG)
+        fail_credentials(r->owner, r->origin);
+    else if (!r->responder->stopping)
+        bus_fail(r->responder->bus, r->origin, STORE_BUSY, "store lacks the memory to hash a password");
+    request_free(r);
+    return false;
+}
+
+static void on_registered(pending_request *r, const pipeline *s)
+{
+    const Pb__RegisterRequest *request = r->request;
+    if (PQntuples(pipeline_last_result(s)) == 0)
+        fail_taken(r, request->name);
+    else
+        answer_token(r, pipeline_last_result(s));
+}
+
+static void on_password_hashed(void *context, hash_outcome outcome, const char *hash)
+{
+    pending_request *r = context;
+    accounts *a = r->owner;
+    const Pb__RegisterRequest *request = r->request;
+    if (!check_hash(r, outcome))
+        return;
+    pipeline *s = pipeline_new();
+    pipeline_add(s, REGISTER);
+    pipeline_text(s, request->name);
+    pipeline_text(s, hash);
+    request_run(r, a->options.database, s, on_registered);
+}
+
+static void on_name_looked_up(pending_request *r, const pipeline *s)
+{
+    accounts *a = r->owner;
+    const Pb__RegisterRequest *request = r->request;
+    if (cell_integer(pipeline_last_result(s), 0, 0) != 0) {
+        fail_taken(r, request->name);
+    } else if (check_hasher(r->owner, r->origin)) {
+        r->goes_on = true;
+        hasher_run(a->hasher, request->password, NULL, on_password_hashed, r);
+    }
+}
+
+static void on_register(void *context, const bus_message *message)
+{
+    accounts *a = context;
+    const Pb__RegisterRequest *request = message->body;
+    size_t size = strlen(request->password);
+    if (!check_names(a, message->origin, &request->name, 1))
+        return;
+    if (size < PASSWORD_MIN_BYTES || size > PASSWORD_MAX_BYTES) {
+        bus_fail(a->bus, message->origin, "bad_password", "a password has %d to %d bytes", PASSWORD_MIN_BYTES,
+                 PASSWORD_MAX_BYTES);
+        return;
+    }
+    pipeline *s = pipeline_new();
+    pipeline_add(s, "SELECT account_named($1)");
+    pipeline_text(s, request->name);
+    request_run(request_new(a->options.responder, a, message), a->options.database, s, on_name_looked_up);
+}
+
+static void on_logged_in(pending_request *r, const pipeline *s)
+{
+    const PGresult *rows = pipeline_last_result(s);
+    if (PQntuples(rows) == 0)
+        fail_credentials(r->owner, r->origin);
+    else if (cell_integer(rows, 0, 3))
+        bus_fail(r->responder->bus, r->origin, "banned", "this account is banned");
+    else
+        answer_token(r, rows);
+}
+
+static void on_password_checked(void *context, hash_outcome outcome, UNUSED const char *hash)
+{
+    pending_request *r = context;
+    accounts *a = r->owner;
+    if (!check_hash(r, outcome))
+        return;
+    pipeline *s = pipeline_new();
+    pipeline_add(s, FINISH_LOGIN);
+    pipeline_integer(s, *(const int64_t *)r->data);
+    request_run(r, a->options.database, s, on_logged_in);
+}
+
+static void on_login_begun(pending_request *r, const pipeline *s)
+{
+    accounts *a = r->owner;
+    const Pb__LoginRequest *request = r->request;
+    const PGresult *rows = pipeline_last_result(s);
+    if (PQntuples(rows) == 0) {
+        fail_credentials(r->owner, r->origin);
+    } else if (cell_integer(rows, 0, 4) > a->options.settings.login_attempts) {
+        bus_fail(r->responder->bus, r->origin, "too_many_attempts",
+                 "too many failed logins to this account; try again in %" PRId64 " s",
+                 cell_integer(rows, 0, 5));
+    } else if (check_hasher(r->owner, r->origin)) {
+        int64_t account = cell_integer(rows, 0, 0);
+        r->data = region_copy(&r->memory, &account, sizeof(account));
+        r->goes_on = true;
+        hasher_run(a->hasher, request->password, cell_text(rows, 0, 3), on_password_checked, r);
+    }
+}
+
+static void on_login(void *context, const bus_message *message)
+{
+    accounts *a = context;
+    const Pb__LoginRequest *request = message->body;
+    if (!text_check_account_name(request->name, NULL) || strlen(request->password) > PASSWORD_MAX_BYTES) {
+        fail_credentials(a, message->origin);
+        return;
+    }
+    if (!check_hasher(a, message->origin))
+        return;
+    pipeline *s = pipeline_new();
+    pipeline_add(s, BEGIN_LOGIN);
+    pipeline_text(s, request->name);
+    pipeline_integer(s, a->options.settings.login_window_s);
+    request_run(request_new(a->options.responder, a, message), a->options.database, s, on_login_begun);
+}
+
+static void add_names(pipeline *s, const char *const *names, size_t count)
+{
+    row_set r = {.types = "t"};
+    for (size_t i = 0; i < count; i++)
+        rows_text(&r, names[i]);
+    pipeline_rows(s, &r);
+}
+
+static void on_accounts_created(pending_request *r, const pipeline *s)
+{
+    const PGresult *taken = pipeline_result(s, 1);
+    const PGresult *rows = pipeline_last_result(s);
+    if (PQntuples(taken) > 0) {
+        fail_taken(r, cell_text(taken, 0, 0));
+        return;
+    }
+    Pb__CreateAccountsResponse answer = PB__CREATE_ACCOUNTS_RESPONSE__INIT;
+    answer.tokens = region_new(&r->memory, (size_t)PQntuples(rows), sizeof(char *));
+    for (int row = 0; row < PQntuples(rows); row++)
+        answer.tokens[answer.n_tokens++] = make_token(r, rows, row);
+    bus_reply(r->responder->bus, r->origin, &answer.base);
+}
+
+static void on_create_accounts(void *context, const bus_message *message)
+{
+    static const char *const STATEMENTS[] = {FIND_TAKEN, CREATE_ACCOUNTS};
+    accounts *a = context;
+    const Pb__CreateAccountsRequest *request = message->body;
+    if (!check_names(a, message->origin, request->names, request->n_names))
+        return;
+    pipeline *s = pipeline_new();
+    /* Nobody may register one of the names between the check and the making. */
+    pipeline_add(s, "DO 'BEGIN LOCK accounts IN SHARE ROW EXCLUSIVE MODE; END'");
+    for (size_t i = 0; i < COUNT_OF(STATEMENTS); i++) {
+        pipeline_add(s, STATEMENTS[i]);
+        pipeline_integer(s, request->reuse);
+        add_names(s, request->names, request->n_names);
+    }
+    pipeline_add(s, READ_CLAIMS);
+    add_names(s, request->names, request->n_names);
+    request_run(request_new(a->options.responder, a, message), a->options.database, s, on_accounts_created);
+}
+
+static void on_reserve_house(void *context, const bus_message *message)
+{
+    accounts *a = context;
+    const Bus__ReserveHouseAccounts *request = message->body;
+    if (!check_names(a, message->origin, request->names, request->n_names))
+        return;
+    pipeline *s = pipeline_new();
+    pipeline_add(s, RESERVE_HOUSE);
+    add_names(s, request->names, request->n_names);
+    pipeline_add(s, READ_HOUSE);
+    add_names(s, request->names, request->n_names);
+    request_ask(a->options.responder, message, a->options.database, s, &bus__house_accounts__descriptor);
+}
+
+static void on_located(pending_request *r, const pipeline *s)
+{
+    accounts *a = r->owner;
+    const PGresult *rows = pipeline_last_result(s);
+    Bus__CharacterLocated answer = BUS__CHARACTER_LOCATED__INIT;
+    if (PQntuples(rows) > 0) {
+        answer.last_world = (uint32_t)cell_integer(rows, 0, 0);
+        if (cell_integer(rows, 0, 1) != 0 &&
+            coordinator_world_is_alive(a->options.coordinator, answer.last_world))
+            answer.world = answer.last_world;
+    }
+    bus_reply(r->responder->bus, r->origin, &answer.base);
+}
+
+static void on_locate(void *context, const bus_message *message)
+{
+    accounts *a = context;
+    const Bus__LocateCharacter *request = message->body;
+    pipeline *s = pipeline_new();
+    pipeline_add(s, "SELECT world, epoch FROM characters"
+                    " WHERE account_id = coalesce(nullif($1::bigint, 0), account_named($2))");
+    pipeline_integer(s, request->account);
+    pipeline_text(s, request->name);
+    request_run(request_new(a->options.responder, a, message), a->options.database, s, on_located);
+}
+
+accounts *accounts_new(uv_loop_t *loop, const accounts_options *options)
+{
+    static const bus_handler HANDLERS[] = {
+        {&pb__register_request__descriptor, on_register, false},
+        {&pb__login_request__descriptor, on_login, false},
+        {&pb__create_accounts_request__descriptor, on_create_accounts, false},
+        {&bus__reserve_house_accounts__descriptor, on_reserve_house, false},
+        {&bus__locate_character__descriptor, on_locate, false},
+    };
+    accounts *a = memory_new(1, sizeof(*a));
+    *a = (accounts){.options = *options,
+                    .bus = options->responder->bus,
+                    .hasher = hasher_new(loop, (size_t)options->settings.password_memory_kib << 10)};
+    bus_handle(a->bus, HANDLERS, COUNT_OF(HANDLERS), a);
+    moderation_serve(a);
+    return a;
+}
+
+void accounts_free(accounts *a)
+{
+    hasher_free(a->hasher);
+    free(a);
+}
+
+size_t accounts_waiting_passwords(const accounts *a)
+{
+    return hasher_waiting(a->hasher);
+}
