@@ -91,7 +91,7 @@ rect view_of_arena(const duel *d)
 rect view_of_player(const core *c, const player *p)
 {
     rect tiles = rect_grown(rect_of_tile(p->body.at), (int32_t)c->options.view_tiles);
-    if (p->body.parked)
+    if (p->body.parked && p->duel.duel->fight)
         tiles = rect_union(tiles, view_of_arena(p->duel.duel));
     return zones_covering(tiles);
 }

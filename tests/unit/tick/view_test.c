@@ -298,8 +298,34 @@ START_TEST(fighters_and_spectators_see_the_whole_duel)
 }
 END_TEST
 
-SUITE("view", a_client_that_applies_its_updates_has_the_true_view,
-      nobody_else_is_sent_a_graves_items_or_an_inventory,
+START_TEST(a_pair_that_waits_for_an_arena_keeps_getting_updates)
+{
+    enum {
+        PLAYERS = 14
+    };
+    rig *r = rig_new(NULL);
+    viewer *v[PLAYERS];
+    for (uint32_t i = 0; i < PLAYERS; i++)
+        v[i] = rig_enter(r, i + 1, FIELD((int32_t)i, 0));
+    for (uint32_t i = 0; i < PLAYERS; i++)
+        rig_command(r, v[i], "'challenge': {'name': 'p%u'}", (i ^ 1) + 1);
+    rig_tick(r, 1);
+    for (int step = 0; step < 3; step++) {
+        for (uint32_t i = 0; i < PLAYERS; i++)
+            rig_command(r, v[i], "'acceptDuel': {'revision': %u}", v[i]->update->duel->revision);
+        rig_tick(r, 1);
+    }
+    ck_assert_int_eq(v[0]->update->duel->phase, PB__DUEL_PHASE__DUEL_PHASE_COUNTDOWN);
+    ck_assert_int_eq(v[PLAYERS - 1]->update->duel->phase, PB__DUEL_PHASE__DUEL_PHASE_WAITING);
+    assert_view_is_true(r, v[PLAYERS - 1], true);
+    const Pb__Update *polled = rig_observe(r, PLAYERS, "")->body;
+    ck_assert_int_eq(polled->duel->phase, PB__DUEL_PHASE__DUEL_PHASE_WAITING);
+    rig_free(r);
+}
+END_TEST
+
+SUITE("view", a_pair_that_waits_for_an_arena_keeps_getting_updates,
+      a_client_that_applies_its_updates_has_the_true_view, nobody_else_is_sent_a_graves_items_or_an_inventory,
       a_crowd_is_capped_but_hides_nothing_that_concerns_the_player,
       a_heap_shows_its_newest_items_and_a_players_own, a_compact_update_has_only_the_parts_that_changed,
       zone_flags_are_sent_when_they_come_into_view_or_change,
