@@ -1,5 +1,5 @@
 /* Challenges: terms, stakes, escrow and waiting in line. */
-#include "tests/unit/duels/stage.h"
+#include "tests/unit/support/stage.h"
 
 static void assert_called_off(stage *t)
 {

@@ -1,7 +1,7 @@
 /* Fights by themselves: how they end, the house tactics, fairness and the balance of the shipped kits. */
 #include "tactics/tactics.h"
 #include "tactics/tournament.h"
-#include "tests/unit/duels/stage.h"
+#include "tests/unit/support/stage.h"
 
 static const char *const KIT_SETS[] = {"novice", "veteran"};
 

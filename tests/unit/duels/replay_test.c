@@ -6,7 +6,7 @@
 #include "protocol/fight_view.h"
 #include "protocol/self.h"
 #include "service/message_json.h"
-#include "tests/unit/duels/stage.h"
+#include "tests/unit/support/stage.h"
 
 static stage *fought(const char *overlay)
 {

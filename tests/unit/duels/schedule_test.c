@@ -1,6 +1,6 @@
 /* The queue, and scheduled duels from the announcement to the clean-up. */
 #include "protocol/duel_message.h"
-#include "tests/unit/duels/stage.h"
+#include "tests/unit/support/stage.h"
 
 static refusal start(stage *t, const player *first, const player *second)
 {

@@ -1,4 +1,4 @@
-#include "tests/unit/duels/stage.h"
+#include "tests/unit/support/stage.h"
 
 #include "tactics/tactics.h"
 

@@ -1,0 +1,147 @@
+/* The duels of a recording: the house tactics, disturbed at random so that rare things happen too. */
+#include "protocol/wire.h"
+#include "tactics/tactics.h"
+#include "tests/unit/recorded/fixture.h"
+#include "tests/unit/support/stage.h"
+
+enum {
+    DUELS = 300
+};
+
+#define ANY_OF(list, r) (&(list).items[random_below(r, (list).count)])
+
+static command any_command(const content *c, const player *fighter, rect floor, random_stream *r)
+{
+    const item_amount *carried = &fighter->character.inventory[random_below(r, 12)];
+    bool on = random_below(r, 3);
+    tile to = {floor.min_x + random_between(r, -2, 22), 0};
+    to.z = floor.min_z + random_between(r, -2, 26);
+    switch (random_below(r, 14)) {
+    case 0:
+        return (command){.kind = COMMAND_MOVE, .to = to};
+    case 1:
+        return (command){.kind = COMMAND_STOP};
+    case 2:
+        return (command){.kind = COMMAND_EAT, .item = carried->item};
+    case 3:
+    case 4:
+        return (command){.kind = COMMAND_EQUIP, .item = carried->item};
+    case 5:
+        return (command){.kind = COMMAND_UNEQUIP, .slot = random_below(r, SLOT_COUNT)};
+    case 6:
+        return (command){.kind = COMMAND_CHAT, .text = on ? "Yield!" : "  Ｅn garde\u200b <b>"};
+    case 7:
+    case 8:
+        return (command){.kind = COMMAND_SET_STYLE, .style = random_below(r, STYLE_DEFENSIVE_AUTOCAST)};
+    case 9:
+        return (command){.kind = COMMAND_SET_AUTOCAST, .spell = ANY_OF(c->spells, r)->id, .defensive = !on};
+    case 10:
+        return (command){.kind = COMMAND_SET_PRAYER, .prayer = ANY_OF(c->prayers, r)->id, .on = on};
+    case 11:
+        return (command){.kind = COMMAND_SET_RUN, .on = on};
+    case 12:
+        return (command){.kind = COMMAND_SET_AUTO_RETALIATE, .on = on};
+    default:
+        return (command){.kind = COMMAND_SWAP_SLOTS, .slots = {random_below(r, 12), 11}};
+    }
+}
+
+/* A disturbance comes after the tactics' commands, so it is in force for the tick. It may be refused. */
+static void play(stage *t, player *p, uint32_t disturbed_pct, random_stream *r)
+{
+    const fight *f = p->duel.duel->fight;
+    fight_view view;
+    command commands[TACTICS_COMMANDS_MAX];
+    fight_view_of(f, p->duel.side, &view);
+    uint32_t count = tactics_decide(&view, f->content, &f->content->rules.tactics, NULL, commands);
+    for (uint32_t i = 0; i < count; i++)
+        scene_command(t->scene, p, commands[i]);
+    if (random_below(r, 100) < disturbed_pct)
+        scene_command(t->scene, p, any_command(f->content, duel_avatar(p), f->arena->floor, r));
+}
+
+static void schedule(stage *t, random_stream *r)
+{
+    const kit_set_definition *set = ANY_OF(t->scene->content->kit_sets, r);
+    scene_do(t->scene, t->ada, COMMAND_JOIN_QUEUE, .wishes.role = ANY_OF(set->roles, r)->id);
+    scene_do(t->scene, t->bob, COMMAND_JOIN_QUEUE, .wishes.role = ANY_OF(set->roles, r)->id);
+    uint32_t id;
+    duel_entrant entrants[] = {{.player = t->ada->body.id}, {.player = t->bob->body.id}};
+    ck_assert_refusal(duels_start(t->game, set->id, entrants, &id), ACCEPTED);
+}
+
+static void equip_at_random(stage *t, player *p, bool frail, random_stream *r)
+{
+    const content *c = t->scene->content;
+    for (skill_type which = 0; which < SKILL_COUNT; which++)
+        scene_level(t->scene, p, which, random_between(r, frail ? 90 : 15, 99));
+    scene_level(t->scene, p, SKILL_CONSTITUTION, frail ? 2 : random_between(r, 10, 50));
+    for (int given = 0; given < 14;) {
+        const item_definition *item = ANY_OF(c->items, r);
+        if (item->slot == SLOT_NONE && item->heal == 0)
+            continue;
+        game_give(t->game, p->body.id, item->id, item->stackable ? random_between(r, 3, 40) : 1);
+        if (given++ % 2)
+            scene_try(t->scene, p, COMMAND_EQUIP, .item = item->id);
+    }
+    const spell_definition *spell = ANY_OF(c->spells, r);
+    vector_each (rune, &spell->runes)
+        game_give(t->game, p->body.id, rune->item, random_between(r, 5, 60));
+    scene_try(t->scene, p, COMMAND_SET_AUTOCAST, .spell = random_below(r, 3) ? SYMBOL_NONE : spell->id);
+    scene_do(t->scene, p, COMMAND_SET_AUTO_RETALIATE, .on = random_below(r, 2));
+}
+
+static void challenge(stage *t, bool frail, random_stream *r)
+{
+    equip_at_random(t, t->ada, frail, r);
+    equip_at_random(t, t->bob, frail, r);
+    duel *d = stage_challenge(t, t->ada, t->bob);
+    uint32_t bans = random_next(r);
+    bans &= random_next(r);
+    duel_terms terms = {{bans & 1, bans & 2, bans & 4}, bans & 8, bans & 16, bans & 32, bans & 64, 0};
+    terms.banned_slots = bans >> 8 & ((1U << SLOT_COUNT) - 1);
+    scene_try(t->scene, t->ada, COMMAND_SET_DUEL_RULES, .terms = terms);
+    for (int step = 0; step < 3; step++)
+        stage_accept(t, d);
+}
+
+static void record_duel(const content *c, uint32_t number, buffer *out)
+{
+    random_stream r;
+    random_seed(&r, number);
+    stage *t = stage_on(scene_seeded(c, number));
+    if (number % 3 == 0)
+        schedule(t, &r);
+    else
+        challenge(t, number % 9 == 1, &r);
+    if (random_below(&r, 2))
+        scene_do(t->scene, t->bob, COMMAND_SET_NONCE, .text = region_printf(&t->memory, "n%u", number));
+    stage_until(t, t->ada, DUEL_PHASE_FIGHTING);
+
+    uint32_t disturbed_pct = random_below(&r, 4) * 15;
+    uint32_t twist = random_below(&r, 30);
+    for (uint32_t tick = 0; !t->finished; tick++, stage_advance(t, 1)) {
+        if (tick == 20 && (twist == 0 || twist == 1))
+            scene_try(t->scene, t->ada, COMMAND_FORFEIT);
+        if (tick == 20 && (twist == 1 || twist == 2))
+            scene_try(t->scene, t->bob, COMMAND_FORFEIT);
+        if (tick == 0 && (twist == 3 || twist == 4))
+            game_disconnect(t->game, t->ada->body.id);
+        if (tick == 0 && twist == 4)
+            game_disconnect(t->game, t->bob->body.id);
+        if (twist == 5)
+            continue;
+        play(t, t->ada, disturbed_pct, &r);
+        play(t, t->bob, disturbed_pct, &r);
+    }
+    wire_bytes(out, 1, t->replay.data, t->replay.size);
+    stage_free(t);
+}
+
+void fixture_record_duels(buffer *out)
+{
+    const content *osrs = scene_content_with("{rules: {ruleSet: osrs}}");
+    for (uint32_t number = 0; number < DUELS; number++)
+        record_duel(number % 2 ? osrs : scene_content(), number, out);
+    content_release(osrs);
+}
