@@ -6,11 +6,12 @@
 #include "services/gateway/handlers.h"
 #include "services/gateway/sockets.h"
 
-/* Pages may load nothing from elsewhere and run nothing inline. */
+/* Pages may load nothing from elsewhere and run nothing inline. three.js reads the textures inside a GLB
+ * file through blob: addresses, which only a page's own script can make. */
 static const char *const SAFETY_HEADERS[][2] = {
     {"Content-Security-Policy",
-     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self'; "
-     "connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"},
+     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; font-src 'self'; "
+     "connect-src 'self' blob:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"},
     {"X-Frame-Options", "DENY"},
     {"Referrer-Policy", "no-referrer"},
     {"Cross-Origin-Opener-Policy", "same-origin"},

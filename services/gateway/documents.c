@@ -177,14 +177,27 @@ static const char *media_type_of(const char *file)
     return NULL;
 }
 
+/* Of the library's files, pages need only the ES modules. */
+static bool is_three_module(const char *path)
+{
+    static const char ADD_ONS[] = "/three/examples/jsm/";
+    const char *extension = strrchr(path, '.');
+    return strcmp(path, "/three/build/three.module.js") == 0 ||
+           (strncmp(path, ADD_ONS, strlen(ADD_ONS)) == 0 && extension && strcmp(extension, ".js") == 0);
+}
+
 static const char *find_page(exchange *e)
 {
     static const char *const ENDINGS[] = {"", ".html", "/index.html"};
-    const char *folder = e->gateway->documents->pages_folder;
-    if (!folder[0] || !is_plain_path(e->request->path))
+    const char *folder = e->gateway->documents->pages_folder, *path = e->request->path;
+    if (is_three_module(path)) {
+        folder = e->gateway->options->three_dir;
+        path += strlen("/three");
+    }
+    if (!folder[0] || !is_plain_path(path))
         return NULL;
     for (size_t i = 0; i < COUNT_OF(ENDINGS); i++) {
-        const char *file = region_printf(&e->memory, "%s%s%s", folder, e->request->path, ENDINGS[i]);
+        const char *file = region_printf(&e->memory, "%s%s%s", folder, path, ENDINGS[i]);
         struct stat status;
         if (media_type_of(file) && stat(file, &status) == 0 && S_ISREG(status.st_mode))
             return file;

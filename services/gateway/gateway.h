@@ -7,6 +7,7 @@
 typedef struct {
     const char *host;
     int64_t port;
+    const char *three_dir;
     setting_list trusted_edges;
     setting_list mcp_origins;
     int64_t message_bytes;

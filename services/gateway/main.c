@@ -12,6 +12,8 @@ enum {
 static const setting SETTINGS[] = {
     SETTING_TEXT(gateway_options, host, "host", "ADDRESS", "127.0.0.1", "Where to listen for clients"),
     NUMBER(port, "port", "7380", 0, 65535, "The port for clients"),
+    SETTING_TEXT(gateway_options, three_dir, "three-dir", "DIR", "/usr/share/javascript/three",
+                 "Where three.js is installed, for the pages that draw in 3D"),
     SETTING_LIST(gateway_options, trusted_edges, "trusted-edge", "NAME|CIDR",
                  "A proxy whose X-Forwarded-For is believed"),
     SETTING_LIST(gateway_options, mcp_origins, "mcp-origin", "ORIGIN",

@@ -2,7 +2,9 @@
 
 import json
 import os
+import re
 import subprocess
+from urllib.parse import urljoin
 
 import pytest
 from support import HttpPlayer, unique_name, wait_until
@@ -187,6 +189,43 @@ def test_pages_are_served_safely(stack, tmp_path):
             "not_found",
             "bad_request",
         ), path
+
+
+def test_three_js_is_served_with_all_that_its_add_ons_import(stack):
+    waiting = ["/three/examples/jsm/loaders/GLTFLoader.js", "/three/examples/jsm/utils/SkeletonUtils.js"]
+    found = {}
+    while waiting:
+        path = waiting.pop()
+        answer = found[path] = stack.http("GET", path)
+        assert (answer.status, answer.headers["Content-Type"]) == (200, "text/javascript; charset=utf-8"), (
+            path
+        )
+        waiting += {urljoin(path, name) for name in re.findall(r'from "(\.[^"]+)";', answer.text)} - set(
+            found
+        )
+    assert "WebGLRenderer" in found["/three/build/three.module.js"].text
+    policy = stack.http("GET", "/").headers["Content-Security-Policy"].split("; ")
+    assert [rule.split()[0] for rule in policy if "blob:" in rule] == ["img-src", "connect-src"]
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/three/build/three.js",
+        "/three/examples/main.css",
+        "/three/examples/js/loaders/GLTFLoader.js",
+        "/three/examples/jsm/loaders/GLTFLoader.d.ts",
+        "/three/examples/jsm/../../three.js",
+    ],
+)
+def test_only_the_modules_of_three_js_are_served(stack, path):
+    assert json.loads(curl("--path-as-is", stack.url + path))["error"]["code"] in ("not_found", "bad_request")
+
+
+def test_without_three_js_all_else_is_served(stack, tmp_path):
+    url = extra_gateway(stack, three_dir=tmp_path / "absent").url
+    assert json.loads(curl(url + "/three/build/three.module.js"))["error"]["code"] == "not_found"
+    assert "<html" in curl(url + "/")
 
 
 def test_one_id_follows_a_command_through_the_logs(new_stack):
