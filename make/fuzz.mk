@@ -14,7 +14,7 @@ WORDS_http := $(wildcard common/service/http*.c)
 WORDS_llm_reply := services/duel/plan.c services/duel/taunt.c $(wildcard services/duel/llm/dialect*.c)
 WORDS_load_update := proto/tickstone/v1/update.proto
 WORDS_map := common/grid/map.c
-WORDS_mcp := services/gateway/mcp_message.c services/gateway/mcp_tools.c $(WORDS_command)
+WORDS_mcp := services/gateway/mcp/message.c services/gateway/mcp/tools.c $(WORDS_command)
 WORDS_message_json := tests/unit/service/sample.proto $(WORDS_command)
 
 $(BUILD)/dictionaries/%: tests/fuzz/dictionary.sh $$(WORDS_$$*)

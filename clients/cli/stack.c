@@ -190,7 +190,7 @@ static bool explain_silence(const stack *s, const char *url, CURLcode result, bo
                        curl_easy_strerror(result), advice);
 }
 
-static bool explain_refusal(const stack *s, const char *url, const char *answer, problem *why)
+static bool explain_error(const stack *s, const char *url, const char *answer, problem *why)
 {
     json_t *body = json_loads(answer, 0, NULL);
     const char *message = json_string_value(json_object_get(json_object_get(body, "error"), "message"));
@@ -237,7 +237,7 @@ bool stack_call_text(stack *s, const char *method, const char *path, const char 
     if (result != CURLE_OK)
         succeeded = explain_silence(s, url, result, acts, why);
     else if (s->last_status / 100 != 2)
-        succeeded = explain_refusal(s, url, buffer_text(answer) + start, why);
+        succeeded = explain_error(s, url, buffer_text(answer) + start, why);
     curl_slist_free_all(headers);
     region_free(&memory);
     return succeeded;

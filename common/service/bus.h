@@ -30,7 +30,7 @@ enum {
 /* Where an answer goes. Copy it to answer later: if the asker has gone by then, the answer is dropped. */
 typedef struct {
     bus_peer peer;
-    uint64_t session;
+    uint64_t conversation;
     uint64_t request_id; /* 0 if no answer is wanted */
     trace_id trace;
 } bus_origin;

@@ -1,5 +1,5 @@
-/* The connecting side. Each attempt has a new socket and a new session, so nothing that was queued for one
- * incarnation of a service reaches the next. */
+/* The connecting side. Each attempt has a new socket and a new conversation, so nothing that was queued for
+ * one incarnation of a service reaches the next. */
 #include "service/bus_private.h"
 
 #include "base/text.h"
@@ -27,7 +27,7 @@ static void on_message(bus *b, void *owner, const bus_frame *frames, size_t coun
 {
     bus_contact *link = owner;
     const Bus__Envelope *envelope = bus_read_envelope(b, frames, count);
-    if (envelope && envelope->session == link->session)
+    if (envelope && envelope->session == link->conversation)
         bus_deliver(b, link, envelope, frames[1]);
 }
 
@@ -53,11 +53,11 @@ static void dial(bus *b, bus_contact *link, const char *endpoint)
 {
     text_copy(link->endpoint, sizeof(link->endpoint), endpoint);
     link->silent_beats = 0;
-    link->session = trace_new();
+    link->conversation = trace_new();
     link->dealer = bus_socket_open(b, ZMQ_DEALER, on_message, link);
     link->monitor = bus_socket_open(b, ZMQ_PAIR, on_event, link);
     char events[64];
-    snprintf(events, sizeof(events), "inproc://events-%" PRIx64, link->session);
+    snprintf(events, sizeof(events), "inproc://events-%" PRIx64, link->conversation);
     bool opened = link->dealer && link->monitor &&
                   zmq_socket_monitor(link->dealer->zmq, events,
                                      ZMQ_EVENT_CONNECTED | ZMQ_EVENT_DISCONNECTED | HANDSHAKE_FAILED) == 0 &&

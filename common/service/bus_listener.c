@@ -11,11 +11,11 @@ enum {
     PEERS_MAX = 1024
 };
 
-static bus_contact *find_session(const bus *b, uint64_t session)
+static bus_contact *find_conversation(const bus *b, uint64_t conversation)
 {
     for (uint32_t i = 0; i < b->contacts.count; i++) {
         bus_contact *c = b->contacts.items[i];
-        if (!c->is_link && c->is_up && c->session == session)
+        if (!c->is_link && c->is_up && c->conversation == conversation)
             return c;
     }
     return NULL;
@@ -28,7 +28,7 @@ static void retire_predecessors(bus *b, const Bus__Heartbeat *opening)
         bus_contact *c = b->contacts.items[i];
         if (c->is_link || !c->is_up)
             continue;
-        if (c->session == opening->replaces)
+        if (c->conversation == opening->replaces)
             bus_contact_down(b, c, "it connected again");
         else if (strcmp(c->info->name, opening->info->name) == 0 &&
                  bus_send_heartbeat(b, c, false) == EHOSTUNREACH)
@@ -38,7 +38,7 @@ static void retire_predecessors(bus *b, const Bus__Heartbeat *opening)
 
 static void meet_stranger(bus *b, bus_frame route, const Bus__Envelope *envelope, bus_frame body)
 {
-    bus_contact stranger = {.session = envelope->session, .route_size = route.size};
+    bus_contact stranger = {.conversation = envelope->session, .route_size = route.size};
     memcpy(stranger.route, route.bytes, route.size);
     const Bus__Heartbeat *heartbeat =
         bus_envelope_is(envelope, &bus__heartbeat__descriptor)
@@ -64,8 +64,8 @@ void bus_listener_receive(bus *b, void *owner UNUSED, const bus_frame *frames, s
     const Bus__Envelope *envelope = bus_read_envelope(b, frames + 1, count - 1);
     if (!envelope || frames[0].size > BUS_ROUTE_MAX_BYTES)
         return;
-    bus_contact *c = find_session(b, envelope->session);
-    /* A session on a new connection may have lost messages between the two. */
+    bus_contact *c = find_conversation(b, envelope->session);
+    /* A conversation on a new connection may have lost messages between the two. */
     if (c && (c->route_size != frames[0].size || memcmp(c->route, frames[0].bytes, c->route_size) != 0)) {
         bus_contact_down(b, c, "its connection broke");
         c = NULL;

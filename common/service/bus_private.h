@@ -1,4 +1,4 @@
-/* What the bus's files share. bus.c has its life and clock, bus_session.c messages, bus_request.c open
+/* What the bus's files share. bus.c has its life and clock, bus_conversation.c messages, bus_request.c open
  * requests, bus_link.c the connecting side, bus_listener.c the listening side, and bus_socket.c ZeroMQ on
  * libuv. */
 #pragma once
@@ -60,7 +60,7 @@ typedef struct {
     bool is_link, is_up;
     bool is_lost;    /* its connection has gone; watchers hear on the next turn */
     bool is_removed; /* freed on the next turn, when no caller holds it */
-    uint64_t session;
+    uint64_t conversation;
     uint32_t silent_beats;
     Bus__PeerInfo *info;
     region info_memory;
@@ -78,7 +78,7 @@ typedef struct {
     char endpoint[BUS_ADDRESS_BYTES];      /* of this attempt */
     char last_endpoint[BUS_ADDRESS_BYTES]; /* where it was last up, or "" */
     uint32_t attempts;
-    uint64_t last_session;
+    uint64_t last_conversation;
 } bus_contact;
 
 typedef struct {
@@ -137,16 +137,16 @@ void bus_work_soon(bus *b);
 bus_contact *bus_contact_add(bus *b);
 bus_contact *bus_contact_find(const bus *b, bus_peer id);
 
-/* bus_session.c */
+/* bus_conversation.c */
 /* The envelope and body of an incoming message; NULL, and counted, if they are not that. */
 const Bus__Envelope *bus_read_envelope(bus *b, const bus_frame *frames, size_t count);
 bool bus_envelope_is(const Bus__Envelope *envelope, const ProtobufCMessageDescriptor *type);
 int bus_send_heartbeat(bus *b, bus_contact *c, bool opening);
 void bus_send_goodbye(bus *b, bus_contact *c);
 bool bus_send_envelope(bus *b, bus_peer peer, Bus__Envelope *envelope, bus_frame body);
-/* Takes a message of the contact's session. The first heartbeat brings the contact up. */
+/* Takes a message of the contact's conversation. The first heartbeat brings the contact up. */
 void bus_deliver(bus *b, bus_contact *c, const Bus__Envelope *envelope, bus_frame body);
-/* Ends the session. A link then tries again; a peer is forgotten. `cause` is NULL after a goodbye. */
+/* Ends the conversation. A link then tries again; a peer is forgotten. `cause` is NULL after a goodbye. */
 void bus_contact_down(bus *b, bus_contact *c, const char *cause);
 
 /* bus_request.c */

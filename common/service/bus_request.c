@@ -153,7 +153,7 @@ void bus_requests_free(bus *b)
 static bool answer(bus *b, bus_origin origin, Bus__Envelope *envelope, const void *bytes, size_t size)
 {
     const bus_contact *c = bus_contact_find(b, origin.peer);
-    if (!origin.request_id || !c || c->session != origin.session)
+    if (!origin.request_id || !c || c->conversation != origin.conversation)
         return false;
     envelope->reply_to = origin.request_id;
     envelope->trace = origin.trace;

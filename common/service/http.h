@@ -9,8 +9,6 @@
 #include <jansson.h>
 #include <uv.h>
 
-struct lws;
-struct lws_context_creation_info;
 struct lws_protocols;
 
 enum {
@@ -47,7 +45,7 @@ typedef struct {
     /* The limit for one request, in place of `body_limit_bytes`, before its body is read. Must not answer. */
     size_t (*body_limit)(void *context, http_request *request);
     uint32_t patience_ms; /* how long a client may take over a request's head; 0 for 10 s */
-    const struct lws_protocols *websocket_protocols; /* copied; their callbacks use http_context_of() */
+    const struct lws_protocols *websocket_protocols; /* copied */
     size_t websocket_protocol_count;
     /* Before a WebSocket handshake, which follows within the same turn of the loop. To refuse it, answer the
      * request and return false. A client that names no protocol gets the first. */
@@ -55,7 +53,6 @@ typedef struct {
     /* Each connection that `admit` lets in is `release`d when it closes. */
     bool (*admit)(void *context, const char *address);
     void (*release)(void *context, const char *address);
-    void (*configure)(struct lws_context_creation_info *info);
 } http_options;
 
 /* NULL, with the cause, if the port cannot be had. `options` is copied. */
@@ -66,8 +63,6 @@ void http_server_stop_listening(http_server *server);
 /* Closes every connection, with their callbacks. It turns the loop, so call it outside any callback: between
  * service_run() and service_finish(), while what the callbacks use is still there. */
 void http_server_free(http_server *server);
-/* The options' `context`, from inside a WebSocket protocol's callback. */
-void *http_context_of(struct lws *connection);
 
 /* `name` is in lower case. NULL if absent; several lines are joined by commas. The request owns the text. */
 const char *http_header(http_request *request, const char *name);

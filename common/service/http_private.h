@@ -36,8 +36,8 @@ typedef struct {
     VECTOR(http_field) fields;
     size_t head_bytes, line_count, body_limit_bytes;
     bool has_begun, has_value, has_head, is_whole, wants_websocket, keeps_alive;
-    unsigned refusal_status;
-    problem refusal;
+    unsigned error_status;
+    problem error;
     void (*abandoned)(void *context);
     void *abandoned_context;
 } http_exchange;

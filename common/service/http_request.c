@@ -31,13 +31,13 @@ void http_exchange_free(http_exchange *x)
         buffer_free(buffers[i]);
 }
 
-static int refuse(http_exchange *x, unsigned status, const char *reason, size_t limit)
+static int reject(http_exchange *x, unsigned status, const char *reason, size_t limit)
 {
-    x->refusal_status = status;
+    x->error_status = status;
     if (limit)
-        problem_set(&x->refusal, "%s; the limit is %zu", reason, limit);
+        problem_set(&x->error, "%s; the limit is %zu", reason, limit);
     else
-        problem_set(&x->refusal, "%s", reason);
+        problem_set(&x->error, "%s", reason);
     return HALT;
 }
 
@@ -50,7 +50,7 @@ static int take_head_bytes(http_exchange *x, buffer *into, const char *bytes, si
 {
     x->head_bytes += size;
     if (x->head_bytes > HTTP_HEAD_MAX_BYTES)
-        return refuse(x, 431, "the URL and headers have too many bytes", HTTP_HEAD_MAX_BYTES);
+        return reject(x, 431, "the URL and headers have too many bytes", HTTP_HEAD_MAX_BYTES);
     buffer_append(into, bytes, size);
     return GO_ON;
 }
@@ -68,7 +68,7 @@ static int finish_field(http_exchange *x)
     if (!x->has_value || x->has_head)
         return GO_ON;
     if (++x->line_count > HTTP_HEADERS_MAX)
-        return refuse(x, 431, "there are too many headers", HTTP_HEADERS_MAX);
+        return reject(x, 431, "there are too many headers", HTTP_HEADERS_MAX);
     while (x->field_value.size > 0 && isblank(x->field_value.data[x->field_value.size - 1]))
         x->field_value.size--;
     const char *name = buffer_text(&x->field_name), *value = buffer_text(&x->field_value);
@@ -169,10 +169,10 @@ static int on_head(http_parser *parser)
     x->has_head = true;
     c->request.method = http_method_str(parser->method);
     if (!read_target(c))
-        return refuse(x, 400, "the URL is malformed", 0);
+        return reject(x, 400, "the URL is malformed", 0);
     bool is_chunked = parser->flags & F_CHUNKED;
     if (http_header(&c->request, "transfer-encoding") && !header_is(c, "transfer-encoding", "chunked"))
-        return refuse(x, 400, "the only transfer encoding taken is chunked", 0);
+        return reject(x, 400, "the only transfer encoding taken is chunked", 0);
 
     x->wants_websocket = parser->upgrade && parser->method == HTTP_GET && c->server->websockets &&
                          header_is(c, "upgrade", "websocket");
@@ -182,7 +182,7 @@ static int on_head(http_parser *parser)
         options->body_limit ? options->body_limit(options->context, &c->request) : options->body_limit_bytes;
     uint64_t length = parser->flags & F_CONTENTLENGTH ? parser->content_length : 0;
     if (length > x->body_limit_bytes)
-        return refuse(x, 413, "the body has too many bytes", x->body_limit_bytes);
+        return reject(x, 413, "the body has too many bytes", x->body_limit_bytes);
     if (length == 0 && !is_chunked)
         return GO_ON;
     http_set_deadline(c, is_chunked ? x->body_limit_bytes : length);
@@ -198,7 +198,7 @@ static int on_body(http_parser *parser, const char *bytes, size_t size)
 {
     http_exchange *x = exchange_of(parser);
     if (x->body.size + size > x->body_limit_bytes)
-        return refuse(x, 413, "the body has too many bytes", x->body_limit_bytes);
+        return reject(x, 413, "the body has too many bytes", x->body_limit_bytes);
     buffer_append(&x->body, bytes, size);
     return GO_ON;
 }
@@ -246,9 +246,9 @@ void http_read_input(http_connection *c)
     enum http_errno error = HTTP_PARSER_ERRNO(c->parser);
     if (x->is_whole)
         hand_over(c);
-    else if (x->refusal_status)
-        http_respond_error(&c->request, x->refusal_status,
-                           x->refusal_status == 400 ? "bad_request" : "too_large", "%s", x->refusal.text);
+    else if (x->error_status)
+        http_respond_error(&c->request, x->error_status, x->error_status == 400 ? "bad_request" : "too_large",
+                           "%s", x->error.text);
     else if (error != HPE_OK)
         http_respond_error(&c->request, 400, "bad_request", "not valid HTTP: %s",
                            http_errno_description(error));

@@ -29,11 +29,6 @@ static http_server *server_of(struct lws *connection)
     return lws_context_user(lws_get_context(connection));
 }
 
-void *http_context_of(struct lws *connection)
-{
-    return server_of(connection)->options.context;
-}
-
 static void release(http_server *server, admission *a)
 {
     // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it does not see that uthash moves the head on.
@@ -44,7 +39,7 @@ static void release(http_server *server, admission *a)
 }
 
 /* The first protocol hears of every connection's end, and of any that failed to become a WebSocket. */
-static int on_any_connection(struct lws *connection, enum lws_callback_reasons reason, void *session UNUSED,
+static int on_any_connection(struct lws *connection, enum lws_callback_reasons reason, void *user UNUSED,
                              void *input UNUSED, size_t size UNUSED)
 {
     if (reason == LWS_CALLBACK_WSI_DESTROY) {
@@ -81,8 +76,6 @@ bool http_websockets_start(http_server *server, problem *why)
         .gid = -1,
         .max_http_header_data = 2 * HTTP_HEAD_MAX_BYTES,
     };
-    if (options->configure)
-        options->configure(&info);
     lws_set_log_level(0, NULL);
     w->context = lws_create_context(&info);
     w->host = w->context ? lws_create_vhost(w->context, &info) : NULL;

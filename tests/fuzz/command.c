@@ -1,5 +1,5 @@
 /* A client's WebSocket message, in both encodings. */
-#include "services/gateway/commands.h"
+#include "services/gateway/upstream/upstream.h"
 
 #include <stdlib.h>
 
@@ -9,10 +9,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     region memory = {0};
     for (int binary = 0; binary < 2; binary++) {
-        refusal no = {0};
+        client_error error = {0};
         uint32_t id;
-        const Pb__Command *command = command_read(data, size, binary, &memory, &id, &no);
-        if (!(command && command_check_playable(command, &no)) && !no.code)
+        const Pb__Command *command = command_read(data, size, binary, &memory, &id, &error);
+        if (!(command && command_check_playable(command, &error)) && !error.code)
             abort();
     }
     region_free(&memory);

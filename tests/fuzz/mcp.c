@@ -1,6 +1,6 @@
 /* One MCP message, under each version's headers, through to its tool's arguments. */
-#include "services/gateway/mcp_message.h"
-#include "services/gateway/mcp_tools.h"
+#include "services/gateway/mcp/message.h"
+#include "services/gateway/mcp/tools.h"
 
 #include <stdlib.h>
 

@@ -68,7 +68,7 @@ def test_every_event_and_phase_is_listed():
 
 def test_every_error_code_is_listed():
     statuses = {(code, row[0][0]) for row in rows("Errors") for code in row[1]}
-    table = set(re.findall(r'\{"(\w+)", (\d+)\}', (ROOT / "services/gateway/errors.c").read_text()))
+    table = set(re.findall(r'\{"(\w+)", (\d+)\}', (ROOT / "services/gateway/runtime/errors.c").read_text()))
     assert table
     assert table <= statuses
     headers = "".join(path.read_text() for path in (ROOT / "common/game").glob("*refusal*.h"))

@@ -6,7 +6,7 @@ enum {
     FAR_TILES = 40,
     WANDER_TILES = 8,
     HUNT_TILES = 10,
-    FAVOUR_EVERY_TICKS = 8,
+    ADMIN_CALL_EVERY_TICKS = 8,
     CHAT_ONE_IN = 150,
     WANDER_ONE_IN = 4,
     RECKLESS_ONE_IN = 8,
@@ -54,19 +54,20 @@ static void *order(turn *t, Pb__Command__ActionCase action)
     return body;
 }
 
-static void ask_favour(turn *t, const char *path, const char *fields)
+static void ask_operator(turn *t, const char *path, const char *fields)
 {
-    if (t->tick < t->bot->next_favour_tick && t->bot->next_favour_tick - t->tick <= FAVOUR_EVERY_TICKS)
+    if (t->tick < t->bot->next_admin_call_tick &&
+        t->bot->next_admin_call_tick - t->tick <= ADMIN_CALL_EVERY_TICKS)
         return;
-    t->bot->next_favour_tick = t->tick + FAVOUR_EVERY_TICKS;
-    t->wish.favour_path = path;
-    t->wish.favour_body = region_printf(t->memory, "{\"name\":\"%s\",%s}", t->view->name, fields);
+    t->bot->next_admin_call_tick = t->tick + ADMIN_CALL_EVERY_TICKS;
+    t->wish.admin_path = path;
+    t->wish.admin_body = region_printf(t->memory, "{\"name\":\"%s\",%s}", t->view->name, fields);
 }
 
 static void ask_for(turn *t, supply s, uint32_t quantity)
 {
-    ask_favour(t, "/v1/admin/give",
-               region_printf(t->memory, "\"item\":\"%s\",\"quantity\":%u", SUPPLY_IDS[s], quantity));
+    ask_operator(t, "/v1/admin/give",
+                 region_printf(t->memory, "\"item\":\"%s\",\"quantity\":%u", SUPPLY_IDS[s], quantity));
 }
 
 static int32_t distance(const view *v, int32_t x, int32_t z)
@@ -86,9 +87,10 @@ static bool go_home(turn *t)
     if (distance(t->view, t->bot->home_x, t->bot->home_z) <= FAR_TILES)
         return false;
     /* A home may lie on something solid, so each try picks another tile. */
-    ask_favour(t, "/v1/admin/teleport",
-               region_printf(t->memory, "\"x\":%d,\"z\":%d", t->bot->home_x + random_between(t->dice, -3, 3),
-                             t->bot->home_z + random_between(t->dice, -3, 3)));
+    ask_operator(t, "/v1/admin/teleport",
+                 region_printf(t->memory, "\"x\":%d,\"z\":%d",
+                               t->bot->home_x + random_between(t->dice, -3, 3),
+                               t->bot->home_z + random_between(t->dice, -3, 3)));
     return true;
 }
 

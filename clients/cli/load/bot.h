@@ -18,13 +18,13 @@ typedef struct {
     uint64_t carried_before;
     uint32_t shunned; /* a target that led to nothing */
     uint32_t last_target;
-    uint32_t next_favour_tick;
+    uint32_t next_admin_call_tick;
 } bot;
 
 /* What it wants in this tick: a command, the operator's help, or nothing. */
 typedef struct {
     Pb__Command *command;
-    const char *favour_path, *favour_body;
+    const char *admin_path, *admin_body;
 } wish;
 
 /* The wish lives in `memory`. */

@@ -156,7 +156,7 @@ static json_t *describe(run *r, const crowd_tally *t)
     json_t *played = json_object();
     for (deed d = 0; d < DEED_COUNT; d++)
         json_object_set_new(played, DEED_NAMES[d], json_integer((json_int_t)t->deeds[d]));
-    json_object_set_new(played, "operatorActions", json_integer((json_int_t)t->favours));
+    json_object_set_new(played, "operatorActions", json_integer((json_int_t)t->admin_calls));
     uint64_t updates = GREATER(t->updates, 1);
     // clang-format off
     return json_pack("{s:I, s:I, s:s, s:f, s:I, s:o, s:I, s:I, s:{s:f, s:f, s:f}, s:{s:I, s:I}, s:I, s:I, s:I, s:I, s:o}",

@@ -1,6 +1,6 @@
 #include "clients/cli/load/crowd.h"
 
-#include "clients/cli/load/favours.h"
+#include "clients/cli/load/admin_calls.h"
 #include "clients/cli/load/socket.h"
 #include "clients/cli/load/transcode.h"
 #include "clients/cli/progress.h"
@@ -44,7 +44,7 @@ struct crowd {
     size_t in_state[PLAYING + 1];
     socket_target *targets;
     size_t target_count;
-    favours *favours;
+    admin_calls *admin_calls;
     random_stream dice;
     region scratch;
     buffer incoming, outgoing;
@@ -135,8 +135,8 @@ static void play(member *m, uint32_t tick)
     crowd *c = m->crowd;
     region_reset(&c->scratch);
     wish w = bot_think(&m->recruit->bot, tick, &c->dice, &c->scratch, c->tally->deeds);
-    if (w.favour_path)
-        c->tally->favours += favours_ask(c->favours, w.favour_path, w.favour_body);
+    if (w.admin_path)
+        c->tally->admin_calls += admin_calls_start(c->admin_calls, w.admin_path, w.admin_body);
     if (w.command) {
         c->tally->deeds[DEED_COMMANDS]++;
         send_command(m, w.command);
@@ -251,7 +251,7 @@ static void run_loop(crowd *c)
         uv_signal_init(&c->loop, &signals[i]);
         uv_signal_start(&signals[i], interrupted, STOP_SIGNALS[i]);
     }
-    c->favours = favours_new(&c->loop, c->plan->stack);
+    c->admin_calls = admin_calls_new(&c->loop, c->plan->stack);
     timer *tend_timer = timer_new(&c->loop, tend, c);
     timer_start(tend_timer, 0, TEND_EVERY_MS);
     uv_run(&c->loop, UV_RUN_DEFAULT);
@@ -266,7 +266,7 @@ static void run_loop(crowd *c)
             socket_close(m->socket);
     }
     timer_free(tend_timer);
-    favours_free(c->favours);
+    admin_calls_free(c->admin_calls);
     for (size_t i = 0; i < COUNT_OF(signals); i++)
         uv_close((uv_handle_t *)&signals[i], NULL);
     uv_run(&c->loop, UV_RUN_DEFAULT);

@@ -33,7 +33,7 @@ typedef struct {
     size_t connected; /* at the end */
     uint64_t deeds[DEED_COUNT];
     uint64_t ticks, updates, bytes, largest_update, entities_seen, late_updates;
-    uint64_t favours, reconnects;
+    uint64_t admin_calls, reconnects;
     uint64_t longest_outage_ms;    /* between two updates of one player */
     uint64_t longest_reconnect_ms; /* from a lost connection to the next update */
     uint32_t latencies[LATENCY_STEPS];

@@ -25,7 +25,7 @@ struct web_socket {
     const socket_target *target;
     const socket_events *events;
     void *context;
-    tls_session *tls;
+    tls_connection *tls;
     bool open;
     const char *loss; /* to report once the handle has closed */
     uint32_t mask;
@@ -96,7 +96,7 @@ static void on_closed(uv_handle_t *handle)
     web_socket *s = handle->data;
     if (s->loss)
         s->events->lost(s->context, s->loss);
-    tls_session_free(s->tls);
+    tls_connection_free(s->tls);
     buffer_free(&s->unread);
     free(s);
 }
@@ -253,7 +253,7 @@ static void on_connected(uv_connect_t *request, int status)
         lose(s, uv_strerror(status));
         return;
     }
-    s->tls = s->target->tls ? tls_session_new(s->target->tls) : NULL;
+    s->tls = s->target->tls ? tls_connection_new(s->target->tls) : NULL;
     uv_tcp_nodelay(&s->tcp, 1);
     uv_read_start((uv_stream_t *)&s->tcp, lend_space, on_read);
     write_all(s, s->target->handshake.data, s->target->handshake.size);

@@ -15,7 +15,7 @@ struct tls_host {
     char server_name[256]; /* empty for an address, which the handshake must not name */
 };
 
-struct tls_session {
+struct tls_connection {
     SSL *ssl;
     buffer unsent;
 };
@@ -59,72 +59,73 @@ void tls_host_free(tls_host *host)
     free(host);
 }
 
-tls_session *tls_session_new(const tls_host *host)
+tls_connection *tls_connection_new(const tls_host *host)
 {
-    tls_session *session = memory_new(1, sizeof(*session));
-    session->ssl = SSL_new(host->context);
+    tls_connection *connection = memory_new(1, sizeof(*connection));
+    connection->ssl = SSL_new(host->context);
     BIO *in = BIO_new(BIO_s_mem()), *out = BIO_new(BIO_s_mem());
-    if (!session->ssl || !in || !out)
+    if (!connection->ssl || !in || !out)
         abort(); /* out of memory */
-    SSL_set_bio(session->ssl, in, out);
+    SSL_set_bio(connection->ssl, in, out);
     if (*host->server_name)
-        SSL_set_tlsext_host_name(session->ssl, host->server_name);
-    SSL_set_connect_state(session->ssl);
-    return session;
+        SSL_set_tlsext_host_name(connection->ssl, host->server_name);
+    SSL_set_connect_state(connection->ssl);
+    return connection;
 }
 
-void tls_session_free(tls_session *session)
+void tls_connection_free(tls_connection *connection)
 {
-    if (!session)
+    if (!connection)
         return;
-    SSL_free(session->ssl);
-    buffer_free(&session->unsent);
-    free(session);
+    SSL_free(connection->ssl);
+    buffer_free(&connection->unsent);
+    free(connection);
 }
 
 /* After a call that moved no bytes. NULL if it only waits for the peer. */
-static const char *failure_of(const tls_session *session)
+static const char *failure_of(const tls_connection *connection)
 {
-    int error = SSL_get_error(session->ssl, 0);
+    int error = SSL_get_error(connection->ssl, 0);
     if (error == SSL_ERROR_WANT_READ)
         return NULL;
     const char *reason = error == SSL_ERROR_ZERO_RETURN ? "the gateway closed the connection" : last_error();
-    long verdict = SSL_get_verify_result(session->ssl);
+    long verdict = SSL_get_verify_result(connection->ssl);
     return verdict == X509_V_OK ? reason : X509_verify_cert_error_string(verdict);
 }
 
-static const char *seal_unsent(tls_session *session, buffer *sealed)
+static const char *seal_unsent(tls_connection *connection, buffer *sealed)
 {
     const char *failure = NULL;
     size_t size = 0;
-    if (session->unsent.size > 0) {
+    if (connection->unsent.size > 0) {
         ERR_clear_error(); /* libcurl shares the queue of errors */
-        if (SSL_write_ex(session->ssl, session->unsent.data, session->unsent.size, &size))
-            buffer_consume(&session->unsent, size);
+        if (SSL_write_ex(connection->ssl, connection->unsent.data, connection->unsent.size, &size))
+            buffer_consume(&connection->unsent, size);
         else
-            failure = failure_of(session);
+            failure = failure_of(connection);
     }
-    BIO *out = SSL_get_wbio(session->ssl);
+    BIO *out = SSL_get_wbio(connection->ssl);
     size_t waiting = BIO_ctrl_pending(out);
     if (waiting > 0 && BIO_read_ex(out, buffer_reserve(sealed, waiting), waiting, &size))
         sealed->size += size;
     return failure;
 }
 
-const char *tls_send(tls_session *session, const void *bytes, size_t size, buffer *sealed)
+const char *tls_send(tls_connection *connection, const void *bytes, size_t size, buffer *sealed)
 {
-    buffer_append(&session->unsent, bytes, size);
-    return seal_unsent(session, sealed);
+    buffer_append(&connection->unsent, bytes, size);
+    return seal_unsent(connection, sealed);
 }
 
-const char *tls_receive(tls_session *session, const void *bytes, size_t size, buffer *plain, buffer *sealed)
+const char *tls_receive(tls_connection *connection, const void *bytes, size_t size, buffer *plain,
+                        buffer *sealed)
 {
     size_t moved;
     ERR_clear_error();
-    if (size > 0 && !BIO_write_ex(SSL_get_rbio(session->ssl), bytes, size, &moved))
+    if (size > 0 && !BIO_write_ex(SSL_get_rbio(connection->ssl), bytes, size, &moved))
         return last_error();
-    for (uint8_t record[RECORD_BYTES]; SSL_read_ex(session->ssl, record, sizeof(record), &moved);)
+    for (uint8_t record[RECORD_BYTES]; SSL_read_ex(connection->ssl, record, sizeof(record), &moved);)
         buffer_append(plain, record, moved);
-    const char *failure = failure_of(session);
-    return failure ? failure : seal_unsent(session, sealed);
+    const char *failure = failure_of(connection);
+    return failure ? failure : seal_unsent(connection, sealed);
 }

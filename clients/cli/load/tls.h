@@ -12,13 +12,14 @@ tls_host *tls_host_new(const char *name, problem *why);
 /* Takes NULL too. */
 void tls_host_free(tls_host *host);
 
-typedef struct tls_session tls_session;
+typedef struct tls_connection tls_connection;
 
-tls_session *tls_session_new(const tls_host *host);
+tls_connection *tls_connection_new(const tls_host *host);
 /* Takes NULL too. */
-void tls_session_free(tls_session *session);
+void tls_connection_free(tls_connection *connection);
 
-/* Both append to `sealed` what is to go to the peer, and give NULL, or static text on why the session is
+/* Both append to `sealed` what is to go to the peer, and give NULL, or static text on why the connection is
  * over. What is sent before the handshake has ended waits for it. */
-const char *tls_send(tls_session *session, const void *bytes, size_t size, buffer *sealed);
-const char *tls_receive(tls_session *session, const void *bytes, size_t size, buffer *plain, buffer *sealed);
+const char *tls_send(tls_connection *connection, const void *bytes, size_t size, buffer *sealed);
+const char *tls_receive(tls_connection *connection, const void *bytes, size_t size, buffer *plain,
+                        buffer *sealed);

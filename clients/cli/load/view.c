@@ -1,6 +1,10 @@
 #include "clients/cli/load/view.h"
 
 #include "protocol/wire.h"
+#include "tickstone/v1/command.fields.h"
+#include "tickstone/v1/common.fields.h"
+#include "tickstone/v1/event.fields.h"
+#include "tickstone/v1/update.fields.h"
 #include "tickstone/v1/update.pb-c.h"
 
 #include <stdio.h>
@@ -10,20 +14,6 @@ const char *const SUPPLY_IDS[SUPPLY_COUNT] = {
     [SUPPLY_AIR_RUNES] = "air_rune", [SUPPLY_MIND_RUNES] = "mind_rune", [SUPPLY_FOOD] = "shrimp",
     [SUPPLY_BONES] = "bones",
 };
-
-/* Field numbers, which a released protocol never changes. */
-// clang-format off
-enum { UPDATE_EPOCH = 2, UPDATE_TICK = 3, UPDATE_SELF = 5, UPDATE_ENTITIES = 6, UPDATE_REMOVED = 7,
-       UPDATE_EVENTS = 8, UPDATE_RESULTS = 9, UPDATE_SNAPSHOT = 11, UPDATE_TICK_MS = 18,
-       UPDATE_STARTED_AT_MS = 19, UPDATE_ERROR = 20 };
-enum { ENTITY_ID = 1, ENTITY_KIND = 2, ENTITY_NAME = 3, ENTITY_X = 4, ENTITY_Z = 5, ENTITY_CONTENT_ID = 6,
-       ENTITY_TARGET = 11, ENTITY_DEAD = 16, ENTITY_OWNER = 23 };
-enum { SELF_ID = 1, SELF_X = 3, SELF_Z = 4, SELF_HP = 5, SELF_MAX_HP = 6, SELF_DEAD = 7, SELF_UNTIL_EAT = 11,
-       SELF_MOVING = 13, SELF_TARGET = 14, SELF_UNCHANGED = 15, SELF_INVENTORY = 16, SELF_EQUIPMENT = 17,
-       SELF_STANCE = 21, SELF_AREA_TYPE = 24 };
-enum { STACK_ITEM = 2, STACK_QUANTITY = 3, TARGET_ATTACKING = 5, STANCE_AUTOCAST = 4, RESULT_OK = 3,
-       EVENT_SUBJECT = 1, ATTACK_TYPE = 3, ERROR_CODE = 1, ERROR_MESSAGE = 2 };
-// clang-format on
 
 enum {
     FIELDS_KEPT = 32,
@@ -118,14 +108,15 @@ static void put_entity(view *v, const wire_field *message)
     };
 }
 
-static uint32_t add_stack(const wire_field *message, uint32_t totals[SUPPLY_COUNT])
+static uint32_t add_stack(const wire_field *message, unsigned item_field, unsigned quantity_field,
+                          uint32_t totals[SUPPLY_COUNT])
 {
     fields f;
     read_fields(message, &f);
     for (supply s = 0; s < SUPPLY_COUNT; s++)
-        if (text_is(&f, STACK_ITEM, SUPPLY_IDS[s]))
-            totals[s] += number_at(&f, STACK_QUANTITY);
-    return number_at(&f, STACK_QUANTITY);
+        if (text_is(&f, item_field, SUPPLY_IDS[s]))
+            totals[s] += number_at(&f, quantity_field);
+    return number_at(&f, quantity_field);
 }
 
 static void set_bit(void *context, uint32_t index)
@@ -142,10 +133,10 @@ static void read_holdings(view *v, const wire_field *self)
     fields stance;
     while (wire_next(&reader, &field)) {
         if (field.number == SELF_INVENTORY) {
-            total += add_stack(&field, carried);
+            total += add_stack(&field, SLOT_STACK_ITEM, SLOT_STACK_QUANTITY, carried);
             used_slots++;
         } else if (field.number == SELF_EQUIPMENT) {
-            add_stack(&field, worn);
+            add_stack(&field, WORN_STACK_ITEM, WORN_STACK_QUANTITY, worn);
         } else if (field.number == SELF_UNCHANGED) {
             for_numbers(&field, set_bit, &unchanged);
         } else if (field.number == SELF_STANCE) {
@@ -174,7 +165,7 @@ static void read_self(view *v, const wire_field *self, uint64_t deeds[DEED_COUNT
     v->hp = number_at(&f, SELF_HP);
     v->max_hp = number_at(&f, SELF_MAX_HP);
     v->dead = number_at(&f, SELF_DEAD);
-    v->ticks_until_eat = number_at(&f, SELF_UNTIL_EAT);
+    v->ticks_until_eat = number_at(&f, SELF_TICKS_UNTIL_EAT);
     v->moving = number_at(&f, SELF_MOVING);
     v->area_type = number_at(&f, SELF_AREA_TYPE);
     v->attacking = inner_field(field_at(&f, SELF_TARGET), TARGET_ATTACKING, &target)->value;
@@ -184,20 +175,20 @@ static void read_self(view *v, const wire_field *self, uint64_t deeds[DEED_COUNT
 static void count_event(const view *v, const wire_field *event, uint64_t deeds[DEED_COUNT])
 {
     static const struct {
-        uint32_t kind;
+        uint32_t kind, subject;
         deed deed;
-    } COUNTED[] = {{PB__EVENT__KIND_ATTACK, DEED_MELEE},
-                   {PB__EVENT__KIND_KILL, DEED_KILLS},
-                   {PB__EVENT__KIND_ATE, DEED_MEALS},
-                   {PB__EVENT__KIND_ENTITY_DEATH, DEED_DEATHS},
-                   {PB__EVENT__KIND_CHAT, DEED_CHATS}};
+    } COUNTED[] = {{EVENT_ATTACK, ATTACK_MADE_ATTACKER_ID, DEED_MELEE},
+                   {EVENT_KILL, KILL_ATTACKER_ID, DEED_KILLS},
+                   {EVENT_ATE, ATE_ENTITY_ID, DEED_MEALS},
+                   {EVENT_ENTITY_DEATH, ENTITY_DEATH_ENTITY_ID, DEED_DEATHS},
+                   {EVENT_CHAT, CHAT_SAID_ENTITY_ID, DEED_CHATS}};
     fields kinds, f;
     read_fields(event, &kinds);
     for (size_t i = 0; i < COUNT_OF(COUNTED); i++) {
         if (!(kinds.present >> COUNTED[i].kind & 1) ||
-            inner_field(field_at(&kinds, COUNTED[i].kind), EVENT_SUBJECT, &f)->value != v->id)
+            inner_field(field_at(&kinds, COUNTED[i].kind), COUNTED[i].subject, &f)->value != v->id)
             continue;
-        uint32_t type = COUNTED[i].deed == DEED_MELEE ? number_at(&f, ATTACK_TYPE) : 0;
+        uint32_t type = COUNTED[i].deed == DEED_MELEE ? number_at(&f, ATTACK_MADE_ATTACK_TYPE) : 0;
         deeds[type == PB__ATTACK_TYPE__ATTACK_TYPE_RANGED  ? DEED_RANGED
               : type == PB__ATTACK_TYPE__ATTACK_TYPE_MAGIC ? DEED_MAGIC
                                                            : COUNTED[i].deed]++;
@@ -242,7 +233,7 @@ bool view_apply(view *v, const uint8_t *bytes, size_t size, news *out, uint64_t 
         else if (field.number == UPDATE_EVENTS)
             count_event(v, &field, deeds);
         else if (field.number == UPDATE_RESULTS)
-            deeds[DEED_REFUSALS] += !inner_field(&field, RESULT_OK, &result)->value;
+            deeds[DEED_REFUSALS] += !inner_field(&field, COMMAND_RESULT_OK, &result)->value;
     }
     return !reader.malformed;
 }

@@ -4,11 +4,11 @@
 
 #include <stdlib.h>
 
-/* Servers word their refusals differently, but each names the parameter. */
+/* Servers word their errors differently, but each names the parameter. */
 static const struct {
     const char *word;
     uint32_t quirk;
-} REFUSALS[] = {
+} COMPLAINTS[] = {
     {"max_completion_tokens", QUIRK_COMPLETION_TOKENS},
     {"temperature", QUIRK_NO_TEMPERATURE},
     {"response_format", QUIRK_NO_SCHEMA},
@@ -120,9 +120,9 @@ static void read_error(llm_reply *reply, long status, const char *message)
 {
     reply->kind = REPLY_ERROR;
     problem_set(&reply->why, "HTTP %ld: %s", status, *message ? message : "no reason given");
-    for (size_t i = 0; i < COUNT_OF(REFUSALS); i++)
-        if ((status == 400 || status == 422) && strstr(message, REFUSALS[i].word))
-            reply->quirks |= REFUSALS[i].quirk;
+    for (size_t i = 0; i < COUNT_OF(COMPLAINTS); i++)
+        if ((status == 400 || status == 422) && strstr(message, COMPLAINTS[i].word))
+            reply->quirks |= COMPLAINTS[i].quirk;
 }
 
 /* Leaves only what follows the last </think>. False if reasoning began and never ended. */

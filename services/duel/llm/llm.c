@@ -235,7 +235,7 @@ static void on_answer(void *context, const transport_answer *answer)
     metric_add(r->input_tokens, reply.input_tokens);
     metric_add(r->output_tokens, reply.output_tokens);
 
-    /* A refusal of a parameter is remembered, and the question goes again without it. */
+    /* A parameter that the server rejects is remembered, and the question goes again without it. */
     *quirks_of(c) |= reply.quirks;
     bool sent_again = (reply.quirks & ~c->quirks) && call_send(c) == CALL_ALLOWED;
     if (!sent_again)

@@ -1,5 +1,5 @@
-#include "services/gateway/edge.h"
-#include "services/gateway/quota.h"
+#include "services/gateway/limits/proxies.h"
+#include "services/gateway/limits/quota.h"
 #include "tests/unit/support/suite.h"
 
 static const uint64_t SECOND_NS = 1000000000;
@@ -59,7 +59,7 @@ static void close_loop(uv_loop_t *loop)
     ck_assert_int_eq(uv_loop_close(loop), 0);
 }
 
-START_TEST(only_the_edge_is_believed_about_a_clients_address)
+START_TEST(only_a_trusted_proxy_is_believed_about_a_clients_address)
 {
     static const char *const CASES[][3] = {
         {"10.1.2.3", "203.0.113.9", "203.0.113.9"},
@@ -77,25 +77,25 @@ START_TEST(only_the_edge_is_believed_about_a_clients_address)
     uv_loop_t loop;
     uv_loop_init(&loop);
     setting_list trusted = {(const char *[]){"10.0.0.0/12", "fd00::7"}, 2};
-    edge *e = edge_new(&loop, &trusted, NULL);
+    proxies *p = proxies_new(&loop, &trusted, NULL);
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         char client[ADDRESS_TEXT_BYTES];
-        edge_client_address(e, CASES[i][0], CASES[i][1], client);
+        proxies_client_address(p, CASES[i][0], CASES[i][1], client);
         ck_assert_str_eq(client, CASES[i][2]);
     }
-    edge_free(e);
+    proxies_free(p);
     close_loop(&loop);
 }
 END_TEST
 
-START_TEST(a_mistyped_edge_is_an_error)
+START_TEST(a_mistyped_proxy_is_an_error)
 {
     static const char *WRONG[] = {"10.0.0.0/33", "10.0.0", "::/129", "http://edge", "10.0.0.0/", ""};
     uv_loop_t loop;
     uv_loop_init(&loop);
     for (size_t i = 0; i < COUNT_OF(WRONG); i++) {
         problem why;
-        ck_assert_ptr_null(edge_new(&loop, &(setting_list){&WRONG[i], 1}, &why));
+        ck_assert_ptr_null(proxies_new(&loop, &(setting_list){&WRONG[i], 1}, &why));
         ck_assert_ptr_nonnull(strstr(why.text, "--trusted-edge"));
     }
     close_loop(&loop);
@@ -104,4 +104,4 @@ END_TEST
 
 SUITE("limits", a_rate_allows_its_count_at_once_and_then_one_at_a_time,
       keys_are_apart_and_forgotten_only_at_rest, a_full_table_refuses_only_new_keys,
-      only_the_edge_is_believed_about_a_clients_address, a_mistyped_edge_is_an_error)
+      only_a_trusted_proxy_is_believed_about_a_clients_address, a_mistyped_proxy_is_an_error)

@@ -1,4 +1,4 @@
-#include "services/gateway/mcp_view.h"
+#include "services/gateway/mcp/view.h"
 #include "tests/unit/support/suite.h"
 
 START_TEST(a_model_is_shown_the_12_nearest_entities_and_the_12_latest_events)

@@ -1,7 +1,7 @@
 /* The direct write, against the real libwebsockets and a real socket whose reader stalls. */
 #include "base/random.h"
 #include "service/http.h"
-#include "services/gateway/outbox.h"
+#include "services/gateway/websocket/outbox.h"
 #include "tests/unit/support/suite.h"
 
 #include <arpa/inet.h>
@@ -20,7 +20,7 @@ typedef struct {
 static int on_event(struct lws *connection, enum lws_callback_reasons reason, UNUSED void *user,
                     UNUSED void *in, UNUSED size_t size)
 {
-    rig *r = http_context_of(connection);
+    rig *r = lws_get_protocol(connection)->user;
     if (reason == LWS_CALLBACK_ESTABLISHED) {
         r->box.connection = connection;
         setsockopt(lws_get_socket_fd(connection), SOL_SOCKET, SO_SNDBUF, &(int){32768}, sizeof(int));
@@ -37,8 +37,8 @@ static void read_some(rig *r, size_t most)
 
 static void rig_start(rig *r, size_t limit_bytes)
 {
-    static const struct lws_protocols PROTOCOL = {
-        .name = "test", .callback = on_event, .tx_packet_size = 1 << 20};
+    struct lws_protocols protocol = {
+        .user = r, .name = "test", .callback = on_event, .tx_packet_size = 1 << 20};
     static const char HANDSHAKE[] =
         "GET / HTTP/1.1\r\nHost: test\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
         "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Protocol: test\r\n"
@@ -46,7 +46,7 @@ static void rig_start(rig *r, size_t limit_bytes)
     *r = (rig){.box = {.binary = true, .limit_bytes = limit_bytes}};
     uv_loop_init(&r->loop);
     http_options options = {
-        .host = "127.0.0.1", .context = r, .websocket_protocols = &PROTOCOL, .websocket_protocol_count = 1};
+        .host = "127.0.0.1", .websocket_protocols = &protocol, .websocket_protocol_count = 1};
     r->server = http_server_new(&r->loop, &options, NULL);
     struct sockaddr_in address;
     uv_ip4_addr("127.0.0.1", http_server_port(r->server), &address);

@@ -1,7 +1,6 @@
 /* Sessions over a real bus, against a stand-in for store and tick that can lose things on purpose. */
 #include "service/bus_setup.h"
-#include "services/gateway/sessions.h"
-#include "services/gateway/streams.h"
+#include "services/gateway/upstream/upstream.h"
 #include "tests/unit/support/suite.h"
 #include "tickstone/bus/v1/store.pb-c.h"
 
@@ -14,8 +13,10 @@ static struct {
     metrics *metrics;
     bus *bus;
     bus_peer link;
-    gateway gateway;
-    session player;
+    runtime runtime;
+    upstream *upstream;
+    world *world;
+    session spectator, player;
     buffer heard; /* by the tick, since it was last checked */
     uint32_t messages, delivered;
 } rig;
@@ -51,7 +52,7 @@ static void on_command(UNUSED void *context, const bus_message *message)
     buffer_printf(&rig.heard, "%s%u ", command->action_case ? "watch" : "mark", command->id);
 }
 
-static void on_delivery(UNUSED void *context, UNUSED joiner *frame, UNUSED const Bus__Delivery *delivery)
+static void on_delivery(UNUSED void *context, UNUSED assembler *frame, UNUSED const Bus__Delivery *delivery)
 {
     rig.delivered++;
 }
@@ -87,7 +88,13 @@ static void expect(const char *story)
     buffer_clear(&rig.heard);
 }
 
-/* Session 1 is the gateway's own, for the streams. Session 2 is the test's. */
+static void on_world(UNUSED void *context, world *w)
+{
+    rig.world = w;
+    session_open(rig.upstream->sessions, &rig.spectator, w);
+}
+
+/* Session 1 is opened before the link is up, and session 2 after. */
 static void start(void)
 {
     strcpy(rig.folder, "/tmp/tickstone-XXXXXX");
@@ -95,30 +102,27 @@ static void start(void)
     uv_loop_init(&rig.loop);
     rig.metrics = metrics_new();
     start_tick();
-    gateway *g = &rig.gateway;
-    *g = (gateway){.loop = &rig.loop, .metrics = rig.metrics, .bus = new_bus()};
-    g->store = bus_connect(g->bus, "ipc:both", NULL);
-    g->sessions = sessions_new(g);
-    g->streams = streams_new(g);
-    g->worlds = worlds_new(g);
+    runtime *r = &rig.runtime;
+    *r = (runtime){.loop = &rig.loop, .metrics = rig.metrics, .bus = new_bus()};
+    rig.upstream = upstream_new(r, bus_connect(r->bus, "ipc:both", NULL), BUS_NO_PEER);
+    rig.upstream->world_added = on_world;
     expect("open1 ");
     rig.player = (session){.deliver = on_delivery};
-    session_open(g->sessions, &rig.player, worlds_list(g->worlds));
+    session_open(rig.upstream->sessions, &rig.player, rig.world);
     expect("open2 ");
 }
 
 static void stop(void)
 {
-    gateway *g = &rig.gateway;
-    bus_stop(g->bus);
-    session_end(g->sessions, &rig.player, false);
-    streams_free(g->streams);
-    sessions_free(g->sessions);
-    worlds_free(g->worlds);
-    bus_close(g->bus);
+    runtime *r = &rig.runtime;
+    bus_stop(r->bus);
+    session_end(rig.upstream->sessions, &rig.player, false);
+    session_end(rig.upstream->sessions, &rig.spectator, false);
+    upstream_free(rig.upstream);
+    bus_close(r->bus);
     bus_close(rig.bus);
     uv_run(&rig.loop, UV_RUN_DEFAULT);
-    bus_free(g->bus);
+    bus_free(r->bus);
     bus_free(rig.bus);
     uv_loop_close(&rig.loop);
     metrics_free(rig.metrics);
@@ -145,7 +149,7 @@ static void send_frame(uint32_t sequence, uint32_t session_count, uint32_t messa
     ck_assert(bus_send(rig.bus, rig.link, &frame.base, 0));
     for (uint32_t before = rig.delivered; rig.delivered == before;)
         uv_run(&rig.loop, UV_RUN_ONCE);
-    ck_assert(session_command(rig.gateway.sessions, &rig.player, &(Pb__Command)PB__COMMAND__INIT, 0));
+    ck_assert(session_command(rig.upstream->sessions, &rig.player, &(Pb__Command)PB__COMMAND__INIT, 0));
 }
 
 START_TEST(a_gap_in_the_frames_brings_fresh_snapshots)
@@ -182,14 +186,14 @@ START_TEST(sessions_and_what_they_watch_outlast_the_link)
     command.id = 5;
     command.action_case = PB__COMMAND__ACTION_WATCH;
     command.watch = &(Pb__Watch)PB__WATCH__INIT;
-    ck_assert(session_command(rig.gateway.sessions, &rig.player, &command, 0));
+    ck_assert(session_command(rig.upstream->sessions, &rig.player, &command, 0));
     expect("watch5 ");
     bus *old = rig.bus;
     bus_close(old);
     while (!rig.player.world->down_since_ms)
         uv_run(&rig.loop, UV_RUN_ONCE);
     bus_free(old);
-    ck_assert(!session_command(rig.gateway.sessions, &rig.player, &command, 0));
+    ck_assert(!session_command(rig.upstream->sessions, &rig.player, &command, 0));
     start_tick();
     expect("open1 open2 watch0 ");
     send_frame(1, 2, rig.messages, 0);

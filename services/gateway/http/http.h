@@ -1,0 +1,142 @@
+/* The gateway's HTTP port: from a request to its route, the exchange through which a handler answers, and the
+ * handlers of all routes but MCP. The table of routes is passed in. */
+#pragma once
+
+#include "service/http.h"
+#include "services/gateway/websocket/websocket.h"
+#include "tickstone/v1/http.pb-c.h"
+
+#define MEDIA_JSON "application/json"
+
+typedef struct http_api http_api;
+typedef struct exchange exchange;
+
+typedef enum {
+    ACCESS_ANYONE,
+    ACCESS_PLAYER,
+    ACCESS_OPERATOR,
+} route_access;
+
+typedef enum {
+    ANSWERED_BY_GATEWAY,
+    ANSWERED_BY_STORE,
+    ANSWERED_BY_WORLD,
+    /* That of the request's `world`, or of the player that its `name` or the token gives. */
+    ANSWERED_BY_TICK,
+} route_answerer;
+
+typedef struct {
+    const char *method;
+    const char *path; /* a segment such as {id} fills that field of the request */
+    const char *operation;
+    route_access access;
+    route_answerer answerer;
+    /* The query of a GET or the body of a POST, and the answer. NULL for none, or for free-form JSON. */
+    const ProtobufCMessageDescriptor *request, *answer;
+    const char *summary;
+
+    /* The rest is optional. Without `handle`, the request goes to the answerer as it is. */
+    void (*handle)(exchange *e);
+    bool reads_own_body;
+    bool is_json_rpc;       /* some of its errors have that protocol's shape */
+    const char *media_type; /* if not JSON */
+    unsigned status;        /* of success, if not 200 */
+    uint32_t timeout_ms;
+    size_t body_limit_bytes; /* if not the setting */
+} route;
+
+typedef struct {
+    const route *items;
+    size_t count;
+} route_table;
+
+/* api.c */
+
+/* Starts to listen. NULL, with the cause, if the port is taken. */
+http_api *http_api_new(runtime *r, limits *l, upstream *u, websockets *sockets, route_table routes,
+                       problem *why);
+/* Closes every connection, the WebSockets too. */
+void http_api_free(http_api *api);
+/* Closes the port and the event streams. Requests that are under way go on. */
+void http_api_stop_listening(http_api *api);
+uint16_t http_api_port(const http_api *api);
+size_t http_api_open_requests(const http_api *api);
+size_t http_api_stream_viewers(const http_api *api);
+
+/* exchange.c */
+
+/* `answer` is a success, and is valid until this returns. */
+typedef void exchange_step(exchange *e, const bus_message *answer);
+
+/* One request on its way through the gateway. Each function that answers also frees the exchange, as does the
+ * client's leaving; what it has asked of other services is then cancelled. */
+struct exchange {
+    runtime *runtime;
+    upstream *upstream;
+    http_request *request;
+    const route *route; /* NULL for a page */
+    const void *input;  /* of the route's request type */
+    region memory;
+    trace_id trace;
+    char address[ADDRESS_TEXT_BYTES];
+    bool is_operator;
+    token_claims player; /* account 0 until authenticated */
+
+    /* For a handler's own use. */
+    void *state;
+    void (*cleanup)(exchange *e);
+    /* Takes another service's error, or its silence. It must answer; by default with exchange_fail(). */
+    void (*failed)(exchange *e, const char *code, const char *message);
+
+    /* Private. */
+    http_api *api;
+    uint64_t began_ns;
+    bool holds_connection, holds_call, holds_query;
+    world_search search;
+    uint64_t request_id;
+    const ProtobufCMessage *question;
+    bus_call call;
+    exchange_step *next_step;
+};
+
+/* These answer with an error, and return false, if the request is not allowed. */
+/* Store and world answer everyone from one queue, of which an address may have only a part. */
+bool exchange_hold_query(exchange *e);
+bool exchange_authenticate(exchange *e);
+
+void exchange_answer(exchange *e, unsigned status, const char *media_type, const void *body, size_t size);
+/* Takes the reference to `value`. */
+void exchange_answer_json(exchange *e, unsigned status, json_t *value);
+void exchange_fail(exchange *e, const char *code, const char *format, ...) PRINTF_LIKE(3, 4);
+void exchange_fail_with(exchange *e, const client_error *error);
+
+/* Asks another service. The exchange may be gone when these return. */
+void exchange_ask(exchange *e, bus_peer peer, const ProtobufCMessage *question,
+                  const ProtobufCMessageDescriptor *answer_type, exchange_step *next);
+/* Asks the world `wanted`; for 0, that of the character `name`, or of the exchange's player, or the first.
+ * `question` and `name` must live as long as the exchange. */
+void exchange_ask_world(exchange *e, uint32_t wanted, const char *name, const ProtobufCMessage *question,
+                        const ProtobufCMessageDescriptor *answer_type, exchange_step *next);
+
+/* The handlers, each of which answers its exchange now or later. */
+
+void handle_observe(exchange *e);
+void handle_command(exchange *e);
+void handle_without_upgrade(exchange *e);
+void handle_register(exchange *e);
+void handle_login(exchange *e);
+void handle_inspect(exchange *e);
+void handle_health(exchange *e);
+void handle_ready(exchange *e);
+/* "/play" finds play.html or play/index.html in clients/web. Files are read for each request. */
+void documents_handle_page(exchange *e);
+void documents_handle_content(exchange *e);
+void documents_handle_schemas(exchange *e);
+void documents_handle_openapi(exchange *e);
+void streams_handle_state(exchange *e);
+void streams_handle_events(exchange *e);
+
+/* These ask the world of the exchange's player: for an Update, and for a CommandResult. `command` must live
+ * as long as the exchange. */
+void ask_to_observe(exchange *e, const Pb__ObserveRequest *request, exchange_step *next);
+void ask_to_run(exchange *e, Pb__Command *command, exchange_step *next);

@@ -1,0 +1,62 @@
+/* What every transport checks in a command before it goes to a world. */
+#include "services/gateway/upstream/upstream.h"
+
+#include "protocol/wire.h"
+#include "service/message_json.h"
+#include "tickstone/v1/command.fields.h"
+
+static uint32_t salvage_id(const void *text, size_t size)
+{
+    json_t *value = json_loadb(text, size, 0, NULL);
+    json_int_t id = json_integer_value(json_object_get(value, "id"));
+    json_decref(value);
+    return id > 0 && id <= UINT32_MAX ? (uint32_t)id : 0;
+}
+
+static uint32_t salvage_packed_id(const void *bytes, size_t size)
+{
+    wire_reader reader = wire_read(bytes, size);
+    for (wire_field field; wire_next(&reader, &field);)
+        if (field.number == COMMAND_ID && field.type == WIRE_VARINT)
+            return (uint32_t)field.value;
+    return 0;
+}
+
+static bool check_has_action(const Pb__Command *command, client_error *error)
+{
+    if (command->action_case != PB__COMMAND__ACTION__NOT_SET)
+        return true;
+    if (command->base.n_unknown_fields > 0)
+        return error_set(error, "bad_command", "unknown command: field %u",
+                         command->base.unknown_fields[0].tag);
+    return error_set(error, "bad_command", "the command has no action, such as {\"move\":{\"x\":1,\"z\":2}}");
+}
+
+Pb__Command *command_read(const void *bytes, size_t size, bool binary, region *memory, uint32_t *id,
+                          client_error *error)
+{
+    problem why;
+    Pb__Command *command = binary ? message_unpack(&pb__command__descriptor, bytes, size, memory, &why)
+                                  : message_from_json(&pb__command__descriptor, bytes, size, memory, &why);
+    if (!command) {
+        *id = binary ? salvage_packed_id(bytes, size) : salvage_id(bytes, size);
+        error_set(error, "bad_command", "%s", why.text);
+        return NULL;
+    }
+    *id = command->id;
+    return check_has_action(command, error) ? command : NULL;
+}
+
+const char *command_name(const Pb__Command *command)
+{
+    const ProtobufCFieldDescriptor *field =
+        protobuf_c_message_descriptor_get_field(&pb__command__descriptor, command->action_case);
+    return field ? field->name : "none";
+}
+
+bool command_check_playable(const Pb__Command *command, client_error *error)
+{
+    if (command->action_case == PB__COMMAND__ACTION_HELLO)
+        return error_set(error, "bad_command", "hello is only the first message of a WebSocket");
+    return check_has_action(command, error);
+}
