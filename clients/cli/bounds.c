@@ -14,7 +14,9 @@
 #include <sys/stat.h>
 #include <time.h>
 
-static const char EXTENSION[] = ".glb";
+/* A VRM file is a GLB file. */
+static const char EXTENSIONS[][5] = {".glb", ".vrm"};
+static const size_t EXTENSION_LENGTH = sizeof EXTENSIONS[0] - 1;
 
 typedef struct {
     region *memory;
@@ -32,7 +34,7 @@ static json_t *point(double x, double y, double z)
 static json_t *describe(region *memory, const char *relative_path, const glb_bounds *b)
 {
     const char *slash = strrchr(relative_path, '/');
-    size_t id_length = slash ? (size_t)(slash - relative_path) : strlen(relative_path) - strlen(EXTENSION);
+    size_t id_length = slash ? (size_t)(slash - relative_path) : strlen(relative_path) - EXTENSION_LENGTH;
     double width = b->max[0] - b->min[0];
     double depth = b->max[2] - b->min[2];
     return json_pack("{ss% ss s{soso} so s{sisi}}", "id", relative_path, id_length, "assetPath",
@@ -69,9 +71,10 @@ static void add_model(survey *s, const FTSENT *entry)
 
 static bool is_model(const FTSENT *entry)
 {
-    size_t length = strlen(EXTENSION);
-    return entry->fts_namelen > length &&
-           strcasecmp(entry->fts_name + entry->fts_namelen - length, EXTENSION) == 0;
+    for (size_t i = 0; i < COUNT_OF(EXTENSIONS) && entry->fts_namelen > EXTENSION_LENGTH; i++)
+        if (strcasecmp(entry->fts_name + entry->fts_namelen - EXTENSION_LENGTH, EXTENSIONS[i]) == 0)
+            return true;
+    return false;
 }
 
 static int by_name(const FTSENT **a, const FTSENT **b)

@@ -19,8 +19,8 @@ def yard(tmp_path):
     return path
 
 
-def box_model(width, depth):
-    model = {
+def box_model(width, depth, **more):
+    model = more | {
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
         "accessors": [{"min": [0, 0, 0], "max": [width, 1, depth]}],
     }
@@ -94,6 +94,20 @@ def test_bounds_measures_real_models_and_says_what_it_skips(data):
     assert extents == pytest.approx([0.5, 0.5, 0.5, 1.700, 1.514, 0.288, 0.194, 0.512, 2.000], abs=0.0005)
     assert "emote-idle.glb: it has no mesh" in result.stderr
     assert "basic-tree.glb: it is a Git LFS pointer" in result.stderr
+
+
+def test_bounds_gives_real_figures_their_size_in_metres(data):
+    models = json.loads(cli("bounds", data / "figures").stdout)["models"]
+    heights = {model["id"]: model["dimensions"]["y"] for model in models}
+    wanted = {"bow-wood": 2, "cryptovoxels": 1.49, "goblin_rigged": 1.5, "knight": 2.47, "vrm1-sample": 1.4}
+    assert heights == pytest.approx(wanted, abs=0.02)
+
+
+def test_bounds_takes_centimetres_and_quantised_positions_to_metres(tmp_path):
+    for name, units in (("centimetres.glb", 200), ("quantised.vrm", 16383)):
+        node = {"mesh": 0, "scale": [2 / units] * 3}
+        (tmp_path / name).write_bytes(box_model(units, units / 2, scenes=[{"nodes": [0]}], nodes=[node]))
+    assert footprints(cli("bounds", tmp_path).stdout) == {"centimetres.glb": (2, 1), "quantised.vrm": (2, 1)}
 
 
 def test_bounds_walks_folders_and_fails_for_a_damaged_model(tmp_path):
