@@ -127,6 +127,8 @@ static json_t *bare_schema(const field *f, bool partial)
     case FIELD_BOOLEAN:
         return json_pack("{ss}", "type", "boolean");
     case FIELD_TEXT:
+        if (f->pattern)
+            return json_pack("{ss ss}", "type", "string", "pattern", f->pattern);
         return json_pack("{ss si si}", "type", "string", "minLength", (int)f->low, "maxLength", (int)f->high);
     case FIELD_WORD:
     case FIELD_ID:

@@ -65,6 +65,9 @@ typedef struct field {
     int32_t scale;
     section_id refers;
     const char *const *choices;
+    /* A TEXT must match `pattern`, if there is one. It is a regular expression that POSIX and JSON Schema
+     * read alike, and `expected` says it in words. */
+    const char *pattern, *expected;
     const struct field *fields, *element;
     size_t element_size;
     const char *unused; /* keys for systems that the game lacks, parted by spaces: accepted and dropped */
@@ -104,6 +107,7 @@ enum {
 #define NAME TEXT(NAME_MAX_CHARACTERS), .low = 1
 #define PROSE TEXT(PROSE_MAX_CHARACTERS)
 #define ASSET TEXT(PATH_MAX_CHARACTERS)
+#define COLOUR TEXT(7), .pattern = "^#[0-9A-Fa-f]{6}$", .expected = "a colour such as \"#a8322e\", in quotes"
 #define POSITION GROUP(position_fields), BRIEF, .unused = "y"
 #define BOUNDS GROUP(bounds_fields), BRIEF, .unused = "minY maxY"
 #define AMOUNTS(most) LIST_OF(most, item_amount, GROUP(amount_fields), BRIEF)
@@ -191,8 +195,10 @@ extern const field position_fields[], bounds_fields[], amount_fields[], bonus_fi
 extern const field rules_fields[], tier_fields[], model_fields[], arrow_fields[], staff_fields[],
     item_fields[], spell_fields[], prayer_fields[], store_fields[], npc_fields[], station_fields[],
     resource_fields[], kit_set_fields[], agent_fields[], world_fields[], map_fields[], area_fields[],
-    arena_fields[], hall_fields[], starter_fields[];
-extern const char *const taunt_pool_names[];
+    arena_fields[], hall_fields[], starter_fields[], appearance_fields[];
+extern const char *const taunt_pool_names[], *const item_look_names[], *const object_look_names[],
+                                                                           *const ground_look_names[],
+                                                                               *const building_look_names[];
 
 #define TAUNTS KEYED(taunt_pool_names, taunt_lines, LIST_OF(200, char *, TEXT(60), .low = 1), .low = 1)
 

@@ -88,8 +88,10 @@ const field item_fields[] = {
     {"requiredBowTier", WHOLE(0, LEVEL_MAX), ITEM(required_bow_tier)},
     {"healAmount", WHOLE(0, 10000), ITEM(heal), .help = "Makes it food."},
     {"prayerXp", DECIMAL(0, 100000, 100), ITEM(prayer_xp_hundredths), .help = "Makes it bones."},
+    {"look", CHOICE(item_look_names), .help = "A built-in shape, for when there is no model."},
+    {"color", .aliases = "colour", COLOUR, .help = "Of the built-in shape."},
     {"modelPath", ASSET},
-    {"equippedModelPath", ASSET},
+    {"equippedModelPath", ASSET, .help = "The model in a hand; modelPath if absent."},
     {"iconPath", ASSET},
     {0},
 };

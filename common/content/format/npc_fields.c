@@ -115,14 +115,6 @@ static const field dialogue_fields[] = {
     {0},
 };
 
-static const field appearance_fields[] = {
-    {"modelPath", ASSET},
-    {"heldWeaponModel", ASSET},
-    {"iconPath", ASSET},
-    {"scale", DECIMAL(0, 100, 1000)},
-    {0},
-};
-
 const field npc_fields[] = {
     {"id", ID, NPC(id), REQUIRED},
     {"name", NAME, NPC(name), REQUIRED},
@@ -157,6 +149,7 @@ const field agent_fields[] = {
     {"tactics", GROUP(tactics_fields), AGENT(tactics), .partial = true,
      .help = "Changes to the tactics in the rules."},
     {"taunts", TAUNTS, AGENT(taunts), .help = "Scripted lines. A missing pool is the shared one."},
+    {"appearance", GROUP(appearance_fields), .help = "In place of the one in starter."},
     {0},
 };
 

@@ -25,6 +25,8 @@ static const field footprint_fields[] = {
 #define OBJECT_FIELDS                                                                              \
     {"name", NAME, OBJECT(name), REQUIRED},                                                        \
     {"examine", PROSE},                                                                            \
+    {"look", CHOICE(object_look_names), .help = "A built-in shape, for when there is no model."},  \
+    {"color", .aliases = "colour", COLOUR, .help = "Of the built-in shape."},                      \
     {"modelPath", .aliases = "model", ASSET},                                                      \
     {"modelScale", .aliases = "scale", DECIMAL(0, 1000, 1000000)},                                 \
     {"footprint", GROUP(footprint_fields), HERE, BRIEF,                                            \
@@ -78,6 +80,7 @@ static const field terrain_fields[] = {
 
 static const field building_fields[] = {
     {"name", NAME},
+    {"look", CHOICE(building_look_names), .help = "If absent, words in its name choose."},
     {"bounds", BOUNDS, AT(building_source, bounds), REQUIRED, .help = "Its floor. A wall stands around it."},
     {"doors", LIST_OF(64, tile, POSITION), AT(building_source, doors),
      .help = "Tiles on the floor's edge that have no wall."},
@@ -123,6 +126,8 @@ const field area_fields[] = {
     {"name", NAME, AREA(area.name), REQUIRED},
     {"description", PROSE},
     {"biomeType", WORD, .help = "For clients."},
+    {"ground", CHOICE(ground_look_names), .help = "How its ground is drawn. If absent, biomeType chooses."},
+    {"groundColor", .aliases = "groundColour", COLOUR},
     {"bounds", BOUNDS, AREA(area.bounds), REQUIRED},
     {"safeZone", BOOLEAN, AREA(safe)},
     {"pvpEnabled", .aliases = "wilderness", BOOLEAN, AREA(wilderness), .help = "Makes it wilderness."},
@@ -170,5 +175,6 @@ const field starter_fields[] = {
     {"worn", AMOUNTS(SLOT_COUNT), AT(starter_definition, worn)},
     {"carried", AMOUNTS(INVENTORY_SLOTS_MAX), AT(starter_definition, carried)},
     {"banked", AMOUNTS(BANK_SLOTS_MAX), AT(starter_definition, banked)},
+    {"appearance", GROUP(appearance_fields), .help = "Of every player."},
     {0},
 };
