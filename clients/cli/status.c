@@ -27,6 +27,41 @@ static bool are_all_ready(const Pb__ServicesResponse *list)
     return list != NULL;
 }
 
+static void take_stores_word(const json_t *store, Pb__ServiceStatus *status, region *memory)
+{
+    if (strcmp(status->name, "postgres") == 0 &&
+        json_is_true(json_object_get(json_object_get(store, "database"), "up"))) {
+        status->ready = true;
+        status->waiting_for = "";
+    }
+    size_t index;
+    const json_t *world;
+    json_array_foreach(json_object_get(store, "worlds"), index, world)
+    {
+        const char *stall = json_string_value(json_object_get(world, "stall"));
+        if (stall && strcmp(status->name, "tick") == 0 && status->ready &&
+            json_integer_value(json_object_get(world, "world")) == status->world) {
+            status->ready = false;
+            status->waiting_for = region_copy_text(memory, stall);
+        }
+    }
+}
+
+/* Under `up` each service answers for itself, but only store knows of a world whose commits have stalled. */
+static void add_stalls(stack *s, const Pb__ServicesResponse *list, region *memory)
+{
+    for (size_t i = 0; i < list->n_services; i++) {
+        const Pb__ServiceStatus *store = list->services[i];
+        if (strcmp(store->name, "store") != 0 || !(store->ready || strstr(store->waiting_for, "commits")))
+            continue;
+        problem why;
+        json_t *state = roster_inspect(s, store, NULL, NULL, &why);
+        for (size_t each = 0; each < list->n_services; each++)
+            take_stores_word(state, list->services[each], memory);
+        json_decref(state);
+    }
+}
+
 static void print_table(const Pb__ServicesResponse *list)
 {
     table t = {0};
@@ -52,6 +87,8 @@ static int run(const cli_call *call)
     for (;; usleep(POLL_MS * 1000)) {
         stack *s = stack_open(&call->stack, &why);
         list = s ? roster_list(s, &call->stack, call->memory, &why) : NULL;
+        if (list && stack_record(s))
+            add_stalls(s, list, call->memory);
         stack_close(s);
         if (are_all_ready(list) || clock_monotonic_ms() >= deadline_ms)
             break;

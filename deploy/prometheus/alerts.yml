@@ -19,6 +19,15 @@ groups:
         for: 10s
         labels: {severity: page}
         annotations: {summary: Store cannot reach PostgreSQL; worlds pause after 100 ticks}
+      - alert: CommitsStalled
+        expr: tickstone_store_commits_stalled == 1
+        for: 10s
+        labels: {severity: page}
+        annotations: {summary: "PostgreSQL answers, but world {{ $labels.world }} cannot commit"}
+      - alert: DatabaseReplaced
+        expr: delta(tickstone_store_timeline[15m]) > 0
+        labels: {severity: warning}
+        annotations: {summary: "The database was failed over or restored, and may have lost commits"}
       - alert: BatchRejected
         expr: tickstone_batch_rejected == 1
         labels: {severity: page}

@@ -6,15 +6,20 @@
     "rfc3339(published_at))"
 
 static const char STORE_CONTENT[] =
-    "WITH stored AS (INSERT INTO content_versions (version, hash, note, packed) SELECT $1::bigint, $2, $3, $4"
+    "WITH stored AS (INSERT INTO content_versions (version, hash, note, packed)"
+    "  SELECT greatest($1::bigint, $5::bigint, current_timeline() * $6::bigint + 1), $2, $3, $4"
     "  WHERE $1 = 1 + (SELECT coalesce(max(version), 0) FROM content_versions)"
     "  ON CONFLICT DO NOTHING RETURNING version, hash, note, published_at),"
     " audited AS (INSERT INTO audit_events (action, details) SELECT 'CONTENT_PUBLISHED', " VERSION_JSON
     "  FROM stored)"
     " SELECT json_build_object('version', " VERSION_JSON ") FROM stored";
 
-static const char LOAD_CONTENT[] = "SELECT " VERSION_JSON ", packed FROM content_versions"
-                                   " WHERE $1::bigint IN (0, version) ORDER BY version DESC LIMIT 1";
+static const char LOAD_CONTENT[] =
+    "SELECT " VERSION_JSON ", packed FROM content_versions"
+    " WHERE $1::bigint IN (0, version) AND ($2::bigint = 0 OR version < $2) ORDER BY version DESC LIMIT 1";
+
+static const char READ_NEWEST[] =
+    "SELECT coalesce((SELECT " VERSION_JSON " FROM content_versions ORDER BY version DESC LIMIT 1), '{}')";
 
 static const char READ_VERSIONS[] = "SELECT json_build_object('versions', ARRAY(SELECT " VERSION_JSON
                                     " FROM content_versions ORDER BY version DESC LIMIT 1000))";
@@ -34,6 +39,8 @@ static void on_store_content(void *context, const bus_message *message)
     pipeline_text(s, request->version->hash);
     pipeline_text(s, request->version->note);
     pipeline_bytes(s, request->packed.data, request->packed.len);
+    pipeline_integer(s, request->lowest_version);
+    pipeline_integer(s, NUMBERS_PER_TIMELINE);
     pending_request *r = request_new(&st->responder, st, message);
     r->answer_type = &bus__stored_content__descriptor;
     r->error_code = "conflict";
@@ -69,7 +76,16 @@ static void on_load_content(void *context, const bus_message *message)
     pipeline_add(s, "SELECT " LOCK_CONTENT);
     pipeline_add(s, LOAD_CONTENT);
     pipeline_integer(s, request->version);
+    pipeline_integer(s, request->before);
     request_run(request_new(&st->responder, st, message), st->reports, s, on_content_loaded);
+}
+
+static void on_newest_content(void *context, const bus_message *message)
+{
+    store *st = context;
+    pipeline *s = pipeline_new();
+    pipeline_add(s, READ_NEWEST);
+    request_ask(&st->responder, message, st->reports, s, &pb__content_version__descriptor);
 }
 
 static void on_content_versions(void *context, const bus_message *message)
@@ -85,6 +101,7 @@ void content_versions_serve(store *st)
     static const bus_handler HANDLERS[] = {
         {&bus__stored_content__descriptor, on_store_content, false},
         {&bus__load_content__descriptor, on_load_content, false},
+        {&bus__get_newest_content__descriptor, on_newest_content, false},
         {&pb__content_versions_request__descriptor, on_content_versions, false},
     };
     bus_handle(st->responder.bus, HANDLERS, COUNT_OF(HANDLERS), st);

@@ -16,6 +16,21 @@ static Pb__ServiceStatus *status_of(const Bus__PeerInfo *info, region *memory)
     return status;
 }
 
+/* A tick process plays on, and calls itself ready, for as long as it has room for uncommitted ticks. */
+static void add_stall(const store *st, Pb__ServiceStatus *status, region *memory)
+{
+    world_view view;
+    problem stall;
+    for (size_t i = 0;
+         status->ready && strcmp(status->name, "tick") == 0 && coordinator_view(st->coordinator, i, &view);
+         i++) {
+        if (view.record.world == status->world && health_describe_stall(st, &view, &stall)) {
+            status->ready = false;
+            status->waiting_for = region_copy_text(memory, stall.text);
+        }
+    }
+}
+
 static void on_services(void *context, const bus_message *message)
 {
     store *st = context;
@@ -32,6 +47,8 @@ static void on_services(void *context, const bus_message *message)
     for (bus_peer p = bus_next_peer(st->responder.bus, BUS_NO_PEER); p != BUS_NO_PEER;
          p = bus_next_peer(st->responder.bus, p))
         *vector_push(&all) = status_of(bus_peer_info(st->responder.bus, p), &memory);
+    vector_each (each, &all)
+        add_stall(st, *each, &memory);
     Pb__ServicesResponse answer = PB__SERVICES_RESPONSE__INIT;
     answer.services = all.items;
     answer.n_services = all.count;

@@ -64,19 +64,19 @@ static void on_list_worlds(void *context, const bus_message *message)
 
 static const char *waiting_for(void *context)
 {
-    const store *st = context;
-    return st->responder.database_up ? NULL : st->waiting_for.text;
+    return health_waiting_for(context);
 }
 
-static json_t *inspect_world(const world_view *view)
+static json_t *inspect_world(const store *st, const world_view *view)
 {
-    return json_pack("{s:I,s:I,s:I,s:b,s:s,s:I,s:I,s:I,s:I,s:I,s:s?}", "world",
-                     (json_int_t)view->record.world, "epoch", (json_int_t)view->record.epoch, "durableTick",
-                     (json_int_t)view->record.tick, "alive", view->alive, "address", view->record.address,
-                     "leaseMs", (json_int_t)view->record.lease_ms, "silentMs", (json_int_t)view->silent_ms,
-                     "waitingBatches", (json_int_t)view->waiting_batches, "waitingBytes",
-                     (json_int_t)view->waiting_bytes, "waitingLoads", (json_int_t)view->waiting_requests,
-                     "rejection", view->rejection);
+    problem stall;
+    return json_pack(
+        "{s:I,s:I,s:I,s:b,s:s,s:I,s:I,s:I,s:I,s:I,s:s?,s:s?}", "world", (json_int_t)view->record.world,
+        "epoch", (json_int_t)view->record.epoch, "durableTick", (json_int_t)view->record.tick, "alive",
+        view->alive, "address", view->record.address, "leaseMs", (json_int_t)view->record.lease_ms,
+        "silentMs", (json_int_t)view->silent_ms, "waitingBatches", (json_int_t)view->waiting_batches,
+        "waitingBytes", (json_int_t)view->waiting_bytes, "waitingLoads", (json_int_t)view->waiting_requests,
+        "rejection", view->rejection, "stall", health_describe_stall(st, view, &stall) ? stall.text : NULL);
 }
 
 static json_t *inspect(void *context)
@@ -85,10 +85,11 @@ static json_t *inspect(void *context)
     json_t *worlds = json_array();
     world_view view;
     for (size_t i = 0; coordinator_view(st->coordinator, i, &view); i++)
-        json_array_append_new(worlds, inspect_world(&view));
-    return json_pack("{s:{s:b,s:s,s:I},s:o,s:{s:I,s:I,s:I,s:I}}", "database", "up", st->responder.database_up,
-                     "version", st->postgres_version, "schema", (json_int_t)schema_version(), "worlds",
-                     worlds, "waiting", "accounts", (json_int_t)database_waiting(st->logins), "reads",
+        json_array_append_new(worlds, inspect_world(st, &view));
+    return json_pack("{s:{s:b,s:s,s:I,s:I},s:o,s:{s:I,s:I,s:I,s:I}}", "database", "up",
+                     st->responder.database_up, "version", st->postgres_version, "schema",
+                     (json_int_t)schema_version(), "timeline", (json_int_t)st->timeline, "worlds", worlds,
+                     "waiting", "accounts", (json_int_t)database_waiting(st->logins), "reads",
                      (json_int_t)database_waiting(st->reads), "reports",
                      (json_int_t)database_waiting(st->reports), "passwords",
                      (json_int_t)accounts_waiting_passwords(st->accounts));
@@ -100,6 +101,10 @@ static void measure(void *context)
     metrics *registry = service_metrics(st->service);
     metric_set(metrics_gauge(registry, "tickstone_store_database_up", NULL, "Whether PostgreSQL answers"),
                st->responder.database_up);
+    if (st->poll_ended_ms)
+        metric_set(metrics_gauge(registry, "tickstone_store_timeline", NULL,
+                                 "Rises with each failover or restore of the database"),
+                   st->timeline);
     world_view view;
     for (size_t i = 0; coordinator_view(st->coordinator, i, &view); i++) {
         const struct {
@@ -110,6 +115,8 @@ static void measure(void *context)
             {"tickstone_store_world_alive", "Whether the world's lease is running", view.alive},
             {"tickstone_store_batches_waiting", "Batches in the queue", (double)view.waiting_batches},
             {"tickstone_store_batch_rejected", "Whether the next batch is refused", view.rejection != NULL},
+            {"tickstone_store_commits_stalled", "Whether the world's batches have waited 3 s with no commit",
+             view.stall != NULL},
         };
         char label[32];
         (void)snprintf(label, sizeof(label), "world=\"%u\"", view.record.world);
@@ -155,16 +162,20 @@ store *store_new(service *s, const store_options *options)
         {&bus__list_worlds__descriptor, on_list_worlds, false},
     };
     uv_loop_t *loop = service_loop(s);
-    const char *url = options->database_url;
     store *st = memory_new(1, sizeof(*st));
     *st = (store){
         .service = s, .responder = {.bus = service_bus(s), .log = service_log(s)}, .options = options};
-    /* URL, name, connections, queue, timeout. A migration may rewrite a large table. */
-    st->health = database_new(loop, &(database_options){url, "tickstone health", 1, 2, 600000});
-    st->logins = database_new(loop, &(database_options){url, "tickstone accounts", 2, 20000, 15000});
-    st->reads = database_new(loop, &(database_options){url, "tickstone reads", 2, 256, 15000});
-    st->reports = database_new(loop, &(database_options){url, "tickstone reports", 2, 16, 120000});
-    st->storage = postgres_storage_new(loop, url, service_metrics(s));
+    st->server = database_server_new(loop, options->database_url);
+    /* Name, connections, queue, time-out, unguarded. A migration may rewrite a large table, and health.c has
+     * its own measure of silence. */
+    st->health = database_new(st->server, &(database_options){"tickstone health", 1, 2, 600000, true});
+    st->migrations =
+        database_new(st->server, &(database_options){"tickstone migrations", 1, 1, 600000, true});
+    st->logins = database_new(st->server, &(database_options){"tickstone accounts", 2, 20000, 15000, false});
+    st->reads = database_new(st->server, &(database_options){"tickstone reads", 2, 256, 15000, false});
+    st->reports = database_new(st->server, &(database_options){"tickstone reports", 2, 16, 120000, false});
+    st->watchdog = watchdog_new(st->health, st->responder.log, !options->spare_idle_sessions);
+    st->storage = postgres_storage_new(st->server, service_metrics(s));
     st->coordinator = coordinator_new(&(coordinator_ports){.context = st,
                                                            .answer = port_answer,
                                                            .fail = port_fail,
@@ -199,10 +210,13 @@ void store_free(store *st)
     timer_free(st->retention_timer);
     accounts_free(st->accounts);
     database_free(st->health);
+    watchdog_free(st->watchdog);
+    database_free(st->migrations);
     database_free(st->logins);
     database_free(st->reads);
     database_free(st->reports);
     postgres_storage_free(st->storage);
     coordinator_free(st->coordinator);
+    database_server_free(st->server);
     free(st);
 }

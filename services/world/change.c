@@ -7,6 +7,7 @@
 
 enum {
     STORE_TIMEOUT_MS = 20000,
+    VERIFY_TIMEOUT_MS = 300000, /* it may wait behind audits, and asking again would fill their queue */
     REPLICA_WAIT_MS = 10000,
     NOTE_MAX_CHARACTERS = 200,
 };
@@ -26,6 +27,7 @@ typedef struct change {
     const Pb__PublishRequest *request;
     const Pb__ContentVersion *stored; /* what was fetched, with `record` */
     const Bus__ContentRecord *record;
+    bool restores; /* the database has lost the current version, and `record` is made from that */
 
     uv_work_t work;
     bool building, abandoned;
@@ -171,6 +173,7 @@ static void store(change *c, uint32_t version)
     label.note = c->note;
     Bus__StoredContent request = BUS__STORED_CONTENT__INIT;
     request.version = &label;
+    request.lowest_version = w->current ? w->current->version + 1 : 0;
     request.packed = (ProtobufCBinaryData){packed.size, packed.data};
     bus_request(
         w->bus, w->store, &request.base,
@@ -201,7 +204,7 @@ static void finish_catching_up(change *c)
         world_log_report(w, &c->report, LOG_LEVEL_WARNING);
     if (!c->built) {
         fail(c, BUS_UNAVAILABLE, "this release cannot load it");
-    } else if (c->stored && (w->current || strcmp(c->stored->hash, c->built->hash) == 0)) {
+    } else if (c->stored && !c->restores && (w->current || strcmp(c->stored->hash, c->built->hash) == 0)) {
         serve(c, newest);
     } else {
         log_info(service_log(w->service), "storing content version %u: %s", newest + 1, c->note);
@@ -240,6 +243,31 @@ static void start_building(change *c)
     uv_queue_work(service_loop(c->world->service), &c->work, build, on_built);
 }
 
+static bool is_current(const world *w, const Pb__ContentVersion *stored)
+{
+    return stored->version == w->current->version && strcmp(stored->hash, w->current->hash) == 0;
+}
+
+/* Its publisher was told that it is in force, and the worlds may hold its items, so it is stored again. */
+static void restore_current(change *c)
+{
+    world *w = c->world;
+    log_warning(service_log(w->service),
+                "the database has lost content version %u, as after a failover or a restore",
+                w->current->version);
+    buffer packed = {0};
+    edition_pack(w->current, &w->disk, &packed);
+    problem why;
+    c->record = message_unpack(&bus__content_record__descriptor, packed.data, packed.size, &c->memory, &why);
+    buffer_free(&packed);
+    c->restores = true;
+    c->note = region_printf(&c->memory, "Version %u again, which the database had lost", w->current->version);
+    if (c->record)
+        start_building(c);
+    else
+        fail(c, "internal", why.text);
+}
+
 static void on_fetched(void *context, const bus_message *message)
 {
     change *c = context;
@@ -247,10 +275,12 @@ static void on_fetched(void *context, const bus_message *message)
     const Bus__StoredContent *stored = message->body;
     problem why = {"it has no version"};
     if (message->error_code) {
-        if (c->kind == CHANGE_CATCH_UP && strcmp(message->error_code, "not_found") == 0)
-            start_building(c);
-        else
+        if (c->kind != CHANGE_CATCH_UP || strcmp(message->error_code, "not_found") != 0)
             fail(c, message->error_code, message->error_message);
+        else if (w->current)
+            restore_current(c);
+        else
+            start_building(c);
         return;
     }
     if (stored->version) {
@@ -260,19 +290,24 @@ static void on_fetched(void *context, const bus_message *message)
     }
     if (!c->record) {
         fail(c, "internal", region_printf(&c->memory, "the stored content is damaged: %s", why.text));
-    } else if (c->kind == CHANGE_CATCH_UP && w->current && w->current->version == c->stored->version &&
-               strcmp(w->current->hash, c->stored->hash) == 0) {
+    } else if (c->kind == CHANGE_ROLL_BACK) {
+        c->note = region_printf(&c->memory, "Rolled back to version %u", c->stored->version);
+        start_building(c);
+    } else if (w->current && is_current(w, c->stored)) {
         w->unsure = false;
         end(c);
+    } else if (w->current && c->stored->version < w->current->version) {
+        restore_current(c);
     } else {
         start_building(c);
     }
 }
 
-static void fetch(change *c, uint32_t version)
+static void fetch(change *c, uint32_t version, uint32_t before)
 {
     Bus__LoadContent request = BUS__LOAD_CONTENT__INIT;
     request.version = version;
+    request.before = before;
     bus_request(
         c->world->bus, c->world->store, &request.base,
         &(bus_call){&bus__stored_content__descriptor, on_fetched, c, STORE_TIMEOUT_MS, c->origin.trace});
@@ -281,7 +316,28 @@ static void fetch(change *c, uint32_t version)
 void changes_catch_up(world *w)
 {
     if (w->unsure && !w->change && bus_is_ready(w->bus, w->store))
-        fetch(begin(w, CHANGE_CATCH_UP, (bus_origin){0}), 0);
+        fetch(begin(w, CHANGE_CATCH_UP, (bus_origin){0}), 0, 0);
+}
+
+static void on_verified(void *context, const bus_message *message)
+{
+    world *w = context;
+    bool is_overtaken = w->change || w->verifying != w->current->version;
+    w->verifying = 0;
+    if (!message->body || is_overtaken || is_current(w, message->body))
+        return;
+    w->unsure = true;
+    changes_catch_up(w);
+}
+
+void changes_verify(world *w)
+{
+    if (w->unsure || w->change || w->verifying || !bus_is_ready(w->bus, w->store))
+        return;
+    w->verifying = w->current->version;
+    Bus__GetNewestContent request = BUS__GET_NEWEST_CONTENT__INIT;
+    bus_request(w->bus, w->store, &request.base,
+                &(bus_call){&pb__content_version__descriptor, on_verified, w, VERIFY_TIMEOUT_MS, 0});
 }
 
 static bool can_change(world *w, const bus_message *message, uint32_t base_version)
@@ -324,14 +380,13 @@ static void on_roll_back(void *context, const bus_message *message)
     const Pb__RollbackRequest *request = message->body;
     if (!can_change(w, message, request->base_version))
         return;
-    uint32_t version = request->version ? request->version : w->current->version - 1;
-    if (!version) {
+    if (!request->version && w->current->version == 1) {
         bus_fail(w->bus, message->origin, "not_found", "there is no version before the first");
         return;
     }
-    change *c = begin(w, CHANGE_ROLL_BACK, message->origin);
-    c->note = region_printf(&c->memory, "Rolled back to version %u", version);
-    fetch(c, version);
+    /* The numbers have gaps after a failover. */
+    fetch(begin(w, CHANGE_ROLL_BACK, message->origin), request->version,
+          request->version ? 0 : w->current->version);
 }
 
 void changes_handle(world *w)

@@ -25,6 +25,7 @@ static void beat(void *context)
 {
     announce(context);
     changes_catch_up(context);
+    changes_verify(context);
 }
 
 void world_adopt(world *w, edition *next)
@@ -74,7 +75,7 @@ static void take_echo(void *context, const bus_message *message)
 {
     world *w = context;
     const Bus__ContentAnnouncement *in_use = message->body;
-    if (w->current && in_use->version == w->current->version)
+    if (w->current && in_use->version == w->current->version && strcmp(in_use->hash, w->current->hash) == 0)
         changes_stop_awaiting(w, message->origin.peer);
 }
 

@@ -13,7 +13,8 @@ typedef struct {
     edition *current; /* NULL until store has been asked for the newest version */
 
     struct change *change; /* the one under way, or NULL */
-    bool unsure;           /* store may hold a newer version than `current` */
+    bool unsure;           /* store's newest version may not be `current` */
+    uint32_t verifying;    /* the version that was current when store was asked for its newest, or 0 */
     timer *heartbeat;
 
     router *router;
@@ -37,6 +38,8 @@ void world_log_report(world *w, const content_report *report, log_level fault_le
 void changes_handle(world *w);
 /* Does nothing unless the service is unsure of the newest version and free to ask. */
 void changes_catch_up(world *w);
+/* Asks store for its newest version, which a failover or another world service may have changed. */
+void changes_verify(world *w);
 /* The peer uses the current version, or has gone. */
 void changes_stop_awaiting(world *w, bus_peer peer);
 void changes_abandon(world *w);

@@ -2,26 +2,17 @@
 
 import base64
 import contextlib
-import itertools
+from concurrent.futures import ThreadPoolExecutor
 
 import psycopg2
 import pytest
 from google.protobuf import json_format
-from support import message, unique_name, wait_until
-from support.bus import BusPeer, as_dict
+from support import Refused, message, unique_name, wait_until
+from support.bus import as_dict
+from support.store import ALONE, World, connect
 
-ALONE = {
-    "without": ["world", "tick", "duel", "gateway"],
-    "env": {"bus_timeout_ms": 600000, "password_memory_kib": 64, "login_attempts": 3, "house_replay_days": 7},
-}
 MAX_STACK = 2**31 - 1
 AWKWARD = "a\"b\\c,{d} 'é'; NULL"
-_world_numbers = itertools.count(1)
-
-
-def connect(stack):
-    wait_until(lambda: stack.is_ready("store"), "store")
-    return contextlib.closing(BusPeer(stack.data_dir, "store"))
 
 
 @pytest.fixture(scope="module")
@@ -43,30 +34,6 @@ def new_account(stack, store):
         return stack.sql("SELECT id, name FROM accounts WHERE name = %s", [name])[0]
 
     return make
-
-
-class World:
-    def __init__(self, store, number=None, *, incarnation=1, lease_ms=600000):
-        self.store, self.number = store, number or next(_world_numbers)
-        self.opened = store.ask("OpenWorld", world=self.number, incarnation=incarnation, leaseMs=lease_ms)
-        self.epoch, self.tick = self.opened["epoch"], self.opened["tick"]
-
-    def load(self, account):
-        return self.store.ask("LoadCharacter", world=self.number, epoch=self.epoch, account=account)
-
-    def load_refusal(self, account):
-        return self.store.refusal("LoadCharacter", world=self.number, epoch=self.epoch, account=account)
-
-    def offer(self, **changes):
-        return self.store.ask(
-            "Batch", **{"world": self.number, "epoch": self.epoch, "tick": self.tick + 1} | changes
-        )
-
-    def commit(self, **changes):
-        answer = self.offer(**changes)
-        self.tick += 1
-        assert (answer["fault"], answer["durableTick"]) == ("COMMIT_FAULT_UNSPECIFIED", self.tick), answer
-        return answer
 
 
 def stacks(**quantities):
@@ -151,7 +118,99 @@ def test_batches_commit_in_order_once_and_whole(stack, store, new_account):
         "SELECT tick FROM audit_events WHERE action = 'BATCH_REJECTED' AND world = %s", [world.number]
     )
     assert reports == [(1,)]
-    assert world.offer(tick=9, durableTick=8)["fault"] == "COMMIT_FAULT_FENCED"
+
+
+def test_a_database_that_is_behind_a_worlds_durable_tick_begins_a_timeline(new_stack):
+    stack = new_stack(**ALONE)
+    with connect(stack) as store:
+        world = World(store)
+        world.commit()
+        answer = world.offer(tick=9, durableTick=8)
+        assert (answer["fault"], "has lost" in answer["message"]) == ("COMMIT_FAULT_FENCED", True)
+        again = wait_until(lambda: World(store, world.number, incarnation=2), ignoring=Refused)
+        assert (again.epoch, again.tick) == (100001, 1)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        "UPDATE inventories SET quantity = 2 WHERE account_id = %s",
+        "UPDATE banks SET quantity = 2 WHERE account_id = %s",
+        "INSERT INTO claims (account_id, slot, item, quantity) VALUES (%s, 0, 'gem', 1)",
+        "DELETE FROM death_locks WHERE player_id = %s",
+        "DELETE FROM receipts WHERE account_id = %s",
+    ],
+)
+def test_a_load_waits_for_no_row_of_a_character(stack, store, new_account, edit):
+    (account, _), (other, _) = new_account(), new_account()
+    world, elsewhere = World(store), World(store)
+    world.load(account)
+    saved = {"account": account, "inventory": stacks(gem=1), "bank": {"items": stacks(gem=1)}, "receipts": {}}
+    world.commit(characters=[saved], deathLocks=[{"account": account, "lock": {"zoneType": "wilderness"}}])
+    with contextlib.closing(psycopg2.connect(stack.database_url)) as operator:
+        # `character_locked` would tell a world that it does not hold what it does.
+        operator.cursor().execute(edit, [account])
+        assert (world.load_refusal(account), elsewhere.load_refusal(account)) == (None, "in_other_world")
+        operator.rollback()
+        world.commit(releasedAccounts=[account])
+        operator.cursor().execute(edit, [account])
+        assert (world.load_refusal(account), world.load_refusal(other)) == ("character_locked", None)
+        assert store.ask("LocateCharacter", account=account)["world"] == 0
+        world.commit()
+    wait_until(lambda: world.load_refusal(account) is None, "the lock to go")
+
+
+def test_no_lock_that_a_load_or_a_login_meets_is_waited_out(stack, store, new_account):
+    (account, name), (stranded, _) = new_account(), new_account()
+    world, dead = World(store), World(store, lease_ms=1)
+    dead.load(stranded)
+    wait_until(lambda: store.ask("LocateCharacter", account=stranded)["world"] == 0, "the lease to run out")
+    with contextlib.closing(psycopg2.connect(stack.database_url)) as operator:
+        # The session is busy, so store does not end it.
+        def hold(statement):
+            operator.cursor().execute(statement)
+            return pool.submit(operator.cursor().execute, "SELECT pg_sleep(600)")
+
+        for statement, ask, code in [
+            ("LOCK stashes", lambda: world.load_refusal(account), "database_unavailable"),
+            (
+                f"SELECT FROM worlds WHERE id = {dead.number} FOR UPDATE",
+                lambda: world.load_refusal(stranded),
+                "in_other_world",
+            ),
+            (
+                f"SELECT FROM accounts WHERE id = {account} FOR UPDATE",
+                lambda: world.load_refusal(account),
+                "character_locked",
+            ),
+            (
+                f"UPDATE accounts SET muted = true WHERE id = {account}",
+                lambda: store.refusal("BanRequest", name=name),
+                "database_unavailable",
+            ),
+        ]:
+            with ThreadPoolExecutor() as pool:
+                sleep = hold(statement)
+                try:
+                    assert ask() == code
+                    world.commit()
+                finally:
+                    wait_until(lambda sleep=sleep: operator.cancel() or sleep.done(), "the session to wake")
+            operator.rollback()
+    # Rather than by the time-out of the whole transaction. A locked character is not waited for at all.
+    assert (stack.data_dir / "postgres.log").read_text().count("due to lock timeout") == 3
+
+
+def test_of_two_worlds_that_ask_at_once_one_gets_the_character(stack, new_account):
+    with connect(stack) as one, connect(stack) as two, ThreadPoolExecutor() as pool:
+        worlds = [World(one), World(two)]
+        for _ in range(20):
+            account, _ = new_account()
+            # As a newcomer, and then with a row.
+            for _ in range(2):
+                codes = list(pool.map(World.load_refusal, worlds, [account] * 2))
+                assert codes.count(None) == 1
+                worlds[codes.index(None)].commit(releasedAccounts=[account])
 
 
 def test_a_character_is_in_one_world_until_it_is_let_go(store, new_account):
@@ -352,15 +411,12 @@ def test_moderation_reaches_worlds_with_their_next_commit(store, new_account):
     for kind in ("BanRequest", "MuteRequest", "RevokeRequest"):
         store.ask(kind, name=name)
         assert store.refusal(kind, name=unique_name()) == "not_found"
-    answer = world.commit(standingsVersion=seen, releasedAccounts=[account])
-    after = {
-        "account": account,
-        "banned": True,
-        "muted": True,
-        "tokenGeneration": before["tokenGeneration"] + 1,
-    }
-    assert answer["standings"] == [after]
+    answer = world.commit(standingsVersion=seen)
+    (after,) = answer["standings"]
+    assert (after["account"], after["banned"], after["muted"]) == (account, True, True)
+    assert after["tokenGeneration"] > before["tokenGeneration"]
     assert world.commit(standingsVersion=answer["standingsVersion"])["standings"] == []
+    world.commit(releasedAccounts=[account])
     assert world.load_refusal(account) == "banned"
     assert store.refusal("BanRequest", name=name, lift=True, reason="x" * 1025) == "bad_request"
     store.ask("BanRequest", name=name, lift=True, reason="x" * 1024)
@@ -369,6 +425,84 @@ def test_moderation_reaches_worlds_with_their_next_commit(store, new_account):
     rest = store.ask("AuditEventsRequest", player=name, limit=2, cursor=page["next"])
     actions = [event["action"].removeprefix("OPERATOR_") for event in page["events"] + rest["events"]]
     assert (actions, rest["next"]) == (["UNBAN", "REVOKE", "MUTE", "BAN", "ACCOUNT"], "")
+
+
+def test_one_commit_brings_a_ban_however_many_came_before(new_stack):
+    stack = new_stack(**ALONE)
+    with connect(stack) as store:
+        stack.sql(
+            "INSERT INTO accounts (name, banned, standing_version) SELECT 'old' || n, true, nextval('standing_versions') FROM generate_series(1, 50000) n"
+        )
+        store.ask("CreateAccountsRequest", names=["ada"])
+        (house,) = store.ask("ReserveHouseAccounts", names=["Pip"])["accounts"]
+        ((account,),) = stack.sql("SELECT account_named('ada')")
+        world = World(store)
+        world.load(account)
+        store.ask("BanRequest", name="ada")
+        store.ask("MuteRequest", name="Pip")
+        answer = world.commit()
+        assert sorted(each["account"] for each in answer["standings"]) == [account, house]
+        assert answer["standingsVersion"] == "50002"
+
+
+def test_a_character_is_found_by_name_through_an_index(stack):
+    plan = stack.sql("SET enable_seqscan = off; EXPLAIN SELECT * FROM inventories WHERE name = 'ada'")
+    assert "characters_by_name" in str(plan)
+
+
+def test_look_alike_and_reserved_names_are_refused_and_old_ones_kept(stack, store):
+    def refusals(name):
+        return {
+            store.refusal("CreateAccountsRequest", names=[name], reuse=True),
+            store.refusal("RegisterRequest", name=name, password="long enough"),
+        }
+
+    stack.sql("INSERT INTO accounts (name) VALUES ('Old Bill'), ('old_bill'), ('Admin'), ('Dame_Orla')")
+    assert all(store.ask("ReserveHouseAccounts", names=["Lady Vex", "Dame Orla"])["accounts"])
+    alike = [
+        "Lady  Vex",
+        "Lady_Vex",
+        "lady-_ vex",
+        "Iady Vex",
+        "1ady_Vex",
+        "_Lady Vex",
+        "Dame 0r1a",
+        "old-bill",
+    ]
+    for name in [*alike, "Moderator", "m0derat0r", "ADM1N", "admln", "admin_"]:
+        assert refusals(name) == {"name_taken"}, name
+    with pytest.raises(Refused, match='too like "Lady Vex"'):
+        store.ask("RegisterRequest", name="Lady  Vex", password="long enough")
+    # Letters are confused only with reserved names, and a separator is not the same as none.
+    for name in ("0ld Bill", "OldBill", "LadyVexed", "admiral"):
+        assert store.refusal("RegisterRequest", name=name, password="long enough") is None
+    old = ["Old Bill", "old_bill", "admin", "Dame_Orla"]
+    assert len(set(store.ask("CreateAccountsRequest", names=old, reuse=True)["tokens"])) == len(old)
+    for reuse in (False, True):
+        assert (
+            store.refusal("CreateAccountsRequest", names=["new one", "new_one"], reuse=reuse) == "name_taken"
+        )
+    stack.sql("INSERT INTO reserved_names VALUES ('Game Master')")
+    assert refusals("game_master") == {"name_taken"}
+
+
+def test_of_two_look_alikes_that_register_at_once_one_is_made(stack):
+    stem = unique_name()
+    with (
+        connect(stack) as one,
+        connect(stack) as two,
+        ThreadPoolExecutor() as pool,
+        contextlib.closing(psycopg2.connect(stack.database_url)) as gate,
+    ):
+        # Both find the name free, and are held just before they would write.
+        gate.cursor().execute("LOCK accounts IN SHARE MODE")
+        answers = [
+            pool.submit(peer.refusal, "RegisterRequest", name=f"{stem}{gap}x", password="long enough")
+            for peer, gap in ((one, " "), (two, "_"))
+        ]
+        wait_until(lambda: stack.sql("SELECT count(*) FROM pg_locks WHERE NOT granted") == [(2,)], "both")
+        gate.rollback()
+        assert {answer.result() for answer in answers} == {None, "name_taken"}
 
 
 def test_content_versions_follow_one_another(store):

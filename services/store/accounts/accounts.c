@@ -5,6 +5,7 @@
 #include "tickstone/v1/http.pb-c.h"
 
 #include <inttypes.h>
+#include <strings.h>
 
 enum {
     PASSWORD_MIN_BYTES = 8,
@@ -15,10 +16,13 @@ enum {
 
 #define CLAIM_COLUMNS "id, token_generation, a.name"
 
+static const char FIND_NAME_IN_THE_WAY[] =
+    "SELECT $1::text, name_in_the_way($1) WHERE name_in_the_way($1) IS NOT NULL";
+
 /* Testing for the name first keeps a failure from using up an id. */
 static const char REGISTER[] =
     "INSERT INTO accounts AS a (name, password_hash) SELECT $1, $2"
-    " WHERE account_named($1) IS NULL ON CONFLICT DO NOTHING RETURNING " CLAIM_COLUMNS;
+    " WHERE name_in_the_way($1) IS NULL ON CONFLICT DO NOTHING RETURNING " CLAIM_COLUMNS;
 
 /* An attempt counts before it is checked, so that many at once cannot slip under the limit. */
 static const char BEGIN_LOGIN[] =
@@ -33,25 +37,27 @@ static const char BEGIN_LOGIN[] =
 static const char FINISH_LOGIN[] =
     "UPDATE accounts a SET login_attempts = 0 WHERE id = $1 RETURNING " CLAIM_COLUMNS ", banned";
 
-/* A name is in the way if it is a house agent's or, without `reuse`, anyone's or given twice. */
-#define NAME_IN_THE_WAY                                                                   \
-    "SELECT min(n.name) FROM unnest($2::text[]) n (name) LEFT JOIN accounts a ON a.id = " \
-    "account_named(n.name)"                                                               \
-    " GROUP BY lower(n.name COLLATE \"C\") HAVING bool_or(house) OR (NOT $1 AND count(*) + count(a.id) > 1)"
-
-static const char FIND_TAKEN[] = NAME_IN_THE_WAY " LIMIT 1";
-
+/* Makes all or none, and gives a name that cannot be had, with the one in its way. With `reuse`, a player's
+ * name may be given, and any name twice. */
+// clang-format off
 static const char CREATE_ACCOUNTS[] =
-    "WITH made AS (INSERT INTO accounts (name) SELECT name FROM unnest($2::text[]) WITH ORDINALITY n (name, "
-    "place)"
-    "  WHERE account_named(name) IS NULL AND NOT EXISTS (" NAME_IN_THE_WAY ")"
-    "  ORDER BY place ON CONFLICT DO NOTHING RETURNING name)"
-    " INSERT INTO audit_events (action, player) SELECT 'OPERATOR_ACCOUNT', name FROM made";
+    "WITH asked AS MATERIALIZED (SELECT n.name, place, a.id IS NULL AS is_new,"
+    "  CASE WHEN a.id IS NULL THEN name_in_the_way(n.name) WHEN house OR NOT $1 THEN a.name END AS other"
+    "  FROM unnest($2::text[]) WITH ORDINALITY n (name, place) LEFT JOIN accounts a ON a.id = account_named(n.name)),"
+    " taken AS (SELECT name, other FROM asked WHERE other IS NOT NULL"
+    "  UNION ALL SELECT max(name), min(name) FROM asked WHERE is_new GROUP BY name_key(name)"
+    "  HAVING count(DISTINCT lower(name COLLATE \"C\")) > 1 OR (NOT $1 AND count(*) > 1)),"
+    " made AS (INSERT INTO accounts (name) SELECT name FROM asked WHERE is_new AND NOT EXISTS (TABLE taken)"
+    "  ORDER BY place ON CONFLICT DO NOTHING RETURNING name),"
+    " audited AS (INSERT INTO audit_events (action, player) SELECT 'OPERATOR_ACCOUNT', name FROM made)"
+    " SELECT * FROM taken LIMIT 1";
+// clang-format on
 
 static const char READ_CLAIMS[] =
     "SELECT " CLAIM_COLUMNS " FROM unnest($1::text[]) WITH ORDINALITY n (name, place)"
     " JOIN accounts a ON a.id = account_named(n.name) AND NOT house ORDER BY place";
 
+/* Only the very name is in a house agent's way, or a player could keep one out by registering its like. */
 static const char RESERVE_HOUSE[] =
     "INSERT INTO accounts (name, house) SELECT name, true FROM unnest($1::text[]) n (name)"
     " WHERE account_named(name) IS NULL ON CONFLICT DO NOTHING";
@@ -82,9 +88,26 @@ static void answer_token(pending_request *r, const PGresult *rows)
     bus_reply(r->responder->bus, r->origin, &answer.base);
 }
 
-static void fail_taken(pending_request *r, const char *name)
+/* Takes a name and the one in its way, if there is such a row. Answers if it returns false. */
+static bool check_free(pending_request *r, const PGresult *taken)
 {
-    bus_fail(r->responder->bus, r->origin, "name_taken", "the name \"%s\" is taken", name);
+    if (PQntuples(taken) == 0)
+        return true;
+    const char *name = cell_text(taken, 0, 0), *other = cell_text(taken, 0, 1);
+    if (strcasecmp(name, other) == 0)
+        bus_fail(r->responder->bus, r->origin, "name_taken", "the name \"%s\" is taken", name);
+    else
+        bus_fail(r->responder->bus, r->origin, "name_taken",
+                 "the name \"%s\" is too like \"%s\", which is taken", name, other);
+    return false;
+}
+
+/* No index can keep out look-alikes while old accounts keep theirs, so accounts are made by one at a time. */
+static pipeline *begin_making_accounts(void)
+{
+    pipeline *s = pipeline_new();
+    pipeline_add(s, "SELECT " LOCK_NAMES);
+    return s;
 }
 
 static void fail_credentials(accounts *a, bus_origin origin)
@@ -132,11 +155,12 @@ static bool check_hash(pending_request *r, hash_outcome outcome)
 
 static void on_registered(pending_request *r, const pipeline *s)
 {
-    const Pb__RegisterRequest *request = r->request;
-    if (PQntuples(pipeline_last_result(s)) == 0)
-        fail_taken(r, request->name);
-    else
+    if (!check_free(r, pipeline_result(s, 1)))
+        return;
+    if (PQntuples(pipeline_last_result(s)) > 0)
         answer_token(r, pipeline_last_result(s));
+    else
+        bus_fail(r->responder->bus, r->origin, "name_taken", "the name has just been taken");
 }
 
 static void on_password_hashed(void *context, hash_outcome outcome, const char *hash)
@@ -146,7 +170,9 @@ static void on_password_hashed(void *context, hash_outcome outcome, const char *
     const Pb__RegisterRequest *request = r->request;
     if (!check_hash(r, outcome))
         return;
-    pipeline *s = pipeline_new();
+    pipeline *s = begin_making_accounts();
+    pipeline_add(s, FIND_NAME_IN_THE_WAY);
+    pipeline_text(s, request->name);
     pipeline_add(s, REGISTER);
     pipeline_text(s, request->name);
     pipeline_text(s, hash);
@@ -157,9 +183,7 @@ static void on_name_looked_up(pending_request *r, const pipeline *s)
 {
     accounts *a = r->owner;
     const Pb__RegisterRequest *request = r->request;
-    if (cell_integer(pipeline_last_result(s), 0, 0) != 0) {
-        fail_taken(r, request->name);
-    } else if (check_hasher(r->owner, r->origin)) {
+    if (check_free(r, pipeline_last_result(s)) && check_hasher(r->owner, r->origin)) {
         r->goes_on = true;
         hasher_run(a->hasher, request->password, NULL, on_password_hashed, r);
     }
@@ -178,7 +202,7 @@ static void on_register(void *context, const bus_message *message)
         return;
     }
     pipeline *s = pipeline_new();
-    pipeline_add(s, "SELECT account_named($1)");
+    pipeline_add(s, FIND_NAME_IN_THE_WAY);
     pipeline_text(s, request->name);
     request_run(request_new(a->options.responder, a, message), a->options.database, s, on_name_looked_up);
 }
@@ -201,6 +225,7 @@ static void on_password_checked(void *context, hash_outcome outcome, UNUSED cons
     if (!check_hash(r, outcome))
         return;
     pipeline *s = pipeline_new();
+    s->lock_timeout_ms = ACCOUNT_LOCK_TIMEOUT_MS;
     pipeline_add(s, FINISH_LOGIN);
     pipeline_integer(s, *(const int64_t *)r->data);
     request_run(r, a->options.database, s, on_logged_in);
@@ -236,6 +261,7 @@ static void on_login(void *context, const bus_message *message)
     if (!check_hasher(a, message->origin))
         return;
     pipeline *s = pipeline_new();
+    s->lock_timeout_ms = ACCOUNT_LOCK_TIMEOUT_MS;
     pipeline_add(s, BEGIN_LOGIN);
     pipeline_text(s, request->name);
     pipeline_integer(s, a->options.settings.login_window_s);
@@ -252,12 +278,9 @@ static void add_names(pipeline *s, const char *const *names, size_t count)
 
 static void on_accounts_created(pending_request *r, const pipeline *s)
 {
-    const PGresult *taken = pipeline_result(s, 1);
     const PGresult *rows = pipeline_last_result(s);
-    if (PQntuples(taken) > 0) {
-        fail_taken(r, cell_text(taken, 0, 0));
+    if (!check_free(r, pipeline_result(s, 1)))
         return;
-    }
     Pb__CreateAccountsResponse answer = PB__CREATE_ACCOUNTS_RESPONSE__INIT;
     answer.tokens = region_new(&r->memory, (size_t)PQntuples(rows), sizeof(char *));
     for (int row = 0; row < PQntuples(rows); row++)
@@ -267,19 +290,14 @@ static void on_accounts_created(pending_request *r, const pipeline *s)
 
 static void on_create_accounts(void *context, const bus_message *message)
 {
-    static const char *const STATEMENTS[] = {FIND_TAKEN, CREATE_ACCOUNTS};
     accounts *a = context;
     const Pb__CreateAccountsRequest *request = message->body;
     if (!check_names(a, message->origin, request->names, request->n_names))
         return;
-    pipeline *s = pipeline_new();
-    /* Nobody may register one of the names between the check and the making. */
-    pipeline_add(s, "DO 'BEGIN LOCK accounts IN SHARE ROW EXCLUSIVE MODE; END'");
-    for (size_t i = 0; i < COUNT_OF(STATEMENTS); i++) {
-        pipeline_add(s, STATEMENTS[i]);
-        pipeline_integer(s, request->reuse);
-        add_names(s, request->names, request->n_names);
-    }
+    pipeline *s = begin_making_accounts();
+    pipeline_add(s, CREATE_ACCOUNTS);
+    pipeline_integer(s, request->reuse);
+    add_names(s, request->names, request->n_names);
     pipeline_add(s, READ_CLAIMS);
     add_names(s, request->names, request->n_names);
     request_run(request_new(a->options.responder, a, message), a->options.database, s, on_accounts_created);
@@ -291,7 +309,7 @@ static void on_reserve_house(void *context, const bus_message *message)
     const Bus__ReserveHouseAccounts *request = message->body;
     if (!check_names(a, message->origin, request->names, request->n_names))
         return;
-    pipeline *s = pipeline_new();
+    pipeline *s = begin_making_accounts();
     pipeline_add(s, RESERVE_HOUSE);
     add_names(s, request->names, request->n_names);
     pipeline_add(s, READ_HOUSE);

@@ -12,7 +12,9 @@ enum {
 
 static const char BAN[] = MODERATE("banned = $2 = 'OPERATOR_BAN'");
 static const char MUTE[] = MODERATE("muted = $2 = 'OPERATOR_MUTE'");
-static const char REVOKE[] = MODERATE("token_generation = token_generation + 1");
+/* By the clock, so that a generation which a failover has lost is not given out again. */
+static const char REVOKE[] =
+    MODERATE("token_generation = greatest(token_generation + 1, floor(extract(epoch FROM now())))");
 
 static void moderate(accounts *a, const bus_message *message, const char *sql, const char *action,
                      const char *name, const char *reason)
@@ -22,6 +24,7 @@ static void moderate(accounts *a, const bus_message *message, const char *sql, c
         return;
     }
     pipeline *s = pipeline_new();
+    s->lock_timeout_ms = ACCOUNT_LOCK_TIMEOUT_MS;
     pipeline_add(s, sql);
     pipeline_text(s, name);
     pipeline_text(s, action);

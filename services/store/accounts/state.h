@@ -4,6 +4,11 @@
 #include "services/store/accounts/accounts.h"
 #include "services/store/accounts/hasher.h"
 
+enum {
+    /* A row that an operator has locked must not keep the connections from everyone else. */
+    ACCOUNT_LOCK_TIMEOUT_MS = 500
+};
+
 struct accounts {
     accounts_options options;
     bus *bus;

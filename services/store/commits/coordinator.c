@@ -6,6 +6,10 @@
 #include <assert.h>
 #include <utlist.h>
 
+enum {
+    ACTIVE_MS = 5000 /* over twice the time after which a tick process sends a batch again */
+};
+
 static const struct {
     void (*plan)(coordinator *c, world_queue *q, job *j);
     void (*finish)(coordinator *c, world_queue *q, job *j, storage_outcome outcome);
@@ -82,13 +86,22 @@ static void queue_observe(world_queue *q, const world_record *record)
 {
     if (same_moment(&q->seen, record))
         return;
+    if (record->epoch != q->seen.epoch)
+        q->offered_tick = 0;
     char *address = memory_copy_text(record->address);
     free((char *)q->seen.address);
     q->seen = *record;
     q->seen.address = address;
-    q->silent_ms = 0;
+    q->silent_ms = q->stalled_ms = 0;
+    q->failure.text[0] = '\0';
     if (record->epoch != q->rejected_epoch || record->tick >= q->rejected_tick)
         q->rejection.text[0] = '\0';
+}
+
+static void queue_follow(world_queue *q, const world_record *committed)
+{
+    q->revision = GREATER(q->revision, committed->revision);
+    q->is_followed = true;
 }
 
 bool world_queue_lease_ran_out(const coordinator *c, const world_record *record)
@@ -107,7 +120,9 @@ void coordinator_worlds_polled(coordinator *c, const world_record *records, size
         world_queue *q = queue_for(c, records[i].world);
         if (!q)
             continue;
-        q->silent_ms = returned ? 0 : q->silent_ms + LESSER(elapsed_ms, (uint64_t)COORDINATOR_POLL_MS * 2);
+        uint64_t counted_ms = LESSER(elapsed_ms, (uint64_t)COORDINATOR_POLL_MS * 2);
+        q->silent_ms = returned ? 0 : q->silent_ms + counted_ms;
+        q->stalled_ms = returned || q->offered_tick <= q->seen.tick ? 0 : q->stalled_ms + counted_ms;
         queue_observe(q, &records[i]);
     }
 }
@@ -134,7 +149,11 @@ bool coordinator_view(const coordinator *c, size_t index, world_view *out)
                         .waiting_batches = q->waiting_batches,
                         .waiting_bytes = q->waiting_bytes,
                         .waiting_requests = q->waiting_requests,
-                        .rejection = q->rejection.text[0] ? q->rejection.text : NULL};
+                        .rejection = q->rejection.text[0] ? q->rejection.text : NULL,
+                        .active =
+                            q->seen.state == WORLD_OPEN && q->offered_tick > 0 && q->silent_ms < ACTIVE_MS};
+    if (out->active && q->stalled_ms >= COORDINATOR_STALL_MS)
+        out->stall = q->failure.text[0] ? q->failure.text : "PostgreSQL has not finished the last";
     return true;
 }
 
@@ -182,7 +201,6 @@ void world_queue_prepend(world_queue *q, job *j)
 
 void world_queue_remove(world_queue *q, job *j)
 {
-
     DL_DELETE2(q->jobs, j, previous, next);
     q->waiting_batches -= j->kind == JOB_BATCH;
     q->waiting_bytes -= j->batch_bytes;
@@ -222,10 +240,19 @@ void coordinator_examined(coordinator *c, transaction *t, storage_outcome outcom
         return;
     }
     world_queue *q = queue_of(c, t);
-    queue_observe(world_queue_find(c, t->world), &t->found);
+    world_queue *locked = world_queue_find(c, t->world);
+    job *j = q->jobs;
+    queue_observe(locked, &t->found);
     t->next = t->found;
-    if (KINDS[q->jobs->kind].plan)
-        KINDS[q->jobs->kind].plan(c, q, q->jobs);
+    if (!loss_plan(locked, j)) {
+        queue_follow(locked, &t->found);
+        if (KINDS[j->kind].plan)
+            KINDS[j->kind].plan(c, q, j);
+    }
+    if (t->write_record) {
+        t->next.revision = GREATER(t->found.revision, locked->revision) + 1;
+        t->next.timeline = t->timeline;
+    }
     c->ports.storage.apply(c->ports.storage.context, t);
 }
 
@@ -235,8 +262,13 @@ void coordinator_applied(coordinator *c, transaction *t, storage_outcome outcome
     job *j = q->jobs;
     q->busy = false;
     world_queue_remove(q, j);
-    if (outcome == STORAGE_DONE && t->write_record)
-        queue_observe(world_queue_find(c, t->world), &t->next);
+    if (outcome == STORAGE_DONE && t->write_record) {
+        world_queue *locked = world_queue_find(c, t->world);
+        queue_observe(locked, &t->next);
+        queue_follow(locked, &t->next);
+    }
+    if (outcome == STORAGE_DONE && j->loss)
+        log_error(c->ports.log, "world %u is fenced: %s", t->world, j->loss);
     if (KINDS[j->kind].finish)
         KINDS[j->kind].finish(c, q, j, outcome);
     job_free(j);
@@ -287,7 +319,7 @@ void coordinator_load_character(coordinator *c, bus_origin origin, const Bus__Lo
         j->epoch = request->epoch;
         queue_append(q, j);
     }
-    *vector_push(&j->loads) = (load){.origin = origin, .account = request->account, .may_fence = true};
+    *vector_push(&j->loads) = (load){.origin = origin, .account = request->account, .may_retry = true};
     q->waiting_requests++;
     queue_advance(c, q);
 }
@@ -318,8 +350,10 @@ void coordinator_commit(coordinator *c, bus_origin origin, const void *packed_ba
     j->batch_bytes = size;
     j->work.asker = j->work.world = batch->world;
     j->work.batch = batch;
-    if (batch->epoch == q->seen.epoch)
+    if (batch->epoch == q->seen.epoch) {
         q->silent_ms = 0;
+        q->offered_tick = GREATER(q->offered_tick, batch->tick);
+    }
 
     job *copy = waiting_copy(q, batch);
     if (copy) {

@@ -25,8 +25,8 @@ static void end_epoch(transaction *t, world_state state)
 static void audit_fencing(transaction *t, const char *cause)
 {
     t->audit_action = "WORLD_FENCED";
-    t->audit_message = region_printf(&t->memory, "epoch %u ended at tick %u: its lease ran out and %s",
-                                     t->found.epoch, t->found.tick, cause);
+    t->audit_message =
+        region_printf(&t->memory, "epoch %u ended at tick %u: %s", t->found.epoch, t->found.tick, cause);
     t->audit_success = true;
 }
 
@@ -43,6 +43,42 @@ static Bus__IdRange duel_ids(const transaction *t)
     return range;
 }
 
+/* A world is told of a load or a commit only once it is committed, but a standby that is promoted may lack
+ * it. */
+static const char *find_loss(const world_queue *locked, const transaction *t, bool *is_certain)
+{
+    const world_record *found = &t->found;
+    const Bus__Batch *b = t->batch;
+    *is_certain = true;
+    if (found->revision < locked->revision ||
+        (b && is_current(found, b->epoch) && b->durable_tick > found->tick))
+        return "the database has lost transactions that it had committed, as after a failover or a restore";
+    *is_certain = false;
+    /* A lost load leaves no trace in a batch, so without a memory from before there is no telling. */
+    if (!locked->is_followed && found->state == WORLD_OPEN && found->timeline != t->timeline)
+        return "the database was failed over or restored while store was down, and may have lost "
+               "transactions";
+    return NULL;
+}
+
+bool loss_plan(const world_queue *locked, job *j)
+{
+    transaction *t = &j->work;
+    bool is_certain;
+    const char *loss = find_loss(locked, t, &is_certain);
+    if (!loss)
+        return false;
+    t->end_timeline = is_certain && t->found.timeline == t->timeline;
+    end_epoch(t, WORLD_FENCED);
+    audit_fencing(t, loss);
+    j->loss = t->audit_message;
+    j->fault = FAULT_FENCED;
+    /* An opening is asked for again, and then finds the world free. */
+    j->error_code = j->kind == JOB_OPEN ? "lease_held" : "stale_epoch";
+    problem_set(&t->why, "%s", j->loss);
+    return true;
+}
+
 void opening_plan(coordinator *c, UNUSED world_queue *q, job *j)
 {
     transaction *t = &j->work;
@@ -52,13 +88,13 @@ void opening_plan(coordinator *c, UNUSED world_queue *q, job *j)
         j->error_code = "lease_held";
         return;
     }
-    t->read_world = t->take_duel_ids = true;
+    t->read_world = t->take_duel_ids = t->write_record = true;
     if (repeated)
         return;
     if (open)
-        audit_fencing(t, "another process took the world");
+        audit_fencing(t, "its lease ran out and another process took the world");
     end_epoch(t, WORLD_OPEN);
-    t->next.epoch++;
+    t->next.epoch = GREATER(t->found.epoch, t->timeline * NUMBERS_PER_TIMELINE) + 1;
     t->next.incarnation = j->open->incarnation;
     t->next.lease_ms = j->open->lease_ms;
     t->next.address = j->open->address;
@@ -71,12 +107,16 @@ void opening_finish(coordinator *c, world_queue *q, job *j, storage_outcome outc
         fail_unavailable(c, j->origin, t);
         return;
     }
+    if (j->loss) {
+        coordinator_fail(c, j->origin, j->error_code, "%s", j->loss);
+        return;
+    }
     if (j->error_code) {
         coordinator_fail(c, j->origin, j->error_code, "another process holds world %u, under epoch %u",
                          t->world, t->found.epoch);
         return;
     }
-    if (t->write_record)
+    if (t->settle)
         log_info(c->ports.log, "world %u opens epoch %u after tick %u%s", t->world, t->next.epoch,
                  t->next.tick, t->audit_action ? "; the last epoch's lease ran out" : "");
     q->silent_ms = 0;
@@ -94,12 +134,12 @@ void fence_plan(coordinator *c, UNUSED world_queue *q, job *j)
     if (!is_current(&t->found, j->epoch) || !world_queue_lease_ran_out(c, &t->found))
         return;
     end_epoch(t, WORLD_FENCED);
-    audit_fencing(t, "another world asked for one of its characters");
+    audit_fencing(t, "its lease ran out and another world asked for one of its characters");
 }
 
 void fence_finish(coordinator *c, UNUSED world_queue *q, job *j, storage_outcome outcome)
 {
-    if (outcome == STORAGE_DONE && j->work.settle)
+    if (outcome == STORAGE_DONE && j->work.settle && !j->loss)
         log_warning(c->ports.log, "world %u is fenced: %s", j->work.world, j->work.audit_message);
 }
 
@@ -108,11 +148,14 @@ void loads_plan(UNUSED coordinator *c, UNUSED world_queue *q, job *j)
     transaction *t = &j->work;
     if (!is_current(&t->found, j->epoch)) {
         j->error_code = "stale_epoch";
+        problem_set(&t->why, "epoch %u of world %u is over", j->epoch, t->world);
         return;
     }
     /* One that is already ours is given even when banned: only its world can let it go. */
-    for (ownership *h = t->ownerships; h < t->ownerships + t->ownership_count; h++)
-        h->take = h->exists && (is_held_here(t, h) || (h->epoch == 0 && !h->banned));
+    for (ownership *h = t->ownerships; h < t->ownerships + t->ownership_count; h++) {
+        h->take = h->exists && (is_held_here(t, h) || (h->epoch == 0 && !h->banned && !h->locked));
+        t->write_record |= h->take;
+    }
 }
 
 /* Puts a fence for the holder at the head of the queue, unless one is there. */
@@ -138,8 +181,7 @@ void loads_finish(coordinator *c, world_queue *q, job *j, storage_outcome outcom
         if (outcome != STORAGE_DONE) {
             fail_unavailable(c, asked->origin, t);
         } else if (j->error_code) {
-            coordinator_fail(c, asked->origin, j->error_code, "epoch %u of world %u is over", j->epoch,
-                             t->world);
+            coordinator_fail(c, asked->origin, j->error_code, "%s", t->why.text);
         } else if (h->take && !h->loaded) {
             log_error(c->ports.log, "account %u has a row that cannot be read: %s", h->account, t->why.text);
             fail_unavailable(c, asked->origin, t);
@@ -149,7 +191,8 @@ void loads_finish(coordinator *c, world_queue *q, job *j, storage_outcome outcom
             coordinator_fail(c, asked->origin, "bad_token", "the token's account does not exist");
         } else if (h->banned) {
             coordinator_fail(c, asked->origin, "banned", "this account is banned");
-        } else if (asked->may_fence && holder && !coordinator_world_is_alive(c, h->world)) {
+        } else if (asked->may_retry && (h->locked || (holder && !coordinator_world_is_alive(c, h->world)))) {
+            /* A lock is often only that of another world which is taking it at this moment. */
             if (!again) {
                 again = job_new(JOB_LOAD, t->asker);
                 again->epoch = j->epoch;
@@ -157,7 +200,12 @@ void loads_finish(coordinator *c, world_queue *q, job *j, storage_outcome outcom
             }
             *vector_push(&again->loads) = (load){.origin = asked->origin, .account = asked->account};
             q->waiting_requests++;
-            prepend_fence(q, h);
+            if (!h->locked)
+                prepend_fence(q, h);
+        } else if (h->locked) {
+            coordinator_fail(
+                c, asked->origin, "character_locked",
+                "the character is being changed in the database, perhaps by an operator; try again shortly");
         } else {
             coordinator_fail(c, asked->origin, "in_other_world", "the character is in world %u", h->world);
         }
@@ -192,11 +240,7 @@ static Bus__CommitFault batch_fault(transaction *t)
         problem_set(&t->why, "epoch %u of world %u is over", b->epoch, b->world);
         return FAULT_FENCED;
     }
-    if (b->durable_tick > found->tick) {
-        problem_set(&t->why, "the database has gone back from tick %u to tick %u", b->durable_tick,
-                    found->tick);
-        return FAULT_FENCED;
-    }
+
     if (b->tick != found->tick + 1) {
         problem_set(&t->why, "batch %u is missing", found->tick + 1);
         return FAULT_RETRY;
@@ -268,6 +312,8 @@ void batch_finish(coordinator *c, world_queue *q, job *j, storage_outcome outcom
     Bus__CommitFault fault = j->fault;
     if (outcome != STORAGE_DONE)
         fault = outcome == STORAGE_REJECTED ? FAULT_REJECTED : FAULT_RETRY;
+    if (fault == FAULT_RETRY || fault == FAULT_REJECTED)
+        q->failure = t->why;
     if (fault == FAULT_REJECTED)
         report_rejection(c, q, j);
     batch_answer(c, q, j, fault, fault == FAULT_NONE ? "" : t->why.text);

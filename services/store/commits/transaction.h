@@ -8,13 +8,15 @@
 #include "tickstone/bus/v1/store.pb-c.h"
 
 enum {
-    DUEL_IDS_PER_BLOCK = 256
-}; /* the step of the sequence duel_ids */
+    DUEL_IDS_PER_BLOCK = 256, /* the step of the sequence duel_ids */
+    /* The epochs and content versions of timeline N start above N times this, clear of any that were lost. */
+    NUMBERS_PER_TIMELINE = 100000
+};
 
 typedef enum {
     WORLD_CLOSED, /* never opened, or stopped cleanly */
     WORLD_OPEN,
-    WORLD_FENCED /* its lease ran out and its characters were taken from it */
+    WORLD_FENCED /* its epoch was ended for it, and its characters taken from it */
 } world_state;
 
 typedef struct {
@@ -25,12 +27,15 @@ typedef struct {
     uint64_t incarnation;
     uint32_t lease_ms;
     const char *address;
+    uint64_t revision; /* how many transactions have changed the world */
+    uint32_t timeline; /* the database's, at the last of those */
 } world_record;
 
 typedef struct {
     uint32_t account;
     bool exists;
     bool banned;
+    bool locked; /* no world holds it, but another transaction is changing it */
     uint32_t world;
     uint32_t epoch;                     /* 0 while no world holds it */
     bool take;                          /* part of the plan: the transaction's world and epoch take it */
@@ -47,15 +52,17 @@ typedef struct {
     /* What it is about. */
     uint32_t asker; /* the world that it is for; a world asks for one transaction at a time */
     uint32_t world; /* the world that it locks, until it ends */
-    bool may_take;  /* it also locks out every other transaction that may take characters */
+    bool may_take;  /* it also locks the characters in `ownerships` that no world holds */
     ownership *ownerships;
     size_t ownership_count;
     const Bus__Batch *batch;
 
     /* The facts, with those in `ownerships`. A world that was never opened has epoch 0. */
     world_record found;
+    uint32_t timeline; /* the database's, which rises whenever it may have lost commits */
 
     /* The plan, in the order in which it is carried out. With none of it set, nothing changes. */
+    bool end_timeline; /* it has lost commits unawares, so a new one must begin after this transaction */
     bool write_batch;  /* and read the standings that have changed */
     bool settle;       /* free the world's characters, and turn its escrow into its owners' claims */
     bool write_record; /* `next` replaces `found` */

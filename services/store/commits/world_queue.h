@@ -15,7 +15,7 @@ typedef enum {
 typedef struct {
     bus_origin origin;
     uint32_t account;
-    bool may_fence; /* once only, so that a load cannot go round for ever */
+    bool may_retry; /* once only, so that a load cannot go round for ever */
 } load;
 
 typedef struct job {
@@ -28,6 +28,7 @@ typedef struct job {
     size_t batch_bytes;
     VECTOR(load) loads;
     /* The decision, told once the transaction has ended. */
+    const char *loss; /* what the database has lost of the world; if set, the job only ends its epoch */
     const char *error_code;
     Bus__CommitFault fault;
 } job;
@@ -35,7 +36,14 @@ typedef struct job {
 typedef struct {
     world_record seen; /* owns its address */
     uint64_t silent_ms;
-    job *jobs; /* a utlist; the first is with storage while `busy` */
+    /* The highest revision known to have been committed, once `is_followed`. Polls do not count, since they
+     * may be overtaken. */
+    uint64_t revision;
+    bool is_followed;
+    uint32_t offered_tick; /* the highest of seen's epoch */
+    uint64_t stalled_ms;   /* for which that has been above seen's tick, with no commit */
+    problem failure;       /* why the last batch was not committed; empty if it was */
+    job *jobs;             /* a utlist; the first is with storage while `busy` */
     bool busy;
     size_t waiting_batches, waiting_bytes, waiting_requests;
     uint32_t rejected_epoch, rejected_tick;
@@ -57,6 +65,10 @@ job *job_new(job_kind kind, uint32_t world);
 void job_free(job *j);
 void world_queue_prepend(world_queue *q, job *j);
 void world_queue_remove(world_queue *q, job *j);
+
+/* Comes before the job's own plan. True if it has taken that plan's place, since the database has lost, or
+ * may have lost, what the world was told. */
+bool loss_plan(const world_queue *locked, job *j);
 
 /* For each kind of job: `plan` turns facts into a plan; `finish` answers, after the job has left the queue.
  */

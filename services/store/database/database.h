@@ -1,12 +1,14 @@
-/* PostgreSQL on the loop: a few connections behind one bounded queue. A pipeline's statements are prepared on
- * first use, take parameters only, and go out in one round trip. Connections are made when there is work, so
- * a lost one is replaced by the next pipeline. */
+/* PostgreSQL on the loop: pools of a few connections, each behind one bounded queue. A pipeline's statements
+ * take parameters only, and go out in one round trip. Connections are made when there is work, so a lost one
+ * is replaced by the next pipeline. Nothing is kept in a session between transactions, so a pooler may stand
+ * in between. */
 #pragma once
 
 #include "base/buffer.h"
 #include "base/problem.h"
 #include "base/region.h"
 #include "base/vector.h"
+#include "service/log.h"
 
 #include <libpq-fe.h>
 #include <protobuf-c/protobuf-c.h>
@@ -18,7 +20,7 @@ enum {
 
 /* The first keys of every advisory lock, and the second of each. The schema has the fourth, for standings. */
 #define LOCK_MIGRATIONS "pg_advisory_xact_lock(7380, 1)"
-#define LOCK_TAKING "pg_advisory_xact_lock(7380, 2)"
+#define LOCK_NAMES "pg_advisory_xact_lock(7380, 2)"
 #define LOCK_RATINGS "pg_advisory_xact_lock(7380, 3)"
 #define LOCK_CONTENT "pg_advisory_xact_lock(7380, 5)"
 
@@ -41,13 +43,15 @@ typedef struct pipeline pipeline;
 /* Called once, never from inside database_run(). The pipeline and its results are freed when it returns. */
 typedef void pipeline_function(void *context, const pipeline *s);
 
-/* One transaction, unless it has its own BEGIN. */
+/* One transaction, or one part of it. */
 struct pipeline {
     VECTOR(statement) statements;
     region memory;
-    /* It carries on the transaction that the pipeline before it left open. Run it from that one's callback,
-     * on a database of one connection. */
-    bool continues;
+    /* One that stays open is followed, from its callback and on a pool of one connection, by one that
+     * continues. */
+    bool stays_open, continues;
+    uint32_t lock_timeout_ms; /* the longest wait for any one lock; 0 for the pool's time-out */
+    uint32_t timeline;        /* that it ran on, unless it continues or its pool is unguarded */
     database_outcome outcome;
     problem why;
     pipeline_function *done;
@@ -56,7 +60,7 @@ struct pipeline {
 };
 
 pipeline *pipeline_new(void);
-/* Adds a statement and gives its index. `sql` is known by its address, so it must be a constant. */
+/* Adds a statement and gives its index. `sql` is not copied. */
 size_t pipeline_add(pipeline *s, const char *sql);
 /* Each gives the last statement its next parameter, which is copied. NULL text is NULL. */
 void pipeline_text(pipeline *s, const char *text);
@@ -68,23 +72,57 @@ const PGresult *pipeline_result(const pipeline *s, size_t index);
 const PGresult *pipeline_last_result(const pipeline *s);
 void pipeline_free(pipeline *s);
 
+/* The writable server that a URL leads to, which a failover changes. */
+typedef struct database_server database_server;
+
+/* `url` must outlive it. */
+database_server *database_server_new(uv_loop_t *loop, const char *url);
+/* After its pools. */
+void database_server_free(database_server *server);
+/* Closes the connections that are not in use, which may have fared as one that has just failed. */
+void database_server_close_idle(database_server *server);
+
+/* A pool. */
 typedef struct database database;
 
 typedef struct {
-    const char *url;  /* must outlive the database, as must `name` */
-    const char *name; /* shown in pg_stat_activity */
+    const char *name; /* shown in pg_stat_activity; it starts with "tickstone ", and must outlive the pool */
     uint32_t connections;
     uint32_t queue_limit;
     uint32_t timeout_ms; /* a pipeline that takes longer fails, and its connection is dropped */
+    bool unguarded; /* its pipelines need neither the schema nor a writable server on the current timeline */
 } database_options;
 
-database *database_new(uv_loop_t *loop, const database_options *options);
+database *database_new(database_server *server, const database_options *options);
 /* Every pipeline that is left fails first. */
 void database_free(database *d);
 /* Takes the pipeline. The caller asks database_is_full() first. */
 void database_run(database *d, pipeline *s, pipeline_function *done, void *context);
 bool database_is_full(const database *d);
 size_t database_waiting(const database *d);
+/* Fails the pipelines that are running, and closes every connection. */
+void database_disconnect(database *d, const char *message);
+
+/* Replaces connections that have gone silent, and ends sessions that sit on locks. */
+typedef struct watchdog watchdog;
+
+/* `pool` is unguarded, and its owner notices when it goes silent itself. Sessions of other programs are ended
+ * only with `ends_idle_blockers`. */
+watchdog *watchdog_new(database *pool, logger *log, bool ends_idle_blockers);
+/* After its pool. */
+void watchdog_free(watchdog *w);
+/* A session whose lock a commit was last seen waiting for, or NULL. */
+const char *watchdog_blocker(const watchdog *w);
+
+/* A timeline is a stretch of the database's life in which it has lost no commit. Guarded pipelines fail from
+ * the end of one until the next has been begun. */
+
+/* Adds a statement, for an unguarded pool, that begins a timeline if one is due. Gives its index. */
+size_t timeline_follow(pipeline *s, const database_server *server);
+/* Takes that statement's committed result, and gives the timeline. */
+uint32_t timeline_take(database_server *server, const PGresult *followed);
+/* Commits of that timeline have turned out to be lost. */
+void timeline_end(database_server *server, uint32_t timeline);
 
 /* Values travel in PostgreSQL's binary form: cells of a result, and arrays that carry many rows as one
  * parameter. */
@@ -129,7 +167,7 @@ void pipeline_rows(pipeline *s, row_set *r);
  * change nothing in a database that is newer than the program. */
 void schema_migrate(pipeline *s);
 void schema_read_version(pipeline *s);
-/* The database's version, from a pipeline that ended with one of those. */
-uint32_t schema_found(const pipeline *s);
+/* The database's version, from the last statement of one of those. */
+uint32_t schema_found(const PGresult *version);
 /* The version that this program knows. */
 uint32_t schema_version(void);

@@ -1,58 +1,34 @@
-#include "services/store/database/database.h"
+#include "services/store/database/pool.h"
 
 #include "base/text.h"
-#include "service/timer.h"
 
 #include <assert.h>
+#include <sodium.h>
 #include <utlist.h>
 
 /* Plans are made for each call, since one kept from when a table was empty can be ruinous once it is full.
  * A commit must reach the disk before it is reported. A frozen store must not keep its locks. */
-static const char SETUP[] =
-    "SELECT set_config('plan_cache_mode', 'force_custom_plan', false), set_config('jit', 'off', false),"
-    " set_config('default_transaction_isolation', 'read committed', false),"
-    " set_config('client_min_messages', 'error', false), set_config('work_mem', '32MB', false),"
-    " set_config('idle_in_transaction_session_timeout', '10s', false),"
-    " set_config('statement_timeout', $1, false),"
-    " set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), false)";
+#define SETTINGS                                                                                             \
+    "set_config('application_name', $1, true), set_config('statement_timeout', $2, true),"                   \
+    " set_config('lock_timeout', $3, true), set_config('idle_in_transaction_session_timeout', '10s', true)," \
+    " set_config('plan_cache_mode', 'force_custom_plan', true), set_config('jit', 'off', true),"             \
+    " set_config('client_min_messages', 'error', true), set_config('work_mem', '32MB', true),"               \
+    " set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), true)"
 
-/* What the next result on the wire belongs to. */
-typedef struct {
-    const char *prepares; /* the statement that it prepares, or NULL */
-    statement *statement; /* NULL if its rows are not wanted */
-} expectation;
+static const char SETUP_UNGUARDED[] = "SELECT " SETTINGS;
+static const char SETUP_GUARDED[] = "SELECT " SETTINGS ", require_timeline($4)";
 
-typedef struct connection connection;
+enum {
+    OPENING_STATEMENTS = 2 /* BEGIN, and the setup */
+};
 
 /* Connecting runs on the thread pool, since looking a host up blocks. It may outlive its connection. */
-typedef struct {
+typedef struct attempt {
     uv_work_t work;
     connection *owner; /* NULL once that has gone */
-    database_options options;
+    const char *url, *name;
     PGconn *link;
 } attempt;
-
-struct connection {
-    database *pool;
-    attempt *attempt;
-    PGconn *link;
-    uv_poll_t *poll;
-    timer *deadline;
-    bool is_set_up;
-    VECTOR(const char *) prepared;
-    pipeline *running;
-    VECTOR(expectation) expected;
-    uint32_t received;
-};
-
-struct database {
-    uv_loop_t *loop;
-    database_options options;
-    connection *connections;
-    pipeline *queue;
-    size_t waiting;
-    timer *dispatcher;
-};
 
 static void dispatch(void *context);
 
@@ -65,14 +41,14 @@ static void note_failure(pipeline *s, database_outcome outcome, const char *mess
     s->why.text[strcspn(s->why.text, "\n")] = '\0';
 }
 
-static void note_error(pipeline *s, const PGresult *result)
+static void note_error(pipeline *s, const PGresult *result, bool is_its_own)
 {
     /* Bad data, a broken constraint, a missing table or right, a limit, a trigger's own error. */
     static const char LASTING[][3] = {"21", "22", "23", "42", "44", "54", "P0"};
     const char *code = PQresultErrorField(result, PG_DIAG_SQLSTATE);
     const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
     database_outcome outcome = DATABASE_AWAY;
-    for (size_t i = 0; code && i < COUNT_OF(LASTING); i++)
+    for (size_t i = 0; is_its_own && code && i < COUNT_OF(LASTING); i++)
         if (strncmp(code, LASTING[i], 2) == 0)
             outcome = DATABASE_REJECTED;
     note_failure(s, outcome, message ? message : PQresultErrorMessage(result));
@@ -107,7 +83,7 @@ static void free_handle(uv_handle_t *handle)
     free(handle);
 }
 
-static void drop(connection *c, const char *message)
+void connection_drop(connection *c, const char *message)
 {
     pipeline *s = c->running;
     if (s)
@@ -118,8 +94,6 @@ static void drop(connection *c, const char *message)
     c->link = NULL;
     c->poll = NULL;
     c->running = NULL;
-    c->is_set_up = false;
-    vector_clear(&c->prepared);
     timer_stop(c->deadline);
     timer_start(c->pool->dispatcher, 0, 0);
     if (s)
@@ -128,19 +102,21 @@ static void drop(connection *c, const char *message)
 
 static void on_deadline(void *context)
 {
-    drop(context, "PostgreSQL did not answer in time");
+    connection_drop(context, "PostgreSQL did not answer in time");
 }
 
 static void take_result(connection *c, PGresult *result)
 {
+    pipeline *s = c->running;
     ExecStatusType status = PQresultStatus(result);
-    expectation e = c->received < c->expected.count ? c->expected.items[c->received++] : (expectation){0};
+    /* Negative for the statements that open a transaction, and past the last for its COMMIT. */
+    int64_t index = (int64_t)c->received++ - (s->continues ? 0 : OPENING_STATEMENTS);
     if (status != PGRES_COMMAND_OK && status != PGRES_TUPLES_OK) {
-        note_error(c->running, result);
-    } else if (e.prepares) {
-        *vector_push(&c->prepared) = e.prepares;
-    } else if (e.statement) {
-        e.statement->result = result;
+        note_error(s, result, index >= 0);
+    } else if (index == -1 && !c->pool->options.unguarded) {
+        s->timeline = (uint32_t)cell_integer(result, 0, PQnfields(result) - 1);
+    } else if (index >= 0 && index < s->statements.count) {
+        s->statements.items[index].result = result;
         return;
     }
     PQclear(result);
@@ -152,7 +128,7 @@ static void flush(connection *c)
 {
     int left = PQflush(c->link);
     if (left < 0)
-        drop(c, PQerrorMessage(c->link));
+        connection_drop(c, PQerrorMessage(c->link));
     else
         uv_poll_start(c->poll, UV_READABLE | (left ? UV_WRITABLE : 0), on_socket);
 }
@@ -172,11 +148,11 @@ static void read_results(connection *c)
         PQclear(result);
         pipeline *s = c->running;
         c->running = NULL;
-        c->is_set_up |= s->outcome == DATABASE_DONE;
         timer_stop(c->deadline);
-        /* Closing is the one sure way to end a failed transaction, and failures are rare. */
-        if (s->outcome != DATABASE_DONE && PQtransactionStatus(c->link) != PQTRANS_IDLE)
-            drop(c, "");
+        /* Closing is the one sure way to end a failed transaction, and to leave a server that is read-only.
+         */
+        if (s->outcome != DATABASE_DONE)
+            connection_drop(c, "");
         finish(s);
         dispatch(c->pool);
         return;
@@ -186,8 +162,9 @@ static void read_results(connection *c)
 static void on_socket(uv_poll_t *poll, int status, UNUSED int events)
 {
     connection *c = poll->data;
+    c->unheard_checks = 0;
     if (!PQconsumeInput(c->link) || status < 0) {
-        drop(c, status < 0 ? "the connection to PostgreSQL broke" : PQerrorMessage(c->link));
+        connection_drop(c, status < 0 ? "the connection to PostgreSQL broke" : PQerrorMessage(c->link));
         return;
     }
     flush(c);
@@ -195,48 +172,37 @@ static void on_socket(uv_poll_t *poll, int status, UNUSED int events)
         read_results(c);
 }
 
-static bool is_prepared(const connection *c, const char *sql)
+static bool send_statement(connection *c, const statement *s)
 {
-    vector_each (each, &c->prepared)
-        if (*each == sql)
-            return true;
-    vector_each (each, &c->expected)
-        if (each->prepares == sql)
-            return true;
-    return false;
+    return PQsendQueryParams(c->link, s->sql, s->count, NULL, s->values, s->sizes, s->formats, 1);
 }
 
-static bool send_statement(connection *c, statement *s, bool keep_rows)
+static bool send_opening(connection *c, pipeline *s)
 {
-    char name[24];
-    (void)snprintf(name, sizeof(name), "%p", (const void *)s->sql);
-    if (!is_prepared(c, s->sql)) {
-        vector_push(&c->expected)->prepares = s->sql;
-        if (!PQsendPrepare(c->link, name, s->sql, 0, NULL))
-            return false;
-    }
-    vector_push(&c->expected)->statement = keep_rows ? s : NULL;
-    return PQsendQueryPrepared(c->link, name, s->count, s->values, s->sizes, s->formats, 1);
+    const database_options *options = &c->pool->options;
+    statement setup = {.sql = options->unguarded ? SETUP_UNGUARDED : SETUP_GUARDED,
+                       .count = options->unguarded ? 3 : 4,
+                       .values = {c->name, region_printf(&s->memory, "%u", options->timeout_ms),
+                                  region_printf(&s->memory, "%u", s->lock_timeout_ms),
+                                  region_printf(&s->memory, "%u", c->pool->server->wanted_timeline)}};
+    return send_statement(c, &(statement){.sql = "BEGIN ISOLATION LEVEL READ COMMITTED"}) &&
+           send_statement(c, &setup);
 }
 
 static void start(connection *c, pipeline *s)
 {
     c->running = s;
-    c->received = 0;
-    vector_clear(&c->expected);
+    c->received = c->unheard_checks = 0;
     if (s->continues != (PQtransactionStatus(c->link) == PQTRANS_INTRANS)) {
-        drop(c, "the connection to PostgreSQL was lost in mid-transaction");
+        connection_drop(c, "the connection to PostgreSQL was lost in mid-transaction");
         return;
     }
-    bool sent = true;
-    if (!c->is_set_up) {
-        const char *timeout = region_printf(&s->memory, "%u", c->pool->options.timeout_ms);
-        sent = send_statement(c, &(statement){.sql = SETUP, .count = 1, .values = {timeout}}, false);
-    }
+    bool sent = s->continues || send_opening(c, s);
     vector_each (each, &s->statements)
-        sent = sent && send_statement(c, each, true);
+        sent = sent && send_statement(c, each);
+    sent = sent && (s->stays_open || send_statement(c, &(statement){.sql = "COMMIT"}));
     if (!sent || !PQpipelineSync(c->link)) {
-        drop(c, PQerrorMessage(c->link));
+        connection_drop(c, PQerrorMessage(c->link));
         return;
     }
     timer_start(c->deadline, c->pool->options.timeout_ms, 0);
@@ -246,15 +212,26 @@ static void start(connection *c, pipeline *s)
         read_results(c);
 }
 
+static PGconn *connect_to(const attempt *a, const char *target)
+{
+    /* The URL comes last, so that its own parameters win. */
+    const char *const keys[] = {"application_name", "target_session_attrs", "connect_timeout",
+                                "keepalives_idle",  "keepalives_interval",  "tcp_user_timeout",
+                                "dbname",           "client_encoding",      NULL};
+    const char *const values[] = {a->name, target, "3", "5", "2", "10000", a->url, "UTF8", NULL};
+    return PQconnectdbParams(keys, values, 1);
+}
+
 static void connect_in_background(uv_work_t *work)
 {
     attempt *a = work->data;
-    /* The URL comes last, so that its own parameters win. */
-    const char *const keys[] = {
-        "application_name", "connect_timeout", "keepalives_idle", "keepalives_interval",
-        "tcp_user_timeout", "dbname",          "client_encoding", NULL};
-    const char *const values[] = {a->options.name, "3", "5", "2", "10000", a->options.url, "UTF8", NULL};
-    a->link = PQconnectdbParams(keys, values, 1);
+    a->link = connect_to(a, "read-write");
+    /* PgBouncer greets every client as the first server that it met would, even once that has been promoted.
+     * Each transaction checks for itself. */
+    if (PQstatus(a->link) != CONNECTION_OK && strstr(PQerrorMessage(a->link), "session is read-only")) {
+        PQfinish(a->link);
+        a->link = connect_to(a, "any");
+    }
 }
 
 static void ignore_notice(UNUSED void *context, UNUSED const char *message)
@@ -282,7 +259,7 @@ static void on_connected(uv_work_t *work, UNUSED int status)
     c->attempt = NULL;
     uv_poll_t *poll = memory_new(1, sizeof(*poll));
     if (PQstatus(link) != CONNECTION_OK || PQsetnonblocking(link, 1) != 0 || !PQenterPipelineMode(link) ||
-        uv_poll_init(c->pool->loop, poll, PQsocket(link)) != 0) {
+        uv_poll_init(c->pool->server->loop, poll, PQsocket(link)) != 0) {
         free(poll);
         if (!has_link(c->pool))
             fail_queue(c->pool, PQerrorMessage(link));
@@ -290,6 +267,7 @@ static void on_connected(uv_work_t *work, UNUSED int status)
         return;
     }
     PQsetNoticeProcessor(link, ignore_notice, NULL);
+    (void)snprintf(c->name, sizeof(c->name), "%s %08x", c->pool->options.name, randombytes_random());
     c->link = link;
     c->poll = poll;
     poll->data = c;
@@ -315,14 +293,44 @@ static void dispatch(void *context)
     if (!d->queue || !unused)
         return;
     attempt *a = unused->attempt = memory_new(1, sizeof(*a));
-    *a = (attempt){.work.data = a, .owner = unused, .options = d->options};
-    uv_queue_work(d->loop, &a->work, connect_in_background, on_connected);
+    *a = (attempt){.work.data = a, .owner = unused, .url = d->server->url, .name = d->options.name};
+    uv_queue_work(d->server->loop, &a->work, connect_in_background, on_connected);
 }
 
-database *database_new(uv_loop_t *loop, const database_options *options)
+database_server *database_server_new(uv_loop_t *loop, const char *url)
 {
+    return memory_copy(&(database_server){.loop = loop, .url = url}, sizeof(database_server));
+}
+
+void database_server_free(database_server *server)
+{
+    assert(server->pools.count == 0);
+    vector_free(&server->pools);
+    free(server);
+}
+
+void database_server_close_idle(database_server *server)
+{
+    vector_each (each, &server->pools) {
+        database *d = *each;
+        for (connection *c = d->connections; c < d->connections + d->options.connections; c++)
+            if (!c->running && PQtransactionStatus(c->link) == PQTRANS_IDLE)
+                connection_drop(c, "");
+    }
+}
+
+void database_disconnect(database *d, const char *message)
+{
+    for (connection *c = d->connections; c < d->connections + d->options.connections; c++)
+        connection_drop(c, message);
+}
+
+database *database_new(database_server *server, const database_options *options)
+{
+    uv_loop_t *loop = server->loop;
     database *d = memory_new(1, sizeof(*d));
-    d->loop = loop;
+    d->server = server;
+    *vector_push(&server->pools) = d;
     d->options = *options;
     d->dispatcher = timer_new(loop, dispatch, d);
     d->connections = memory_new(options->connections, sizeof(connection));
@@ -342,13 +350,15 @@ void database_free(database *d)
             c->attempt->owner = NULL;
             uv_cancel((uv_req_t *)&c->attempt->work);
         }
-        drop(c, "store is stopping");
+        connection_drop(c, "store is stopping");
         timer_free(c->deadline);
-        vector_free(&c->prepared);
-        vector_free(&c->expected);
     }
     while (d->queue)
         fail_queue(d, "store is stopping");
+    uint32_t place = 0;
+    while (d->server->pools.items[place] != d)
+        place++;
+    vector_remove(&d->server->pools, place);
     timer_free(d->dispatcher);
     free(d->connections);
     free(d);
@@ -356,7 +366,7 @@ void database_free(database *d)
 
 void database_run(database *d, pipeline *s, pipeline_function *done, void *context)
 {
-    assert(s->statements.count > 0);
+    assert(s->statements.count > 0 || s->continues);
     s->done = done;
     s->context = context;
     DL_APPEND2(d->queue, s, previous, next);

@@ -7,8 +7,10 @@
 
 EMBED(migration_first, "001_first.sql");
 EMBED(migration_operator_views, "002_operator_views.sql");
+EMBED(migration_timelines_and_names, "003_timelines_and_names.sql");
 
-static const char *const MIGRATIONS[] = {migration_first, migration_operator_views};
+static const char *const MIGRATIONS[] = {migration_first, migration_operator_views,
+                                         migration_timelines_and_names};
 
 uint32_t schema_version(void)
 {
@@ -40,7 +42,7 @@ void schema_migrate(pipeline *s)
     schema_read_version(s);
 }
 
-uint32_t schema_found(const pipeline *s)
+uint32_t schema_found(const PGresult *version)
 {
-    return (uint32_t)cell_integer(pipeline_result(s, s->statements.count - 1), 0, 0);
+    return (uint32_t)cell_integer(version, 0, 0);
 }

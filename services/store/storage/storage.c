@@ -5,10 +5,14 @@
 #include "service/timer.h"
 
 enum {
-    TRANSACTION_TIMEOUT_MS = 20000
+    TRANSACTION_TIMEOUT_MS = 20000,
+    /* For loads and fences, behind which the asking world's commits wait. */
+    BRIEF_LOCK_TIMEOUT_MS = 100,
+    /* For a batch with duels, behind which other worlds' duels wait. */
+    RATINGS_LOCK_TIMEOUT_MS = 2000
 };
 
-#define WORLD_COLUMNS "id, epoch, tick, state, incarnation, lease_ms, address"
+#define WORLD_COLUMNS "id, epoch, tick, state, incarnation, lease_ms, address, revision, timeline"
 
 static const char *const STATE_NAMES[] = {
     [WORLD_CLOSED] = "closed", [WORLD_OPEN] = "open", [WORLD_FENCED] = "fenced"};
@@ -16,14 +20,36 @@ static const char *const STATE_NAMES[] = {
 static const storage_outcome OUTCOMES[] = {
     [DATABASE_DONE] = STORAGE_DONE, [DATABASE_AWAY] = STORAGE_AWAY, [DATABASE_REJECTED] = STORAGE_REJECTED};
 
-/* A held character changes hands only under its world's lock, and a free one only under LOCK_TAKING. So
- * these rows need no locks of their own. */
+/* A held character changes hands only under its world's lock, so these rows need no locks of their own. */
 static const char READ_HOLDERS[] =
     "SELECT n.place, c.world, c.epoch FROM unnest($1::integer[]) WITH ORDINALITY n (account, place)"
     " JOIN characters c ON c.account_id = n.account";
-static const char READ_HOLDERS_AND_BANS[] =
-    "SELECT n.place, c.world, c.epoch, a.banned FROM unnest($1::integer[]) WITH ORDINALITY n (account, place)"
+
+// clang-format off
+/* Gives each newcomer a row that can be locked. Until it is saved, the row means no more than none. */
+static const char ADD_CHARACTERS[] =
+    "INSERT INTO characters (account_id, name, world) SELECT id, name, $1 FROM accounts"
+    " WHERE id = ANY ($2::integer[]) AND NOT banned AND NOT EXISTS (SELECT FROM characters WHERE account_id = id)"
+    " ORDER BY id FOR KEY SHARE SKIP LOCKED ON CONFLICT DO NOTHING";
+
+/* Locks every row of each free character that a later commit will write, and waits for none. A row that is being
+ * inserted cannot be seen, but its foreign key holds a lock on the character. */
+#define LOCK_FREE(table, key) \
+    "(SELECT " key " AS account FROM " table " WHERE " key " IN (TABLE free) FOR UPDATE SKIP LOCKED)"
+#define HAS_LOCKED_ROW(table, key) \
+    "(SELECT count(*) FROM " table " WHERE " key " = a.id) > (SELECT count(*) FROM our_" table " WHERE account = a.id)"
+static const char LOCK_FREE_AND_READ_HOLDERS[] =
+    "WITH free AS MATERIALIZED (SELECT account_id FROM characters"
+    "  WHERE account_id = ANY ($1::integer[]) AND epoch IS NULL FOR UPDATE SKIP LOCKED),"
+    " our_stashes AS MATERIALIZED " LOCK_FREE("stashes", "account_id") ","
+    " our_receipts AS MATERIALIZED " LOCK_FREE("receipts", "account_id") ","
+    " our_death_locks AS MATERIALIZED " LOCK_FREE("death_locks", "player_id")
+    " SELECT n.place, c.world, c.epoch, a.banned, c.epoch IS NULL AND (a.id NOT IN (TABLE free)"
+    "  OR " HAS_LOCKED_ROW("stashes", "account_id") " OR " HAS_LOCKED_ROW("receipts", "account_id")
+    "  OR " HAS_LOCKED_ROW("death_locks", "player_id") ")"
+    " FROM unnest($1::integer[]) WITH ORDINALITY n (account, place)"
     " JOIN accounts a ON a.id = n.account LEFT JOIN characters c ON c.account_id = n.account";
+// clang-format on
 
 static const char RETURN_ESCROW[] =
     "WITH returned AS (DELETE FROM escrows WHERE world = $1 RETURNING *)"
@@ -34,9 +60,11 @@ static const char RETURN_ESCROW[] =
     " ON CONFLICT (account_id, kind) DO UPDATE"
     " SET items = s.items || excluded.items, quantities = s.quantities || excluded.quantities";
 
+/* Keys of graves and ground items start afresh, far higher, in each timeline. */
 static const char WRITE_RECORD[] =
     "UPDATE worlds SET epoch = $2, tick = $3, state = $4, incarnation = $5, lease_ms = $6, address = $7,"
-    " next_key = greatest(next_key, $8), players = $9, committed_at = now() WHERE id = $1";
+    " revision = $8, timeline = $9::integer, next_key = greatest(next_key, $10, $9::integer::bigint << 40),"
+    " players = coalesce($11, players), committed_at = now() WHERE id = $1";
 
 static const char READ_WORLD[] =
     "SELECT json_build_object('nextKey', next_key::text,"
@@ -50,9 +78,8 @@ static const char READ_WORLD[] =
     "   WHERE world = $1 ORDER BY player_id))"
     " FROM worlds WHERE id = $1";
 
-static const char TAKE_CHARACTERS[] = "INSERT INTO characters (account_id, name, world, epoch)"
-                                      " SELECT id, name, $1, $2 FROM accounts WHERE id = ANY ($3::integer[])"
-                                      " ON CONFLICT (account_id) DO UPDATE SET world = $1, epoch = $2";
+static const char TAKE_CHARACTERS[] =
+    "UPDATE characters SET world = $1, epoch = $2 WHERE account_id = ANY ($3::integer[]) AND epoch IS NULL";
 
 #define STANDING_JSON                                                                                     \
     "json_build_object('account', a.id, 'tokenGeneration', token_generation, 'banned', banned, 'muted', " \
@@ -83,8 +110,12 @@ static const char READ_CHARACTERS[] =
     " JOIN characters c ON c.account_id = a.id ORDER BY turn";
 // clang-format on
 
-static const char READ_STANDINGS[] = "SELECT " STANDING_JSON ", standing_version FROM accounts a"
-                                     " WHERE standing_version > $1 ORDER BY standing_version LIMIT 1000";
+/* Only of those who can be in the world, since any other's comes with its character. So however many there
+ * have been, one commit brings a world up to date. The last row has only the newest version. */
+static const char READ_STANDINGS[] =
+    "SELECT " STANDING_JSON ", NULL FROM accounts a LEFT JOIN characters c ON c.account_id = a.id"
+    " WHERE standing_version > $1 AND (house OR (c.world = $2 AND c.epoch IS NOT NULL))"
+    " UNION ALL SELECT NULL, max(standing_version) FROM accounts ORDER BY 2 NULLS FIRST";
 
 static const char RECORD_EVENT[] = "INSERT INTO audit_events (action, world, tick, success, details)"
                                    " VALUES ($1, $2, $3, $4, jsonb_build_object('message', $5::text))";
@@ -95,8 +126,7 @@ typedef struct {
 } world_connection;
 
 struct postgres_storage {
-    uv_loop_t *loop;
-    const char *url;
+    database_server *server;
     coordinator *coordinator;
     metric *commit_seconds, *saved_characters;
     VECTOR(world_connection) connections;
@@ -118,13 +148,12 @@ static database *connection_of(postgres_storage *p, uint32_t world)
     vector_each (each, &p->connections)
         if (each->world == world)
             return each->connection;
-    database_options options = {.url = p->url,
-                                .name = "tickstone commits",
+    database_options options = {.name = "tickstone commits",
                                 .connections = 1,
                                 .queue_limit = 1,
                                 .timeout_ms = TRANSACTION_TIMEOUT_MS};
     world_connection *added = vector_push(&p->connections);
-    *added = (world_connection){world, database_new(p->loop, &options)};
+    *added = (world_connection){world, database_new(p->server, &options)};
     return added->connection;
 }
 
@@ -135,7 +164,9 @@ static world_record read_record(const PGresult *rows, int row)
                            .tick = (uint32_t)cell_integer(rows, row, 2),
                            .incarnation = (uint64_t)cell_integer(rows, row, 4),
                            .lease_ms = (uint32_t)cell_integer(rows, row, 5),
-                           .address = cell_text(rows, row, 6)};
+                           .address = cell_text(rows, row, 6),
+                           .revision = (uint64_t)cell_integer(rows, row, 7),
+                           .timeline = (uint32_t)cell_integer(rows, row, 8)};
     for (size_t state = 0; state < COUNT_OF(STATE_NAMES); state++)
         if (strcmp(STATE_NAMES[state], cell_text(rows, row, 3)) == 0)
             record.state = (world_state)state;
@@ -174,6 +205,7 @@ static void on_examined(void *context, const pipeline *s)
         return;
     t->why = s->why;
     if (s->outcome == DATABASE_DONE) {
+        t->timeline = s->timeline;
         t->found = read_record(pipeline_result(s, p->record_index), 0);
         t->found.address = region_copy_text(&t->memory, t->found.address);
         const PGresult *holders = t->ownership_count ? pipeline_result(s, p->holders_index) : NULL;
@@ -183,6 +215,7 @@ static void on_examined(void *context, const pipeline *s)
             h->world = (uint32_t)cell_integer(holders, row, 1);
             h->epoch = (uint32_t)cell_integer(holders, row, 2);
             h->banned = t->may_take && cell_integer(holders, row, 3);
+            h->locked = t->may_take && cell_integer(holders, row, 4);
         }
         p->ratings = pipeline_result(s, s->statements.count - 1);
     }
@@ -194,16 +227,24 @@ static void examine(void *context, transaction *t)
     progress *p = t->storage_data = region_new(&t->memory, 1, sizeof(progress));
     *p = (progress){.storage = context, .work = t, .started_ns = clock_monotonic_ns()};
     pipeline *s = pipeline_new();
-    pipeline_add(s, "BEGIN");
+    s->stays_open = true;
+    if (t->may_take || t->world != t->asker)
+        s->lock_timeout_ms = BRIEF_LOCK_TIMEOUT_MS;
+    else if (t->batch && t->batch->n_duels > 0)
+        s->lock_timeout_ms = RATINGS_LOCK_TIMEOUT_MS;
     pipeline_add(s, "INSERT INTO worlds (id) VALUES ($1) ON CONFLICT DO NOTHING");
     pipeline_integer(s, t->world);
     p->record_index = pipeline_add(s, "SELECT " WORLD_COLUMNS " FROM worlds WHERE id = $1 FOR UPDATE");
     pipeline_integer(s, t->world);
-    if (t->may_take)
-        pipeline_add(s, "SELECT " LOCK_TAKING);
     row_set accounts;
+    if (t->may_take) {
+        list_accounts(&accounts, t, false);
+        pipeline_add(s, ADD_CHARACTERS);
+        pipeline_integer(s, t->world);
+        pipeline_rows(s, &accounts);
+    }
     if (list_accounts(&accounts, t, false)) {
-        p->holders_index = pipeline_add(s, t->may_take ? READ_HOLDERS_AND_BANS : READ_HOLDERS);
+        p->holders_index = pipeline_add(s, t->may_take ? LOCK_FREE_AND_READ_HOLDERS : READ_HOLDERS);
         pipeline_rows(s, &accounts);
     }
     if (t->batch && t->batch->n_duels > 0)
@@ -231,12 +272,12 @@ static bool read_results(const progress *p, const pipeline *s)
         return true;
     const PGresult *rows = pipeline_result(s, p->standings_index);
     t->standings = region_new(&t->memory, (size_t)PQntuples(rows), sizeof(Bus__Standing *));
-    for (row = 0; row < PQntuples(rows); row++) {
+    for (row = 0; row < PQntuples(rows) - 1; row++) {
         Bus__Standing *standing = cell_message(rows, row, 0, &bus__standing__descriptor, &t->memory, NULL);
         if (standing)
             t->standings[t->standing_count++] = standing;
-        t->standings_version = (uint64_t)cell_integer(rows, row, 1);
     }
+    t->standings_version = (uint64_t)cell_integer(rows, row, 1);
     return true;
 }
 
@@ -276,8 +317,13 @@ static void write_world(pipeline *s, const transaction *t)
         pipeline_integer(s, (int64_t)t->next.incarnation);
         pipeline_integer(s, t->next.lease_ms);
         pipeline_text(s, t->next.address);
+        pipeline_integer(s, (int64_t)t->next.revision);
+        pipeline_integer(s, t->next.timeline);
         pipeline_integer(s, t->write_batch ? (int64_t)t->batch->next_key : 0);
-        pipeline_integer(s, t->settle ? 0 : t->batch->players);
+        if (t->settle || t->write_batch)
+            pipeline_integer(s, t->settle ? 0 : t->batch->players);
+        else
+            pipeline_text(s, NULL);
     }
     if (t->audit_action) {
         pipeline_add(s, RECORD_EVENT);
@@ -311,6 +357,7 @@ static void add_reads(pipeline *s, progress *p)
     if (t->write_batch) {
         p->standings_index = pipeline_add(s, READ_STANDINGS);
         pipeline_integer(s, (int64_t)t->batch->standings_version);
+        pipeline_integer(s, t->world);
     }
 }
 
@@ -327,16 +374,16 @@ static void apply(void *context, transaction *t)
         write_world(s, t);
         add_reads(s, p);
     }
-    pipeline_add(s, "COMMIT");
+    if (t->end_timeline)
+        timeline_end(p->storage->server, t->timeline);
     s->continues = true;
     database_run(connection_of(context, t->asker), s, on_applied, p);
 }
 
-postgres_storage *postgres_storage_new(uv_loop_t *loop, const char *url, metrics *registry)
+postgres_storage *postgres_storage_new(database_server *server, metrics *registry)
 {
     postgres_storage *p = memory_new(1, sizeof(*p));
-    p->loop = loop;
-    p->url = url;
+    p->server = server;
     if (registry) {
         p->commit_seconds = metrics_histogram(registry, "tickstone_store_commit_duration_seconds", NULL,
                                               "Time to commit one batch", NULL, 0);

@@ -7,8 +7,8 @@
 
 typedef struct postgres_storage postgres_storage;
 
-/* `url` and `registry` must outlive it. `registry` may be NULL. */
-postgres_storage *postgres_storage_new(uv_loop_t *loop, const char *url, metrics *registry);
+/* `server` and `registry` must outlive it. `registry` may be NULL. */
+postgres_storage *postgres_storage_new(database_server *server, metrics *registry);
 storage postgres_storage_ports(postgres_storage *p);
 /* The coordinator that hears the outcomes. */
 void postgres_storage_serve(postgres_storage *p, coordinator *c);

@@ -174,9 +174,9 @@ static double load_everyone_ms(bench *b)
     return (double)(clock_monotonic_ns() - began_ns) / 1e6;
 }
 
-static void make_accounts(bench *b, const char *url)
+static void make_accounts(bench *b, database_server *server)
 {
-    database *d = database_new(&b->loop, &(database_options){url, "tickstone bench", 1, 1, 60000});
+    database *d = database_new(server, &(database_options){"tickstone bench", 1, 1, 60000, true});
     pipeline *s = pipeline_new();
     schema_migrate(s);
     pipeline_add(s, "INSERT INTO accounts (name) SELECT 'bench' || n FROM generate_series(1, $1) n");
@@ -209,8 +209,9 @@ int main(int argc, char **argv)
     bench b = {0};
     uv_loop_init(&b.loop);
     random_seed(&b.random, 1);
-    make_accounts(&b, url);
-    postgres_storage *rows = postgres_storage_new(&b.loop, url, NULL);
+    database_server *server = database_server_new(&b.loop, url);
+    make_accounts(&b, server);
+    postgres_storage *rows = postgres_storage_new(server, NULL);
     b.coordinator =
         coordinator_new(&(coordinator_ports){&b, on_answer, on_failure, postgres_storage_ports(rows), NULL});
     postgres_storage_serve(rows, b.coordinator);
@@ -234,6 +235,7 @@ int main(int argc, char **argv)
     free(times);
     postgres_storage_free(rows);
     coordinator_free(b.coordinator);
+    database_server_free(server);
     region_free(&b.memory);
     uv_run(&b.loop, UV_RUN_DEFAULT);
     return uv_loop_close(&b.loop) == 0 ? 0 : 1;

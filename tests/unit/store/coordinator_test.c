@@ -12,6 +12,8 @@ enum {
 typedef struct {
     coordinator *coordinator;
     world_record record;
+    uint32_t timeline;
+    bool timeline_ended;
     transaction *examining;
     size_t transactions, answers;
     char refusal[32];
@@ -51,7 +53,9 @@ static void run_storage(fixture *f)
     for (transaction *t; (t = f->examining); f->transactions++) {
         f->examining = NULL;
         t->found = f->record;
+        t->timeline = f->timeline;
         coordinator_examined(f->coordinator, t, STORAGE_DONE);
+        f->timeline_ended |= t->end_timeline;
         f->record = t->next;
         f->record.address = "";
         coordinator_applied(f->coordinator, t, STORAGE_DONE);
@@ -255,8 +259,65 @@ START_TEST(the_number_of_worlds_is_bounded)
 }
 END_TEST
 
-SUITE("coordinator", the_number_of_worlds_is_bounded, a_repeated_batch_renews_the_lease,
-      a_lease_outlasts_the_database_being_away, a_lease_outlasts_store_being_frozen,
-      a_lease_outlasts_a_restart_of_store, commits_through_another_store_renew_the_lease,
-      the_queue_of_batches_is_bounded_and_holds_no_copies, the_queue_of_batches_takes_exactly_its_bytes,
-      loads_share_transactions_and_are_bounded)
+static void commit(fixture *f, uint32_t tick, Bus__CommitFault expected)
+{
+    send_batch(f, 1, tick);
+    run_storage(f);
+    ck_assert_int_eq(f->fault, expected);
+}
+
+/* The batches say nothing of what is durable, as when commits lag. */
+START_TEST(a_lost_commit_fences_the_world_and_ends_an_unchanged_timeline)
+{
+    for (uint32_t timeline = 0; timeline < 2; timeline++) {
+        fixture f;
+        begin(&f);
+        world_record earlier = f.record;
+        commit(&f, 1, BUS__COMMIT_FAULT__COMMIT_FAULT_UNSPECIFIED);
+        f.record = earlier;
+        f.timeline = timeline;
+        poll_worlds(&f, 1);
+        commit(&f, 2, BUS__COMMIT_FAULT__COMMIT_FAULT_FENCED);
+        ck_assert_int_eq(f.timeline_ended, timeline == 0);
+        f.timeline = 1;
+        ck_assert_str_eq(open_world(&f, 2), "");
+        ck_assert_uint_eq(f.record.epoch, NUMBERS_PER_TIMELINE + 1);
+        coordinator_free(f.coordinator);
+    }
+}
+
+static bool is_stalled(const fixture *f)
+{
+    world_view view;
+    ck_assert(coordinator_view(f->coordinator, 0, &view));
+    return view.stall != NULL;
+}
+
+START_TEST(a_world_is_stalled_only_while_it_asks_in_vain)
+{
+    fixture f;
+    begin(&f);
+    commit(&f, 1, BUS__COMMIT_FAULT__COMMIT_FAULT_UNSPECIFIED);
+    poll_worlds(&f, COORDINATOR_STALL_MS / COORDINATOR_POLL_MS);
+    ck_assert(!is_stalled(&f));
+    send_batch(&f, 1, 2);
+    poll_worlds(&f, COORDINATOR_STALL_MS / COORDINATOR_POLL_MS - 1);
+    ck_assert(!is_stalled(&f));
+    poll_worlds(&f, 1);
+    ck_assert(is_stalled(&f));
+    /* A tick process that has died asks for nothing, and its successor needs a store that is ready. */
+    poll_worlds(&f, POLLS_A_LEASE);
+    ck_assert(!is_stalled(&f));
+    send_batch(&f, 1, 2);
+    ck_assert(is_stalled(&f));
+    run_storage(&f);
+    ck_assert(!is_stalled(&f));
+    coordinator_free(f.coordinator);
+}
+
+SUITE("coordinator", a_lost_commit_fences_the_world_and_ends_an_unchanged_timeline,
+      a_world_is_stalled_only_while_it_asks_in_vain, the_number_of_worlds_is_bounded,
+      a_repeated_batch_renews_the_lease, a_lease_outlasts_the_database_being_away,
+      a_lease_outlasts_store_being_frozen, a_lease_outlasts_a_restart_of_store,
+      commits_through_another_store_renew_the_lease, the_queue_of_batches_is_bounded_and_holds_no_copies,
+      the_queue_of_batches_takes_exactly_its_bytes, loads_share_transactions_and_are_bounded)
