@@ -12,9 +12,12 @@ bench: $(BENCH_FOLDERS:%=$(BUILD)/tests/bench-%) ## Run the benchmarks, one afte
 bench-%: $(BUILD)/tests/bench-%
 	$(QUIET)$< $(ARGS)
 
-.PHONY: bench-env load-test
+.PHONY: bench-env load-test load-readers
 bench-env: $$(PYTHON_VENV)/installed ## Measure the training environment
 	$(QUIET)OPENBLAS_NUM_THREADS=1 $(PYTHON_VENV)/bin/python tests/bench/env.py
 
 load-test: $(PROGRAMS) $(BUILD)/tests/bench-send ## Play 5,000 players for 10 minutes (ARGS="--players 1500 --encoding json")
 	$(QUIET)PYTHONPATH=tests/system TICKSTONE_TEST_BIN=$(BUILD)/bin $(PYTHON) tests/load/run.py $(ARGS)
+
+load-readers: $(PROGRAMS) ## Measure how much anonymous readers delay updates (ARGS="--only zones --seconds 30")
+	$(QUIET)PYTHONPATH=tests/system TICKSTONE_TEST_BIN=$(BUILD)/bin $(PYTHON) tests/load/readers.py $(ARGS)

@@ -67,6 +67,10 @@ typedef struct {
 /* Adds a watcher of every peer and link. It is copied. */
 void bus_watch(bus *b, const bus_watcher *watcher);
 
+/* Spends no more than about this long on one link's messages before the loop serves its other sockets, for a
+ * service in which a flood on one link must not delay another. */
+void bus_limit_turns(bus *b, uint32_t turn_ms);
+
 /* Starts a link that reconnects by itself. An address is "ipc:NAME", a socket in the stack's private folder,
  * or "tcp://HOST:PORT", secured with CURVE. BUS_NO_PEER if the address is malformed. */
 bus_peer bus_connect(bus *b, const char *address, problem *why);

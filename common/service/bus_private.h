@@ -109,6 +109,7 @@ struct bus {
     uint64_t next_expiry_ms;
 
     uv_idle_t soon;
+    uint32_t turn_ms; /* 0 for no limit */
     timer *beat, *expiry;
     region memory;  /* for the bus's whole life */
     region scratch; /* for one incoming message */

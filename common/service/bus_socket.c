@@ -70,6 +70,9 @@ bus_socket *bus_socket_open(bus *b, int type, bus_receiver *receive, void *owner
     *s = (bus_socket){.bus = b, .zmq = zmq, .may_have_input = true, .receive = receive, .owner = owner};
     int64_t largest = BUS_MESSAGE_MAX_BYTES;
     zmq_setsockopt(zmq, ZMQ_MAXMSGSIZE, &largest, sizeof(largest));
+    /* ZeroMQ copies this when the socket binds or connects, and ends a broken connection by the copy. With
+     * the default, one that had a message left would wait for ever, and so would zmq_ctx_term(). */
+    bus_socket_set(s, ZMQ_LINGER, BUS_LINGER_MS);
     bus_socket_set(s, ZMQ_SNDHWM, (int)b->options.queue_limit);
     bus_socket_set(s, ZMQ_RCVHWM, (int)b->options.queue_limit);
 
@@ -182,13 +185,21 @@ static bool receive_one(bus_socket *s)
     return is_whole;
 }
 
+void bus_limit_turns(bus *b, uint32_t turn_ms)
+{
+    b->turn_ms = turn_ms;
+}
+
 void bus_socket_drain(bus_socket *s)
 {
+    uint64_t turn_ms = s->bus->turn_ms, began_ns = turn_ms ? clock_monotonic_ns() : 0;
     for (unsigned i = 0; i < MESSAGES_PER_TURN; i++) {
         if (!s->zmq || !receive_one(s)) {
             s->may_have_input = false;
             return;
         }
+        if (turn_ms && clock_monotonic_ns() - began_ns > turn_ms * 1000000)
+            break;
     }
     s->may_have_input = true;
     bus_work_soon(s->bus);

@@ -1,5 +1,8 @@
 /* An HTTP/1.1 server on a libuv loop: whole requests in; whole, late or streamed answers out. A connection
- * that asks for a WebSocket is handed to libwebsockets. */
+ * that asks for a WebSocket is handed to libwebsockets.
+ *
+ * In one turn of the loop it reads requests and sends shared bodies for about 2 ms. Connections with more to
+ * do wait in a queue, so no number of clients can keep the loop from its other work. */
 #pragma once
 
 #include "base/buffer.h"
@@ -14,8 +17,8 @@ struct lws_protocols;
 enum {
     HTTP_HEAD_MAX_BYTES = 16384,
     HTTP_HEADERS_MAX = 100,
-    /* For streams and WebSockets. Left alone, the kernel would hold megabytes for each client that has
-     * stopped reading. */
+    /* For streams, shared bodies and WebSockets. Left alone, the kernel would hold megabytes for each client
+     * that has stopped reading. */
     HTTP_KERNEL_SEND_BYTES = 128 << 10
 };
 
@@ -60,6 +63,8 @@ http_server *http_server_new(uv_loop_t *loop, const http_options *options, probl
 uint16_t http_server_port(const http_server *server);
 /* Closes the port. Open connections carry on. */
 void http_server_stop_listening(http_server *server);
+/* Whether a request waits to be read, or part of a shared body to be sent. */
+bool http_server_has_work(const http_server *server);
 /* Closes every connection, with their callbacks. It turns the loop, so call it outside any callback: between
  * service_run() and service_finish(), while what the callbacks use is still there. */
 void http_server_free(http_server *server);
@@ -77,6 +82,16 @@ void http_add_header(http_request *request, const char *name, const char *value)
 /* The body is copied. `content_type` may be NULL when there is no body. */
 void http_respond(http_request *request, unsigned status, const char *content_type, const void *body,
                   size_t size);
+/* The same for a body that is not copied, so that many answers can share it. `release` is called once, maybe
+ * before this returns, when the server has done with the bytes. */
+typedef struct {
+    const void *bytes;
+    size_t size;
+    void (*release)(void *context);
+    void *context;
+} http_shared_body;
+void http_respond_shared(http_request *request, unsigned status, const char *content_type,
+                         http_shared_body body);
 void http_respond_json(http_request *request, unsigned status, const json_t *value);
 /* {"error":{"code":…,"message":…}} */
 void http_respond_error(http_request *request, unsigned status, const char *code, const char *format, ...)

@@ -41,25 +41,47 @@ static void append_head(http_connection *c, unsigned status, const char *content
     buffer_append(out, x->answer_headers.data, x->answer_headers.size);
 }
 
+/* Appends the whole head, and gives the number of bytes of the body that are to follow it. */
+static size_t begin_answer(http_connection *c, unsigned status, const char *content_type, size_t size,
+                           buffer *out)
+{
+    assert(c->phase == HTTP_READING || c->phase == HTTP_HANDLING);
+    bool may_have_body = status != 204 && status != 304;
+    append_head(c, status, content_type, out);
+    if (may_have_body)
+        buffer_printf(out, "Content-Length: %zu\r\n", size);
+    buffer_append_text(out, "\r\n");
+    size = may_have_body && wants_body(&c->request) ? size : 0;
+    c->phase = HTTP_FLUSHING;
+    http_set_deadline(c, out->size + size);
+    return size;
+}
+
 void http_respond(http_request *request, unsigned status, const char *content_type, const void *body,
                   size_t size)
 {
     http_connection *c = http_connection_of(request);
     if (c->phase == HTTP_CLOSED)
         return;
-    assert(c->phase == HTTP_READING || c->phase == HTTP_HANDLING);
-    bool may_have_body = status != 204 && status != 304;
     buffer out = {0};
     buffer_reserve(&out, size + 256 + c->exchange.answer_headers.size);
-    append_head(c, status, content_type, &out);
-    if (may_have_body)
-        buffer_printf(&out, "Content-Length: %zu\r\n", size);
-    buffer_append_text(&out, "\r\n");
-    if (may_have_body && wants_body(request))
-        buffer_append(&out, body, size);
-    c->phase = HTTP_FLUSHING;
-    http_set_deadline(c, out.size);
+    size = begin_answer(c, status, content_type, size, &out);
+    buffer_append(&out, body, size);
     http_write(c, &out);
+}
+
+void http_respond_shared(http_request *request, unsigned status, const char *content_type,
+                         http_shared_body body)
+{
+    http_connection *c = http_connection_of(request);
+    if (c->phase == HTTP_CLOSED) {
+        body.release(body.context);
+        return;
+    }
+    uv_send_buffer_size((uv_handle_t *)&c->socket, &(int){HTTP_KERNEL_SEND_BYTES});
+    body.size = begin_answer(c, status, content_type, body.size, &c->exchange.unsent_head);
+    c->exchange.unsent = body;
+    http_schedule(c);
 }
 
 static void respond_with_json_text(http_request *request, unsigned status, buffer *body)

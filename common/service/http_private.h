@@ -32,12 +32,13 @@ typedef struct {
 typedef struct {
     region memory;
     json_t *query;
-    buffer target, field_name, field_value, body, answer_headers;
+    buffer target, field_name, field_value, body, answer_headers, unsent_head;
     VECTOR(http_field) fields;
     size_t head_bytes, line_count, body_limit_bytes;
     bool has_begun, has_value, has_head, is_whole, wants_websocket, keeps_alive;
     unsigned error_status;
     problem error;
+    http_shared_body unsent; /* the part of a shared body that is still to go */
     void (*abandoned)(void *context);
     void *abandoned_context;
 } http_exchange;
@@ -52,7 +53,8 @@ typedef struct http_connection {
     timer *deadline;
     struct http_parser *parser; /* by pointer, since its header and that of libwebsockets clash */
     http_phase phase;
-    bool is_admitted;
+    bool is_admitted, is_queued;
+    struct http_connection *earlier, *later; /* in the queue */
     uint32_t open_writes;
     buffer input;
     char address[INET6_ADDRSTRLEN];
@@ -66,6 +68,9 @@ struct http_server {
     bool is_listening, is_freed;
     uint32_t open_handles;
     http_connection *connections;
+    http_connection *queue; /* those with work that did not fit in a turn of the loop */
+    uv_idle_t next_turn;
+    uint64_t spent_ns; /* on work, since the loop last got a turn to itself */
     struct http_websockets *websockets;
     char read_space[HTTP_READ_BYTES];
 };
@@ -80,6 +85,8 @@ static inline http_connection *http_connection_of(const http_request *request)
 void http_set_deadline(http_connection *c, size_t bytes);
 /* Takes the bytes. When the last write of an answer is done, the connection moves on. */
 void http_write(http_connection *c, buffer *bytes);
+/* Reads the input, or sends the next slice of a shared body: now, or when the connection's turn comes. */
+void http_schedule(http_connection *c);
 void http_close(http_connection *c);
 
 /* http_request.c */

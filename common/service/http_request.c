@@ -26,7 +26,8 @@ void http_exchange_free(http_exchange *x)
     json_decref(x->query);
     region_free(&x->memory);
     vector_free(&x->fields);
-    buffer *buffers[] = {&x->target, &x->field_name, &x->field_value, &x->body, &x->answer_headers};
+    buffer *buffers[] = {&x->target, &x->field_name,     &x->field_value,
+                         &x->body,   &x->answer_headers, &x->unsent_head};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         buffer_free(buffers[i]);
 }

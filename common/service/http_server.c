@@ -7,7 +7,9 @@ enum {
     BACKLOG = 4096,
     PATIENCE_MS = 10000,
     SLOWEST_BYTES_PER_MS = 32,
-    LINGER_MS = 2000
+    LINGER_MS = 2000,
+    TURN_NS = 2000000,
+    SLICE_BYTES = 64 << 10
 };
 
 typedef struct {
@@ -31,6 +33,21 @@ static void on_connection_closed(uv_handle_t *handle)
     release_handle(server);
 }
 
+static void release_shared_body(http_connection *c)
+{
+    http_shared_body body = c->exchange.unsent;
+    c->exchange.unsent = (http_shared_body){0};
+    if (body.release)
+        body.release(body.context);
+}
+
+static void leave_queue(http_connection *c)
+{
+    if (c->is_queued)
+        DL_DELETE2(c->server->queue, c, earlier, later);
+    c->is_queued = false;
+}
+
 void http_close(http_connection *c)
 {
     if (c->phase == HTTP_CLOSED)
@@ -41,6 +58,8 @@ void http_close(http_connection *c)
     DL_DELETE(c->server->connections, c);
     timer_free(c->deadline);
     uv_close((uv_handle_t *)&c->socket, on_connection_closed);
+    leave_queue(c);
+    release_shared_body(c);
     if (is_unanswered && c->exchange.abandoned)
         c->exchange.abandoned(c->exchange.abandoned_context);
     if (c->is_admitted && options->release)
@@ -78,27 +97,33 @@ static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *space)
     } else if (c->phase != HTTP_LINGERING && c->phase != HTTP_STREAMING) {
         buffer_append(&c->input, space->base, (size_t)size);
         if (c->phase == HTTP_READING)
-            http_read_input(c);
+            http_schedule(c);
         else if (c->input.size > HTTP_READ_BYTES)
             uv_read_stop(stream);
     }
 }
 
+static bool resume_reading(http_connection *c)
+{
+    int error = uv_read_start((uv_stream_t *)&c->socket, lend_space, on_read);
+    return error == 0 || error == UV_EALREADY;
+}
+
 static void finish_answer(http_connection *c)
 {
-    uv_stream_t *stream = (uv_stream_t *)&c->socket;
-    int error = uv_read_start(stream, lend_space, on_read);
-    if (error != 0 && error != UV_EALREADY) {
+    release_shared_body(c);
+    if (!resume_reading(c)) {
         http_close(c);
     } else if (c->exchange.keeps_alive) {
         http_exchange_free(&c->exchange);
         http_exchange_begin(c);
         timer_start(c->deadline, HTTP_IDLE_MS, 0);
-        http_read_input(c);
+        if (c->input.size > 0)
+            http_schedule(c);
     } else {
         c->phase = HTTP_LINGERING;
         timer_start(c->deadline, LINGER_MS, 0);
-        uv_shutdown(&c->shutdown, stream, NULL);
+        uv_shutdown(&c->shutdown, (uv_stream_t *)&c->socket, NULL);
     }
 }
 
@@ -111,17 +136,20 @@ static void on_written(uv_write_t *request, int status)
     c->open_writes--;
     if (status < 0)
         http_close(c);
+    else if (c->exchange.unsent.size > 0)
+        http_schedule(c);
     else if (c->phase == HTTP_FLUSHING && c->open_writes == 0)
         finish_answer(c);
 }
 
-void http_write(http_connection *c, buffer *bytes)
+/* Takes `bytes`, and only borrows the `slice` that follows them. */
+static void write_with_slice(http_connection *c, buffer *bytes, uv_buf_t slice)
 {
     pending_write *w = memory_new(1, sizeof(*w));
     *w = (pending_write){.request.data = w, .bytes = *bytes};
     *bytes = (buffer){0};
-    uv_buf_t span = {.base = (char *)w->bytes.data, .len = w->bytes.size};
-    if (uv_write(&w->request, (uv_stream_t *)&c->socket, &span, 1, on_written) == 0) {
+    uv_buf_t spans[] = {{.base = (char *)w->bytes.data, .len = w->bytes.size}, slice};
+    if (uv_write(&w->request, (uv_stream_t *)&c->socket, spans, slice.len ? 2 : 1, on_written) == 0) {
         c->open_writes++;
         return;
     }
@@ -129,6 +157,72 @@ void http_write(http_connection *c, buffer *bytes)
     free(w);
     /* Not at once: the caller does not expect its `abandoned` callback inside its own call. */
     timer_start(c->deadline, 0, 0);
+}
+
+void http_write(http_connection *c, buffer *bytes)
+{
+    write_with_slice(c, bytes, (uv_buf_t){0});
+}
+
+static void write_next_slice(http_connection *c)
+{
+    http_shared_body *unsent = &c->exchange.unsent;
+    uv_buf_t slice = {.base = (char *)unsent->bytes, .len = LESSER(unsent->size, SLICE_BYTES)};
+    if (slice.len > 0)
+        unsent->bytes = slice.base + slice.len;
+    unsent->size -= slice.len;
+    write_with_slice(c, &c->exchange.unsent_head, slice);
+}
+
+static void work(http_connection *c)
+{
+    http_server *server = c->server;
+    uint64_t spent_ns = server->spent_ns, began_ns = clock_monotonic_ns();
+    if (c->exchange.unsent.release)
+        write_next_slice(c);
+    else if (c->phase == HTTP_READING && resume_reading(c))
+        http_read_input(c);
+    else if (c->phase == HTTP_READING)
+        http_close(c);
+    server->spent_ns = spent_ns + (clock_monotonic_ns() - began_ns);
+}
+
+static void take_turn(uv_idle_t *handle)
+{
+    http_server *server = handle->data;
+    server->spent_ns = 0;
+    while (server->queue && server->spent_ns < TURN_NS) {
+        http_connection *c = server->queue;
+        leave_queue(c);
+        work(c);
+    }
+    if (!server->queue)
+        uv_idle_stop(handle);
+}
+
+void http_schedule(http_connection *c)
+{
+    http_server *server = c->server;
+    if (c->is_queued)
+        return;
+    if (!server->queue && server->spent_ns < TURN_NS) {
+        work(c);
+        return;
+    }
+    /* More input would only pile up, and its end would close the connection before the request was read. */
+    if (c->phase == HTTP_READING)
+        uv_read_stop((uv_stream_t *)&c->socket);
+    c->is_queued = true;
+    DL_APPEND2(server->queue, c, earlier, later);
+    uv_idle_start(&server->next_turn, take_turn);
+}
+
+bool http_server_has_work(const http_server *server)
+{
+    for (const http_connection *c = server->connections; c; c = c->next)
+        if (c->is_queued || c->exchange.unsent.release)
+            return true;
+    return false;
 }
 
 static bool read_peer_address(http_connection *c)
@@ -204,7 +298,9 @@ http_server *http_server_new(uv_loop_t *loop, const http_options *options, probl
     uv_tcp_init(loop, &server->listener);
     server->listener.data = server;
     server->is_listening = true;
-    server->open_handles = 1;
+    uv_idle_init(loop, &server->next_turn);
+    server->next_turn.data = server;
+    server->open_handles = 2;
     if (start_listening(server, why) &&
         (!options->websocket_protocol_count || http_websockets_start(server, why)))
         return server;
@@ -217,7 +313,7 @@ uint16_t http_server_port(const http_server *server)
     return server->port;
 }
 
-static void on_listener_closed(uv_handle_t *handle)
+static void on_own_handle_closed(uv_handle_t *handle)
 {
     release_handle(handle->data);
 }
@@ -225,7 +321,7 @@ static void on_listener_closed(uv_handle_t *handle)
 void http_server_stop_listening(http_server *server)
 {
     if (server->is_listening)
-        uv_close((uv_handle_t *)&server->listener, on_listener_closed);
+        uv_close((uv_handle_t *)&server->listener, on_own_handle_closed);
     server->is_listening = false;
 }
 
@@ -238,6 +334,7 @@ void http_server_free(http_server *server)
     http_server_stop_listening(server);
     while (server->connections)
         http_close(server->connections);
+    uv_close((uv_handle_t *)&server->next_turn, on_own_handle_closed);
     http_websockets_stop(server);
     release_handle(server);
 }

@@ -95,6 +95,7 @@ void http_websockets_adopt(http_connection *c)
     uv_os_fd_t own_fd;
     int fd = uv_fileno((uv_handle_t *)&c->socket, &own_fd) == 0 ? fcntl(own_fd, F_DUPFD_CLOEXEC, 0) : -1;
     if (fd < 0) {
+        http_add_header(&c->request, "Retry-After", "1");
         http_respond_error(&c->request, 503, "unavailable", "the server has too many connections");
         return;
     }

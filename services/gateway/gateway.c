@@ -54,7 +54,7 @@ static void continue_drain(void *context)
         g->runtime.closing = true;
         http_api_stop_listening(g->http);
         websockets_close_all(g->websockets);
-    } else if (websockets_count(g->websockets) == 0 && http_api_open_requests(g->http) == 0) {
+    } else if (websockets_count(g->websockets) == 0 && http_api_is_idle(g->http)) {
         service_stop(g->runtime.service);
     }
 }

@@ -266,6 +266,9 @@ def test_requests_that_wait_for_the_database(stack, queue, limit, table, kind, f
         for _ in range(limit):
             store.send(kind, fields)
         assert store.refusal(kind, **fields) == "busy"
+        if queue == "reads":
+            busy = stack.http("GET", "/v1/duels")
+            assert (busy.status, busy.error["code"], busy.headers["Retry-After"]) == (503, "busy", "1")
         assert waiting() == limit
         # Quicker than letting them all run.
         if limit > 1000:

@@ -1,5 +1,5 @@
 /* The HTTP server and the parts that serve it. */
-#include "services/gateway/http/private.h"
+#include "services/gateway/http/cache.h"
 
 static bool admit(void *context, const char *address)
 {
@@ -36,6 +36,7 @@ http_api *http_api_new(runtime *r, limits *l, upstream *u, websockets *sockets, 
     http_api *api = memory_new(1, sizeof(*api));
     *api = (http_api){.runtime = r, .limits = l, .upstream = u, .websockets = sockets, .routes = routes};
     api->exchanges = exchanges_new(r->metrics);
+    api->cache = cache_new(r, u);
     api->documents = documents_new(api);
     api->streams = streams_new(r, u);
     api->server = listen_for_clients(api, why);
@@ -50,6 +51,7 @@ void http_api_free(http_api *api)
     http_server_free(api->server);
     streams_free(api->streams);
     documents_free(api->documents);
+    cache_free(api->cache);
     exchanges_free(api->exchanges);
     free(api);
 }
@@ -68,6 +70,11 @@ uint16_t http_api_port(const http_api *api)
 size_t http_api_open_requests(const http_api *api)
 {
     return exchanges_count(api->exchanges);
+}
+
+bool http_api_is_idle(const http_api *api)
+{
+    return exchanges_count(api->exchanges) == 0 && !http_server_has_work(api->server);
 }
 
 size_t http_api_stream_viewers(const http_api *api)

@@ -1,6 +1,6 @@
 /* What the gateway serves whole, with an ETag: the web pages, the content, its schemas and the OpenAPI
  * description. */
-#include "services/gateway/http/private.h"
+#include "services/gateway/http/cache.h"
 
 #include "base/file.h"
 #include "base/share.h"
@@ -9,26 +9,15 @@
 #include "tickstone/bus/v1/world.pb-c.h"
 
 #include <glob.h>
-#include <sodium.h>
 #include <sys/stat.h>
 
 enum {
-    FILE_MAX_BYTES = 8 << 20,
-    TAG_HASH_BYTES = 16,
-    CONTENT_HASH_TEXT_BYTES = 65,
+    FILE_MAX_BYTES = 8 << 20
 };
-
-typedef struct {
-    buffer body;
-    char tag[TAG_HASH_BYTES * 2 + 3];
-} document;
 
 struct documents {
     char pages_folder[PATH_MAX]; /* empty if there is none */
-    document content, schemas, openapi;
-    uint32_t content_version;
-    char content_hash[CONTENT_HASH_TEXT_BYTES];
-    bool content_is_stale;
+    body *schemas, *openapi;
 };
 
 static const char *const MEDIA_TYPES[][2] = {
@@ -43,30 +32,14 @@ static const char *const MEDIA_TYPES[][2] = {
     {".woff2", "font/woff2"},
 };
 
-static void make_tag(document *d)
+/* Takes the reference to `value`. */
+static body *json_body(json_t *value)
 {
-    uint8_t hash[TAG_HASH_BYTES];
-    char hex[sizeof(hash) * 2 + 1];
-    crypto_generichash(hash, sizeof(hash), d->body.data, d->body.size, NULL, 0);
-    snprintf(d->tag, sizeof(d->tag), "\"%s\"", sodium_bin2hex(hex, sizeof(hex), hash, sizeof(hash)));
-}
-
-static void serve(exchange *e, const document *d, const char *media_type)
-{
-    const char *known = http_header(e->request, "if-none-match");
-    http_add_header(e->request, "ETag", d->tag);
-    http_add_header(e->request, "Cache-Control", "no-cache");
-    if (known && strstr(known, d->tag))
-        exchange_answer(e, 304, NULL, NULL, 0);
-    else
-        exchange_answer(e, 200, media_type, d->body.data, d->body.size);
-}
-
-static void keep_json(document *d, json_t *value)
-{
-    json_append_value(&d->body, value);
+    body *b = body_new(MEDIA_JSON);
+    json_append_value(&b->plain, value);
     json_decref(value);
-    make_tag(d);
+    body_seal(b);
+    return b;
 }
 
 static json_t *read_schemas(logger *log)
@@ -91,17 +64,6 @@ static json_t *read_schemas(logger *log)
     return schemas;
 }
 
-/* A restored database can give an old version's number to other content, hence the hash. */
-static void announced(void *context, const bus_message *message)
-{
-    documents *all = context;
-    const Bus__ContentAnnouncement *newest = message->body;
-    all->content_is_stale =
-        newest->version != all->content_version || strcmp(newest->hash, all->content_hash) != 0;
-}
-
-static const bus_handler HANDLERS[] = {{.type = &bus__content_announcement__descriptor, .handle = announced}};
-
 documents *documents_new(http_api *api)
 {
     documents *all = memory_new(1, sizeof(*all));
@@ -110,57 +72,46 @@ documents *documents_new(http_api *api)
         log_warning(api->runtime->log, "no web pages will be served: %s", why.text);
         all->pages_folder[0] = '\0';
     }
-    keep_json(&all->schemas, read_schemas(api->runtime->log));
-    keep_json(&all->openapi, openapi_describe(api->routes));
-    bus_handle(api->runtime->bus, HANDLERS, COUNT_OF(HANDLERS), all);
+    all->schemas = json_body(read_schemas(api->runtime->log));
+    all->openapi = json_body(openapi_describe(api->routes));
     return all;
 }
 
 void documents_free(documents *all)
 {
-    buffer_free(&all->content.body);
-    buffer_free(&all->schemas.body);
-    buffer_free(&all->openapi.body);
+    body_release(all->schemas);
+    body_release(all->openapi);
     free(all);
 }
 
 void documents_handle_schemas(exchange *e)
 {
-    serve(e, &e->api->documents->schemas, MEDIA_JSON);
+    body_serve(e->api->documents->schemas, e, "no-cache");
 }
 
 void documents_handle_openapi(exchange *e)
 {
-    serve(e, &e->api->documents->openapi, MEDIA_JSON);
+    body_serve(e->api->documents->openapi, e, "no-cache");
 }
 
-static void content_came(exchange *e, const bus_message *answer)
+static void render_content(const void *answer, body *out)
 {
-    documents *all = e->api->documents;
-    const Bus__ContentBundle *bundle = answer->body;
-    buffer_clear(&all->content.body);
-    buffer_append(&all->content.body, bundle->json.data, bundle->json.len);
-    make_tag(&all->content);
-    all->content_version = bundle->version;
-    text_copy(all->content_hash, sizeof(all->content_hash), bundle->hash);
-    all->content_is_stale = false;
-    documents_handle_content(e);
+    const Bus__ContentBundle *bundle = answer;
+    buffer_append(&out->plain, bundle->json.data, bundle->json.len);
+    out->content_version = bundle->version;
 }
 
 void documents_handle_content(exchange *e)
 {
-    documents *all = e->api->documents;
-    bool stale = all->content_is_stale && bus_is_up(e->runtime->bus, e->upstream->world_service);
-    if (all->content.tag[0] && !stale) {
-        http_add_header(e->request, "X-Content-Version",
-                        region_printf(&e->memory, "%u", all->content_version));
-        serve(e, &all->content, MEDIA_JSON);
-        return;
-    }
     Bus__GetContent request = BUS__GET_CONTENT__INIT;
     request.without_terrain = true;
-    exchange_ask(e, e->upstream->world_service, &request.base, &bus__content_bundle__descriptor,
-                 content_came);
+    resource wanted = {.caching = CACHING_PER_CONTENT,
+                       .is_essential = true,
+                       .answerer = ANSWERED_BY_WORLD,
+                       .question = &request.base,
+                       .answer_type = &bus__content_bundle__descriptor,
+                       .render = render_content};
+    cache_serve(e->api->cache, e, &wanted);
 }
 
 /* No segment may begin with a dot, which rules out both ".." and hidden files. */
@@ -188,38 +139,47 @@ static bool is_three_module(const char *path)
            (strncmp(path, ADD_ONS, strlen(ADD_ONS)) == 0 && extension && strcmp(extension, ".js") == 0);
 }
 
-static const char *find_page(exchange *e)
+/* Clients are not told where the files lie. */
+static bool read_page(const char *stem, body *out, client_error *error)
 {
     static const char *const ENDINGS[] = {"", ".html", "/index.html"};
+    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++) {
+        char file[PATH_MAX];
+        struct stat status;
+        if (snprintf(file, sizeof(file), "%s%s", stem, ENDINGS[i]) >= PATH_MAX || !media_type_of(file) ||
+            stat(file, &status) != 0 || !S_ISREG(status.st_mode))
+            continue;
+        out->media_type = media_type_of(file);
+        return file_read(file, FILE_MAX_BYTES, &out->plain, NULL) ||
+               error_set(error, "internal", "the page cannot be read, or is over %d MiB",
+                         FILE_MAX_BYTES >> 20);
+    }
+    return error_set(error, "not_found", "there is no such page");
+}
+
+/* Each spelling of a path would be cached apart, so runs of slashes become one. */
+static const char *join_path(region *memory, const char *folder, const char *path)
+{
+    char *joined = region_printf(memory, "%s%s", folder, path), *end = joined + 1;
+    for (const char *c = end; *c; c++)
+        if (*c != '/' || end[-1] != '/')
+            *end++ = *c;
+    *end = '\0';
+    return joined;
+}
+
+void documents_handle_page(exchange *e)
+{
     const char *folder = e->api->documents->pages_folder, *path = e->request->path;
     if (is_three_module(path)) {
         folder = e->runtime->options->three_dir;
         path += strlen("/three");
     }
-    if (!folder[0] || !is_plain_path(path))
-        return NULL;
-    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++) {
-        const char *file = region_printf(&e->memory, "%s%s%s", folder, path, ENDINGS[i]);
-        struct stat status;
-        if (media_type_of(file) && stat(file, &status) == 0 && S_ISREG(status.st_mode))
-            return file;
+    if (!folder[0] || !is_plain_path(path)) {
+        exchange_fail(e, "not_found", "there is no such page");
+        return;
     }
-    return NULL;
-}
-
-void documents_handle_page(exchange *e)
-{
-    const char *file = find_page(e);
-    document page = {0};
-    problem why;
-    if (!file) {
-        exchange_fail(e, "not_found", "there is no page %s", e->request->path);
-    } else if (!file_read(file, FILE_MAX_BYTES, &page.body, &why)) {
-        log_error(e->runtime->log, "%s", why.text);
-        exchange_fail(e, "internal", "the page cannot be read");
-    } else {
-        make_tag(&page);
-        serve(e, &page, media_type_of(file));
-    }
-    buffer_free(&page.body);
+    resource wanted = {.caching = CACHING_LATEST, .is_essential = true, .read = read_page};
+    wanted.path = join_path(&e->memory, folder, path);
+    cache_serve(e->api->cache, e, &wanted);
 }

@@ -158,7 +158,7 @@ bool exchange_authenticate(exchange *e)
     return true;
 }
 
-void exchange_answer(exchange *e, unsigned status, const char *media_type, const void *body, size_t size)
+static void begin_answer(exchange *e, unsigned status)
 {
     http_request *request = e->request;
     log_traced(e->runtime->log, LOG_LEVEL_DEBUG, e->trace, "%s %s from %s: %u", request->method,
@@ -167,8 +167,29 @@ void exchange_answer(exchange *e, unsigned status, const char *media_type, const
     metric_observe(e->api->exchanges->seconds, (double)(clock_monotonic_ns() - e->began_ns) / 1e9);
     if (status == 401)
         http_add_header(request, "WWW-Authenticate", "Bearer");
-    http_respond(request, status, media_type, body, size);
+    if (status == 429 || status == 503)
+        http_add_header(request, "Retry-After",
+                        region_printf(&e->memory, "%u", GREATER(e->retry_after_s, 1)));
+}
+
+void exchange_answer(exchange *e, unsigned status, const char *media_type, const void *body, size_t size)
+{
+    begin_answer(e, status);
+    http_respond(e->request, status, media_type, body, size);
     exchange_free(e);
+}
+
+void exchange_answer_shared(exchange *e, const char *media_type, http_shared_body shared)
+{
+    begin_answer(e, 200);
+    http_respond_shared(e->request, 200, media_type, shared);
+    exchange_free(e);
+}
+
+uint32_t exchange_time_left_ms(const exchange *e)
+{
+    uint64_t waited_ms = (clock_monotonic_ns() - e->began_ns) / 1000000;
+    return waited_ms < DEFAULT_TIMEOUT_MS ? (uint32_t)(DEFAULT_TIMEOUT_MS - waited_ms) : 1;
 }
 
 static void answer_with_body(exchange *e, unsigned status)
@@ -213,11 +234,7 @@ void exchange_fail(exchange *e, const char *code, const char *format, ...)
 
 void exchange_fail_with(exchange *e, const client_error *error)
 {
-    if (error->retry_after_s) {
-        char seconds[16];
-        snprintf(seconds, sizeof(seconds), "%u", error->retry_after_s);
-        http_add_header(e->request, "Retry-After", seconds);
-    }
+    e->retry_after_s = error->retry_after_s;
     exchange_fail(e, error->code, "%s", error->why.text);
 }
 

@@ -1,5 +1,5 @@
 /* What the routes do, but for documents, streams and MCP. */
-#include "services/gateway/http/private.h"
+#include "services/gateway/http/cache.h"
 
 #include "service/message_json.h"
 #include "tickstone/v1/admin.pb-c.h"
@@ -21,6 +21,10 @@ void handle_by_passing_on(exchange *e)
         const uint32_t *wanted = field_of(e->input, "world");
         const char *const *name = field_of(e->input, "name");
         exchange_ask_world(e, wanted ? *wanted : 0, name ? *name : NULL, e->input, r->answer, exchange_relay);
+    } else if (r->caching != CACHING_NONE) {
+        resource wanted = {
+            .caching = r->caching, .answerer = r->answerer, .question = e->input, .answer_type = r->answer};
+        cache_serve(e->api->cache, e, &wanted);
     } else {
         bus_peer peer = r->answerer == ANSWERED_BY_STORE ? e->upstream->store : e->upstream->world_service;
         exchange_ask(e, peer, e->input, r->answer, exchange_relay);

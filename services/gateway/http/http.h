@@ -25,6 +25,14 @@ typedef enum {
     ANSWERED_BY_TICK,
 } route_answerer;
 
+/* How the answers of a public query are shared among its readers. See cache.h. */
+typedef enum {
+    CACHING_NONE,        /* they are small, and each reader gets its own */
+    CACHING_LATEST,      /* the source is asked again for every reader, or for many together */
+    CACHING_FINAL,       /* they do not change */
+    CACHING_PER_CONTENT, /* they change only with the content */
+} route_caching;
+
 typedef struct {
     const char *method;
     const char *path; /* a segment such as {id} fills that field of the request */
@@ -37,6 +45,7 @@ typedef struct {
 
     /* The rest is optional. Without `handle`, the request goes to the answerer as it is. */
     void (*handle)(exchange *e);
+    route_caching caching;
     bool reads_own_body;
     bool is_json_rpc;       /* some of its errors have that protocol's shape */
     const char *media_type; /* if not JSON */
@@ -61,6 +70,8 @@ void http_api_free(http_api *api);
 void http_api_stop_listening(http_api *api);
 uint16_t http_api_port(const http_api *api);
 size_t http_api_open_requests(const http_api *api);
+/* No request is unanswered, and no answer is still going out. */
+bool http_api_is_idle(const http_api *api);
 size_t http_api_stream_viewers(const http_api *api);
 
 /* exchange.c */
@@ -91,6 +102,7 @@ struct exchange {
     /* Private. */
     http_api *api;
     uint64_t began_ns;
+    uint32_t retry_after_s;
     bool holds_connection, holds_call, holds_query;
     world_search search;
     uint64_t request_id;
@@ -128,7 +140,7 @@ void handle_login(exchange *e);
 void handle_inspect(exchange *e);
 void handle_health(exchange *e);
 void handle_ready(exchange *e);
-/* "/play" finds play.html or play/index.html in clients/web. Files are read for each request. */
+/* "/play" finds play.html or play/index.html in clients/web. "/three/…" finds a module of three.js. */
 void documents_handle_page(exchange *e);
 void documents_handle_content(exchange *e);
 void documents_handle_schemas(exchange *e);

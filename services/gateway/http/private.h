@@ -4,6 +4,7 @@
 #include "services/gateway/http/http.h"
 
 typedef struct exchanges exchanges;
+typedef struct cache cache;
 typedef struct documents documents;
 typedef struct streams streams;
 
@@ -15,6 +16,7 @@ struct http_api {
     route_table routes;
     http_server *server;
     exchanges *exchanges;
+    cache *cache;
     documents *documents;
     streams *streams;
 };
@@ -39,6 +41,9 @@ void exchange_free(exchange *e);
 /* These answer with an error, and return false, if the request is not allowed. */
 bool exchange_admit(exchange *e);
 bool exchange_take(exchange *e, limit_kind kind, const char *who);
+void exchange_answer_shared(exchange *e, const char *media_type, http_shared_body shared);
+/* How much longer another service may take over it. Never 0. */
+uint32_t exchange_time_left_ms(const exchange *e);
 void exchange_answer_message(exchange *e, unsigned status, const ProtobufCMessage *message);
 /* The step that passes the answer on to the client. */
 exchange_step exchange_relay;

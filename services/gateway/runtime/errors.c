@@ -28,6 +28,7 @@ static const struct {
     {"damaged_character", 500},
     {"internal", 500},
     {"busy", 503},
+    {"character_locked", 503},
     {"database_unavailable", 503},
     {"maintenance", 503},
     {"paused", 503},

@@ -44,7 +44,7 @@ typedef struct {
 typedef struct {
     const char *code; /* static */
     problem why;
-    uint32_t retry_after_s; /* 0 for no advice */
+    uint32_t retry_after_s; /* 0 for the least wait */
 } client_error;
 
 /* Returns false, as problem_set() does. */

@@ -26,6 +26,8 @@ static void on_sample(void *context, const bus_message *message)
     if (sample->flag)
         ck_assert_int_eq(sample->small, n->received);
     n->received++;
+    if (strcmp(sample->text, "slow") == 0)
+        uv_sleep(3);
     if (strcmp(sample->text, "hold") == 0)
         n->held = message->origin;
     else if (strcmp(sample->text, "refuse") == 0)
@@ -459,9 +461,25 @@ START_TEST(a_socket_cannot_be_taken_and_addresses_are_checked)
 }
 END_TEST
 
-SUITE("bus", bodies_that_are_handed_over_arrive_whole, a_message_may_have_256_mib,
-      either_side_asks_and_answers_over_ipc, either_side_asks_and_answers_over_tcp,
-      a_late_answer_is_dropped_after_the_timeout, a_restart_fails_open_requests_and_the_link_comes_back,
+START_TEST(a_limit_on_turns_spreads_a_flood_over_many)
+{
+    start_pair("ipc:store", 60000);
+    bus_limit_turns(server->bus, 2);
+    for (int i = 0; i < 12; i++)
+        ask(client, "slow", 60000);
+    /* A socket is drained at most twice in a turn: for what was left over, and for what is new. */
+    for (int before = 0; server->received < 12; before = server->received) {
+        uv_run(&server->loop, UV_RUN_ONCE);
+        ck_assert_int_le(server->received, before + 2);
+    }
+    finish();
+}
+END_TEST
+
+SUITE("bus", a_limit_on_turns_spreads_a_flood_over_many, bodies_that_are_handed_over_arrive_whole,
+      a_message_may_have_256_mib, either_side_asks_and_answers_over_ipc,
+      either_side_asks_and_answers_over_tcp, a_late_answer_is_dropped_after_the_timeout,
+      a_restart_fails_open_requests_and_the_link_comes_back,
       a_frozen_peer_goes_down_on_both_sides_and_old_answers_are_dropped,
       a_full_queue_is_reported_and_all_else_arrives_in_order,
       unknown_and_malformed_messages_are_answered_with_an_error, readiness_travels_and_a_disconnect_is_seen,

@@ -11,7 +11,8 @@ enum {
 static uv_loop_t loop;
 static http_server *server;
 static http_request *held;
-static int admitted, released, abandoned;
+static int admitted, released, abandoned, slow_count, bodies_released;
+static char shared[(4 << 20) + 1];
 static buffer received;
 static bool has_ended;
 
@@ -21,8 +22,22 @@ static void on_abandoned(void *context UNUSED)
     held = NULL;
 }
 
+static void count_release(void *context UNUSED)
+{
+    bodies_released++;
+}
+
 static void handle(void *context UNUSED, http_request *request)
 {
+    if (strcmp(request->path, "/shared") == 0) {
+        http_respond_shared(request, 200, "text/plain",
+                            (http_shared_body){shared, sizeof(shared), count_release, NULL});
+        return;
+    }
+    if (strcmp(request->path, "/slow") == 0) {
+        usleep(3000);
+        slow_count++;
+    }
     if (strcmp(request->path, "/hold") == 0) {
         http_on_abandoned(request, on_abandoned, NULL);
         held = request;
@@ -282,7 +297,58 @@ START_TEST(a_taken_port_is_named)
 }
 END_TEST
 
-SUITE("http", requests_are_decoded, malformed_requests_get_an_error, limits_hold_to_the_byte,
-      slow_and_silent_clients_are_cut_off, a_late_answer_keeps_its_place_and_a_leaver_is_noticed,
+START_TEST(a_crowd_of_requests_takes_many_turns_of_the_loop)
+{
+    start(60000);
+    int fds[20];
+    for (size_t i = 0; i < COUNT_OF(fds); i++) {
+        fds[i] = dial("GET /slow HTTP/1.1\r\n\r\n");
+        shutdown(fds[i], SHUT_WR); /* which must not lose a request that waits */
+    }
+    slow_count = 0;
+    for (int before = 0; slow_count < (int)COUNT_OF(fds); before = slow_count) {
+        uv_run(&loop, UV_RUN_ONCE);
+        ck_assert_int_le(slow_count, before + 1);
+    }
+    for (size_t i = 0; i < COUNT_OF(fds); i++) {
+        buffer_clear(&received);
+        RUN_UNTIL(&loop, has_heard(fds[i], "<GET /slow"));
+        close(fds[i]);
+    }
+    finish();
+}
+END_TEST
+
+START_TEST(a_shared_body_arrives_whole_and_is_released_however_its_reader_ends)
+{
+    start(60000);
+    bodies_released = 0;
+    for (size_t i = 0; i < sizeof(shared); i++)
+        shared[i] = (char)('a' + i % 23);
+    int fd = dial("GET /shared HTTP/1.1\r\n\r\nHEAD /shared HTTP/1.1\r\n\r\nGET /next HTTP/1.1\r\n\r\n");
+    RUN_UNTIL(&loop, has_heard(fd, "<GET /next"));
+    const char *body = strstr(buffer_text(&received), "\r\n\r\n") + 4;
+    ck_assert(memcmp(body, shared, sizeof(shared)) == 0 && strlen(body + sizeof(shared)) < 300);
+    ck_assert_int_eq(bodies_released, 2);
+
+    buffer_clear(&received);
+    say(fd, "GET /shared HTTP/1.1\r\n\r\n");
+    RUN_UNTIL(&loop, has_heard(fd, "abc"));
+    ck_assert(http_server_has_work(server));
+    close(fd);
+    RUN_UNTIL(&loop, bodies_released == 3 && !http_server_has_work(server));
+
+    fd = dial("GET /shared HTTP/1.1\r\n\r\n");
+    RUN_UNTIL(&loop, has_heard(fd, "abc"));
+    finish();
+    ck_assert_int_eq(bodies_released, 4);
+    close(fd);
+}
+END_TEST
+
+SUITE("http", a_crowd_of_requests_takes_many_turns_of_the_loop,
+      a_shared_body_arrives_whole_and_is_released_however_its_reader_ends, requests_are_decoded,
+      malformed_requests_get_an_error, limits_hold_to_the_byte, slow_and_silent_clients_are_cut_off,
+      a_late_answer_keeps_its_place_and_a_leaver_is_noticed,
       a_stream_reports_its_backlog_and_sends_it_before_closing, websockets_are_handed_over_and_released,
       a_taken_port_is_named)
