@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <regex.h>
 
 static void describe_choices(const char *const *choices, buffer *out)
 {
@@ -23,7 +24,11 @@ void field_describe(const field *f, buffer *out)
         buffer_append_text(out, "true or false");
         break;
     case FIELD_TEXT:
-        buffer_printf(out, "text of %.0f to %.0f characters, without control characters", f->low, f->high);
+        if (f->pattern)
+            buffer_append_text(out, f->expected);
+        else
+            buffer_printf(out, "text of %.0f to %.0f characters, without control characters", f->low,
+                          f->high);
         break;
     case FIELD_WORD:
     case FIELD_ID:
@@ -128,10 +133,20 @@ static json_t *normalize_boolean(loader *l, const field *f, json_t *value)
     return place < 0 ? refuse(l, f, value) : json_boolean(place % 2);
 }
 
+static bool fits_pattern(const char *text, const char *pattern)
+{
+    regex_t compiled;
+    if (regcomp(&compiled, pattern, REG_EXTENDED | REG_NOSUB) != 0)
+        return false;
+    bool fits = regexec(&compiled, text, 0, NULL, 0) == 0;
+    regfree(&compiled);
+    return fits;
+}
+
 static json_t *normalize_text(loader *l, const field *f, json_t *value)
 {
     const char *text = json_string_value(value);
-    if (!text)
+    if (!text || (f->pattern && !fits_pattern(text, f->pattern)))
         return refuse(l, f, value);
     /* A YAML block of text ends in a line break that nobody means. */
     size_t size = strlen(text);
