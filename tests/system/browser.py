@@ -1,12 +1,15 @@
-"""Real Chromium for test_web.py, and what a visitor does in it."""
+"""Real Chromium for the tests of the web pages, and what a visitor does in it."""
 
-import contextlib
+import functools
+import hashlib
 import os
 import re
 import shutil
 import site
 import sys
+from urllib.parse import unquote, urlsplit
 
+import pytest
 from support import ROOT, unique_name, wait_until
 from support.waiting import PATIENCE_S
 
@@ -27,31 +30,81 @@ new MutationObserver((changes) => {
 window.requestAnimationFrame = (draw) => setTimeout(draw, 200);
 """
 
+NO_WEBGL = """
+const getContext = HTMLCanvasElement.prototype.getContext;
+HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
+  return kind.includes("webgl") ? null : getContext.call(this, kind, ...rest);
+};
+"""
 
-@contextlib.contextmanager
-def chromium():
+
+@pytest.fixture(scope="module")
+def new_visitor():
+    """Makes tabs in one browser. Their maker closes them and looks at their errors."""
     site.addsitedir(str(ROOT / f"build/web/venv/lib/python3.{sys.version_info.minor}/site-packages"))
     from playwright.sync_api import sync_playwright
 
     program = os.environ.get("TICKSTONE_TEST_CHROMIUM") or shutil.which("chromium")
     assert program, "install chromium, or name a browser in TICKSTONE_TEST_CHROMIUM"
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+        flags = ["--disable-gpu", "--enable-unsafe-swiftshader"]
+        yield functools.partial(Visitor, playwright.chromium.launch(executable_path=program, args=flags))
+
+
+@pytest.fixture
+def visit(new_visitor):
+    """visit(stack) opens a tab. A console error, or markup that got into the page, fails the test."""
+    visitors = []
+
+    def make(stack, url=None, **options):
+        visitors.append(new_visitor(stack, url, **options))
+        return visitors[-1]
+
+    yield make
+    injected = sum(visitor.page.locator("u, img[src=x]").count() for visitor in visitors)
+    for visitor in visitors:
+        visitor.page.close()
+    assert [error for visitor in visitors for error in visitor.errors] == []
+    assert injected == 0
+
+
+def serve_assets(page, files):
+    """Stands in for a content version that was published with `files`, which maps a path to its bytes."""
+
+    def list_them(route):
+        answer = route.fetch()
+        hashes = {path: hashlib.sha256(data).hexdigest() for path, data in files.items()}
+        route.fulfill(response=answer, json=answer.json() | {"assets": hashes})
+
+    def serve(route):
+        route.fulfill(body=files[unquote(urlsplit(route.request.url).path).removeprefix("/v1/assets/")])
+
+    page.route("**/v1/content", list_them)
+    page.route("**/v1/assets/**", serve)
 
 
 class Visitor:
     """One tab with its own storage. `errors` has console errors, exceptions and requests to other hosts."""
 
-    def __init__(self, browser, stack, url=None):
+    def __init__(self, browser, stack, url=None, *, webgl=False, size=(1024, 640), touch=False):
+        """Software WebGL is slow, so a tab has none unless it asks, and its pages use the canvas painter."""
         self.stack = stack
         self.url = url or stack.url
-        self.errors = []
-        self.page = browser.new_page(viewport={"width": 1024, "height": 640})
+        self.errors, self.warnings, self.requests = [], [], []
+        self.page = browser.new_page(viewport={"width": size[0], "height": size[1]}, has_touch=touch)
         self.page.set_default_timeout(PATIENCE_S * 1000)
-        self.page.add_init_script(RECORDER)
+        self.page.add_init_script(RECORDER if webgl else RECORDER + NO_WEBGL)
+        if assets := getattr(stack, "assets", None):
+            serve_assets(self.page, assets)
+        self.page.on("console", lambda line: line.type == "warning" and self.warnings.append(line.text))
         self.page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))
-        self.page.on("request", lambda sent: sent.url.startswith(self.url) or self.errors.append(sent.url))
+        self.page.on("request", lambda sent: self._note(sent.url.removeprefix("blob:")))
+
+    def _note(self, url):
+        self.requests.append(url.removeprefix(self.url))
+        if not url.startswith((self.url + "/", "data:")):
+            self.errors.append(url)
 
     def open(self, path):
         self.response = self.page.goto(self.url + path)
@@ -122,7 +175,8 @@ class Visitor:
         me = self.me
         position = self.on_stage(
             """const { place } = stage.camera;
-            return Math.hypot(place.x - wanted.me.x, place.z - wanted.me.z) < 0.03 && stage.camera.project(wanted);""",
+            const { x, y } = stage.camera.project(wanted);
+            return stage.view && Math.hypot(place.x - wanted.me.x, place.z - wanted.me.z) < 0.03 && { x, y };""",
             {"x": x, "z": z, "me": {"x": me["x"], "z": me["z"]}},
         )
         self.page.locator("#stage").click(position=position, force=True, **options)

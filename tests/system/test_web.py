@@ -1,13 +1,14 @@
-"""The web pages, in real Chromium against the real stack. A console error fails the test that caused it."""
+"""The web pages, in real Chromium against the real stack, without WebGL. test_web_3d.py has that."""
 
 import json
 import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from browser import Visitor, chromium
 from support import ROOT, quantity_of, unique_name, wait_until
 from support.gateways import extra_gateway
+
+pytest_plugins = ["browser"]
 
 CHAT = "<img src=x onerror=f()>"
 TAUNT = "<u>taunt</u>"
@@ -61,12 +62,6 @@ CONTENT = {
 
 
 @pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
-
-
-@pytest.fixture(scope="module")
 def world(new_module_stack):
     return new_module_stack(content=CONTENT, env={"house_agents": 0})
 
@@ -80,22 +75,6 @@ def arena(new_module_stack):
     return new_module_stack(
         content={"agents.json": {"agents": agents}, "rules.json": rules}, env={"house_agents": 2}
     )
-
-
-@pytest.fixture
-def visit(browser):
-    visitors = []
-
-    def make(stack, url=None):
-        visitors.append(Visitor(browser, stack, url))
-        return visitors[-1]
-
-    yield make
-    injected = sum(visitor.page.locator("u, img[src=x]").count() for visitor in visitors)
-    for visitor in visitors:
-        visitor.page.close()
-    assert [error for visitor in visitors for error in visitor.errors] == []
-    assert injected == 0
 
 
 def carried(player, item):
@@ -285,6 +264,66 @@ def test_two_targets_are_chosen_and_cycled(visit, world):
     assert player.page.evaluate("document.activeElement.ariaLabel") == "Inventory"
     player.page.keyboard.press("Escape")
     assert player.page.evaluate("document.activeElement.id") == "stage"
+
+
+def test_tab_reaches_every_near_foe_and_an_empty_slot_shows_its_hint(visit, world):
+    player = visit(world).register()
+    player.sees("Tab / click · Shift+click T2", "#targets")
+    player.teleport(1060, 1010)
+    foes = {player.entity(x=x, z=1010)["id"] for x in (1056, 1064, 1068)}
+    player.click_place(1064, 1010, modifiers=["Shift"])
+    reached = set()
+    for _ in foes:
+        player.page.keyboard.press("Tab")
+        reached.add(player.target(1))
+    assert reached == foes
+    assert player.target(2) in foes - {player.target(1)}
+    assert not player.page.locator(".target.vacant").count()
+
+
+def test_wasd_walks_for_as_long_as_a_key_is_held_but_not_in_chat(visit, world):
+    player = visit(world).register()
+    player.teleport(1040, 1040)
+    for key, (x, z) in {"w": (1040, 1042), "a": (1038, 1042), "s": (1038, 1040), "d": (1040, 1040)}.items():
+        start = place_of(player)
+        player.entity(name=player.name, x=start[0], z=start[1])
+        # Down and up in one go, or an update between them would walk on.
+        player.page.evaluate(
+            "code => ['keydown', 'keyup'].forEach((type) => stage.dispatchEvent(new KeyboardEvent(type, { code })))",
+            f"Key{key.upper()}",
+        )
+        player.entity(name=player.name, x=x, z=z)
+    player.page.get_by_label("Say").press_sequentially("wasd")
+    player.page.keyboard.press("Enter")
+    player.sees(": wasd", "#log")
+    assert place_of(player) == (1040, 1040)
+    player.page.keyboard.down("w")
+    player.page.keyboard.down("d")
+    wait_until(lambda: min(place_of(player)) > 1048, "a walk to the north-east")
+
+
+@pytest.mark.parametrize("size", [(360, 640), (390, 844), (740, 360)])
+def test_a_phone_has_every_control_on_the_screen_and_hints_of_touch(visit, world, size):
+    player = visit(world, size=size, touch=True).register()
+    for control in ("#run", "#logout", "#say", "#tabs"):
+        box = player.page.locator(control).bounding_box()
+        assert box["x"] + box["width"] <= size[0] and box["y"] + box["height"] <= size[1], control
+    player.sees("Tap to walk", "#log")
+    player.sees("Tap a foe", "#targets")
+    assert "click" not in player.page.locator("main").inner_text().lower()
+
+
+def test_a_long_press_opens_the_menu_and_does_not_walk(visit, world):
+    player = visit(world, size=(390, 844), touch=True).register()
+    player.teleport(1040, 1020)
+    finger = player.page.context.new_cdp_session(player.page)
+    finger.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [{"x": 280, "y": 300}]})
+    player.button("Walk here", "#menu").wait_for()
+    finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    world.wait_ticks(5)
+    assert place_of(player) == (1040, 1020)
+    player.button("Walk here", "#menu").tap(force=True)
+    wait_until(lambda: place_of(player) != (1040, 1020), "the walk")
 
 
 def test_panels_bank_and_store_work_by_keyboard(visit, world):

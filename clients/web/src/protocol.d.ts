@@ -21,6 +21,7 @@ interface Entity extends Tile {
   combatLevel: number;
   target: number;
   facing: number;
+  emote: string;
   attackType: string;
   gear: string[];
   prayers: string[];
@@ -33,7 +34,7 @@ interface Entity extends Tile {
 }
 
 interface GameEvent {
-  attack?: { attackerId: number; targetId: number; attackType: string };
+  attack?: { attackerId: number; targetId: number; attackType: string; emote: string };
   projectileLaunched?: Launch;
   entityDamaged?: { entityId: number; sourceId: number; damage: number; attackType: string };
   xpGained?: { skill: string; amount: number };
@@ -173,7 +174,23 @@ type Rating = {
 
 type Definition = { id: string; name: string; examine?: string; description?: string };
 
-interface Item extends Definition {
+/** How content wants an item or an object drawn. */
+type Drawn = { look?: string; color?: string; modelPath?: string };
+
+interface Appearance {
+  look?: string;
+  weapon?: string;
+  scale?: number;
+  modelPath?: string;
+  heldWeaponModel?: string;
+  iconPath?: string;
+  colors?: Record<string, string>;
+  clips?: Record<string, string>;
+}
+
+interface Item extends Definition, Drawn {
+  equippedModelPath?: string;
+  iconPath?: string;
   type?: string;
   tier?: string;
   equipSlot?: string;
@@ -189,19 +206,21 @@ interface Npc extends Definition {
   combat?: { attackable?: boolean; attackType?: string };
   services?: { types?: string[] };
   dialogue?: object;
-  appearance?: { heldWeaponModel?: string };
+  appearance?: Appearance;
 }
 
 type Spell = Definition & { element?: string; tier?: string; level: number; runes?: Stack[] };
 type Prayer = Definition & { level: number; bonuses?: Record<string, number> };
-type Scenery = Definition & { type?: string; use?: string };
+type Scenery = Definition & Drawn & { type?: string; use?: string; modelScale?: number };
 type Court = { center: Tile; size: { width: number; depth: number } };
 
 interface Area extends Definition {
   bounds: Bounds;
   biomeType?: string;
+  ground?: string;
+  groundColor?: string;
   terrain?: { type: string; bounds: Bounds }[];
-  buildings?: { name: string; bounds: Bounds }[];
+  buildings?: { name: string; bounds: Bounds; look?: string }[];
 }
 
 interface Bundle {
@@ -216,12 +235,14 @@ interface Bundle {
   prayers: Prayer[];
   stations: Scenery[];
   resources: Scenery[];
-  agents: (Definition & { bio?: string })[];
+  agents: (Definition & { bio?: string; appearance?: Appearance })[];
   areas: Area[];
   arenas: Court[];
   lobby?: Court;
   hospital?: Court;
-  starter: { spawn: Tile };
+  starter: { spawn: Tile; appearance?: Appearance };
+  /** The hash of each model and icon, by its path. */
+  assets?: Record<string, string>;
 }
 
 /** An entity as the operator sees it. */

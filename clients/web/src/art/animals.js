@@ -1,4 +1,4 @@
-// Builds four-legged beasts and birds.
+// Builds four-legged beasts, birds and spiders.
 import { add } from "./maths.js";
 import { BONE, blend, SHADE } from "./palette.js";
 
@@ -85,4 +85,35 @@ export function addBird(model, { skin }, motion) {
   model.ball(head, 0.08, skin, { sides: 5 });
   model.ball(add(head, [0, 0.1, 0]), [0.025, 0.05, 0.07], "#d2352b", { sides: 4 });
   model.limb(add(head, [0, 0, 0.06]), add(head, [0, -0.02, 0.17]), 0.035, 0.002, "#e0a030", { sides: 4 });
+}
+
+/** @type {(model: Model, look: Look, motion: Motion) => void} */
+export function addSpider(model, { skin, hair = "#c2352b", eyes = "#ff4a3a" }, motion) {
+  const [bite, dark] = [biteOf(motion), blend(skin, SHADE, 0.35)];
+  /** @type {Vector} */
+  const head = [0, 0.36 + bite * 0.16 + Math.sin(motion.seconds * 2) * 0.01, 0.16 + bite * 0.2];
+  model.ball([0, 0.5, -0.3], [0.3, 0.26, 0.36], skin, { sides: 8 });
+  model.ball([0, 0.72, -0.3], [0.09, 0.06, 0.2], hair, { sides: 4, edged: true, lift: 0.1 });
+  model.ball(head, [0.18, 0.14, 0.22], dark, { sides: 7 });
+  for (const side of [-1, 1]) {
+    for (let leg = 0; leg < 4; leg++) {
+      const phase = motion.stride * 1.5 + (leg + (side + 1) / 2) * Math.PI;
+      const angle = 0.5 + leg * 0.68 + Math.sin(phase) * motion.pace * 0.2;
+      const raised = Math.max(0, -Math.cos(phase)) * motion.pace * 0.1 + (leg ? 0 : bite * 0.55);
+      /** @type {(reach: number, y: number) => Vector} */
+      const out = (reach, y) => [side * Math.sin(angle) * reach, y, 0.08 + Math.cos(angle) * reach];
+      model.limb(out(0.12, 0.36), out(0.48, 0.68 + raised / 2), 0.04, 0.036, dark, { sides: 4 });
+      model.limb(out(0.48, 0.68 + raised / 2), out(0.8, raised), 0.04, 0.008, skin, { sides: 4 });
+    }
+    model.limb(
+      add(head, [side * 0.06, -0.03, 0.18]),
+      add(head, [side * 0.03, -0.2, 0.27]),
+      0.035,
+      0.004,
+      BONE,
+      { sides: 4 },
+    );
+    model.ball(add(head, [side * 0.07, 0.06, 0.18]), 0.035, eyes, { sides: 4 });
+    model.glow(add(head, [side * 0.07, 0.06, 0.2]), 0.1, eyes);
+  }
 }

@@ -1,15 +1,16 @@
 // Puts a look and a motion together into one model.
-import { addBeast, addBird } from "./animals.js";
+import { addBeast, addBird, addSpider } from "./animals.js";
 import { addHumanoid } from "./humanoid.js";
 import { Model } from "./model.js";
 
 /** @type {Motion} */
-export const STILL = { seconds: 0, stride: 0, pace: 0, attack: 0, casting: false, flinch: 0 };
+export const STILL = { seconds: 0, stride: 0, pace: 0, attack: 0, emote: "swing", flinch: 0 };
 
 const BUILDS = {
   humanoid: { add: addHumanoid, height: 1.85 },
   beast: { add: addBeast, height: 1.1 },
   bird: { add: addBird, height: 0.75 },
+  spider: { add: addSpider, height: 0.85 },
 };
 /** Figures are a little larger than life, so that their gear can be told apart. */
 const STATURE = 1.12;

@@ -5,8 +5,19 @@ import { addArm, addLegs } from "./humanoid.js";
 import { pieceOf } from "./looks.js";
 import { match, pick } from "./maths.js";
 import { Model } from "./model.js";
-import { BONE, blend, elementColour, LEATHER, METALS, SHADE, STONE } from "./palette.js";
-import { addShield, addWeapon } from "./weapons.js";
+import {
+  BONE,
+  blend,
+  colourOf,
+  elementColour,
+  LEATHER,
+  METALS,
+  materialOf,
+  SHADE,
+  STONE,
+  WOOD,
+} from "./palette.js";
+import { addShield, addWeapon, isWeaponStyle } from "./weapons.js";
 
 /** @typedef {(model: Model, piece: Piece, id: string) => void} Maker */
 
@@ -96,10 +107,20 @@ const FLESH = [
   [/tuna/, "#a9805c"],
 ];
 
-/** By its type or id. @type {[RegExp, Maker][]} */
+const JEWELS = ["#d23a4a", "#3d7be0", "#3fb464", "#e0b23a", "#a45ad2", "#3cc4c4"];
+
+/** By the look that content names, or else its type or id. @type {[RegExp, Maker][]} */
 const CARRIED = [
   [
-    /^currency/,
+    /potion|brew|vial|^consumable .*_[1-4]$/,
+    (model, _, id) => {
+      model.ball([0, 0, 0], 0.26, pick(JEWELS, id.replace(/_\d$/, "")), { sides: 8 });
+      model.limb([0, 0.22, 0], [0, 0.44, 0], 0.1, 0.08, "#c4dde0");
+      model.limb([0, 0.44, 0], [0, 0.54, 0], 0.06, 0.075, WOOD);
+    },
+  ],
+  [
+    /^currency|coins/,
     (model) => {
       for (const [x, z, count] of [
         [-0.17, 0, 5],
@@ -118,7 +139,7 @@ const CARRIED = [
     },
   ],
   [
-    /^rune /,
+    /^rune( |$)/,
     (model, _, id) => {
       const colour = id.includes("mind") ? "#f0a23c" : elementColour(id);
       model.lathe(
@@ -174,7 +195,7 @@ const CARRIED = [
           0.14 - i * 0.016,
           i % 2 ? blend(colour, BONE, 0.3) : colour,
         );
-      model.ball([0.26, -0.03, 0.2], 0.022, SHADE);
+      model.ball([0.26, -0.03, 0.12], 0.022, SHADE, { lift: 0.1 });
       for (const x of [0.05, 0.34])
         model.cord(
           [
@@ -187,7 +208,7 @@ const CARRIED = [
     },
   ],
   [
-    /^consumable/,
+    /^consumable|(^|_)(fish|raw)(_|$)/,
     (model, _, id) => {
       const colour = match(FLESH, id) ?? "#b3a284";
       model.lathe(
@@ -221,10 +242,83 @@ const CARRIED = [
         colour,
         -0.2,
       );
-      model.ball([0.27, 0.16, 0.2], 0.022, SHADE);
+      model.ball([0.27, 0.16, 0.06], 0.022, SHADE, { lift: 0.2 });
     },
   ],
   [/ashes/, (model) => model.limb([0, 0, 0], [0, 0.25, 0], 0.35, 0.05, STONE, { sides: 8 })],
+  [
+    /\bgem|sapphire|emerald|ruby|diamond|crystal/,
+    (model, _, id) =>
+      model.lathe(
+        [0, -0.28, 0],
+        [0, 0.2, 0],
+        [
+          [0, 0.01],
+          [0.68, 0.32],
+          [1, 0.18],
+        ],
+        pick(JEWELS, id),
+        { sides: 7 },
+      ),
+  ],
+  [
+    /scroll|letter|\bmap/,
+    (model) => {
+      model.box([0, -0.26, 0], [0.44, 0.52, 0.02], BONE);
+      for (const y of [-0.28, 0.28])
+        model.limb([-0.28, y, 0.03], [0.28, y, 0.03], 0.06, 0.06, "#cdbb90", { lift: 0.1 });
+      model.ball([0, -0.04, 0.03], [0.08, 0.08, 0.02], "#a8322e", { lift: 0.1 });
+    },
+  ],
+  [
+    /(^|[ _])key/,
+    (model) => {
+      model.cord(hoop(0.13), 0.06, METALS.gold);
+      model.cord(
+        [
+          [0.09, -0.09, 0],
+          [0.46, -0.46, 0],
+          [0.36, -0.56, 0],
+        ],
+        0.06,
+        METALS.gold,
+      );
+      model.cord(
+        [
+          [0.35, -0.35, 0],
+          [0.27, -0.43, 0],
+        ],
+        0.06,
+        METALS.gold,
+      );
+    },
+  ],
+  [
+    /(^|[ _])logs?$/,
+    (model) => {
+      for (const [x, y] of [
+        [-0.13, 0],
+        [0.13, 0],
+        [0, 0.21],
+      ]) {
+        model.limb([x - 0.2, y, -0.3], [x + 0.1, y, 0.3], 0.13, 0.13, WOOD);
+        model.limb([x + 0.1, y, 0.3], [x + 0.105, y, 0.31], 0.1, 0.1, "#d2ae78", { lift: 0.1 });
+      }
+    },
+  ],
+  [
+    /(^|[ _])(ore|coal)/,
+    (model, _, id) => {
+      model.ball([0, 0, 0], [0.32, 0.25, 0.28], "#6b625a", { sides: 5 });
+      for (const x of [-0.14, 0.1])
+        model.ball([x, x + 0.05, 0.2], 0.09, materialOf(id) ?? METALS.bronze, { sides: 4 });
+    },
+  ],
+  [
+    /(^|[ _])(bar|ingot)(_|$)/,
+    (model, { colour }) =>
+      model.limb([0, 0, 0], [0, 0.2, 0], 0.5, 0.42, colour, { sides: 4, flat: 0.45, across: [1, 0, 0.4] }),
+  ],
 ];
 
 /** @type {Maker} */
@@ -248,7 +342,11 @@ export const ITEM_VIEW = { turn: Math.PI - 0.25, pitch: 0.3 };
 /** @param {Item} item */
 export function modelOfItem(item) {
   const model = new Model();
-  const make = WORN[item.equipSlot ?? ""] ?? match(CARRIED, `${item.type} ${item.id}`) ?? addSack;
-  make(model, pieceOf(item), item.id);
+  const { id, type, look, equipSlot = "" } = item;
+  const worn = isWeaponStyle(look) ? WORN.weapon : WORN[equipSlot];
+  const carried = look ? match(CARRIED, look) : undefined;
+  const make = carried ?? worn ?? match(CARRIED, look ?? `${type} ${id}`) ?? addSack;
+  make(model, pieceOf(item), id);
+  if (make !== worn) model.dye(colourOf(item.color));
   return model;
 }

@@ -1,6 +1,7 @@
 // Decides how a player, an NPC or a worn item looks. Ids that are not known here still get a fitting look.
 import { match, pick } from "./maths.js";
-import { BONE, LEATHER, METALS, materialOf, WOOD } from "./palette.js";
+import { BONE, colourOf, LEATHER, METALS, materialOf, WOOD } from "./palette.js";
+import { isWeaponStyle } from "./weapons.js";
 
 /** @typedef {import("../net/content.js").Content} Content */
 
@@ -31,18 +32,24 @@ const MAKES = [
 /** @type {(style: string, colour: string, motion?: string) => Piece} */
 const piece = (style, colour, motion = "slash") => ({ style, colour, motion });
 
+/** @type {(style: string, colour?: string, stabs?: boolean) => Piece} */
+function weaponOf(style, colour, stabs = /dagger|spear/.test(style)) {
+  if (/^(long)?bow/.test(style)) return piece(style, colour ?? WOOD, "shoot");
+  const natural = /staff|wand/.test(style) ? "#c58cff" : style === "club" ? WOOD : METALS.steel;
+  return piece(style, colour ?? natural, stabs || style === "crossbow" ? "stab" : "slash");
+}
+
 /** @param {Item} item @returns {Piece} */
-export function pieceOf({ id, tier, weaponType, attackStyle, equipSlot }) {
-  const material = materialOf(`${tier}_${id}`);
-  if (weaponType === "bow") return piece(id.includes("long") ? "longbow" : "bow", material ?? WOOD, "shoot");
-  if (weaponType)
-    return piece(
-      weaponType,
-      material ?? METALS.steel,
-      attackStyle === "stab" || weaponType === "crossbow" ? "stab" : "slash",
-    );
+export function pieceOf({ id, tier, weaponType, attackStyle, equipSlot, look, color }) {
+  const colour = colourOf(color) ?? materialOf(`${tier}_${id}`);
+  const style = isWeaponStyle(look)
+    ? look
+    : weaponType === "bow" && id.includes("long")
+      ? "longbow"
+      : weaponType;
+  if (style) return weaponOf(style, colour, attackStyle === "stab");
   const dyed = equipSlot === "cape" || equipSlot === "amulet" || equipSlot === "ring";
-  return piece(match(MAKES, id) ?? "plate", material ?? (dyed ? pick(CLOTHS, id) : METALS.steel));
+  return piece(match(MAKES, look ?? id) ?? "plate", colour ?? (dyed ? pick(CLOTHS, id) : METALS.steel));
 }
 
 /** @param {string} name @returns {Look} */
@@ -107,7 +114,7 @@ const DEMON = {
   features: ["horns", "wings"],
 };
 
-/** The first row that matches an NPC's id. @type {[RegExp, Look | ((base: Look) => Look)][]} */
+/** The first row that matches the look that content names, or else an NPC's id. @type {[RegExp, Look | ((base: Look) => Look)][]} */
 const CREATURES = [
   [
     /hobgoblin/,
@@ -151,6 +158,7 @@ const CREATURES = [
     /(^|_)rat/,
     { build: "beast", skin: "#6e5a48", scale: 0.6, bulk: 1.15, eyes: "#ff4a3a", features: ["whiskers"] },
   ],
+  [/spider|scorpion/, { build: "spider", skin: "#4a3a44" }],
   [/chicken|bird/, { build: "bird", skin: "#f1e9d8" }],
   [/wizard|mage/, (base) => ({ ...base, ...suit("robe", "#332b4a"), beard: "#c9c5bd" })],
   [
@@ -176,25 +184,89 @@ const CREATURES = [
   [/bandit|archer/, (base) => ({ ...base, ...suit("leather", "#4a4636") })],
 ];
 
-/** @param {Npc} npc @returns {Look} */
-export function lookOfNpc(npc) {
-  const found = match(CREATURES, npc.id) ?? ((/** @type {Look} */ base) => base);
-  const look = typeof found === "function" ? found(townsfolk(npc.id)) : { ...found };
-  const held = `${npc.appearance?.heldWeaponModel} ${npc.combat?.attackType}`;
-  if (/bow|ranged/.test(held))
-    look.weapon = piece(held.includes("longbow") ? "longbow" : "bow", WOOD, "shoot");
-  else if (/staff|magic/.test(held) && !look.features?.includes("horns"))
-    look.weapon = piece("staff", "#c58cff");
-  return { ...look, scale: (look.scale ?? 1) * (npc.size ?? 1) };
+/** The words in the name of a model that tell how it is held. */
+const HELD_WORDS = /crossbow|longbow|bow|staff|wand|dagger|scimitar|axe|mace|club|spear|halberd/;
+
+/** @type {Record<string, string>} */
+const WEAPONS_BY_ATTACK = { ranged: "bow", magic: "staff" };
+
+/** @type {(look: Look, colours: Record<string, string>) => Look} */
+function dyed(look, colours) {
+  /** @type {(worn: Piece | undefined, part: string) => Piece | undefined} */
+  const dye = (worn, part) => worn && { ...worn, colour: colourOf(colours[part]) ?? worn.colour };
+  return {
+    ...look,
+    skin: colourOf(colours.skin) ?? look.skin,
+    hair: colourOf(colours.hair) ?? look.hair,
+    beard: look.beard && (colourOf(colours.hair) ?? look.beard),
+    eyes: colourOf(colours.eyes) ?? look.eyes,
+    shirt: colourOf(colours.shirt) ?? look.shirt,
+    trousers: colourOf(colours.trousers) ?? look.trousers,
+    helmet: dye(look.helmet, "shirt"),
+    body: dye(look.body, "shirt"),
+    legs: dye(look.legs, colours.trousers ? "trousers" : "shirt"),
+    weapon: dye(look.weapon, "weapon"),
+  };
+}
+
+/** `words` choose the figure, and `name` its face and clothes. @type {(words: string, name: string) => Look} */
+function creature(words, name) {
+  const found = match(CREATURES, words) ?? ((/** @type {Look} */ base) => base);
+  const look = typeof found === "function" ? found(townsfolk(name)) : found;
+  return { ...look, weapon: look.weapon && { ...look.weapon, innate: true } };
+}
+
+/** Lays what content says over a built-in figure. @type {(look: Look, appearance: Appearance, size: number, content: Content) => Look} */
+function styled(look, { scale, modelPath, iconPath, colors = {}, clips = {} }, size, content) {
+  const url = content.assetUrl(modelPath);
+  const sources = Object.entries(clips).map(([action, name]) => [
+    action,
+    { name, url: content.assetUrl(name) },
+  ]);
+  return {
+    ...dyed(look, colors),
+    // The scale of a model says nothing of the figure that stands in for it.
+    scale: (look.scale ?? 1) * ((!modelPath && Number(scale)) || size),
+    model: url ? { url, scale: scale || 1, clips: Object.fromEntries(sources) } : undefined,
+    icon: content.assetUrl(iconPath),
+  };
+}
+
+/** @param {Npc} npc @param {Content} content @returns {Look} */
+export function lookOfNpc({ id, size = 1, combat, appearance = {} }, content) {
+  const look = creature(appearance.look ?? id, id);
+  const { weapon, heldWeaponModel } = appearance;
+  // A demon casts with its bare hands.
+  const byAttack =
+    look.features?.includes("horns") && combat?.attackType === "magic"
+      ? undefined
+      : WEAPONS_BY_ATTACK[combat?.attackType ?? ""];
+  const style =
+    weapon ??
+    heldWeaponModel?.toLowerCase().match(HELD_WORDS)?.[0] ??
+    byAttack ??
+    (heldWeaponModel && "sword");
+  if (style)
+    look.weapon =
+      style === "none" ? undefined : { ...weaponOf(style), model: content.assetUrl(heldWeaponModel) };
+  return styled(look, appearance, size, content);
 }
 
 /** @param {Pick<Entity, "kind" | "name" | "contentId" | "gear">} entity @param {Content} content @returns {Look} */
-export function lookOf(entity, content) {
-  if (entity.kind === "KIND_NPC") return lookOfNpc(content.npc(entity.contentId));
-  const look = townsfolk(entity.name);
-  for (const item of entity.gear.map((id) => content.item(id))) {
+export function lookOf({ kind, name, contentId, gear }, content) {
+  if (kind === "KIND_NPC") return lookOfNpc(content.npc(contentId), content);
+  const { agents, starter } = content.bundle;
+  const appearance = agents.find((agent) => agent.name === name)?.appearance ?? starter.appearance ?? {};
+  const look = styled(
+    { ...creature(appearance.look ?? "", name), weapon: undefined },
+    appearance,
+    1,
+    content,
+  );
+  for (const item of gear.map((id) => content.item(id))) {
     const slot = SLOTS.find((each) => each === item.equipSlot);
-    if (slot) look[slot] = pieceOf(item);
+    if (slot)
+      look[slot] = { ...pieceOf(item), model: content.assetUrl(item.equippedModelPath ?? item.modelPath) };
   }
   return look;
 }

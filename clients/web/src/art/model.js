@@ -1,15 +1,17 @@
-// A low-polygon model: a heap of convex parts, which paint.js sorts and shades.
+// A low-polygon model: a heap of convex parts, which both the canvas painter and the 3D renderer draw.
 import { add, between, cross, dot, subtract, TURN, unit } from "./maths.js";
+import { isShadeOf, shifted } from "./palette.js";
 
 /**
  * @typedef {object} Part
- * @property {"solid" | "plate" | "cord" | "glow"} kind
+ * @property {"solid" | "plate" | "cord" | "glow" | "grip"} kind
  * @property {Vector[]} points
  * @property {number[][]} faces Indices into `points`.
  * @property {string} colour
  * @property {number} size The width of a cord, or the radius of a glow.
  * @property {number} lift How much nearer the eye it counts as, when parts are sorted.
  * @property {boolean} [outlined]
+ * @property {string} [name] Of a grip.
  *
  * @typedef {object} Shape
  * @property {number} [sides]
@@ -107,6 +109,28 @@ export class Model {
   /** @param {Vector} centre @param {number} radius @param {string} colour */
   glow(centre, radius, colour) {
     this.parts.push({ kind: "glow", points: [centre], faces: [], colour, size: radius, lift: 0.05 });
+  }
+
+  /** Marks where something is held: the point, the way that it aims, and the way of its edge. It is not drawn. @param {string} name @param {Vector} at @param {Vector} aim @param {Vector} edge */
+  grip(name, at, aim, edge) {
+    const points = [at, add(at, aim, 0.01), add(at, edge, 0.01)];
+    this.parts.push({ kind: "grip", name, points, faces: [], colour: "", size: 0, lift: 0 });
+  }
+
+  /** Changes the colour that covers the most, and its shades with it. @param {string | undefined} colour */
+  dye(colour) {
+    if (!colour) return;
+    const sizeOf = (/** @type {Part} */ { points }) =>
+      [0, 1, 2].reduce(
+        (size, i) =>
+          size * (Math.max(...points.map((p) => p[i])) - Math.min(...points.map((p) => p[i])) + 0.05),
+        1,
+      );
+    const coverOf = (/** @type {Part} */ own) =>
+      this.parts.reduce((sum, part) => sum + (isShadeOf(part.colour, own.colour) ? sizeOf(part) : 0), 0);
+    const main = this.parts.toSorted((a, b) => coverOf(b) - coverOf(a))[0].colour;
+    for (const part of this.parts)
+      if (isShadeOf(part.colour, main)) part.colour = shifted(part.colour, main, colour);
   }
 
   /** Moves every point of the parts that `build` adds. @param {(point: Vector) => Vector} move @param {() => void} build */

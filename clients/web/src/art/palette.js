@@ -46,17 +46,36 @@ const MATERIAL_WORDS = words({
 export const materialOf = (id) => match(MATERIAL_WORDS, id);
 
 /** @param {string} hex */
-const channels = (hex) => [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16));
+export const channels = (hex) => [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16));
+
+/** @param {number[]} values */
+const hexOf = (values) =>
+  `#${values
+    .map((value) =>
+      Math.round(clamp(value, 0, 255))
+        .toString(16)
+        .padStart(2, "0"),
+    )
+    .join("")}`;
+
+/** A colour from content, if it is one: the editor shows entries that the server has not checked yet. @param {string | undefined} text */
+export const colourOf = (text) => (/^#[0-9a-f]{6}$/i.test(text ?? "") ? text?.toLowerCase() : undefined);
+
+/** @type {(a: string, b: string) => boolean} */
+export const isShadeOf = (a, b) => channels(a).every((value, i) => Math.abs(value - channels(b)[i]) < 36);
+
+/** The colour that is to `to` as `colour` is to `from`. @type {(colour: string, from: string, to: string) => string} */
+export const shifted = (colour, from, to) =>
+  hexOf(channels(colour).map((value, i) => value - channels(from)[i] + channels(to)[i]));
 
 /** @type {(from: string, to: string, share: number) => string} */
 export function blend(from, to, share) {
   const end = channels(to);
-  const mixed = channels(from).map((value, i) => Math.round(mix(value, end[i], clamp(share))));
-  return `#${mixed.map((value) => value.toString(16).padStart(2, "0")).join("")}`;
+  return hexOf(channels(from).map((value, i) => mix(value, end[i], clamp(share))));
 }
 
 const LEVELS = 24;
-const SHINY = new Set(Object.values(METALS));
+export const SHINY = new Set(Object.values(METALS));
 /** @type {Map<string, string[]>} */
 const ramps = new Map();
 

@@ -61,7 +61,7 @@ function restingPose(weapon) {
 }
 
 /** @type {(weapon: Piece | undefined, motion: Motion) => Pose} */
-export function poseOf(weapon, { attack, casting, stride, pace, cheering }) {
+export function poseOf(weapon, { attack, emote, stride, pace, cheering }) {
   if (cheering) return CHEER;
   const rest = restingPose(weapon);
   if (attack <= 0 || attack >= 1) {
@@ -69,7 +69,7 @@ export function poseOf(weapon, { attack, casting, stride, pace, cheering }) {
     return { ...rest, right: add(rest.right, [0, 0, -swing]), left: add(rest.left, [0, 0, swing]) };
   }
   /** @type {[number, Partial<Pose>][]} */
-  const keys = [[0, rest], ...MOTIONS[casting ? "cast" : (weapon?.motion ?? "stab")], [1, rest]];
+  const keys = [[0, rest], ...MOTIONS[emote === "cast" ? "cast" : (weapon?.motion ?? "stab")], [1, rest]];
   const next = keys.findIndex(([at]) => at >= attack);
   const [from, to] = [
     { ...rest, ...keys[next - 1][1] },

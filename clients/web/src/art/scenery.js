@@ -45,6 +45,27 @@ function deadTree(model, seed) {
   }
 }
 
+/** @type {Maker} */
+function pine(model, seed) {
+  const height = 3 + noise(seed, 7) * 1.4;
+  model.limb([0, 0, 0], [0, 0.9, 0], 0.2, 0.14, BARK, { sides: 5 });
+  for (let i = 0; i < 4; i++) {
+    const [foot, radius] = [0.6 + i * height * 0.19, 1.15 - i * 0.23];
+    const colour = blend("#24482f", "#6a9448", i * 0.1 + noise(seed, 3) * 0.2);
+    model.limb([0, foot, 0], [0, foot + height * 0.36, 0], radius, 0.02, colour, {
+      sides: 7,
+      across: [1, 0, i + seed],
+      lift: i,
+    });
+  }
+}
+
+/** @type {Maker} */
+function crate(model) {
+  model.box([0, 0, 0], [0.76, 0.7, 0.76], "#96693c");
+  for (const x of [-0.36, 0.36]) for (const z of [-0.36, 0.36]) model.box([x, 0, z], [0.1, 0.72, 0.1], BARK);
+}
+
 /** @type {(height: number, colour: string, vein?: string) => Maker} */
 const rock = (height, colour, vein) => (model, seed) => {
   for (let i = 0; i < 3; i++) {
@@ -90,6 +111,15 @@ function post(model, height) {
   model.box([0, height, 0], [0.46, 0.1, 0.46], "#b8a27a");
 }
 
+const [WALL_TOP, EAVES] = [1.22, 2.45];
+
+/** A tile's length of plaster between posts, on top of a wall. @param {Model} model */
+function timberFrame(model) {
+  model.box([0.5, WALL_TOP, 0], [1, EAVES - WALL_TOP, 0.16], "#e0d2b0");
+  for (const x of [0, 1]) model.box([x, WALL_TOP, 0], [0.13, EAVES - WALL_TOP, 0.23], BARK);
+  model.box([0.5, EAVES, 0], [1.16, 0.13, 0.3], "#8a3f2c");
+}
+
 /** How high a flame sits on the things that burn. @type {[RegExp, number][]} */
 export const FLAMES = [
   [/^torch/, 1.72],
@@ -98,13 +128,86 @@ export const FLAMES = [
 
 /** The first row that matches a thing's id. Walls and fences run east from their origin. @type {[RegExp, Maker][]} */
 const THINGS = [
+  [
+    /^upper_timbers/,
+    (model, seed) => {
+      timberFrame(model);
+      const lean = seed % 2 ? 0.4 : -0.4;
+      if (seed < 2)
+        model.limb([0.5 - lean, WALL_TOP, 0], [0.5 + lean, EAVES, 0], 0.145, 0.145, BARK, {
+          sides: 4,
+          flat: 0.4,
+          across: [0, 0, 1],
+        });
+    },
+  ],
+  [
+    /^upper_window/,
+    (model) => {
+      timberFrame(model);
+      model.box([0.5, 1.42, 0], [0.62, 0.8, 0.2], BARK);
+      for (const x of [0.375, 0.625])
+        for (const y of [1.48, 1.84]) model.box([x, y, 0], [0.21, 0.32, 0.22], "#8fbcd4");
+    },
+  ],
+  [
+    /^upper_battlement/,
+    (model, seed) => {
+      for (let row = 0; row < 2 + seed; row++) {
+        const [from, to] = row > seed ? [0.2, 0.8] : [0, 1];
+        model.box(
+          [0.5, WALL_TOP - 0.1 + row * 0.28, 0],
+          [to - from - 0.015, 0.265, 0.36],
+          blend("#8f887a", SHADE, noise(seed, row) * 0.3),
+        );
+      }
+    },
+  ],
   [/^stump/, (model) => model.limb([0, 0, 0], [0, 0.3, 0], 0.3, 0.22, WOOD)],
-  [/tree_dead/, deadTree],
+  [/tree_dead|dead_tree/, deadTree],
+  [/(^|_)pine/, pine],
   [/willow/, broadleaf("#5c8a4c", 1, 1.3)],
   [/oak/, broadleaf("#3c6a2c", 1.45)],
   [/tree/, broadleaf("#3f7536", 1)],
   [/copper/, rock(0.7, "#75695c", METALS.bronze)],
   [/^ore/, rock(0.7, "#75695c", "#a0503a")],
+  [/(^|_)(rock|boulder)/, rock(0.9, "#77716a")],
+  [
+    /barrel/,
+    (model) => {
+      model.lathe(
+        [0, 0, 0],
+        [0, 0.9, 0],
+        [
+          [0, 0.33],
+          [0.3, 0.41],
+          [0.7, 0.41],
+          [1, 0.33],
+        ],
+        WOOD,
+        { sides: 9 },
+      );
+      for (const y of [0.24, 0.6])
+        model.limb([0, y, 0], [0, y + 0.06, 0], 0.42, 0.42, METALS.black, { sides: 9, lift: -0.1 });
+    },
+  ],
+  [
+    /chest/,
+    (model) => {
+      model.box([0, 0, 0], [0.86, 0.4, 0.56], WOOD);
+      model.limb([-0.43, 0.4, 0], [0.43, 0.4, 0], 0.3, 0.3, WOOD, { sides: 8, across: [0, 1, 0] });
+      model.box([0, 0.28, -0.29], [0.14, 0.18, 0.04], METALS.gold, 0.2);
+    },
+  ],
+  [
+    /anvil/,
+    (model) => {
+      model.limb([0, 0, 0], [0, 0.36, 0], 0.34, 0.3, BARK, { sides: 7 });
+      model.box([0, 0.36, 0], [0.26, 0.16, 0.2], METALS.iron);
+      model.box([-0.05, 0.52, 0], [0.56, 0.16, 0.28], METALS.iron);
+      model.limb([0.23, 0.61, 0], [0.52, 0.65, 0], 0.09, 0.01, METALS.iron, { across: [0, 1, 0] });
+    },
+  ],
   [/^crag/, rock(1.5, "#77716a")],
   [/^scree/, rock(0.9, "#6b6454")],
   [
@@ -273,16 +376,19 @@ const THINGS = [
           model.box([(from + to) / 2, row * 0.28, 0], [to - from - 0.015, 0.265, 0.26], colour, row);
         }
       }
-      model.box([0.5, 1.12, 0], [1.1, 0.1, 0.34], WOOD, 5);
+      model.box([0.5, 1.12, 0], [1.1, 0.1, 0.34], "#6a4a2e", 5);
     },
   ],
 ];
 
-/** @type {(id: string, seed: number) => Model} */
-export function modelOfScenery(id, seed) {
+/** @param {Omit<Prop, "x" | "z">} prop */
+export function modelOfScenery({ id, seed, colour, size = 1 }) {
   const model = new Model();
-  const make = match(THINGS, id);
-  if (make) make(model, seed);
-  else model.box([0, 0, 0], [0.8, 0.7, 0.8], WOOD);
+  model.warped(
+    ([x, y, z]) => [x * size, y * size, z * size],
+    () => (match(THINGS, id) ?? crate)(model, seed),
+  );
+  for (const part of model.parts) part.size *= size;
+  model.dye(colour);
   return model;
 }

@@ -89,7 +89,7 @@ const WEAPONS = {
     cutOut(smithy, [0.46, 0, 0.64, 0.19, 0.86, 0, 0.64, -0.19]);
     smithy.model.ball(smithy.at(0.64), 0.115, smithy.colour, { lift: 0.05 });
   },
-  club: ({ model, at }) =>
+  club: ({ model, at, colour }) =>
     model.lathe(
       at(-0.1),
       at(0.8),
@@ -98,7 +98,7 @@ const WEAPONS = {
         [0.85, 0.12],
         [1, 0.06],
       ],
-      WOOD,
+      colour,
     ),
   spear(smithy) {
     shaft(smithy, -0.6, 0.9);
@@ -126,11 +126,16 @@ const WEAPONS = {
   },
 };
 
-/** `roll` turns the flat of a blade to the front. @type {(model: Model, weapon: Piece, grip: Vector, aim: Vector, hold?: {nock?: Vector, roll?: number}) => void} */
+/** The way of the edge of a weapon that points along `aim`. `roll` turns the flat of a blade to the front. @type {(aim: Vector, roll?: number) => Vector} */
+export const edgeOf = (aim, roll = 0) => unit(cross([1, 0, -roll * unit(aim)[1]], aim));
+
+/** @param {string | undefined} style */
+export const isWeaponStyle = (style) => Object.hasOwn(WEAPONS, style ?? "");
+
+/** @type {(model: Model, weapon: Piece, grip: Vector, aim: Vector, hold?: {nock?: Vector, roll?: number}) => void} */
 export function addWeapon(model, { style, colour }, grip, aim, { nock, roll = 0 } = {}) {
-  const forward = unit(aim);
-  const edge = unit(cross([1, 0, -roll * forward[1]], forward));
-  const build = Object.hasOwn(WEAPONS, style) ? WEAPONS[style] : WEAPONS.sword;
+  const [forward, edge] = [unit(aim), edgeOf(aim, roll)];
+  const build = isWeaponStyle(style) ? WEAPONS[style] : WEAPONS.sword;
   model.outlined(() =>
     build({ model, edge, colour, nock, at: (along, out = 0) => add(add(grip, forward, along), edge, out) }),
   );
@@ -145,9 +150,12 @@ const KITE = [
   [-0.21, -0.1],
 ];
 
+/** The way across a shield, as it is held. */
+export const SHIELD_EDGE = unit([0.75, 0, 0.66]);
+
 /** @type {(model: Model, shield: Piece, hand: Vector) => void} */
 export function addShield(model, { colour }, hand) {
-  const [across, out] = [unit([0.75, 0, 0.66]), unit([-0.66, 0, 0.75])];
+  const [across, out] = [SHIELD_EDGE, unit([-0.66, 0, 0.75])];
   /** @type {(x: number, y: number, proud: number) => Vector} */
   const at = (x, y, proud) => add(add(add(hand, across, x), out, proud), [0, y, 0]);
   model.plate(

@@ -48,7 +48,7 @@ export class Scoreboard {
       show(card.gear, gear, () =>
         gear
           .map((each) => content.item(each))
-          .map((item) => el("span", { title: item.name }, itemIcon(item))),
+          .map((item) => el("span", { title: item.name }, itemIcon(item, content))),
       );
       show(card.health, [hp, maxHp], () => el("span", {}, `${hp} / ${maxHp}`));
       Object.assign(card.health, { ariaLabel: `${name}'s health`, ariaValueNow: hp, ariaValueMax: maxHp });

@@ -47,7 +47,7 @@ function listEntries() {
   const rows = entries()
     .filter(({ id, name }) => `${id} ${name}`.toLowerCase().includes(wanted))
     .map((entry) =>
-      button([previewOf(kind().file, entry), el("span", {}, entry.name)], () => open(entry.id), {
+      button([previewOf(kind().file, entry, content), el("span", {}, entry.name)], () => open(entry.id), {
         class: drafts.find(kind(), entry.id) ? "entry edited" : "entry",
         "aria-pressed": entry.id === openId,
         "data-key": entry.id,
@@ -70,7 +70,7 @@ function open(id) {
   const { file, section } = kind();
   const original = drafts.published(kind(), openId) ?? { id: openId, name: openId };
   const schema = schemas[`${file}.schema.json`].definitions?.[section] ?? {};
-  fill(byId("subject"), previewOf(file, original), el("h1", {}, original.name));
+  fill(byId("subject"), previewOf(file, original, content), el("h1", {}, original.name));
   buildForm(byId("form"), schema, drafts.entry(kind(), openId) ?? {}, edit);
   listEntries();
   publisher.check();

@@ -1,6 +1,7 @@
 // The game's content, by id, kept as new as the world's.
 import { Land } from "../scene/land.js";
 import { getVersioned, pause, persist } from "./api.js";
+import { assetUrl } from "./assets.js";
 
 const RETRY_MS = 2000;
 
@@ -51,6 +52,11 @@ export class Content {
 
   get scenery() {
     return this.#index.scenery;
+  }
+
+  /** @param {string | undefined} reference */
+  assetUrl(reference) {
+    return assetUrl(this.bundle, reference);
   }
 
   /** An id that has left the content still has a name. @param {string} id @returns {Item} */

@@ -1,17 +1,30 @@
 // The mouse, touch and keys on the world.
 
-import { clamp } from "../art/maths.js";
+import { clamp, TURN } from "../art/maths.js";
 import { button, byId, controlsOf, el, fill } from "../ui/dom.js";
 import { ARROWS } from "../ui/keys.js";
 import { actionsOn, actorsAround, distance, examine, isFoe, nameOf } from "./actions.js";
 
 const PICK_TILES = 1.75;
 const KEY_STEP_TILES = 2;
+const LONG_PRESS_MS = 500;
+/** By the key's place on the keyboard, so that the four lie together in every layout. @type {Record<string, number[]>} */
+const STEPS = {
+  ...ARROWS,
+  KeyW: ARROWS.ArrowUp,
+  KeyA: ARROWS.ArrowLeft,
+  KeyS: ARROWS.ArrowDown,
+  KeyD: ARROWS.ArrowRight,
+};
+
+/** @typedef {Pick<MouseEvent, "offsetX" | "offsetY" | "clientX" | "clientY">} Spot */
 
 export class Controls {
-  zoom = 1;
   /** @type {Self | undefined} */
   self;
+  /** The walking keys that are down. @type {Set<string>} */
+  #held = new Set();
+  #longPress = 0;
 
   /** @param {Game} game @param {import("./targets.js").Targets} targets */
   constructor(game, targets) {
@@ -19,14 +32,25 @@ export class Controls {
     this.targets = targets;
     const { canvas } = game.stage;
     canvas.addEventListener("click", (event) => this.self && this.#click(this.self, event));
-    canvas.addEventListener("contextmenu", (event) => this.self && this.#openMenu(this.self, event));
+    canvas.addEventListener("contextmenu", (event) => {
+      event.preventDefault();
+      if (this.self) this.#openMenu(this.self, event);
+    });
     canvas.addEventListener("mousemove", (event) => this.self && this.#hover(this.self, event));
     canvas.addEventListener("mouseleave", () => fill(byId("hint")));
     canvas.addEventListener(
       "keydown",
       (event) => this.self && this.#press(this.self, event) && event.preventDefault(),
     );
-    canvas.addEventListener("wheel", (event) => this.#zoomBy(-event.deltaY / 800), { passive: true });
+    canvas.addEventListener("keyup", ({ code }) => this.#held.delete(code));
+    canvas.addEventListener("blur", () => this.#held.clear());
+    canvas.addEventListener("pointerdown", (event) => this.#awaitLongPress(event));
+    for (const type of ["pointerup", "pointercancel"])
+      addEventListener(type, () => clearTimeout(this.#longPress));
+    canvas.addEventListener(
+      "touchend",
+      (event) => byId("menu").hasChildNodes() && event.cancelable && event.preventDefault(),
+    );
     for (const type of ["pointerdown", "focusin"])
       addEventListener(type, ({ target }) => {
         if (!(target instanceof Node && byId("menu").contains(target))) fill(byId("menu"));
@@ -41,12 +65,30 @@ export class Controls {
     this.game.stage.scene.add("marker", { place: tile, height: 0 }, "#ffe06a");
   }
 
-  /** @param {number} step */
-  #zoomBy(step) {
-    this.zoom = clamp(this.zoom * Math.exp(step), 0.7, 1.8);
+  /** Walks the way of the keys that are held: on the screen, to the nearest quarter turn. @param {Self} self */
+  steer(self) {
+    const [right, up] = [0, 1].map((axis) =>
+      Math.sign([...this.#held].reduce((sum, code) => sum + STEPS[code][axis], 0)),
+    );
+    if (!right && !up) return;
+    const yaw = (Math.round(this.game.stage.camera.yaw / (TURN / 4)) * TURN) / 4;
+    const [cosine, sine] = [Math.cos(yaw), Math.sin(yaw)].map((share) => Math.round(share) * KEY_STEP_TILES);
+    this.walk({ x: self.x + right * cosine - up * sine, z: self.z + right * sine + up * cosine });
   }
 
-  /** Those drawn under the pointer, and then the foes that stand near it. @param {Self} self @param {MouseEvent} event */
+  /** Not every touch browser sends `contextmenu` for a long press. @param {PointerEvent} event */
+  #awaitLongPress(event) {
+    clearTimeout(this.#longPress);
+    if (event.pointerType !== "touch" || !event.isPrimary) return;
+    const { camera } = this.game.stage;
+    const [{ offsetX, offsetY, clientX, clientY }, steered] = [event, camera.turns];
+    this.#longPress = setTimeout(() => {
+      if (this.self && camera.turns === steered)
+        this.#openMenu(this.self, { offsetX, offsetY, clientX, clientY });
+    }, LONG_PRESS_MS);
+  }
+
+  /** Those drawn under the pointer, and then the foes that stand near it. @param {Self} self @param {Spot} event */
   #pick(self, { offsetX: x, offsetY: y }) {
     const { camera } = this.game.stage;
     const place = camera.placeAt({ x, y });
@@ -54,7 +96,8 @@ export class Controls {
       ({ entity }) => entity.id !== self.id && !entity.dead,
     );
     const under = around.filter(({ entity, place: own, height }) => {
-      const [foot, reach] = [camera.project(own), (entity.width || 1) * camera.scale * 0.45];
+      const foot = camera.project(own);
+      const reach = (entity.width || 1) * foot.scale * 0.45;
       const top = camera.project(own, entity.kind === "KIND_ITEM" ? 0.5 : height).y;
       return Math.abs(x - foot.x) < reach && y > top && y < foot.y + reach * 0.7;
     });
@@ -98,9 +141,8 @@ export class Controls {
     );
   }
 
-  /** @param {Self} self @param {MouseEvent} event */
+  /** @param {Self} self @param {Spot} event */
   #openMenu(self, event) {
-    event.preventDefault();
     const { game } = this;
     const { place, entities } = this.#pick(self, event);
     /** @type {(action: Action, subject?: string) => HTMLElement} */
@@ -125,14 +167,15 @@ export class Controls {
   }
 
   /** Whether the key was used. @param {Self} self @param {KeyboardEvent} event */
-  #press(self, { key, shiftKey, ctrlKey, metaKey, altKey }) {
+  #press(self, { key, code, repeat, shiftKey, ctrlKey, metaKey, altKey }) {
     if (ctrlKey || metaKey || altKey) return false;
     if (key === "Tab") return this.targets.cycle(self, Number(shiftKey));
-    if (ARROWS[key])
-      this.walk({ x: self.x + ARROWS[key][0] * KEY_STEP_TILES, z: self.z + ARROWS[key][1] * KEY_STEP_TILES });
-    else if (key === " ") this.targets.attack();
+    if (STEPS[code]) {
+      this.#held.add(code);
+      // Each update walks on, so a key that repeats would only use up the rate limit.
+      if (!repeat) this.steer(self);
+    } else if (key === " ") this.targets.attack();
     else if (key === "Enter") byId("say").focus();
-    else if (key === "+" || key === "-") this.#zoomBy(key === "+" ? 0.15 : -0.15);
     else if (key === "Escape")
       controlsOf(byId("tabs"))
         .find((tab) => tab.tabIndex === 0)

@@ -12,6 +12,7 @@ import { Controls } from "./controls.js";
 import { Deaths } from "./death.js";
 import { Dock } from "./dock.js";
 import { leave, signIn } from "./gate.js";
+import { HINTS } from "./hints.js";
 import { announce, showVitals } from "./hud.js";
 import { drawMinimap } from "./minimap.js";
 import { Targets } from "./targets.js";
@@ -78,9 +79,10 @@ function receive(update) {
   if (!self) {
     document.body.classList.add("entered");
     stage.canvas.focus({ preventScroll: true });
-    game.tell("Click to walk or attack. Right-click for more. Equip a weapon from your inventory.");
+    game.tell(HINTS.welcome);
   }
   controls.self = self = update.self;
+  controls.steer(self);
   stage.hero = self.id;
   document.body.classList.toggle("duelling", Boolean(fight));
   scoreboard.update(fight);
@@ -109,8 +111,7 @@ stage.run((elapsedMs) => {
   scene.advance(elapsedMs);
   const place = scene.actors.get(stage.hero)?.place ?? self ?? content.bundle.starter.spawn;
   if (fight) frameDuel(stage, fight, elapsedMs);
-  else
-    camera.glide(place, clamp(Math.min(camera.width, camera.height) / 15, 34, 72) * controls.zoom, elapsedMs);
+  else camera.glide(place, clamp(Math.min(camera.width, camera.height) / 15, 34, 72), elapsedMs);
   if (self) drawMinimap(canvasById("minimap"), game, place, deaths.place);
 });
 

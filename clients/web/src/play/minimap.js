@@ -10,6 +10,13 @@ const PIXELS_PER_TILE = 6;
 export function drawMinimap(canvas, { content, stage }, centre, death) {
   const pen = penOf(canvas);
   drawChart(pen, content.land, centre, PIXELS_PER_TILE);
+  // A wedge shows the way that the camera looks.
+  const ahead = stage.camera.yaw + Math.PI / 2;
+  pen.fillStyle = "#fff6e030";
+  pen.beginPath();
+  pen.moveTo(centre.x, centre.z);
+  pen.arc(centre.x, centre.z, canvas.width / PIXELS_PER_TILE, ahead - 0.5, ahead + 0.5);
+  pen.fill();
   for (const { entity, place } of stage.scene.actors.values()) {
     if (entity.dead) continue;
     dab(pen, place.x, place.z, 0.85, "#000a");

@@ -9,7 +9,10 @@ export const ALL = Number.POSITIVE_INFINITY;
 export function slot({ content }, { item, quantity }, action, key = item) {
   const definition = content.item(item);
   const title = [action?.name, definition.name, quantity > 1 && `× ${quantity}`].filter(Boolean).join(" ");
-  const face = [itemIcon(definition), quantity > 1 && el("span", { class: "count" }, shortCount(quantity))];
+  const face = [
+    itemIcon(definition, content),
+    quantity > 1 && el("span", { class: "count" }, shortCount(quantity)),
+  ];
   const attributes = { class: "slot", title, "aria-label": title, "data-key": key };
   return action ? button(face, action.run, attributes) : el("div", { ...attributes, role: "img" }, face);
 }

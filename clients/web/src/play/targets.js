@@ -2,6 +2,7 @@
 import { byId, el, show } from "../ui/dom.js";
 import { meter } from "../ui/gauges.js";
 import { actorsAround, distance, isFoe, nameOf } from "./actions.js";
+import { HINTS } from "./hints.js";
 
 const COLOURS = ["#ff5a45", "#ffc94a"];
 const CYCLE_TILES = 12;
@@ -28,7 +29,7 @@ export class Targets {
   }
 
   /**
-   * Moves a slot on to the next foe nearby; the first goes to the second target, if there is one.
+   * Moves a slot on to the next foe nearby; the first reaches every one, and the second all but the first.
    * @param {Self} self @param {number} slot @returns {boolean} Whether there was any to move to.
    */
   cycle(self, slot) {
@@ -37,12 +38,12 @@ export class Targets {
         ({ entity }) =>
           isFoe(this.game, self, entity) &&
           distance(entity, self) <= CYCLE_TILES &&
-          entity.id !== this.ids[1 - slot],
+          (slot === 0 || entity.id !== this.ids[0]),
       )
       .map(({ entity }) => entity.id);
     // Ids keep their order while the foes move about, so the cycle reaches each in turn.
     const following = foes.toSorted((a, b) => a - b).find((id) => id > this.ids[slot]) ?? Math.min(...foes);
-    const next = (slot === 0 && this.ids[1]) || (foes.length && (this.ids[slot] ? following : foes[0]));
+    const next = foes.length && (this.ids[slot] ? following : foes[0]);
     if (!next) return false;
     this.choose(slot, next);
     if (slot === 0 && self.target?.attacking) this.attack();
@@ -65,8 +66,8 @@ export class Targets {
       (entity) =>
         entity && { id: entity.id, name: nameOf(this.game, entity), hp: entity.hp, maxHp: entity.maxHp },
     );
-    show(byId("targets"), frames, () =>
-      frames.map(
+    show(byId("targets"), frames, () => [
+      ...frames.map(
         (frame, slot) =>
           frame &&
           el(
@@ -76,6 +77,7 @@ export class Targets {
             meter(frame.hp, frame.maxHp),
           ),
       ),
-    );
+      !(frames[0] && (frames[1] || HINTS.touch)) && el("div", { class: "target vacant" }, HINTS.target),
+    ]);
   }
 }

@@ -44,7 +44,10 @@ function storeScreen(game, store) {
     // "All" of an endless stock would be all of one's coins.
     const wanted = () => (stock > 0 ? Math.min(game.amount, stock) : game.amount === ALL ? 1 : game.amount);
     const terms = `${price.toLocaleString("en")} gp${stock < 0 ? "" : ` · ${stock} left`}`;
-    const face = [itemIcon(definition), el("span", {}, definition.name, el("small", {}, terms))];
+    const face = [
+      itemIcon(definition, game.content),
+      el("span", {}, definition.name, el("small", {}, terms)),
+    ];
     return button(face, () => game.send({ buy: { item, quantity: wanted() } }), {
       class: "ware",
       "aria-label": `Buy ${definition.name}, ${terms}`,

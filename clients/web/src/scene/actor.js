@@ -19,7 +19,11 @@ export class Actor {
   heading = Math.PI;
   stride = 0;
   pace = 0;
-  attack = { at: NEVER, lastsMs: 1, casting: false };
+  running = false;
+  /** @type {{at: number, lastsMs: number, emote: Motion["emote"]}} */
+  attack = { at: NEVER, lastsMs: 1, emote: "swing" };
+  /** The height of its model from content, once that is drawn; otherwise 0. */
+  modelHeight = 0;
   hurtAt = NEVER;
   diedAt = NEVER;
   /** Where it is on its way between tiles; `place` adds the stand-off. */
@@ -39,7 +43,7 @@ export class Actor {
   }
 
   get height() {
-    return this.look ? heightOf(this.look) : 1;
+    return this.modelHeight || (this.look ? heightOf(this.look) : 1);
   }
 
   /** @param {Entity} entity @param {import("./scene.js").Scene} scene */
@@ -51,6 +55,7 @@ export class Actor {
     // While a tab is hidden its clock stands still, and the drawn place falls behind.
     if (Math.hypot(to.x - this.#onPath.x, to.z - this.#onPath.z) > LONGEST_STEP_TILES) this.jump();
     if (entity.dead && !this.entity.dead) this.diedAt = now + tickMs / 3;
+    if (/WALK|RUN/.test(entity.emote)) this.running = entity.emote === "EMOTE_RUN";
     this.entity = entity;
     if (entity.kind === "KIND_PLAYER" || entity.kind === "KIND_NPC") this.look = lookOf(entity, content);
   }
@@ -90,16 +95,18 @@ export class Actor {
     this.place = { x: this.#onPath.x + this.#standOff.x, z: this.#onPath.z + this.#standOff.z };
   }
 
-  /** @param {number} now @returns {Motion} */
-  motion(now) {
+  /** @param {number} now @param {boolean} cheering @returns {Motion} */
+  motion(now, cheering) {
     const hurt = (now - this.hurtAt) / 320;
     return {
       seconds: this.entity.dead ? 0 : now / 1000 + (this.entity.id % 97),
       stride: this.stride,
       pace: this.pace,
       attack: (now - this.attack.at) / this.attack.lastsMs,
-      casting: this.attack.casting,
+      emote: this.attack.emote,
+      running: this.running,
       flinch: hurt > 0 && hurt < 1 ? Math.sin(hurt * Math.PI) : 0,
+      cheering,
     };
   }
 

@@ -1,12 +1,12 @@
-// Draws what floats over a head: health bar, name and speech.
-import { clamp } from "../art/maths.js";
+// Draws what floats over the world: health bars, names, speech, and the figures of hits.
+import { clamp, noise, TURN } from "../art/maths.js";
 
 const FONT = 'system-ui, "Segoe UI", sans-serif';
 const SPEECH_MS = 4200;
 const LINE_CHARACTERS = 26;
 
 /** Outlined text, centred on a point. @type {(pen: Pen, text: string, at: Point, size: number, colour: string) => void} */
-export function label(pen, text, { x, y }, size, colour) {
+function label(pen, text, { x, y }, size, colour) {
   Object.assign(pen, {
     font: `700 ${Math.round(size)}px ${FONT}`,
     textAlign: "center",
@@ -64,18 +64,18 @@ function layOut(camera, actor, scene) {
   const at = camera.project(actor.place, actor.height + 0.25);
   return {
     at,
-    size: clamp(camera.scale * 0.23, 11, 22),
+    size: clamp(at.scale * 0.21, 11, 19),
     side: rival ? Math.sign(at.x - camera.project(rival.place).x) : 0,
   };
 }
 
 /** @type {(pen: Pen, camera: Camera, actor: Actor, scene: Scene, named: boolean) => void} */
-export function drawLabels(pen, camera, actor, scene, named) {
+function drawLabels(pen, camera, actor, scene, named) {
   const { id, kind, name, hp, maxHp, target, dead } = actor.entity;
   if (dead) return;
   const { at, size, side } = layOut(camera, actor, scene);
   if (maxHp && (scene.rivals.has(id) || target || hp < maxHp)) {
-    const [width, height] = [clamp(camera.scale * 0.78, 30, 84), size * 0.42];
+    const [width, height] = [clamp(at.scale * 0.78, 30, 84), size * 0.42];
     const part = (/** @type {number} */ points, /** @type {string} */ colour) =>
       slab(pen, [at.x - width / 2, at.y, width * clamp(points / maxHp), height], 1, colour);
     slab(pen, [at.x - width / 2 - 1.5, at.y - 1.5, width + 3, height + 3], 2, "#120c08");
@@ -84,12 +84,12 @@ export function drawLabels(pen, camera, actor, scene, named) {
     part(hp, "#4fc24a");
     at.y -= size * 0.8;
   }
-  at.x += side * Math.max(0, name.length * size * 0.3 - camera.scale * 0.4);
+  at.x += side * Math.max(0, name.length * size * 0.3 - at.scale * 0.4);
   if (named) label(pen, name, at, size, kind === "KIND_PLAYER" ? "#fff6e0" : "#ffe06a");
 }
 
 /** @type {(pen: Pen, camera: Camera, actor: Actor, scene: Scene) => void} */
-export function drawSpeech(pen, camera, actor, scene) {
+function drawSpeech(pen, camera, actor, scene) {
   const { speech } = actor;
   if (!speech || scene.now - speech.at >= SPEECH_MS) return;
   const { at, size, side } = layOut(camera, actor, scene);
@@ -103,4 +103,75 @@ export function drawSpeech(pen, camera, actor, scene) {
     camera.width,
   );
   pen.globalAlpha = 1;
+}
+
+const SPLAT_SHIFTS = [
+  [0, 0],
+  [0.42, -0.3],
+  [-0.42, -0.3],
+  [0, 0.45],
+];
+
+/** @typedef {import("./scene.js").Effect} Effect */
+/** `age` runs from 0 to 1. @typedef {Partial<Record<Effect["kind"], (pen: Pen, camera: Camera, effect: Effect, age: number) => void>>} Painters */
+
+/** @type {Painters} */
+const PAINTERS = {
+  splat(pen, camera, { on, colour, text = "", slot = 0 }, age) {
+    const middle = camera.project(on.place, on.height * 0.48);
+    const radius = clamp(middle.scale * 0.22, 12, 22) * (1 + Math.max(0, 0.12 - age) * 5);
+    const [x, y] = [
+      middle.x + SPLAT_SHIFTS[slot][0] * radius * 3,
+      middle.y + SPLAT_SHIFTS[slot][1] * radius * 3,
+    ];
+    pen.globalAlpha = clamp((1 - age) * 5);
+    pen.beginPath();
+    for (let i = 0; i < 18; i++) {
+      const reach = radius * (i % 2 ? 0.76 : 0.98 + noise(i) * 0.22);
+      pen.lineTo(x + Math.cos((i / 18) * TURN) * reach, y + Math.sin((i / 18) * TURN) * reach);
+    }
+    pen.closePath();
+    Object.assign(pen, { fillStyle: colour, strokeStyle: "#1a0808", lineWidth: 1.5 });
+    pen.fill();
+    pen.stroke();
+    label(pen, text, { x, y }, radius * 1.1, "#ffffff");
+  },
+  note(pen, camera, { on, colour, text = "", slot = 0 }, age) {
+    const { x, y } = camera.project(on.place, on.height * 0.7 + age * 0.8);
+    const size = clamp(camera.scale * 0.3, 13, 26);
+    pen.globalAlpha = clamp((1 - age) * 3);
+    label(
+      pen,
+      text,
+      { x: x + camera.scale * 0.6 + text.length * size * 0.25, y: y + slot * size * 1.1 },
+      size,
+      colour,
+    );
+  },
+};
+
+/** Draws the effects that `painters` knows. @type {(pen: Pen, camera: Camera, scene: Scene, painters: Painters) => void} */
+export function drawEffects(pen, camera, scene, painters) {
+  for (const { effect, age } of scene.runningEffects()) {
+    painters[effect.kind]?.(pen, camera, effect, age);
+    pen.globalAlpha = 1;
+  }
+}
+
+/** Figures that are drawn smaller than this share of the camera's scale are too far off to label. */
+const FARTHEST_LABEL = 0.6;
+
+/** @type {(stage: import("./stage.js").Stage, actors: Actor[]) => void} */
+export function drawOverlay({ pen, camera, scene, rings }, actors) {
+  const figures = actors.filter(
+    ({ look, place }) => look && camera.project(place).scale >= camera.scale * FARTHEST_LABEL,
+  );
+  for (const actor of figures) {
+    const { id, kind, contentId } = actor.entity;
+    const named =
+      kind === "KIND_PLAYER" || rings.has(id) || scene.content.npc(contentId).combat?.attackable === false;
+    drawLabels(pen, camera, actor, scene, named);
+  }
+  drawEffects(pen, camera, scene, PAINTERS);
+  for (const actor of figures) drawSpeech(pen, camera, actor, scene);
 }

@@ -1,4 +1,5 @@
 // What lies on each tile: its surface, from the content, and its collision flags, which are fetched on demand.
+import { colourOf } from "../art/palette.js";
 import { get } from "../net/api.js";
 
 export const FLAGS = {
@@ -47,10 +48,10 @@ export class Land {
     this.areas = areas.toSorted((a, b) => sizeOf(a.bounds) - sizeOf(b.bounds));
     this.arenas = arenas.map(boundsOf);
     this.buildings = areas.flatMap((area) =>
-      (area.buildings ?? []).map(({ name, bounds }) => ({
+      (area.buildings ?? []).map(({ name, bounds, look }) => ({
         name,
         bounds,
-        fenced: /run|paddock|pen\b|yard|stockade/i.test(name),
+        fenced: look ? look === "fence" : /run|paddock|pen\b|yard|stockade/i.test(name),
       })),
     );
     /** The first that holds a tile gives its surface. */
@@ -59,7 +60,10 @@ export class Land {
       ...[lobby, hospital].flatMap((court) => (court ? [{ type: "paving", bounds: boundsOf(court) }] : [])),
       ...this.buildings.filter(({ fenced }) => !fenced).map(({ bounds }) => ({ type: "floor", bounds })),
       ...this.areas.flatMap((area) => (area.terrain ?? []).toReversed()),
-      ...this.areas.map((area) => ({ type: area.biomeType ?? "plains", bounds: area.bounds })),
+      ...this.areas.map(({ ground, biomeType, groundColor, bounds }) => ({
+        type: [ground ?? biomeType ?? "plains", colourOf(groundColor)].join(" ").trim(),
+        bounds,
+      })),
     ];
   }
 
@@ -82,9 +86,21 @@ export class Land {
   /** Reads as blocked until its region has come. @param {number} x @param {number} z */
   flagsAt(x, z) {
     const [column, row] = [Math.floor(x / REGION), Math.floor(z / REGION)];
+    return this.#region(column, row)?.[(z - row * REGION) * REGION + x - column * REGION] ?? FLAGS.blocked;
+  }
+
+  /** Whether the flags of these tiles have come. The bounds are no larger than a region. @param {Bounds} bounds */
+  knows({ minX, minZ, maxX, maxZ }) {
+    return [minX, maxX]
+      .flatMap((x) => [minZ, maxZ].map((z) => this.#region(Math.floor(x / REGION), Math.floor(z / REGION))))
+      .every(Boolean);
+  }
+
+  /** @param {number} column @param {number} row */
+  #region(column, row) {
     const key = column * 2 ** 20 + row;
     if (!this.#regions.has(key)) this.#fetch(key, column * REGION, row * REGION);
-    return this.#regions.get(key)?.[(z - row * REGION) * REGION + x - column * REGION] ?? FLAGS.blocked;
+    return this.#regions.get(key);
   }
 
   /** @param {number} key @param {number} minX @param {number} minZ */

@@ -1,14 +1,7 @@
-// Finds the walls, fences, rocks and torches in view, and draws still things from cached pictures.
-import { ITEM_VIEW, modelOfItem } from "../art/items.js";
-import { noise } from "../art/maths.js";
-import { newPen, paintModel, paintShadow, paintToFit, viewOf } from "../art/paint.js";
-import { modelOfScenery } from "../art/scenery.js";
-import { Cache } from "./cache.js";
-import { PITCH, tilesUnder, YAW } from "./camera.js";
+// Finds the things that stand still: walls, fences, rocks, torches, and the objects of the world.
+import { noise, TURN } from "../art/maths.js";
+import { colourOf } from "../art/palette.js";
 import { eachTile, FLAGS, holds } from "./land.js";
-
-/** @typedef {import("./camera.js").Camera} Camera */
-/** `north` turns a wall to run north from its place. @typedef {Tile & {id: string, seed: number, north?: boolean}} Prop */
 
 /** @type {(arena: Bounds) => Prop[]} */
 function furnish({ minX, minZ, maxX, maxZ }) {
@@ -28,26 +21,34 @@ function furnish({ minX, minZ, maxX, maxZ }) {
   return props;
 }
 
-/** @type {(land: import("./land.js").Land, camera: Camera) => Prop[]} */
-export function propsInView(land, camera) {
-  const props = land.arenas.flatMap(furnish);
-  const view = tilesUnder(
-    camera.unscale({ x: 0, y: 0 }),
-    camera.unscale({ x: camera.width, y: camera.height }),
-    3,
+/** On the south side of a tile, or running north on its west side. @type {(land: import("./land.js").Land, x: number, z: number, north: boolean) => Prop} */
+function wallAt(land, x, z, north) {
+  const place = { x: x - 0.5, z: z - 0.5, north };
+  const building = land.buildings.find(
+    ({ bounds, fenced }) =>
+      !fenced && (holds(bounds, x, z) || (north ? holds(bounds, x - 1, z) : holds(bounds, x, z - 1))),
   );
+  if (!building) return { id: "fence", seed: 0, ...place };
+  const along = north ? z - building.bounds.minZ : x - building.bounds.minX;
+  const outward = (north ? -TURN / 4 : 0) + (holds(building.bounds, x, z) ? TURN / 2 : 0);
+  const kind = /keep|ruin|castle|tower|fort/i.test(building.name)
+    ? "battlement"
+    : along % 3 === 1
+      ? "window"
+      : "timbers";
+  return { id: "wall", seed: Math.floor(noise(x, z) * 4), ...place, upper: { id: `upper_${kind}`, outward } };
+}
+
+/** @type {(land: import("./land.js").Land, view: Bounds) => Prop[]} */
+export function propsWithin(land, view) {
+  const props = land.arenas.flatMap(furnish).filter(({ x, z }) => holds(view, Math.ceil(x), Math.ceil(z)));
   eachTile(view, (x, z) => {
     const flags = land.flagsAt(x, z);
     if (!flags) return;
     const seed = Math.floor(noise(x, z) * 4);
     if (flags & (FLAGS.south | FLAGS.west)) {
-      const walled = land.buildings.some(
-        ({ bounds, fenced }) =>
-          !fenced && (holds(bounds, x, z) || holds(bounds, x - 1, z) || holds(bounds, x, z - 1)),
-      );
-      const edge = { id: walled ? "wall" : "fence", seed: walled ? seed : 0, x: x - 0.5, z: z - 0.5 };
-      if (flags & FLAGS.south) props.push(edge);
-      if (flags & FLAGS.west) props.push({ ...edge, north: true });
+      if (flags & FLAGS.south) props.push(wallAt(land, x, z, false));
+      if (flags & FLAGS.west) props.push(wallAt(land, x, z, true));
     }
     if (flags & FLAGS.slope) props.push({ id: "scree", seed, x, z });
     else if (flags & FLAGS.blocked && land.surfaceAt(x, z) === "rock") props.push({ id: "crag", seed, x, z });
@@ -55,38 +56,28 @@ export function propsInView(land, camera) {
   return props;
 }
 
-/** @type {Cache<{image: HTMLCanvasElement, x: number, y: number}>} */
-const pictures = new Cache(400);
-
-/** @type {(prop: Prop, detail: number) => {image: HTMLCanvasElement, x: number, y: number}} */
-function picture({ id, seed, north }, detail) {
-  const model = modelOfScenery(id, seed);
-  const seen = { turn: YAW - (north ? Math.PI / 2 : 0), pitch: PITCH };
-  const points = model.parts.flatMap((part) => part.points);
-  const flat = points.map(viewOf(seen));
-  const shadow = Math.max(...points.map(([, y]) => y)) * 0.65;
-  const [xs, ys] = [flat.map(([x]) => x), flat.map(([, y]) => y)];
-  const [x, y] = [(0.3 - Math.min(...xs)) * detail, (0.3 + Math.max(...ys)) * detail];
-  const pen = newPen(x + (Math.max(...xs) + shadow + 0.3) * detail, y + (0.5 - Math.min(...ys)) * detail);
-  paintShadow(pen, model, { ...seen, x, y, scale: detail });
-  paintModel(pen, model, { ...seen, x, y, scale: detail });
-  return { image: pen.canvas, x, y };
+/** What stands for a grave or an object of the world. @type {(actor: import("./actor.js").Actor, content: import("../net/content.js").Content) => Prop} */
+export function propOf({ entity, place }, content) {
+  const seed = Math.floor(noise(entity.x, entity.z) * 3);
+  if (entity.kind === "KIND_GRAVE" || entity.depleted)
+    return { id: entity.depleted ? "stump" : "grave", seed, ...place };
+  const { look, color, modelPath, modelScale } = content.scenery.get(entity.contentId) ?? {};
+  return {
+    id: look ?? entity.contentId,
+    seed,
+    ...place,
+    colour: colourOf(color),
+    size: (look && !modelPath && modelScale) || 1,
+    model: content.assetUrl(modelPath),
+    modelScale: modelScale || 1,
+  };
 }
 
-/** @type {(pen: Pen, camera: Camera, prop: Prop, detail: number) => void} */
-export function drawProp(pen, camera, prop, detail) {
-  const { image, x, y } = pictures.get(`${prop.id} ${prop.seed} ${prop.north} ${detail}`, () =>
-    picture(prop, detail),
-  );
-  const [foot, zoom] = [camera.project(prop), camera.scale / detail];
-  pen.drawImage(image, foot.x - x * zoom, foot.y - y * zoom, image.width * zoom, image.height * zoom);
-}
+/** The same for any two props that look alike. @param {Prop} prop */
+export const keyOf = ({ id, seed, colour, size }) => `${id} ${seed} ${colour} ${size}`;
 
-/** @param {Item} item */
-export function pictureOfItem(item) {
-  return pictures.get(`item ${item.id} ${item.equipSlot} ${item.weaponType} ${item.tier}`, () => {
-    const pen = newPen(96, 96);
-    paintToFit(pen, modelOfItem(item), ITEM_VIEW.turn, ITEM_VIEW.pitch);
-    return { image: pen.canvas, x: 0, y: 0 };
-  }).image;
-}
+/** Items on one tile lie a little apart. @param {import("./actor.js").Actor} actor @returns {Tile} */
+export const placeOfItem = ({ entity, place }) => ({
+  x: place.x + (noise(entity.id) - 0.5) * 0.4,
+  z: place.z + (noise(entity.id, 1) - 0.5) * 0.4,
+});

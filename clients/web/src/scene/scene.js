@@ -22,6 +22,9 @@ import { Actor } from "./actor.js";
  * @property {"arrow" | "strike" | "bolt"} kind
  */
 
+/** @type {Record<string, Motion["emote"]>} */
+const ATTACK_EMOTES = { EMOTE_COMBAT: "combat", EMOTE_RANGE: "range", EMOTE_CAST: "cast" };
+
 export class Scene {
   now = 0;
   /** @type {Map<number, Actor>} */
@@ -71,6 +74,13 @@ export class Scene {
     this.missiles = this.missiles.filter(({ landsAt }) => this.now < landsAt + this.tickMs / 2);
   }
 
+  /** The effects that have begun, each with its age from 0 to 1. */
+  runningEffects() {
+    return this.effects
+      .filter(({ at }) => at <= this.now)
+      .map((effect) => ({ effect, age: Math.min(1, (this.now - effect.at) / effect.lastsMs) }));
+  }
+
   /** @param {Effect["kind"]} kind @param {Effect["on"] | undefined} on @param {string} colour @param {Partial<Effect>} [more] */
   add(kind, on, colour, more) {
     if (!on) return;
@@ -93,8 +103,8 @@ export class Scene {
   #show({ attack, projectileLaunched, entityDamaged, chat, ate, teleported, levelUp, respawned }) {
     const attacker = attack && this.actors.get(attack.attackerId);
     if (attacker) {
-      const casting = attack.attackType === "ATTACK_TYPE_MAGIC";
-      attacker.attack = { at: this.now, lastsMs: this.tickMs * (casting ? 1.5 : 1.1), casting };
+      const emote = ATTACK_EMOTES[attack.emote] ?? "swing";
+      attacker.attack = { at: this.now, lastsMs: this.tickMs * (emote === "cast" ? 1.5 : 1.1), emote };
     }
     if (projectileLaunched) this.#launch(projectileLaunched);
     if (entityDamaged) this.#land(entityDamaged);

@@ -1,10 +1,10 @@
 // Paints the ground of each kind of tile. The pen is laid flat, so all sizes are in tiles.
 import { noise, smoothNoise, TURN } from "../art/maths.js";
 import { blend } from "../art/palette.js";
-import { middleOf } from "./land.js";
+import { eachTile, middleOf } from "./land.js";
 
 /** @typedef {(pen: Pen, x: number, z: number, colour: string) => void} Detail */
-/** Higher layers are painted over lower ones. @typedef {{dark: string, light: string, layer: number, detail?: Detail}} Surface */
+/** Higher layers are painted over lower ones. @typedef {{dark: string, light: string, layer: number, detail?: Detail, grassy?: boolean}} Surface */
 
 /** @type {(pen: Pen, x: number, z: number, radius: number, colour: string) => void} */
 export function dab(pen, x, z, radius, colour) {
@@ -95,36 +95,54 @@ function planks(pen, x, z, colour) {
 }
 
 /** Those on this layer have straight edges; the rest are ragged. */
-export const BUILT = 4;
+const BUILT = 4;
 
 /** @type {Record<string, Surface>} */
 const SURFACES = {
-  void: { dark: "#0f1712", light: "#18241a", layer: 0 },
-  plains: { dark: "#3f6230", light: "#658038", layer: 1, detail: grass },
-  starter_town: { dark: "#446a33", light: "#68863c", layer: 1, detail: grass },
-  forest: { dark: "#264529", light: "#3f5f2e", layer: 1, detail: grass },
-  moor: { dark: "#454a3c", light: "#5f5a56", layer: 1, detail: grass },
-  hills: { dark: "#556236", light: "#7a7a46", layer: 1, detail: grass },
+  void: { dark: "#16241a", light: "#263a24", layer: 0 },
+  plains: { dark: "#3f6230", light: "#658038", layer: 1, detail: grass, grassy: true },
+  starter_town: { dark: "#446a33", light: "#68863c", layer: 1, detail: grass, grassy: true },
+  forest: { dark: "#264529", light: "#3f5f2e", layer: 1, detail: grass, grassy: true },
+  moor: { dark: "#454a3c", light: "#5f5a56", layer: 1, detail: grass, grassy: true },
+  hills: { dark: "#556236", light: "#7a7a46", layer: 1, detail: grass, grassy: true },
   wastes: { dark: "#332b2b", light: "#54443a", layer: 1, detail: grit },
+  swamp: { dark: "#2c3a26", light: "#4a5230", layer: 1, detail: grass, grassy: true },
+  snow: { dark: "#aebccb", light: "#dde5ec", layer: 1, detail: grit },
+  cave: { dark: "#2e2c31", light: "#48444a", layer: 1, detail: cobbles },
   sand: { dark: "#6b5538", light: "#866c46", layer: 2, detail: grit },
   slope: { dark: "#4a463a", light: "#5f5948", layer: 2, detail: cobbles },
   rock: { dark: "#45423e", light: "#57534d", layer: 2, detail: grit },
   water: { dark: "#1f4f6e", light: "#2e7390", layer: 2, detail: ripples },
+  shore: { dark: "#7c7048", light: "#9a8a5a", layer: 2, detail: grit },
   road: { dark: "#73603f", light: "#8a7550", layer: 3, detail: cobbles },
   sandstone: { dark: "#94703f", light: "#b08a52", layer: BUILT, detail: flagstone },
   paving: { dark: "#77705f", light: "#8f8672", layer: BUILT, detail: flagstone },
   floor: { dark: "#7d5833", light: "#8f683c", layer: BUILT, detail: planks },
 };
 
-/** @param {string} type */
-export const surfaceOf = (type) => (Object.hasOwn(SURFACES, type) ? SURFACES[type] : SURFACES.plains);
+/** @type {Map<string, Surface>} */
+const dyed = new Map();
+
+/** @param {string} type A name, perhaps followed by a space and the colour that content gives it. @returns {Surface} */
+export function surfaceOf(type) {
+  if (Object.hasOwn(SURFACES, type)) return SURFACES[type];
+  const [name, colour] = type.split(" ");
+  if (!colour) return SURFACES.plains;
+  const surface = dyed.get(type) ?? {
+    ...surfaceOf(name),
+    dark: blend(colour, "#000000", 0.2),
+    light: colour,
+  };
+  dyed.set(type, surface);
+  return surface;
+}
 
 /** @type {(surface: Surface, x: number, z: number) => string} */
 export const colourAt = ({ dark, light }, x, z) =>
   blend(dark, light, smoothNoise(x / 6, z / 6) * 0.8 + smoothNoise(x / 2, z / 2) * 0.2);
 
 /** The sun that is inlaid in the middle of an arena. @type {(pen: Pen, arena: Bounds) => void} */
-export function paintInlay(pen, arena) {
+function paintInlay(pen, arena) {
   const { x, z } = middleOf(arena);
   const radius = Math.min(arena.maxX - arena.minX, arena.maxZ - arena.minZ) * 0.29;
   pen.strokeStyle = "#7a261c70";
@@ -157,4 +175,24 @@ export function paintInlay(pen, arena) {
     arena.maxX - arena.minX - 1,
     arena.maxZ - arena.minZ - 1,
   );
+}
+
+/** `drained` paints the bed of water, and not its top. @type {(pen: Pen, land: import("./land.js").Land, bounds: Bounds, drained?: boolean) => void} */
+export function paintGround(pen, land, bounds, drained = false) {
+  /** @type {{x: number, z: number, colour: string, surface: Surface}[]} */
+  const tiles = [];
+  eachTile(bounds, (x, z) => {
+    const type = land.surfaceAt(x, z);
+    const surface = surfaceOf(drained && type === "water" ? "shore" : type);
+    tiles.push({ x, z, surface, colour: colourAt(surface, x, z) });
+  });
+  for (let layer = 0; layer <= BUILT; layer++) {
+    const own = tiles.filter(({ surface }) => surface.layer === layer);
+    if (layer < BUILT) {
+      if (layer > 1) for (const { x, z } of own) dab(pen, x, z, 0.84, "#2a24142c");
+      for (const { x, z, colour } of own) dab(pen, x, z, 0.72 + noise(x, z) ** 2 * 0.2, colour);
+    }
+    for (const { x, z, surface, colour } of own) surface.detail?.(pen, x, z, colour);
+  }
+  for (const arena of land.arenas) paintInlay(pen, arena);
 }

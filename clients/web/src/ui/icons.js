@@ -1,25 +1,108 @@
 // Small pictures for panels: items, faces, and line glyphs.
 import { figureOf, heightOf } from "../art/figure.js";
-import { newPen, paintModel } from "../art/paint.js";
-import { pictureOfItem } from "../scene/props.js";
+import { ITEM_VIEW, modelOfItem } from "../art/items.js";
+import { newPen, paintModel, paintToFit } from "../art/paint.js";
+import { Cache } from "../scene/cache.js";
+import { openSurface } from "../scene/webgl.js";
 
-/** @type {(size: number, kind: string, paint: (pen: Pen) => void) => HTMLCanvasElement} */
-function icon(size, kind, paint) {
-  const pen = newPen(size, size);
-  paint(pen);
-  pen.canvas.className = kind;
-  pen.canvas.ariaHidden = "true";
-  return pen.canvas;
+/** @typedef {import("../net/content.js").Content} Content */
+/** `image` has the built-in look at once, and content's own when `finished`. @typedef {{image: HTMLCanvasElement, finished: Promise<void>}} Picture */
+/** @typedef {import("../render3d/studio.js").Framing} Framing */
+
+/** @type {Cache<Picture>} */
+const pictures = new Cache(400);
+/** @type {Promise<import("../render3d/studio.js").Studio | undefined> | undefined} */
+let studio;
+
+async function openStudio() {
+  const surface = openSurface(true);
+  return surface && new (await import("../render3d/studio.js")).Studio(surface);
 }
 
-/** @param {Item} item */
-export const itemIcon = (item) => icon(96, "icon", (pen) => pen.drawImage(pictureOfItem(item), 0, 0));
+/** @param {string} url */
+async function loadImage(url) {
+  const image = Object.assign(new Image(), { src: url });
+  await image.decode();
+  return image;
+}
+
+/**
+ * A picture from an icon file, or else from a model, or else as `paint` makes it.
+ * @type {(size: number, paint: (pen: Pen) => void, sources: {icon?: string, model?: string, framing: Framing}) => Picture}
+ */
+function picture(size, paint, { icon, model, framing }) {
+  const pen = newPen(size, size);
+  paint(pen);
+  async function finish() {
+    /** @type {HTMLImageElement | HTMLCanvasElement | undefined} */
+    let own = icon ? await loadImage(icon).catch(() => undefined) : undefined;
+    if (!own && model) {
+      studio ??= openStudio().catch(() => undefined);
+      own = await (await studio)?.photograph(model, size, framing);
+    }
+    if (!own) return;
+    const [width, height] = [own.width, own.height].map(
+      (side) => (side * size) / Math.max(own.width, own.height),
+    );
+    pen.clearRect(0, 0, size, size);
+    pen.drawImage(own, (size - width) / 2, (size - height) / 2, width, height);
+  }
+  return { image: pen.canvas, finished: finish() };
+}
+
+/** An element that shows a picture. @type {(picture: Picture, kind: string) => HTMLCanvasElement} */
+function framed({ image, finished }, kind) {
+  const pen = newPen(image.width, image.height);
+  const copy = () => {
+    pen.clearRect(0, 0, image.width, image.height);
+    pen.drawImage(image, 0, 0);
+  };
+  copy();
+  finished.then(copy);
+  return Object.assign(pen.canvas, { className: kind, ariaHidden: "true" });
+}
+
+/** @param {Item} item @param {Content} content */
+export function pictureOfItem(item, content) {
+  const { id, type, equipSlot, weaponType, tier, look, color } = item;
+  const [icon, model] = [item.iconPath, item.modelPath ?? item.equippedModelPath].map((path) =>
+    content.assetUrl(path),
+  );
+  return pictures.get([id, type, equipSlot, weaponType, tier, look, color, icon, model].join(), () =>
+    picture(96, (pen) => paintToFit(pen, modelOfItem(item), ITEM_VIEW.turn, ITEM_VIEW.pitch), {
+      icon,
+      model,
+      framing: "item",
+    }),
+  );
+}
+
+/** @param {Item} item @param {Content} content */
+export const itemIcon = (item, content) => framed(pictureOfItem(item, content), "icon");
+
+/** @type {(look: Look, size: number, framing: Framing, paint: (pen: Pen) => void) => Picture} */
+const pictureOfFigure = (look, size, framing, paint) =>
+  pictures.get(JSON.stringify([look, framing]), () =>
+    picture(size, paint, { icon: look.icon, model: look.model?.url, framing }),
+  );
+
+/** The whole figure. @param {Look} look */
+export const figureIcon = (look) =>
+  framed(
+    pictureOfFigure(look, 128, "figure", (pen) => paintToFit(pen, figureOf(look), 2.4, 0.35)),
+    "icon",
+  );
 
 /** Head and shoulders, turned right (1) or left (-1). @param {Look} look */
 export function portrait(look, side = 1) {
   const bust = { ...look, weapon: undefined, shield: undefined };
   const placing = { x: 80, y: 352, scale: 318 / heightOf(look), turn: Math.PI - side * 0.45, pitch: 0.08 };
-  return icon(160, "portrait", (pen) => paintModel(pen, figureOf(bust), placing));
+  /** @param {Pen} pen */
+  const paint = (pen) =>
+    look.build
+      ? paintToFit(pen, figureOf(bust), placing.turn, 0.3)
+      : paintModel(pen, figureOf(bust), placing);
+  return framed(pictureOfFigure(bust, 160, side > 0 ? "faceRight" : "faceLeft", paint), "portrait");
 }
 
 /** SVG path data on a square of 24. @type {Record<string, string>} */

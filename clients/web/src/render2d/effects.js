@@ -1,16 +1,15 @@
-// Draws missiles, flames, splats and other things that last a moment.
+// Draws missiles, flames and other things that last a moment.
 import { clamp, mix, noise, TURN } from "../art/maths.js";
 import { Model } from "../art/model.js";
 import { paintGlow, paintModel } from "../art/paint.js";
 import { addWeapon } from "../art/weapons.js";
-import { PITCH, TILT, YAW } from "./camera.js";
-import { label } from "./labels.js";
-import { dab } from "./surfaces.js";
+import { PITCH, YAW } from "../scene/camera.js";
+import { dab } from "../scene/surfaces.js";
+import { TILT } from "./plane.js";
 
-/** @typedef {import("./camera.js").Camera} Camera */
-/** @typedef {import("./scene.js").Effect} Effect */
+/** @typedef {import("../scene/camera.js").Camera} Camera */
 
-/** @type {(pen: Pen, camera: Camera, missile: import("./scene.js").Missile, now: number) => void} */
+/** @type {(pen: Pen, camera: Camera, missile: import("../scene/scene.js").Missile, now: number) => void} */
 export function drawMissile(pen, camera, { from, to, leavesAt, landsAt, colour, kind }, now) {
   const share = clamp((now - leavesAt) / (landsAt - leavesAt));
   const [east, north] = [to.place.x - from.place.x, to.place.z - from.place.z];
@@ -81,34 +80,8 @@ export function drawFlame(pen, camera, place, height, now) {
   }
 }
 
-const SPLAT_SHIFTS = [
-  [0, 0],
-  [0.42, -0.3],
-  [-0.42, -0.3],
-  [0, 0.45],
-];
-
-/** `age` runs from 0 to 1. @type {Record<Effect["kind"], (pen: Pen, camera: Camera, effect: Effect, age: number) => void>} */
-const PAINTERS = {
-  splat(pen, camera, { on, colour, text = "", slot = 0 }, age) {
-    const middle = camera.project(on.place, on.height * 0.48);
-    const radius = clamp(camera.scale * 0.25, 12, 24) * (1 + Math.max(0, 0.12 - age) * 5);
-    const [x, y] = [
-      middle.x + SPLAT_SHIFTS[slot][0] * radius * 3,
-      middle.y + SPLAT_SHIFTS[slot][1] * radius * 3,
-    ];
-    pen.globalAlpha = clamp((1 - age) * 5);
-    pen.beginPath();
-    for (let i = 0; i < 18; i++) {
-      const reach = radius * (i % 2 ? 0.76 : 0.98 + noise(i) * 0.22);
-      pen.lineTo(x + Math.cos((i / 18) * TURN) * reach, y + Math.sin((i / 18) * TURN) * reach);
-    }
-    pen.closePath();
-    Object.assign(pen, { fillStyle: colour, strokeStyle: "#1a0808", lineWidth: 1.5 });
-    pen.fill();
-    pen.stroke();
-    label(pen, text, { x, y }, radius * 1.1, "#ffffff");
-  },
+/** @type {import("../scene/labels.js").Painters} */
+export const PAINTERS = {
   burst(pen, camera, { on, colour, at }, age) {
     const { x, y } = camera.project(on.place, on.height * 0.6);
     paintGlow(pen, { x, y }, camera.scale * (0.5 + age), colour, 1 - age);
@@ -132,27 +105,8 @@ const PAINTERS = {
       paintGlow(pen, camera.project(place, age * 2 + i * 0.08), camera.scale * 0.16, colour, 1 - age);
     }
   },
-  note(pen, camera, { on, colour, text = "", slot = 0 }, age) {
-    const { x, y } = camera.project(on.place, on.height * 0.7 + age * 0.8);
-    const size = clamp(camera.scale * 0.3, 13, 26);
-    pen.globalAlpha = clamp((1 - age) * 3);
-    label(
-      pen,
-      text,
-      { x: x + camera.scale * 0.6 + text.length * size * 0.25, y: y + slot * size * 1.1 },
-      size,
-      colour,
-    );
-  },
   marker: (pen, camera, { on, colour }, age) => drawRing(pen, camera, on.place, 0.55 * (1 - age), colour),
 };
-
-/** @type {(pen: Pen, camera: Camera, effect: Effect, now: number) => void} */
-export function drawEffect(pen, camera, effect, now) {
-  if (now < effect.at) return;
-  PAINTERS[effect.kind](pen, camera, effect, clamp((now - effect.at) / effect.lastsMs));
-  pen.globalAlpha = 1;
-}
 
 /** A circle on the ground. @type {(pen: Pen, camera: Camera, place: Tile, radius: number, colour: string) => void} */
 export function drawRing(pen, camera, place, radius, colour) {

@@ -1,0 +1,33 @@
+// The frames that the graphics device has not finished. More that queued behind them would make the page lag.
+
+/** A quick device works on two or three frames at once. */
+const LATE_MS = 50;
+
+export class Backlog {
+  /** @type {{fence: WebGLSync, at: number}[]} */
+  #frames = [];
+
+  /** @param {WebGL2RenderingContext} context */
+  constructor(context) {
+    this.context = context;
+  }
+
+  /** Counts all that has been drawn so far as a frame. */
+  add() {
+    const fence = this.context.fenceSync(this.context.SYNC_GPU_COMMANDS_COMPLETE, 0);
+    if (fence) this.#frames.push({ fence, at: performance.now() });
+    this.context.flush();
+  }
+
+  get late() {
+    const { context } = this;
+    while (this.#frames.length) {
+      const [{ fence, at }] = this.#frames;
+      if (context.getSyncParameter(fence, context.SYNC_STATUS) === context.UNSIGNALED)
+        return performance.now() - at > LATE_MS;
+      context.deleteSync(fence);
+      this.#frames.shift();
+    }
+    return false;
+  }
+}
