@@ -5,9 +5,11 @@ python3 examples/agent.py NAME PASSWORD [URL]
 
 import asyncio
 import json
+import os
 import sys
 from typing import Any
 from urllib.error import HTTPError
+from urllib.parse import urlsplit
 from urllib.request import urlopen
 
 import websockets
@@ -21,8 +23,8 @@ def get_token(url: str, name: str, password: str) -> str:
     for route in ("/v1/accounts", "/v1/tokens"):
         try:
             return str(json.load(urlopen(url + route, body))["token"])
-        except HTTPError as refusal:
-            reasons.append(json.load(refusal)["error"]["message"])
+        except HTTPError as answer:
+            reasons.append(json.load(answer)["error"]["message"])
         except OSError as trouble:
             sys.exit(f"cannot reach {url}: {trouble}")
     sys.exit("; ".join(reasons))
@@ -40,6 +42,8 @@ def decide(me: Any, duel: Any) -> list[Any]:
 
 
 async def main(name: str, password: str, url: str = "http://127.0.0.1:7380") -> None:
+    if urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1"):
+        os.environ["no_proxy"] = "*"  # a proxy cannot reach this machine's loopback
     token = get_token(url, name, password)
     protocols: Any = ["tickstone.v1.json"]
     async with websockets.connect(url.replace("http", "ws", 1) + "/v1/ws", subprotocols=protocols) as socket:

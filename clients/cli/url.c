@@ -1,5 +1,7 @@
 #include "clients/cli/url.h"
 
+#include "base/host.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,13 +28,24 @@ void url_append_query(buffer *url, const char *name, const char *value)
         buffer_printf(url, isalnum(*c) || strchr("-._~/", *c) ? "%c" : "%%%02X", *c);
 }
 
+static bool is_loopback(const char *url)
+{
+    CURLU *parts = curl_url();
+    char *host = NULL;
+    curl_url_set(parts, CURLUPART_URL, url, 0);
+    bool is_own = curl_url_get(parts, CURLUPART_HOST, &host, 0) == CURLUE_OK && host_is_loopback(host);
+    curl_free(host);
+    curl_url_cleanup(parts);
+    return is_own;
+}
+
 void url_aim(CURL *call, const char *url)
 {
     curl_easy_setopt(call, CURLOPT_URL, url);
     curl_easy_setopt(call, CURLOPT_USERAGENT, "tickstone/" TICKSTONE_VERSION);
     curl_easy_setopt(call, CURLOPT_NOSIGNAL, 1L);
     /* A proxy would see the operator's token on plain HTTP. */
-    if (!url_is_secure(url))
+    if (!url_is_secure(url) || is_loopback(url))
         curl_easy_setopt(call, CURLOPT_PROXY, "");
     /* OpenSSL and Python read this by themselves, but libcurl does not. */
     const char *authorities = getenv("SSL_CERT_FILE");

@@ -10,6 +10,7 @@ from websockets.asyncio.server import serve
 
 import tickstone
 from tickstone import ConnectionLostError, RefusedError, State, connection
+from tickstone.proxies import is_loopback
 from tickstone.v1.command_pb2 import Command, Stop
 from tickstone.v1.update_pb2 import Entity, Self, Update
 
@@ -287,3 +288,9 @@ def test_a_part_of_a_later_release_is_passed_over():
 )
 def test_distance_is_to_the_nearest_tile_of_a_body(x, z, width, depth, distance):
     assert State().distance(Entity(x=x, z=z, width=width, depth=depth)) == distance
+
+
+def test_only_this_machines_own_addresses_skip_the_proxy():
+    own = ["localhost", "LocalHost.", "game.localhost", "127.9.0.1", "0.0.0.0", "[::1]", "[::ffff:127.0.0.1]"]
+    others = ["", "notlocalhost", "localhost.example", "127.0.0.1.example", "localhost@example", "[::2]"]
+    assert [host for host in own + others if is_loopback(f"wss://{host}:7380/v1/ws")] == own

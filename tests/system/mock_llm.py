@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import select
 import threading
 from collections import defaultdict
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -92,6 +93,35 @@ class Handler(BaseHTTPRequestHandler):
     def answer_reasoning(self, _):
         self.reply(choice("<think>Let me think</think>"))
 
+    def spend_all_on_reasoning(self):
+        answer = choice("", reasoning="Okay, the user wants")
+        answer["choices"][0]["finish_reason"] = "length"
+        self.reply(answer)
+
+    def answer_thinker(self, request):
+        """It reasons unless it is told not to, and "minimal" is the least that it allows."""
+        effort = request.get("reasoning_effort")
+        if effort == "none":
+            self.reply({"error": {"message": "Unsupported value: 'none'"}}, 400)
+        elif effort:
+            self.answer_plain(request)
+        else:
+            self.spend_all_on_reasoning()
+
+    answer_told = answer_thinker
+
+    def answer_stubborn(self, _):
+        self.spend_all_on_reasoning()
+
+    def answer_loader(self, request):
+        """As Ollama does, it loads its model for the first caller, and gives up if that one hangs up."""
+        with self.server.loading:
+            while not (self.server.may_load.wait(0.02) or self.server.closing.is_set()):
+                if select.select([self.connection], [], [], 0)[0]:
+                    self.server.loads_given_up += 1
+                    return
+        self.answer_plain(request)
+
     def answer_bad_utf8(self, _):
         self.reply(json.dumps(choice("Ha?")).encode().replace(b"?", b"\xff"))
 
@@ -110,6 +140,7 @@ def mock_llm():
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.requests = defaultdict(list)
         server.closing = threading.Event()
+        server.loading, server.may_load, server.loads_given_up = threading.Lock(), threading.Event(), 0
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:

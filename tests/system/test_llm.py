@@ -1,6 +1,7 @@
 """House agents against LLM servers, good and bad: one agent for each, all fighting at once at the real pace."""
 
 import json
+import re
 
 import pytest
 from mock_llm import TAUNT, is_plan, mock_llm
@@ -99,13 +100,13 @@ def test_a_bad_answer_gives_a_scripted_line_and_says_why(arena, mode):
 def test_a_good_model_taunts_and_plans(arena, mode):
     stack, said = arena
     assert said[mode] <= {TAUNT, SCRIPTED}
-    seat = wait_until(
+    shown = wait_until(
         lambda: next(a for a in stack.inspect("duel")["agents"] if a["name"] == mode and "plan" in a),
         "a plan",
         ignoring=StopIteration,
     )
-    assert (seat["plan"]["approach"], seat["plan"]["eatBelowPercent"]) == ("APPROACH_AGGRESSIVE", 15)
-    assert seat["model"] == f"m-{mode}"
+    assert (shown["plan"]["approach"], shown["plan"]["eatBelowPercent"]) == ("APPROACH_AGGRESSIVE", 15)
+    assert shown["model"] == f"m-{mode}"
     assert stack.metrics("duel")[f'tickstone_llm_output_tokens_total{{provider="{mode}"}}'] >= 6
 
 
@@ -144,6 +145,53 @@ def test_no_tick_waits_and_no_key_shows(arena):
     )
     assert "Slow down" in shown
     assert KEY[:8] not in shown
+
+
+@pytest.fixture(scope="module")
+def hasty(new_module_stack, server):
+    """Models that reason or load, asked many times a second."""
+    modes = ["thinker", "told", "stubborn", "loader"]
+    rules = {
+        "duels": {"announcementTicks": 1, "countdownTicks": 1, "freeArenas": 0, "freeHouseAgents": 0},
+        "talk": {"ambientMinTicks": 1, "ambientMaxTicks": 1, "tauntGapMs": 600, "tauntTimeoutMs": 1500},
+    }
+    env = {f"llm_{mode}_url": f"{server.url}/{mode}" for mode in modes} | {
+        "house_agents": len(modes),
+        "llm_plan_timeout_ms": 0,
+        "llm_calls_per_minute": 100000,
+        "llm_told_reasoning_effort": "low",
+    }
+    content = {"rules.json": rules, "agents.json": {"agents": [agent(mode) for mode in modes]}}
+    return new_module_stack(content=content, env=env)
+
+
+def wait_for_taunts(stack, mode, outcome, count=1):
+    wait_until(lambda: providers(stack)[mode]["taunts"][outcome] >= count, f"{outcome} taunts of {mode}")
+
+
+@pytest.mark.parametrize(("mode", "efforts"), [("thinker", [None, "none", "minimal"]), ("told", ["low"] * 3)])
+def test_a_model_that_reasons_by_default_is_told_not_to(hasty, server, mode, efforts):
+    wait_for_taunts(hasty, mode, "used", 3)
+    sent = [request.get("reasoning_effort") for request in server.requests[mode]]
+    assert (sent[:3], set(sent[3:]) <= {efforts[-1]}) == (efforts, True)
+    assert hasty.metrics("duel")[f'tickstone_llm_unusable_in_row{{provider="{mode}"}}'] == 0
+
+
+def test_a_model_that_gives_nothing_usable_is_reported_and_rested(hasty, server):
+    wait_until(
+        lambda: providers(hasty)["stubborn"]["models"][0]["taunt"]["restingMs"], "a rest", ignoring=IndexError
+    )
+    wait_for_taunts(hasty, "stubborn", "backing_off", 10)
+    in_row = hasty.metrics("duel")['tickstone_llm_unusable_in_row{provider="stubborn"}']
+    assert 5 <= in_row == providers(hasty)["stubborn"]["taunts"]["unusable"] <= 9
+    assert re.search("'stubborn' gave 5 unusable taunts in a row.*spent on reasoning", hasty.up.output)
+
+
+def test_a_model_loads_however_long_that_takes(hasty, server):
+    wait_for_taunts(hasty, "loader", "timeout", 2)
+    assert server.loads_given_up == 0
+    server.may_load.set()
+    wait_for_taunts(hasty, "loader", "used")
 
 
 def test_a_wrong_url_is_named_at_the_start(new_service):

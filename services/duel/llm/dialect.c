@@ -52,6 +52,8 @@ static json_t *openai_request(const llm_prompt *prompt, uint32_t quirks)
         json_object_set_new(request, "response_format",
                             json_pack("{s:s, s:{s:s, s:b, s:O}}", "type", "json_schema", "json_schema",
                                       "name", "answer", "strict", true, "schema", prompt->schema));
+    if (prompt->reasoning_effort)
+        json_object_set_new(request, "reasoning_effort", json_string(prompt->reasoning_effort));
     return request;
 }
 
@@ -75,10 +77,10 @@ static bool anthropic_read(const json_t *answer, buffer *text)
 }
 
 static const llm_dialect DIALECTS[] = {
-    {"openai", "/chat/completions", "Authorization: Bearer ", NULL, openai_request, openai_read,
+    {"openai", "/chat/completions", "Authorization: Bearer ", NULL, openai_request, openai_read, true,
      "prompt_tokens", "completion_tokens"},
     {"anthropic", "/messages", "x-api-key: ", "anthropic-version: 2023-06-01", anthropic_request,
-     anthropic_read, "input_tokens", "output_tokens"},
+     anthropic_read, false, "input_tokens", "output_tokens"},
 };
 
 const llm_dialect *dialect_find(const char *name)
@@ -120,8 +122,9 @@ static void read_error(llm_reply *reply, long status, const char *message)
 {
     reply->kind = REPLY_ERROR;
     problem_set(&reply->why, "HTTP %ld: %s", status, *message ? message : "no reason given");
+    reply->is_bad_request = status == 400 || status == 422;
     for (size_t i = 0; i < COUNT_OF(COMPLAINTS); i++)
-        if ((status == 400 || status == 422) && strstr(message, COMPLAINTS[i].word))
+        if (reply->is_bad_request && strstr(message, COMPLAINTS[i].word))
             reply->quirks |= COMPLAINTS[i].quirk;
 }
 
@@ -140,10 +143,16 @@ static bool drop_reasoning(buffer *text)
 static void read_text(llm_reply *reply, const llm_dialect *d, const json_t *answer)
 {
     reply->kind = REPLY_UNUSABLE;
+    bool is_whole = d->read(answer, &reply->text);
+    bool has_think_tag = strstr(buffer_text(&reply->text), "think>") != NULL;
+    /* Most servers keep the reasoning apart or hide it, and so leave the text empty. */
+    bool is_blank = !drop_reasoning(&reply->text) || reply->text.size == 0;
+    reply->only_reasoned = is_blank || (!is_whole && has_think_tag);
     /* What the limit cut short may be reasoning whose opening tag the server's template supplied. */
-    if (!d->read(answer, &reply->text))
-        problem_set(&reply->why, "the answer was cut short by the token limit");
-    else if (!drop_reasoning(&reply->text) || reply->text.size == 0)
+    if (!is_whole)
+        problem_set(&reply->why, "the answer was cut short by the token limit%s",
+                    reply->only_reasoned ? ", which the model spent on reasoning" : "");
+    else if (is_blank)
         problem_set(&reply->why, "the answer is empty, or only reasoning");
     else
         reply->kind = REPLY_TEXT;

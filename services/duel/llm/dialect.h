@@ -14,6 +14,7 @@ typedef struct {
     json_t *schema;       /* of the answer, for servers that can hold a model to one; may be NULL */
     int32_t max_tokens;
     int32_t temperature_pct;
+    const char *reasoning_effort; /* for the APIs that have it; NULL leaves it to the model */
 } llm_prompt;
 
 void llm_prompt_release(llm_prompt *prompt);
@@ -34,9 +35,11 @@ typedef enum {
 
 typedef struct {
     reply_kind kind;
-    buffer text;     /* without reasoning, and not blank; for the caller to free */
-    problem why;     /* unless there is text */
-    uint32_t quirks; /* that an error points to */
+    buffer text;         /* without reasoning, and not blank; for the caller to free */
+    problem why;         /* unless there is text */
+    uint32_t quirks;     /* that an error points to */
+    bool is_bad_request; /* the server found fault with the request itself */
+    bool only_reasoned;  /* it is unusable because the model reasoned in place of answering */
     uint32_t input_tokens, output_tokens;
 } llm_reply;
 
@@ -48,6 +51,7 @@ typedef struct {
     json_t *(*request)(const llm_prompt *prompt, uint32_t quirks);
     /* Appends the text. False if the token limit cut it short. */
     bool (*read)(const json_t *answer, buffer *text);
+    bool has_reasoning_effort;
     const char *input_tokens_key, *output_tokens_key;
 } llm_dialect;
 

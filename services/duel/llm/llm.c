@@ -1,6 +1,12 @@
 #include "services/duel/llm/llm.h"
 
+#include "base/host.h"
 #include "services/duel/llm/transport.h"
+
+enum {
+    /* Ollama waits as long for a model to load. */
+    OVERDUE_WAIT_MS = 300000
+};
 
 typedef enum {
     OUTCOME_USED,
@@ -16,19 +22,14 @@ static const char *const OUTCOME_NAMES[OUTCOME_COUNT] = {"used",    "unusable", 
                                                          "timeout", "backing_off", "over_budget"};
 static const char *const PURPOSE_NAMES[LLM_PURPOSE_COUNT] = {"taunt", "plan"};
 
-typedef struct {
-    const char *model;
-    uint32_t quirks;
-} model_quirks;
-
 /* One provider's figures. */
 typedef struct {
     metric *outcomes[LLM_PURPOSE_COUNT][OUTCOME_COUNT];
-    metric *calls, *fallbacks, *seconds, *input_tokens, *output_tokens;
+    metric *calls, *fallbacks, *seconds, *input_tokens, *output_tokens, *unusable_in_row;
     uint64_t total_latency_ms;
     problem last_error;
     int64_t last_error_unix_ms;
-    VECTOR(model_quirks) models;
+    VECTOR(model_record) models;
 } record;
 
 typedef struct {
@@ -36,17 +37,21 @@ typedef struct {
     provider *server;
     llm_question question;
     region memory; /* the model's name and the headers */
-    uint32_t quirks;
+    request_form form;
     uint64_t started_ms;
+    transport_request *request;
+    timer *deadline;
+    bool is_overdue; /* its question has ended, and it stays open only so that the model can load */
 } call;
 
 struct llm {
     const llm_settings *settings;
     logger *log;
+    uv_loop_t *loop;
     providers servers;
     record *records; /* in the order of `servers` */
     transport *http;
-    VECTOR(call *) calls;
+    VECTOR(call *) calls; /* oldest first */
 };
 
 static record *record_of(const llm *models, const provider *server)
@@ -75,6 +80,8 @@ static void record_register(record *r, metrics *registry, const char *alias)
                                       "Prompt tokens, as the server reports them");
     r->output_tokens = metrics_counter(registry, "tickstone_llm_output_tokens_total", label,
                                        "Answer tokens, as the server reports them");
+    r->unusable_in_row = metrics_gauge(registry, "tickstone_llm_unusable_in_row", label,
+                                       "The longest current run of unusable taunts or plans from one model");
     region_free(&scratch);
 }
 
@@ -88,6 +95,7 @@ llm *llm_new(service *s, const llm_settings *settings, problem *why)
     llm *models = memory_new(1, sizeof *models);
     *models = (llm){.settings = settings,
                     .log = service_log(s),
+                    .loop = service_loop(s),
                     .servers = servers,
                     .records = memory_new(servers.list.count, sizeof(record)),
                     .http = transport_new(service_loop(s))};
@@ -104,7 +112,8 @@ static void call_free(llm *models, call *c)
     uint32_t place = 0;
     while (models->calls.items[place] != c)
         place++;
-    vector_remove_swap(&models->calls, place);
+    vector_remove(&models->calls, place);
+    timer_free(c->deadline);
     llm_prompt_release(&c->question.prompt);
     region_free(&c->memory);
     free(c);
@@ -140,15 +149,16 @@ const char *llm_model_for(const llm *models, const char *alias, const char *mode
     return choose(models, alias, &model) ? model : NULL;
 }
 
-static uint32_t *quirks_of(const call *c)
+/* Valid until another model is first asked. */
+static model_record *model_of(const call *c)
 {
     record *r = record_of(c->owner, c->server);
     vector_each (known, &r->models)
-        if (strcmp(known->model, c->question.model) == 0)
-            return &known->quirks;
-    model_quirks *added = vector_push(&r->models);
-    added->model = region_copy_text(&c->owner->servers.memory, c->question.model);
-    return &added->quirks;
+        if (strcmp(known->name, c->question.model) == 0)
+            return known;
+    model_record *added = vector_push(&r->models);
+    added->name = region_copy_text(&c->owner->servers.memory, c->question.model);
+    return added;
 }
 
 static void count(record *r, llm_purpose purpose, outcome end)
@@ -157,7 +167,30 @@ static void count(record *r, llm_purpose purpose, outcome end)
     metric_add(r->fallbacks, end != OUTCOME_USED);
 }
 
-static void call_finish(call *c, outcome end, problem *why)
+/* An unusable answer is paid for like any other, so a model that gives nothing else is asked ever less. */
+static void judge_model(const call *c, outcome end, const problem *why)
+{
+    model_record *m = model_of(c);
+    llm_purpose purpose = c->question.purpose;
+    uint64_t rest_ms = end == OUTCOME_UNUSABLE ? model_was_useless(m, purpose, clock_monotonic_ms()) : 0;
+    if (end == OUTCOME_USED)
+        model_was_useful(m, purpose);
+    if (rest_ms)
+        log_warning(
+            c->owner->log,
+            "the model '%s' of the LLM provider '%s' gave %u unusable %ss in a row, and is asked for none "
+            "for %u s. The last: %s. A model that must reason needs --llm-reasoning-tokens",
+            m->name, c->server->alias, m->unusable_in_row[purpose], PURPOSE_NAMES[purpose],
+            (unsigned)(rest_ms / 1000), why->text);
+    record *r = record_of(c->owner, c->server);
+    uint32_t longest = 0;
+    vector_each (each, &r->models)
+        longest =
+            GREATER(longest, GREATER(each->unusable_in_row[LLM_TAUNT], each->unusable_in_row[LLM_PLAN]));
+    metric_set(r->unusable_in_row, longest);
+}
+
+static void end_question(call *c, outcome end, problem *why)
 {
     llm *models = c->owner;
     record *r = record_of(models, c->server);
@@ -173,10 +206,25 @@ static void call_finish(call *c, outcome end, problem *why)
                    "no %s from the LLM provider '%s': %s", PURPOSE_NAMES[c->question.purpose],
                    c->server->alias, why->text);
     }
-    call_free(models, c);
+    judge_model(c, end, why);
 }
 
 static void on_answer(void *context, const transport_answer *answer);
+
+/* An operator who gives tokens for reasoning wants the model to reason. */
+static bool may_lower_effort(const call *c)
+{
+    return strcmp(c->server->reasoning_effort, "auto") == 0 && c->server->dialect->has_reasoning_effort &&
+           c->owner->settings->reasoning_tokens == 0;
+}
+
+static const char *effort_of(const call *c)
+{
+    const char *chosen = c->server->reasoning_effort;
+    if (strcmp(chosen, "auto") == 0)
+        return request_form_effort(c->form);
+    return strcmp(chosen, "omit") == 0 ? NULL : chosen;
+}
 
 static call_verdict call_send(call *c)
 {
@@ -194,11 +242,17 @@ static call_verdict call_send(call *c)
     headers[header_count] = dialect->extra_header;
 
     buffer body = {0};
-    c->quirks = *quirks_of(c);
-    dialect_write(dialect, c->question.model, &c->question.prompt, c->quirks, &body);
-    uint64_t spent_ms = LESSER(now_ms - c->started_ms, c->question.timeout_ms);
-    transport_post(models->http, c->server->endpoint, headers, buffer_text(&body),
-                   c->question.timeout_ms - spent_ms, on_answer, c);
+    c->form = model_of(c)->form;
+    c->question.prompt.reasoning_effort = effort_of(c);
+    dialect_write(dialect, c->question.model, &c->question.prompt, c->form.quirks, &body);
+    transport_message message = {.url = c->server->endpoint,
+                                 .is_direct = host_is_loopback(c->server->host),
+                                 .headers = headers,
+                                 .body = buffer_text(&body),
+                                 .timeout_ms = OVERDUE_WAIT_MS,
+                                 .done = on_answer,
+                                 .context = c};
+    c->request = transport_post(models->http, &message);
     buffer_free(&body);
     metric_add(record_of(models, c->server)->calls, 1);
     return CALL_ALLOWED;
@@ -220,7 +274,7 @@ static void call_take_reply(call *c, llm_reply *reply, const transport_answer *a
     }
     if (c->question.done(c->question.context, text, &reply->why) && text)
         end = OUTCOME_USED;
-    call_finish(c, end, &reply->why);
+    end_question(c, end, &reply->why);
 }
 
 static void on_answer(void *context, const transport_answer *answer)
@@ -235,12 +289,38 @@ static void on_answer(void *context, const transport_answer *answer)
     metric_add(r->input_tokens, reply.input_tokens);
     metric_add(r->output_tokens, reply.output_tokens);
 
-    /* A parameter that the server rejects is remembered, and the question goes again without it. */
-    *quirks_of(c) |= reply.quirks;
-    bool sent_again = (reply.quirks & ~c->quirks) && call_send(c) == CALL_ALLOWED;
-    if (!sent_again)
+    /* What the reply teaches is remembered, and the question goes again in the new form. */
+    bool has_new_form = model_learn(model_of(c), c->form, &reply, may_lower_effort(c));
+    bool is_sent_again = has_new_form && !c->is_overdue && call_send(c) == CALL_ALLOWED;
+    if (!is_sent_again && !c->is_overdue)
         call_take_reply(c, &reply, answer);
+    if (!is_sent_again)
+        call_free(c->owner, c);
     buffer_free(&reply.text);
+}
+
+static bool is_oldest_of_its_model(const call *c)
+{
+    for (call **other = c->owner->calls.items; *other != c; other++)
+        if ((*other)->server == c->server && strcmp((*other)->question.model, c->question.model) == 0)
+            return false;
+    return true;
+}
+
+/* Ollama gives up loading a model when the caller hangs up, so the oldest call to each model stays open. The
+ * others end, or a slow server would work through answers that nobody wants. */
+static void on_deadline(void *context)
+{
+    call *c = context;
+    llm_reply reply = {.kind = REPLY_ERROR};
+    problem_set(&reply.why, "Timeout: no answer within %u ms; the model may still be loading",
+                c->question.timeout_ms);
+    call_take_reply(c, &reply, &(transport_answer){.timed_out = true});
+    c->is_overdue = true;
+    if (!is_oldest_of_its_model(c)) {
+        transport_cancel(c->owner->http, c->request);
+        call_free(c->owner, c);
+    }
 }
 
 bool llm_ask(llm *models, llm_question *question)
@@ -257,7 +337,10 @@ bool llm_ask(llm *models, llm_question *question)
     c->question.model = region_copy_text(&c->memory, model);
     c->question.prompt.max_tokens += (int32_t)models->settings->reasoning_tokens;
     *vector_push(&models->calls) = c;
-    call_verdict verdict = call_send(c);
+    c->deadline = timer_new(models->loop, on_deadline, c);
+    timer_start(c->deadline, question->timeout_ms, 0);
+    bool is_resting = c->started_ms < model_of(c)->rest_until_ms[question->purpose];
+    call_verdict verdict = is_resting ? CALL_BACKING_OFF : call_send(c);
     if (verdict == CALL_ALLOWED)
         return true;
     count(record_of(models, server), question->purpose,
@@ -279,6 +362,22 @@ static json_t *outcomes_to_json(const record *r, llm_purpose purpose)
     return object;
 }
 
+static json_t *models_to_json(const record *r, uint64_t now_ms)
+{
+    json_t *list = json_array();
+    vector_each (m, &r->models) {
+        json_t *shown =
+            json_pack("{s:s, s:s*}", "name", m->name, "reasoningEffort", request_form_effort(m->form));
+        for (size_t purpose = 0; purpose < LLM_PURPOSE_COUNT; purpose++)
+            json_object_set_new(shown, PURPOSE_NAMES[purpose],
+                                json_pack("{s:I, s:I}", "unusableInRow",
+                                          (json_int_t)m->unusable_in_row[purpose], "restingMs",
+                                          (json_int_t)(GREATER(m->rest_until_ms[purpose], now_ms) - now_ms)));
+        json_array_append_new(list, shown);
+    }
+    return list;
+}
+
 json_t *llm_inspect(const llm *models)
 {
     json_t *list = json_array();
@@ -287,14 +386,15 @@ json_t *llm_inspect(const llm *models)
         const record *r = record_of(models, server);
         json_array_append_new(
             list,
-            json_pack("{s:s, s:s, s:s, s:s, s:I, s:I, s:I, s:I, s:I, s:o, s:o, s:I, s:s, s:I}", "alias",
+            json_pack("{s:s, s:s, s:s, s:s, s:I, s:I, s:I, s:I, s:I, s:o, s:o, s:I, s:s, s:I, s:o}", "alias",
                       server->alias, "api", server->dialect->name, "host", server->host, "model",
                       server->model, "calls", whole(r->calls), "fallbacks", whole(r->fallbacks),
                       "meanLatencyMs", (json_int_t)r->total_latency_ms / GREATER(whole(r->seconds), 1),
                       "inputTokens", whole(r->input_tokens), "outputTokens", whole(r->output_tokens),
                       "taunts", outcomes_to_json(r, LLM_TAUNT), "plans", outcomes_to_json(r, LLM_PLAN),
                       "restingMs", (json_int_t)(GREATER(server->rest_until_ms, now_ms) - now_ms), "lastError",
-                      r->last_error.text, "lastErrorAtMs", (json_int_t)r->last_error_unix_ms));
+                      r->last_error.text, "lastErrorAtMs", (json_int_t)r->last_error_unix_ms, "models",
+                      models_to_json(r, now_ms)));
     }
     return list;
 }

@@ -2,15 +2,10 @@
 #pragma once
 
 #include "service/service.h"
+#include "services/duel/llm/model.h"
 #include "services/duel/llm/provider.h"
 
 typedef struct llm llm;
-
-typedef enum {
-    LLM_TAUNT,
-    LLM_PLAN,
-    LLM_PURPOSE_COUNT
-} llm_purpose;
 
 typedef struct {
     const char *alias, *model; /* as content names them: "" for the operator's default */
@@ -38,8 +33,8 @@ void llm_free(llm *models);
  * and its model. Lives as long as `model` and `models`. */
 const char *llm_model_for(const llm *models, const char *alias, const char *model);
 
-/* Takes over the prompt. False, with no call back, if there is no provider, or it is resting or over its
- * budget. */
+/* Takes over the prompt. False, with no call back, if there is no provider, or it is over its budget, or it
+ * or the model is resting. */
 bool llm_ask(llm *models, llm_question *question);
 
 /* A new array: each provider's counts and last error. It holds no key or URL. */

@@ -60,6 +60,8 @@ static bool add(providers *all, const char *alias, const provider_settings *give
         .alias = alias,
         .model = region_copy_text(&all->memory, given->model ? given->model : ""),
         .api_key = region_copy_text(&all->memory, given->api_key ? given->api_key : ""),
+        .reasoning_effort =
+            region_copy_text(&all->memory, given->reasoning_effort ? given->reasoning_effort : "auto"),
     };
     for (const char *c = p.api_key; *c; c++)
         if (!isgraph((unsigned char)*c))
@@ -90,6 +92,9 @@ static bool add_alias(providers *all, const char *variable, size_t length, probl
         SETTING_SECRET(provider_settings, api_key, region_printf(memory, "llm-%s-api-key", alias), "KEY", ""),
         SETTING_CHOICE(provider_settings, api, region_printf(memory, "llm-%s-api", alias),
                        "auto|openai|anthropic", "auto", ""),
+        SETTING_CHOICE(provider_settings, reasoning_effort,
+                       region_printf(memory, "llm-%s-reasoning-effort", alias), REASONING_EFFORTS, "auto",
+                       ""),
     };
     provider_settings given = {0};
     setting_group group = {rows, COUNT_OF(rows), &given};

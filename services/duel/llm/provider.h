@@ -6,17 +6,19 @@
 #include "services/duel/llm/dialect.h"
 
 #define DEFAULT_PROVIDER "default"
+#define REASONING_EFFORTS "auto|omit|none|minimal|low|medium|high"
 
 /* As the operator gives them. Any may be NULL. */
 typedef struct {
-    const char *url, *model, *api_key, *api;
+    const char *url, *model, *api_key, *api, *reasoning_effort;
 } provider_settings;
 
 typedef struct {
     const char *alias;
     const char *endpoint; /* may hold credentials: never show it */
     const char *host;
-    const char *model, *api_key; /* "" if unset */
+    const char *model, *api_key;  /* "" if unset */
+    const char *reasoning_effort; /* one of REASONING_EFFORTS */
     const llm_dialect *dialect;
 
     uint32_t failures_in_row;

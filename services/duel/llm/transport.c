@@ -10,15 +10,15 @@ enum {
     RETRY_AFTER_MAX_SECONDS = 3600
 };
 
-typedef struct request {
+struct transport_request {
     CURL *easy;
     struct curl_slist *headers;
     buffer body;
     bool too_large;
     transport_function *done;
     void *context;
-    struct request *prev, *next;
-} request;
+    transport_request *prev, *next;
+};
 
 typedef struct socket_watch {
     uv_poll_t poll;
@@ -31,11 +31,11 @@ struct transport {
     uv_loop_t *loop;
     CURLM *multi;
     timer *wake;
-    request *requests;
+    transport_request *requests;
     socket_watch *watches;
 };
 
-static void request_free(transport *t, request *r)
+void transport_cancel(transport *t, transport_request *r)
 {
     DL_DELETE(t->requests, r);
     curl_multi_remove_handle(t->multi, r->easy);
@@ -45,7 +45,7 @@ static void request_free(transport *t, request *r)
     free(r);
 }
 
-static void request_finish(transport *t, request *r, CURLcode result)
+static void request_finish(transport *t, transport_request *r, CURLcode result)
 {
     transport_answer answer = {.body = &r->body, .timed_out = result == CURLE_OPERATION_TIMEDOUT};
     if (result != CURLE_OK)
@@ -56,7 +56,7 @@ static void request_finish(transport *t, request *r, CURLcode result)
     curl_easy_getinfo(r->easy, CURLINFO_RETRY_AFTER, &retry_after_seconds);
     answer.retry_after_ms = (uint64_t)CLAMPED(retry_after_seconds, 0, RETRY_AFTER_MAX_SECONDS) * 1000;
     r->done(r->context, &answer);
-    request_free(t, r);
+    transport_cancel(t, r);
 }
 
 static void advance(transport *t, curl_socket_t socket, int events)
@@ -67,7 +67,7 @@ static void advance(transport *t, curl_socket_t socket, int events)
         char *r = NULL;
         curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &r);
         if (message->msg == CURLMSG_DONE)
-            request_finish(t, (request *)r, message->data.result);
+            request_finish(t, (transport_request *)r, message->data.result);
     }
 }
 
@@ -135,7 +135,7 @@ static int on_timer_wish(CURLM *multi UNUSED, long delay_ms, void *context)
 
 static size_t on_bytes(char *bytes, size_t size, size_t count, void *context)
 {
-    request *r = context;
+    transport_request *r = context;
     r->too_large = r->body.size + size * count > TRANSPORT_ANSWER_MAX_BYTES;
     if (r->too_large)
         return 0;
@@ -160,7 +160,7 @@ transport *transport_new(uv_loop_t *loop)
 void transport_free(transport *t)
 {
     while (t->requests)
-        request_free(t, t->requests);
+        transport_cancel(t, t->requests);
     curl_multi_setopt(t->multi, CURLMOPT_SOCKETFUNCTION, NULL);
     while (t->watches)
         watch_close(t, t->watches);
@@ -170,20 +170,21 @@ void transport_free(transport *t)
     free(t);
 }
 
-void transport_post(transport *t, const char *url, const char *const *headers, const char *body,
-                    uint64_t timeout_ms, transport_function *done, void *context)
+transport_request *transport_post(transport *t, const transport_message *message)
 {
-    request *r = memory_new(1, sizeof *r);
-    *r = (request){.easy = curl_easy_init(), .done = done, .context = context};
+    transport_request *r = memory_new(1, sizeof *r);
+    *r = (transport_request){.easy = curl_easy_init(), .done = message->done, .context = message->context};
     if (!r->easy)
         abort(); /* only for want of memory */
-    for (; *headers; headers++)
-        r->headers = curl_slist_append(r->headers, *headers);
-    curl_easy_setopt(r->easy, CURLOPT_URL, url);
+    for (const char *const *header = message->headers; *header; header++)
+        r->headers = curl_slist_append(r->headers, *header);
+    curl_easy_setopt(r->easy, CURLOPT_URL, message->url);
+    if (message->is_direct)
+        curl_easy_setopt(r->easy, CURLOPT_PROXY, "");
     curl_easy_setopt(r->easy, CURLOPT_HTTPHEADER, r->headers);
-    curl_easy_setopt(r->easy, CURLOPT_COPYPOSTFIELDS, body);
+    curl_easy_setopt(r->easy, CURLOPT_COPYPOSTFIELDS, message->body);
     curl_easy_setopt(r->easy, CURLOPT_USERAGENT, "tickstone/" TICKSTONE_VERSION);
-    curl_easy_setopt(r->easy, CURLOPT_TIMEOUT_MS, (long)GREATER(timeout_ms, 1));
+    curl_easy_setopt(r->easy, CURLOPT_TIMEOUT_MS, (long)GREATER(message->timeout_ms, 1));
     curl_easy_setopt(r->easy, CURLOPT_NOSIGNAL, 1L);
     /* Without this, giving up on a slow name lookup would wait for its thread, and hold the loop. */
     curl_easy_setopt(r->easy, CURLOPT_QUICK_EXIT, 1L);
@@ -192,4 +193,5 @@ void transport_post(transport *t, const char *url, const char *const *headers, c
     curl_easy_setopt(r->easy, CURLOPT_PRIVATE, r);
     DL_APPEND(t->requests, r);
     curl_multi_add_handle(t->multi, r->easy);
+    return r;
 }

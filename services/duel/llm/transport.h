@@ -10,6 +10,7 @@ enum {
 };
 
 typedef struct transport transport;
+typedef struct transport_request transport_request;
 
 /* Valid until the callback returns. */
 typedef struct {
@@ -26,6 +27,17 @@ transport *transport_new(uv_loop_t *loop);
 /* Drops open requests without calling back. The loop must run once more, to close the sockets' handles. */
 void transport_free(transport *t);
 
-/* `headers` ends with NULL. All arguments are copied. `done` is called once, never from inside this call. */
-void transport_post(transport *t, const char *url, const char *const *headers, const char *body,
-                    uint64_t timeout_ms, transport_function *done, void *context);
+typedef struct {
+    const char *url;
+    bool is_direct;             /* it goes through no proxy, whatever the environment says */
+    const char *const *headers; /* ends with NULL */
+    const char *body;
+    uint64_t timeout_ms;
+    transport_function *done; /* called once, never from inside transport_post() */
+    void *context;
+} transport_message;
+
+/* `message` is copied. The result is valid until `done` is called. */
+transport_request *transport_post(transport *t, const transport_message *message);
+/* Hangs up. `done` is not called. */
+void transport_cancel(transport *t, transport_request *r);

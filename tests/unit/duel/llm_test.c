@@ -1,3 +1,4 @@
+#include "services/duel/llm/model.h"
 #include "services/duel/llm/provider.h"
 #include "tests/unit/support/suite.h"
 
@@ -148,8 +149,64 @@ START_TEST(a_key_is_hidden_whole_or_in_part)
 }
 END_TEST
 
-SUITE("llm", each_kind_of_reply_is_read_for_what_it_is, a_url_may_be_the_base_the_host_or_the_whole_endpoint,
-      a_bad_url_or_key_is_refused_without_being_shown,
+static bool teach(model_record *m, long status, const char *body, bool may_lower_effort)
+{
+    llm_reply reply = dialect_read(dialect_find("openai"), status, body, strlen(body));
+    bool has_new_form = model_learn(m, m->form, &reply, may_lower_effort);
+    buffer_free(&reply.text);
+    return has_new_form;
+}
+
+#define CUT_SHORT(content) \
+    "{\"choices\":[{\"message\":{\"content\":" content "},\"finish_reason\":\"length\"}]}"
+
+START_TEST(a_model_that_only_reasons_is_asked_for_the_least_effort_that_it_takes)
+{
+    model_record m = {0};
+    ck_assert(!teach(&m, 200, CHOICE("\"<think>a</think>Ha!\""), true));
+    ck_assert(!teach(&m, 200, CUT_SHORT("\"Too many words\""), true));
+    ck_assert(!teach(&m, 400, "{\"error\":\"no credit\"}", true));
+    ck_assert(!teach(&m, 200, CUT_SHORT("\"\""), false));
+    ck_assert_ptr_null(request_form_effort(m.form));
+
+    ck_assert(teach(&m, 200, CUT_SHORT("\"<think>So\""), true));
+    ck_assert(!teach(&m, 503, "", true));
+    ck_assert(!teach(&m, 200, CUT_SHORT("\"\""), true));
+    ck_assert(teach(&m, 400, "{\"error\":\"unsupported temperature\"}", true));
+    for (const char *const *effort = (const char *[]){"none", "minimal", "low", NULL}; *effort; effort++) {
+        ck_assert_str_eq(request_form_effort(m.form), *effort);
+        ck_assert(teach(&m, 422, "{\"error\":\"Extra inputs are not permitted\"}", true));
+    }
+    ck_assert(!teach(&m, 200, CUT_SHORT("\"\""), true));
+    ck_assert(!teach(&m, 400, "{\"error\":\"no credit\"}", true));
+    ck_assert_ptr_null(request_form_effort(m.form));
+}
+END_TEST
+
+START_TEST(a_useless_model_is_asked_ever_less_until_it_is_of_use)
+{
+    model_record m = {0};
+    uint32_t paid = 0;
+    for (uint64_t now_ms = 0; now_ms < 3600000; now_ms += 1000) {
+        if (now_ms < m.rest_until_ms[LLM_PLAN])
+            continue;
+        uint64_t rest_ms = model_was_useless(&m, LLM_PLAN, now_ms);
+        ck_assert_uint_eq(rest_ms, ++paid < 5 ? 0 : LESSER(15000U << (paid - 5), 960000));
+        if (rest_ms)
+            ck_assert_uint_eq(model_was_useless(&m, LLM_PLAN, now_ms + 1), 0);
+        model_was_useful(&m, LLM_TAUNT);
+    }
+    ck_assert_uint_eq(paid, 13);
+    ck_assert_uint_eq(m.rest_until_ms[LLM_TAUNT], 0);
+    model_was_useful(&m, LLM_PLAN);
+    ck_assert_uint_eq(model_was_useless(&m, LLM_PLAN, 3600000), 0);
+    ck_assert_uint_eq(m.rest_until_ms[LLM_PLAN], 0);
+}
+END_TEST
+
+SUITE("llm", a_model_that_only_reasons_is_asked_for_the_least_effort_that_it_takes,
+      a_useless_model_is_asked_ever_less_until_it_is_of_use, each_kind_of_reply_is_read_for_what_it_is,
+      a_url_may_be_the_base_the_host_or_the_whole_endpoint, a_bad_url_or_key_is_refused_without_being_shown,
       aliases_come_from_the_environment_and_nothing_is_set_by_default,
       no_minute_has_more_calls_than_the_budget,
       a_failing_provider_rests_longer_each_time_and_as_long_as_it_asks, a_key_is_hidden_whole_or_in_part)

@@ -33,9 +33,8 @@ static outcome post(size_t size, int retry_after_s)
     char url[96];
     snprintf(url, sizeof url, "http://127.0.0.1:%u/?size=%zu&rest=%d", http_server_port(server), size,
              retry_after_s);
-    setenv("no_proxy", "127.0.0.1", 1);
     outcome seen = {0};
-    transport_post(t, url, (const char *[]){NULL}, "{}", 60000, note, &seen);
+    transport_post(t, &(transport_message){url, true, (const char *[]){NULL}, "{}", 60000, note, &seen});
     while (!seen.is_done)
         uv_run(&loop, UV_RUN_ONCE);
     transport_free(t);

@@ -4,6 +4,7 @@
 #include "tests/unit/service/sample.pb-c.h"
 
 #include <stdlib.h>
+#include <zmq.h>
 
 /* A bus on a loop of its own, so that a test can freeze it by not turning that loop. */
 typedef struct {
@@ -476,10 +477,26 @@ START_TEST(a_limit_on_turns_spreads_a_flood_over_many)
 }
 END_TEST
 
-SUITE("bus", a_limit_on_turns_spreads_a_flood_over_many, bodies_that_are_handed_over_arrive_whole,
-      a_message_may_have_256_mib, either_side_asks_and_answers_over_ipc,
-      either_side_asks_and_answers_over_tcp, a_late_answer_is_dropped_after_the_timeout,
-      a_restart_fails_open_requests_and_the_link_comes_back,
+/* With no limit, about one exit in a hundred waited for ever on a connection that had just broken. */
+START_TEST(a_socket_lingers_for_a_limited_time_from_the_start)
+{
+    start_server("tcp://127.0.0.1:0", 60000);
+    ck_assert_uint_gt(server->bus->sockets.count, 0);
+    vector_each (s, &server->bus->sockets) {
+        int linger_ms = -1;
+        zmq_getsockopt((*s)->zmq, ZMQ_LINGER, &linger_ms, &(size_t){sizeof(linger_ms)});
+        ck_assert_int_eq(linger_ms, BUS_LINGER_MS);
+    }
+    node_free(server);
+    folder_remove(folder);
+    *folder = '\0';
+}
+END_TEST
+
+SUITE("bus", a_socket_lingers_for_a_limited_time_from_the_start, a_limit_on_turns_spreads_a_flood_over_many,
+      bodies_that_are_handed_over_arrive_whole, a_message_may_have_256_mib,
+      either_side_asks_and_answers_over_ipc, either_side_asks_and_answers_over_tcp,
+      a_late_answer_is_dropped_after_the_timeout, a_restart_fails_open_requests_and_the_link_comes_back,
       a_frozen_peer_goes_down_on_both_sides_and_old_answers_are_dropped,
       a_full_queue_is_reported_and_all_else_arrives_in_order,
       unknown_and_malformed_messages_are_answered_with_an_error, readiness_travels_and_a_disconnect_is_seen,

@@ -8,12 +8,13 @@ from http.client import HTTPException
 from typing import Any, TypeVar
 from urllib.error import HTTPError
 from urllib.parse import urlencode, urlsplit
-from urllib.request import Request, urlopen
+from urllib.request import Request
 
 from google.protobuf.json_format import ParseDict, ParseError
 from google.protobuf.message import Message
 
 from tickstone.errors import ConnectionLostError, RefusedError
+from tickstone.proxies import open_url
 from tickstone.v1.duel_pb2 import Duel
 from tickstone.v1.http_pb2 import (
     DuelsResponse,
@@ -49,13 +50,13 @@ class Api:
     async def register_or_log_in(self, name: str, password: str) -> str:
         try:
             return await self.log_in(name, password)
-        except RefusedError as refusal:
-            if refusal.code != "bad_credentials":
+        except RefusedError as first:
+            if first.code != "bad_credentials":
                 raise
             try:
                 return await self.register(name, password)
             except RefusedError as second:
-                raise (refusal if second.code == "name_taken" else second) from None
+                raise (first if second.code == "name_taken" else second) from None
 
     async def duels(self, player: str = "", cursor: str = "") -> DuelsResponse:
         """A page of finished duels, newest first. Its `next` is the next page's cursor."""
@@ -96,11 +97,11 @@ class Api:
         data = None if body is None else json.dumps(body).encode()
         request = Request(self.url + path, data, {"Content-Type": "application/json"})
         try:
-            with urlopen(request, timeout=TIMEOUT_SECONDS) as response:
+            with open_url(request, timeout=TIMEOUT_SECONDS) as response:
                 text = response.read()
-        except HTTPError as refusal:
-            with refusal:
-                raise _refusal(refusal) from None
+        except HTTPError as answer:
+            with answer:
+                raise _error_in(answer) from None
         except (OSError, HTTPException) as cause:
             reason = getattr(cause, "reason", cause)
             raise ConnectionLostError("unreachable", f"cannot reach {self.url}: {reason}") from None
@@ -114,7 +115,7 @@ def _between(start: tuple[int, int], goal: tuple[int, int]) -> str:
     return urlencode({"fromX": start[0], "fromZ": start[1], "toX": goal[0], "toZ": goal[1]})
 
 
-def _refusal(response: HTTPError) -> RefusedError:
+def _error_in(response: HTTPError) -> RefusedError:
     try:
         error = json.load(response)["error"]
         return RefusedError(error["code"], error["message"])

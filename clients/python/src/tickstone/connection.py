@@ -1,9 +1,11 @@
 """A WebSocket session that outlives its sockets: it reconnects, resumes, and resends what was not answered."""
 
 import asyncio
+import inspect
 import logging
 import random
 from collections.abc import Callable
+from typing import Any
 
 from google.protobuf.message import DecodeError
 from websockets.asyncio.client import ClientConnection, connect
@@ -12,6 +14,7 @@ from websockets.typing import Subprotocol
 
 from tickstone.errors import ConnectionLostError, RefusedError
 from tickstone.outbox import Outbox, Pending
+from tickstone.proxies import is_loopback
 from tickstone.v1.command_pb2 import Command, Hello
 from tickstone.v1.update_pb2 import Update
 
@@ -78,6 +81,9 @@ class Connection:
     async def _session(self) -> ConnectionLostError:
         last_words = None
         writer = None
+        # The websockets package has used proxies, and had this parameter, since its version 15.
+        is_direct = is_loopback(self._url) and "proxy" in inspect.signature(connect).parameters
+        options: dict[str, Any] = {"proxy": None} if is_direct else {}
         try:
             async with connect(
                 self._url,
@@ -85,6 +91,7 @@ class Connection:
                 max_size=UPDATE_MAX_BYTES,
                 ping_interval=None,
                 close_timeout=CLOSING_SECONDS,
+                **options,
             ) as socket:
                 await socket.send(Command(hello=self._hello).SerializeToString())
                 if self._watch:
