@@ -244,9 +244,35 @@ def test_a_failover_that_loses_commits_rolls_the_world_back(postgres, start):
     assert f"version {AFTER_FAILOVER + 1}" in stack.cli("content", "rollback").stdout
     assert stack.get("/v1/admin/content/versions")["versions"][0]["hash"] == versions[1]["hash"]
 
+    stack.admin("damage", name=player.name, amount=1000)
+    assert stack.sql("SELECT key >= 2 ^ 40 FROM graves") == [(True,)]
     stack.account("newcomer")
     assert stack.http("GET", "/v1/me", token=lost_token).status == 401
     assert_well(stack)
+
+
+def test_a_version_lost_while_the_world_service_was_down_is_withdrawn(postgres, start):
+    stack = ready(start())
+    postgres.stop_replicating()
+    publish(stack, "gem", GEM)
+    settle(stack.socket())
+    with stack.held_down("world"):
+        postgres.fail_over()
+    wait_until(lambda: stack.restarts("tick") and stack.restarts("world"), "the restarts")
+    wait_until(lambda: ready(stack).inspect("tick")["contentVersion"] == 1, "the stored version")
+    wait_until(lambda: "gem" not in [item["id"] for item in stack.get("/v1/content")["items"]], "the gateway")
+    assert f"version {AFTER_FAILOVER}" in publish(stack, "gem", GEM)
+
+
+def test_store_needs_no_superuser(postgres, start):
+    postgres.primary.sql("CREATE ROLE plain LOGIN; GRANT CREATE ON SCHEMA public TO plain")
+    stack = ready(start(postgres.url.replace("tickstone@", "plain@")))
+    player = with_coins(stack)
+    postgres.proxy.go_silent_at(b"UPDATE worlds SET epoch")
+    settle(player)
+    postgres.catch_up()
+    postgres.fail_over()
+    wait_for_timeline(stack, 1)
 
 
 # Store alone, with the test in the place of the worlds.

@@ -122,7 +122,9 @@ void coordinator_worlds_polled(coordinator *c, const world_record *records, size
             continue;
         uint64_t counted_ms = LESSER(elapsed_ms, (uint64_t)COORDINATOR_POLL_MS * 2);
         q->silent_ms = returned ? 0 : q->silent_ms + counted_ms;
-        q->stalled_ms = returned || q->offered_tick <= q->seen.tick ? 0 : q->stalled_ms + counted_ms;
+        /* A transaction that has outlasted an outage is as late as the outage was long. */
+        bool is_waiting = q->offered_tick > q->seen.tick && (!returned || q->busy);
+        q->stalled_ms = is_waiting ? q->stalled_ms + (returned ? elapsed_ms : counted_ms) : 0;
         queue_observe(q, &records[i]);
     }
 }

@@ -39,7 +39,7 @@ static const char END_BLOCKERS[] =
 struct watchdog {
     database *pool;
     logger *log;
-    bool ends_idle_blockers, checking;
+    bool ends_idle_blockers, checking, was_rejected;
     timer *timer;
     problem blocker;
 };
@@ -68,8 +68,9 @@ static void on_checked(void *context, const pipeline *s)
     watchdog *w = context;
     w->checking = false;
     w->blocker.text[0] = '\0';
-    if (s->outcome == DATABASE_REJECTED)
-        log_debug(w->log, "the sessions of PostgreSQL cannot be checked: %s", s->why.text);
+    if (s->outcome == DATABASE_REJECTED && !w->was_rejected)
+        log_warning(w->log, "silent connections and idle sessions cannot be looked for: %s", s->why.text);
+    w->was_rejected = s->outcome == DATABASE_REJECTED;
     if (s->outcome != DATABASE_DONE)
         return;
     const PGresult *blockers = pipeline_last_result(s);

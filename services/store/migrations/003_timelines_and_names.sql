@@ -52,7 +52,8 @@ DECLARE
 BEGIN
     IF latest.server = server_identity() THEN
         IF latest.number < seen THEN
-            RAISE 'it is a former primary, on timeline % where store has used %', latest.number, seen;
+            RAISE 'it is a former primary or an old copy, on timeline % after %; restart store to use it',
+                latest.number, seen;
         ELSIF latest.number >= wanted THEN
             RETURN latest.number;
         END IF;

@@ -312,6 +312,11 @@ START_TEST(a_world_is_stalled_only_while_it_asks_in_vain)
     ck_assert(is_stalled(&f));
     run_storage(&f);
     ck_assert(!is_stalled(&f));
+    /* The database answers again, but not on this transaction's connection. */
+    send_batch(&f, 1, 3);
+    coordinator_database_away(f.coordinator);
+    coordinator_worlds_polled(f.coordinator, &f.record, 1, COORDINATOR_STALL_MS);
+    ck_assert(is_stalled(&f));
     coordinator_free(f.coordinator);
 }
 
