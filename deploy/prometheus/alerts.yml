@@ -60,3 +60,8 @@ groups:
         for: 10m
         labels: {severity: warning}
         annotations: {summary: "Most calls to the LLM provider {{ $labels.provider }} fail"}
+      - alert: LlmUnusable
+        expr: max by (provider) (tickstone_llm_unusable_in_row) >= 5
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "A model of the LLM provider {{ $labels.provider }} gives only unusable answers, which are paid for"}
