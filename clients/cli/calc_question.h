@@ -1,7 +1,7 @@
 /* Reads one question for `tickstone calc`: who attacks whom, given in numbers or by content ids. */
 #pragma once
 
-#include "game/rolls.h"
+#include "game/rolls/rolls.h"
 
 #include <jansson.h>
 

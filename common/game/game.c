@@ -1,34 +1,39 @@
-#include "game/combat.h"
-#include "game/duel_hooks.h"
-#include "game/movement.h"
-#include "game/npc.h"
-#include "game/object.h"
-#include "game/player.h"
+/* A world's step, and its life from opening to closing. */
+#include "game/game.h"
+#include "game/combat/combat.h"
+#include "game/movement/movement.h"
 
-static void world_timers_run(game *g)
+static void move_everyone(game *g)
+{
+    movement_step(g, npc_move);
+}
+
+static void land_hits(game *g)
+{
+    hits_land(g, npc_struck);
+}
+
+static void resolve_deaths(game *g)
+{
+    deaths_resolve(g, world_death);
+}
+
+static void run_timers(game *g)
 {
     combat_timers_run_npcs(g);
     objects_timers_run(g);
     ground_timers_run(g);
-    stores_timers_run(g);
+    shops_timers_run(g);
 }
 
-/* The whole tick, after its commands. Every attack is launched before any lands, and every hit lands before
- * anyone dies, so the order of the fighters decides nothing between them. */
+/* The whole tick, after its commands. A fight's is fight_run_tick() in game/fight/fight.c. */
 static const struct {
     const char *name;
     void (*run)(game *g);
-    bool in_fights;
 } phases[] = {
-    {"npcs", npcs_think, false},
-    {"movement", movement_step, true},
-    {"errands", errands_finish, false},
-    {"attacks", attacks_launch, true},
-    {"hits", hits_land, true},
-    {"deaths", deaths_resolve, true},
-    {"duels", duels_advance, false},
-    {"timers", world_timers_run, false},
-    {"players", players_timers_run, true},
+    {"npcs", npcs_think},        {"movement", move_everyone}, {"errands", errands_finish},
+    {"attacks", attacks_launch}, {"hits", land_hits},         {"deaths", resolve_deaths},
+    {"duels", duels_advance},    {"timers", run_timers},      {"players", players_timers_run},
 };
 
 const game_output *game_step(game *g, const command *commands, size_t count)
@@ -41,12 +46,11 @@ const game_output *game_step(game *g, const command *commands, size_t count)
     if (g->phase_done)
         g->phase_done(g->context, 0);
     for (size_t i = 0; i < COUNT_OF(phases); i++) {
-        if (phases[i].in_fights || !g->fight)
-            phases[i].run(g);
+        phases[i].run(g);
         if (g->phase_done)
             g->phase_done(g->context, i + 1);
     }
-    vector_clear(&g->changed_stores);
+    vector_clear(&g->changed_shops);
     return output_finish(g);
 }
 
@@ -57,39 +61,20 @@ const char *game_phase_name(size_t phase)
     return phase <= COUNT_OF(phases) ? phases[phase - 1].name : NULL;
 }
 
-static void take_content(game *g, const content *c)
-{
-    g->content = content_retain(c);
-    g->rules = &c->rules;
-}
-
-static void start(game *g, const uint8_t key[RANDOM_KEY_BYTES], uint32_t tick)
-{
-    random_key(&g->random, key);
-    g->now = tick + 1;
-    g->durable_tick = tick;
-    g->out = &g->outputs[0];
-}
-
 game *game_new(const game_options *options)
 {
-    game *g = memory_new(1, sizeof *g);
-    take_content(g, options->content);
-    start(g, options->key, options->tick);
-    g->fight = options->fight;
+    game *g = state_new(options->content, grid_clone(options->content->grid), NULL, false);
+    random_key(&g->random, options->key);
+    g->now = options->tick + 1;
+    g->durable_tick = options->tick;
+    g->engine = FIGHT_ENGINE_VERSION;
     g->next_key = GREATER(options->next_key, 1);
+    g->movement.work_budget = MOVEMENT_WORK_BUDGET;
     g->phase_done = options->phase_done;
     g->context = options->context;
-    g->owns_router = !options->router;
-    g->router = g->owns_router ? router_new() : options->router;
-    g->grid = g->fight ? grid_extract(g->content->grid, options->arena) : grid_clone(g->content->grid);
-    commands_open(g);
-    entities_open(g);
-    if (!g->fight) {
-        objects_open(g);
-        npcs_open(g);
-        duels_open(g);
-    }
+    objects_open(g);
+    npcs_open(g);
+    duels_open(g, options->max_fights);
     return g;
 }
 
@@ -97,39 +82,10 @@ void game_free(game *g)
 {
     if (!g)
         return;
-    if (!g->fight) {
-        duels_close(g);
-        npcs_close(g);
-        objects_close(g);
-    }
-    entities_close(g);
-    movement_release(g);
-    vector_free(&g->awake_npcs);
-    vector_free(&g->hits);
-    vector_free(&g->fatalities);
-    vector_free(&g->perishables);
-    vector_free(&g->shortages);
-    vector_free(&g->changed_stores);
-    output_free(&g->outputs[0]);
-    output_free(&g->outputs[1]);
-    grid_free(g->grid);
-    if (g->owns_router)
-        router_free(g->router);
-    content_release(g->content);
-    free(g);
-}
-
-void game_reset(game *g, const uint8_t key[RANDOM_KEY_BYTES], uint32_t tick)
-{
-    assert(g->fight);
-    while (g->players.count > 0)
-        entity_destroy(g, &g->players.items[--g->players.count]->body);
-    entities_recycle(g);
-    output_clear((game_output *)output_finish(g));
-    entities_recycle(g);
-    vector_clear(&g->hits);
-    g->bans = (duel_terms){0};
-    start(g, key, tick);
+    duels_close(g);
+    npcs_close(g);
+    objects_close(g);
+    state_free(g);
 }
 
 void game_set_durable_tick(game *g, uint32_t tick)
@@ -139,16 +95,17 @@ void game_set_durable_tick(game *g, uint32_t tick)
 
 void game_set_content(game *g, const content *next)
 {
-    assert(!g->fight && next->symbols == g->content->symbols);
+    assert(next->symbols == g->content->symbols);
     const content *old = g->content;
-    take_content(g, next);
+    g->content = content_retain(next);
+    g->rules = &next->rules;
     grid_free(g->grid);
     g->grid = grid_clone(next->grid);
     entities_reload(g);
-    objects_reload(g, old);
-    npcs_reload(g, old);
+    objects_reload(g);
+    npcs_reload(g);
     movement_reload(g);
-    stores_reload(g);
+    shops_reload(g);
     vector_each (p, &g->players)
         player_reload(g, *p, old);
     content_release(old);

@@ -1,5 +1,7 @@
-#include "game/combat.h"
-#include "game/movement.h"
+/* Reading a game, for its host. */
+#include "game/combat/combat.h"
+#include "game/game.h"
+#include "game/movement/movement.h"
 
 uint32_t game_tick(const game *g)
 {
@@ -23,7 +25,7 @@ const entity *game_entity(const game *g, entity_id id)
 
 const player *game_player(const game *g, entity_id id)
 {
-    return player_find(g, id);
+    return player_find_even_away(g, id);
 }
 
 const player *const *game_players(const game *g, uint32_t *count)
@@ -39,8 +41,6 @@ uint32_t game_count(const game *g, entity_kind kind)
 
 const entity *game_next_entity(const game *g, uint32_t *cursor)
 {
-    if (g->fight)
-        return *cursor < g->players.count ? &g->players.items[(*cursor)++]->body : NULL;
     while (*cursor < g->slots.count) {
         const entity *e = g->slots.items[(*cursor)++].entity;
         if (e && e->present)
@@ -51,18 +51,7 @@ const entity *game_next_entity(const game *g, uint32_t *cursor)
 
 const char *game_entity_name(const game *g, const entity *e)
 {
-    if (e->kind == KIND_PLAYER)
-        return as_player(e)->name;
-    if (e->kind == KIND_GRAVE)
-        return as_grave(e)->record.name;
-    const content_meaning *meaning = content_meaning_of(g->content, e->content_id);
-    if (e->kind == KIND_NPC && meaning->npc)
-        return meaning->npc->name;
-    if (e->kind == KIND_OBJECT && meaning->object)
-        return meaning->object->name;
-    if (e->kind == KIND_ITEM && meaning->item)
-        return meaning->item->name;
-    return symbols_name(g->content->symbols, e->content_id);
+    return entity_name(g, e);
 }
 
 const entity *game_zone_first(const game *g, tile zone, entity_kind kind)
@@ -117,4 +106,9 @@ size_t player_incoming(const player *p, incoming_hit *out, size_t capacity)
         next = h->next_incoming;
     }
     return count;
+}
+
+route_figures game_route_figures(const game *g)
+{
+    return (route_figures){g->movement.searches, g->movement.work, g->movement.queue.count};
 }

@@ -1,16 +1,67 @@
 #include "protocol/commands.h"
 
 #include "base/text.h"
+#include "game/game.h"
 #include "protocol/duel_message.h"
 #include "protocol/values.h"
 #include "service/message.h"
 
-enum {
-    FIRST_ACTION = PB__COMMAND__ACTION_MOVE
-};
+/* How a field of a command's message becomes a member of `command`, and back. */
+typedef enum {
+    AS_NUMBER,
+    AS_COORDINATE,
+    AS_FLAG,
+    AS_TEXT,
+    AS_ID, /* of content */
+    AS_SLOT,
+    AS_STYLE,
+    AS_OPTION,
+    AS_TERMS,
+    AS_STACKS,
+    AS_PLAN, /* which also sets `on` */
+} conversion;
 
-_Static_assert(FIRST_ACTION + COMMAND_SET_PLAN == PB__COMMAND__ACTION_SET_PLAN,
-               "commands are in the protocol's order");
+typedef struct {
+    const char *field;
+    size_t offset;
+    conversion as;
+    refusal if_unknown; /* for an id that content has never had; with ACCEPTED it is the game's to refuse */
+} argument;
+
+#define ARGUMENT(field, member, ...)                  \
+    {                                                 \
+        field, offsetof(command, member), __VA_ARGS__ \
+    }
+
+/* A field of the same name means the same in every command, so a new command that uses these needs no code
+ * here. */
+static const argument ARGUMENTS[] = {
+    ARGUMENT("target", target, AS_NUMBER, ACCEPTED),
+    ARGUMENT("item", item, AS_ID, REFUSAL_UNKNOWN_ITEM),
+    ARGUMENT("x", to.x, AS_COORDINATE, ACCEPTED),
+    ARGUMENT("z", to.z, AS_COORDINATE, ACCEPTED),
+    ARGUMENT("quantity", quantity, AS_NUMBER, ACCEPTED),
+    ARGUMENT("on", on, AS_FLAG, ACCEPTED),
+    ARGUMENT("spell", spell, AS_ID, REFUSAL_UNKNOWN_SPELL),
+    ARGUMENT("prayer", prayer, AS_ID, REFUSAL_UNKNOWN_PRAYER),
+    ARGUMENT("defensive", defensive, AS_FLAG, ACCEPTED),
+    ARGUMENT("style", style, AS_STYLE, ACCEPTED),
+    ARGUMENT("slot", slot, AS_SLOT, ACCEPTED),
+    ARGUMENT("first", slots[0], AS_NUMBER, ACCEPTED),
+    ARGUMENT("second", slots[1], AS_NUMBER, ACCEPTED),
+    ARGUMENT("option", option, AS_OPTION, ACCEPTED),
+    ARGUMENT("response", response, AS_NUMBER, ACCEPTED),
+    ARGUMENT("revision", revision, AS_NUMBER, ACCEPTED),
+    ARGUMENT("text", text, AS_TEXT, ACCEPTED),
+    ARGUMENT("name", text, AS_TEXT, ACCEPTED),
+    ARGUMENT("nonce", text, AS_TEXT, ACCEPTED),
+    ARGUMENT("model", text, AS_TEXT, ACCEPTED),
+    ARGUMENT("role", wishes.role, AS_ID, ACCEPTED),
+    ARGUMENT("kit_set", wishes.kit_set, AS_ID, ACCEPTED),
+    ARGUMENT("rules", terms, AS_TERMS, ACCEPTED),
+    ARGUMENT("items", stake, AS_STACKS, ACCEPTED),
+    ARGUMENT("plan", plan, AS_PLAN, ACCEPTED),
+};
 
 static const char *const OPTION_NAMES[OPTION_COUNT + 1] = {"", "talk", "bank", "store", "?"};
 
@@ -54,18 +105,12 @@ void command_explain_unknown_id(const content *c, const char *name, refusal kind
 static symbol read_id(reading *r, const char *name, refusal if_unknown)
 {
     symbol found = command_find_id(r->content, name);
-    if (found == SYMBOL_UNKNOWN && r->outcome == ACCEPTED) {
+    if (found == SYMBOL_UNKNOWN && r->outcome == ACCEPTED && if_unknown != ACCEPTED) {
         r->outcome = if_unknown;
         if (r->why)
             command_explain_unknown_id(r->content, name, if_unknown, r->why);
     }
     return found;
-}
-
-static void read_stack(reading *r, command *out, const char *item, uint32_t quantity)
-{
-    out->item = read_id(r, item, REFUSAL_UNKNOWN_ITEM);
-    out->quantity = quantity;
 }
 
 static void refuse(reading *r, const char *text)
@@ -74,20 +119,20 @@ static void refuse(reading *r, const char *text)
     problem_set(r->why, "%s", text);
 }
 
-static item_amounts read_stake(reading *r, const Pb__SetStake *stake)
+static item_amounts read_stacks(reading *r, Pb__Stack *const *stacks, size_t count)
 {
-    if (stake->n_items > INVENTORY_SLOTS_MAX) {
+    if (count > INVENTORY_SLOTS_MAX) {
         refuse(r, "A stake cannot have more stacks than an inventory.");
         return (item_amounts){0};
     }
-    item_amount *items = region_new(r->memory, stake->n_items, sizeof *items);
-    for (size_t i = 0; i < stake->n_items; i++) {
-        if (stake->items[i]->quantity > INT32_MAX)
+    item_amount *items = region_new(r->memory, count, sizeof *items);
+    for (size_t i = 0; i < count; i++) {
+        if (stacks[i]->quantity > INT32_MAX)
             refuse(r, "A stack cannot hold that many.");
-        items[i].item = read_id(r, stake->items[i]->item, REFUSAL_UNKNOWN_ITEM);
-        items[i].quantity = (int32_t)LESSER(stake->items[i]->quantity, INT32_MAX);
+        items[i].item = read_id(r, stacks[i]->item, REFUSAL_UNKNOWN_ITEM);
+        items[i].quantity = (int32_t)LESSER(stacks[i]->quantity, INT32_MAX);
     }
-    return (item_amounts){items, (uint32_t)stake->n_items};
+    return (item_amounts){items, (uint32_t)count};
 }
 
 static interact_option read_option(const char *name)
@@ -98,108 +143,58 @@ static interact_option read_option(const char *name)
     return option;
 }
 
-static void read_values(reading *r, const Pb__Command *m, command *out)
+static const argument *argument_of(const ProtobufCFieldDescriptor *field)
 {
-    switch (out->kind) {
-    case COMMAND_MOVE:
-        out->to = tile_clamped(m->move->x, m->move->z);
+    for (const argument *a = ARGUMENTS; a < ARGUMENTS + COUNT_OF(ARGUMENTS); a++)
+        if (a->field[0] == field->name[0] && strcmp(a->field, field->name) == 0)
+            return a;
+    assert(!"a command has a field that ARGUMENTS lacks");
+    abort();
+}
+
+/* The value of that type at an offset into a struct. */
+#define AT(type, base, offset) (*(type *)((char *)(base) + (offset)))
+
+static void read_field(reading *r, const ProtobufCMessage *m, const ProtobufCFieldDescriptor *field,
+                       command *out)
+{
+    const argument *a = argument_of(field);
+    switch (a->as) {
+    case AS_NUMBER:
+        AT(uint32_t, out, a->offset) = AT(uint32_t, m, field->offset);
         break;
-    case COMMAND_ATTACK:
-        out->target = m->attack->target;
+    case AS_COORDINATE:
+        AT(int32_t, out, a->offset) = CLAMPED(AT(int32_t, m, field->offset), -TILE_LIMIT, TILE_LIMIT);
         break;
-    case COMMAND_EAT:
-        read_stack(r, out, m->eat->item, 0);
+    case AS_FLAG:
+        AT(bool, out, a->offset) = AT(protobuf_c_boolean, m, field->offset);
         break;
-    case COMMAND_EQUIP:
-        read_stack(r, out, m->equip->item, 0);
+    case AS_TEXT:
+        out->text = region_copy_text(r->memory, AT(const char *, m, field->offset));
         break;
-    case COMMAND_UNEQUIP:
-        read_stack(r, out, m->unequip->item, 0);
-        out->slot = worn_slot_from_message(m->unequip->slot);
+    case AS_ID:
+        AT(symbol, out, a->offset) = read_id(r, AT(const char *, m, field->offset), a->if_unknown);
         break;
-    case COMMAND_DROP:
-        read_stack(r, out, m->drop->item, m->drop->quantity);
+    case AS_SLOT:
+        out->slot = worn_slot_from_message(AT(Pb__WornSlot, m, field->offset));
         break;
-    case COMMAND_PICK_UP:
-        out->target = m->pick_up->target;
+    case AS_STYLE:
+        out->style = style_from_message(AT(Pb__Style, m, field->offset));
         break;
-    case COMMAND_LOOT:
-        out->target = m->loot->target;
-        read_stack(r, out, m->loot->item, m->loot->quantity);
+    case AS_OPTION:
+        out->option = read_option(AT(const char *, m, field->offset));
         break;
-    case COMMAND_CHAT:
-        out->text = region_copy_text(r->memory, m->chat->text);
-        break;
-    case COMMAND_SET_STYLE:
-        out->style = style_from_message(m->set_style->style);
-        break;
-    case COMMAND_SET_AUTOCAST:
-        out->spell = read_id(r, m->set_autocast->spell, REFUSAL_UNKNOWN_SPELL);
-        out->defensive = m->set_autocast->defensive;
-        break;
-    case COMMAND_SET_PRAYER:
-        out->prayer = read_id(r, m->set_prayer->prayer, REFUSAL_UNKNOWN_PRAYER);
-        out->on = m->set_prayer->on;
-        break;
-    case COMMAND_SET_RUN:
-        out->on = m->set_run->on;
-        break;
-    case COMMAND_SET_AUTO_RETALIATE:
-        out->on = m->set_auto_retaliate->on;
-        break;
-    case COMMAND_BURY:
-        read_stack(r, out, m->bury->item, 0);
-        break;
-    case COMMAND_SWAP_SLOTS:
-        out->slots[0] = m->swap_slots->first;
-        out->slots[1] = m->swap_slots->second;
-        break;
-    case COMMAND_INTERACT:
-        out->target = m->interact->target;
-        out->option = read_option(m->interact->option);
-        break;
-    case COMMAND_CHOOSE:
-        out->response = m->choose->response;
-        break;
-    case COMMAND_DEPOSIT:
-        read_stack(r, out, m->deposit->item, m->deposit->quantity);
-        break;
-    case COMMAND_WITHDRAW:
-        read_stack(r, out, m->withdraw->item, m->withdraw->quantity);
-        break;
-    case COMMAND_BUY:
-        read_stack(r, out, m->buy->item, m->buy->quantity);
-        break;
-    case COMMAND_SELL:
-        read_stack(r, out, m->sell->item, m->sell->quantity);
-        break;
-    case COMMAND_JOIN_QUEUE:
-        out->wishes.role = command_find_id(r->content, m->join_queue->role);
-        out->wishes.kit_set = command_find_id(r->content, m->join_queue->kit_set);
-        out->text = region_copy_text(r->memory, m->join_queue->model);
-        break;
-    case COMMAND_CHALLENGE:
-        out->target = m->challenge->target;
-        out->text = region_copy_text(r->memory, m->challenge->name);
-        break;
-    case COMMAND_SET_DUEL_RULES:
-        if (!duel_terms_read(m->set_duel_rules->rules, &out->terms))
+    case AS_TERMS:
+        if (!duel_terms_read(AT(Pb__DuelRules *, m, field->offset), &out->terms))
             refuse(r, "One of the banned slots does not exist.");
         break;
-    case COMMAND_SET_STAKE:
-        out->stake = read_stake(r, m->set_stake);
+    case AS_STACKS:
+        out->stake =
+            read_stacks(r, AT(Pb__Stack **, m, field->offset), AT(size_t, m, field->quantifier_offset));
         break;
-    case COMMAND_ACCEPT_DUEL:
-        out->revision = m->accept_duel->revision;
-        break;
-    case COMMAND_SET_NONCE:
-        out->text = region_copy_text(r->memory, m->set_nonce->nonce);
-        break;
-    case COMMAND_SET_PLAN:
-        out->on = m->set_plan->plan != NULL;
-        out->plan = duel_plan_read(m->set_plan->plan, r->content->symbols);
-        break;
-    default:
+    case AS_PLAN:
+        out->on = AT(Pb__Plan *, m, field->offset) != NULL;
+        out->plan = duel_plan_read(AT(Pb__Plan *, m, field->offset), r->content->symbols);
         break;
     }
 }
@@ -209,152 +204,71 @@ refusal command_from_message(const content *c, const Pb__Command *message, regio
 {
     reading r = {c, memory, why, ACCEPTED};
     memset(out, 0, sizeof *out);
-    uint32_t kind = (uint32_t)message->action_case - FIRST_ACTION;
     if (message->action_case == PB__COMMAND__ACTION_HELLO) {
         refuse(&r, "hello can only be the first message on a WebSocket.");
     } else if (message->action_case == PB__COMMAND__ACTION_WATCH) {
         refuse(&r, "Only a spectator can send watch.");
-    } else if (kind >= COMMAND_KIND_COUNT) {
+    } else if (!command_exists(message->action_case)) {
         refuse(&r, "The command has no action that this server knows.");
     } else {
-        out->kind = (command_kind)kind;
-        read_values(&r, message, out);
+        /* Every action is a pointer in the same place. */
+        const ProtobufCMessage *action = &message->stop->base;
+        out->kind = (command_kind)message->action_case;
+        for (unsigned i = 0; i < action->descriptor->n_fields; i++)
+            read_field(&r, action, &action->descriptor->fields[i], out);
     }
     return r.outcome;
 }
 
-static void write_stake(const symbols *names, item_amounts stake, Pb__SetStake *out, region *memory)
+static void write_field(const symbols *names, const command *from, const ProtobufCFieldDescriptor *field,
+                        ProtobufCMessage *m, region *memory)
 {
-    out->n_items = stake.count;
-    out->items = region_new(memory, stake.count, sizeof(Pb__Stack *));
-    for (uint32_t i = 0; i < stake.count; i++) {
-        out->items[i] = message_new(&pb__stack__descriptor, memory);
-        out->items[i]->item = region_copy_text(memory, symbols_name(names, stake.items[i].item));
-        out->items[i]->quantity = (uint32_t)stake.items[i].quantity;
+    const argument *a = argument_of(field);
+    switch (a->as) {
+    case AS_NUMBER:
+    case AS_COORDINATE:
+        AT(uint32_t, m, field->offset) = AT(uint32_t, from, a->offset);
+        break;
+    case AS_FLAG:
+        AT(protobuf_c_boolean, m, field->offset) = AT(bool, from, a->offset);
+        break;
+    case AS_TEXT:
+        AT(const char *, m, field->offset) = from->text ? region_copy_text(memory, from->text) : "";
+        break;
+    case AS_ID:
+        AT(const char *, m, field->offset) = symbol_to_text(names, AT(symbol, from, a->offset), memory);
+        break;
+    case AS_SLOT:
+        /* An item, if one is named, says which slot is meant. */
+        AT(Pb__WornSlot, m, field->offset) = !from->item && from->slot < SLOT_COUNT ? from->slot + 1 : 0;
+        break;
+    case AS_STYLE:
+        AT(Pb__Style, m, field->offset) = from->style < STYLE_COUNT ? style_to_message(from->style) : 0;
+        break;
+    case AS_OPTION:
+        AT(const char *, m, field->offset) = OPTION_NAMES[LESSER(from->option, OPTION_COUNT)];
+        break;
+    case AS_TERMS:
+        AT(Pb__DuelRules *, m, field->offset) = duel_terms_message(&from->terms, memory);
+        break;
+    case AS_STACKS:
+        AT(Pb__Stack **, m, field->offset) = stacks_to_messages(names, from->stake, memory);
+        AT(size_t, m, field->quantifier_offset) = from->stake.count;
+        break;
+    case AS_PLAN:
+        AT(Pb__Plan *, m, field->offset) = from->on ? duel_plan_message(&from->plan, names, memory) : NULL;
+        break;
     }
-}
-
-static const char *id_text(const content *c, symbol id, region *memory)
-{
-    return id < symbols_count(c->symbols) ? region_copy_text(memory, symbols_name(c->symbols, id)) : "?";
 }
 
 Pb__Command *command_to_message(const content *c, const command *from, region *memory)
 {
+    const ProtobufCMessageDescriptor *type =
+        protobuf_c_message_descriptor_get_field(&pb__command__descriptor, from->kind)->descriptor;
     Pb__Command *m = message_new(&pb__command__descriptor, memory);
-    m->action_case = (Pb__Command__ActionCase)(FIRST_ACTION + from->kind);
-    /* Every action is a pointer in the same place. */
-    m->stop = message_new(
-        protobuf_c_message_descriptor_get_field(&pb__command__descriptor, m->action_case)->descriptor,
-        memory);
-    const char *id = id_text(c, from->item, memory);
-    const char *text = from->text ? region_copy_text(memory, from->text) : "";
-    switch (from->kind) {
-    case COMMAND_MOVE:
-        m->move->x = from->to.x;
-        m->move->z = from->to.z;
-        break;
-    case COMMAND_ATTACK:
-        m->attack->target = from->target;
-        break;
-    case COMMAND_EAT:
-        m->eat->item = id;
-        break;
-    case COMMAND_EQUIP:
-        m->equip->item = id;
-        break;
-    case COMMAND_UNEQUIP:
-        m->unequip->item = id;
-        m->unequip->slot = !from->item && from->slot < SLOT_COUNT ? (Pb__WornSlot)(from->slot + 1) : 0;
-        break;
-    case COMMAND_DROP:
-        m->drop->item = id;
-        m->drop->quantity = from->quantity;
-        break;
-    case COMMAND_PICK_UP:
-        m->pick_up->target = from->target;
-        break;
-    case COMMAND_LOOT:
-        m->loot->target = from->target;
-        m->loot->item = id;
-        m->loot->quantity = from->quantity;
-        break;
-    case COMMAND_CHAT:
-        m->chat->text = text;
-        break;
-    case COMMAND_SET_STYLE:
-        m->set_style->style = from->style < STYLE_COUNT ? style_to_message(from->style) : 0;
-        break;
-    case COMMAND_SET_AUTOCAST:
-        m->set_autocast->spell = id;
-        m->set_autocast->defensive = from->defensive;
-        break;
-    case COMMAND_SET_PRAYER:
-        m->set_prayer->prayer = id;
-        m->set_prayer->on = from->on;
-        break;
-    case COMMAND_SET_RUN:
-        m->set_run->on = from->on;
-        break;
-    case COMMAND_SET_AUTO_RETALIATE:
-        m->set_auto_retaliate->on = from->on;
-        break;
-    case COMMAND_BURY:
-        m->bury->item = id;
-        break;
-    case COMMAND_SWAP_SLOTS:
-        m->swap_slots->first = from->slots[0];
-        m->swap_slots->second = from->slots[1];
-        break;
-    case COMMAND_INTERACT:
-        m->interact->target = from->target;
-        m->interact->option = OPTION_NAMES[LESSER(from->option, OPTION_COUNT)];
-        break;
-    case COMMAND_CHOOSE:
-        m->choose->response = from->response;
-        break;
-    case COMMAND_DEPOSIT:
-        m->deposit->item = id;
-        m->deposit->quantity = from->quantity;
-        break;
-    case COMMAND_WITHDRAW:
-        m->withdraw->item = id;
-        m->withdraw->quantity = from->quantity;
-        break;
-    case COMMAND_BUY:
-        m->buy->item = id;
-        m->buy->quantity = from->quantity;
-        break;
-    case COMMAND_SELL:
-        m->sell->item = id;
-        m->sell->quantity = from->quantity;
-        break;
-    case COMMAND_JOIN_QUEUE:
-        m->join_queue->role = id_text(c, from->wishes.role, memory);
-        m->join_queue->kit_set = id_text(c, from->wishes.kit_set, memory);
-        m->join_queue->model = text;
-        break;
-    case COMMAND_CHALLENGE:
-        m->challenge->target = from->target;
-        m->challenge->name = text;
-        break;
-    case COMMAND_SET_DUEL_RULES:
-        m->set_duel_rules->rules = duel_terms_message(&from->terms, memory);
-        break;
-    case COMMAND_SET_STAKE:
-        write_stake(c->symbols, from->stake, m->set_stake, memory);
-        break;
-    case COMMAND_ACCEPT_DUEL:
-        m->accept_duel->revision = from->revision;
-        break;
-    case COMMAND_SET_NONCE:
-        m->set_nonce->nonce = text;
-        break;
-    case COMMAND_SET_PLAN:
-        m->set_plan->plan = from->on ? duel_plan_message(&from->plan, c->symbols, memory) : NULL;
-        break;
-    default:
-        break;
-    }
+    m->action_case = (Pb__Command__ActionCase)from->kind;
+    m->stop = message_new(type, memory);
+    for (unsigned i = 0; i < type->n_fields; i++)
+        write_field(c->symbols, from, &type->fields[i], &m->stop->base, memory);
     return m;
 }

@@ -3,7 +3,7 @@
 
 #include "base/region.h"
 #include "content/content.h"
-#include "game/command.h"
+#include "game/types/types.h"
 #include "tickstone/v1/command.pb-c.h"
 
 /* Fills all of `out` but its player, with copies in `memory`. Refuses what the game cannot even be asked: no

@@ -1,6 +1,7 @@
 #include "protocol/duel_message.h"
 
 #include "protocol/values.h"
+#include "service/message.h"
 
 #include <sodium.h>
 
@@ -82,88 +83,88 @@ static const char *hex(const uint8_t *bytes, size_t size, region *memory)
     return sodium_bin2hex(region_new(memory, size * 2 + 1, 1), size * 2 + 1, bytes, size);
 }
 
-static Pb__Fighter *fighter_message(const duel *d, int side, const symbols *names, region *memory)
+static Pb__Fighter *fighter_message(const match *from, int side, const player *body, const symbols *names,
+                                    region *memory)
 {
-    const duel_fighter *fighter = &d->fighters[side];
-    Pb__Fighter *m = region_new(memory, 1, sizeof(*m));
-    pb__fighter__init(m);
-    m->name = region_copy_text(memory, fighter->name);
-    m->id = fighter->id;
-    m->house = fighter->house;
-    m->model = region_copy_text(memory, fighter->model);
-    m->role = symbols_name(names, fighter->role);
-    m->kit = symbols_name(names, fighter->kit);
-    m->accepted = fighter->accepted;
-    m->connected = fighter->absent_ticks == 0;
-    m->nonce = region_copy_text(memory, fighter->nonce);
-
-    const player *shown = d->fight ? d->fight->fighters[side] : fighter->player;
-    m->hp = (uint32_t)shown->body.hp;
-    m->max_hp = (uint32_t)shown->body.max_hp;
-    m->damage_dealt = d->fight ? shown->damage_dealt : 0;
-
-    m->n_stake = fighter->stake.count;
-    m->stake = region_new(memory, m->n_stake, sizeof(Pb__Stack *));
-    for (size_t i = 0; i < m->n_stake; i++) {
-        Pb__Stack *stack = m->stake[i] = region_new(memory, 1, sizeof(*stack));
-        pb__stack__init(stack);
-        stack->item = symbols_name(names, fighter->stake.items[i].item);
-        stack->quantity = (uint32_t)fighter->stake.items[i].quantity;
-    }
+    const match_side *own = &from->sides[side];
+    Pb__Fighter *m = message_new(&pb__fighter__descriptor, memory);
+    m->name = region_copy_text(memory, own->name);
+    m->id = own->id;
+    m->house = own->house;
+    m->model = region_copy_text(memory, own->model);
+    m->role = symbols_name(names, own->role);
+    m->kit = symbols_name(names, own->kit);
+    m->accepted = from->offer.accepted[side];
+    m->connected = own->absent_ticks == 0;
+    m->nonce = region_copy_text(memory, own->nonce);
+    m->hp = (uint32_t)body->body.hp;
+    m->max_hp = (uint32_t)body->body.max_hp;
+    const item_pile *stake = &from->offer.items[side];
+    m->n_stake = stake->count;
+    m->stake = stacks_to_messages(names, (item_amounts){stake->items, stake->count}, memory);
     return m;
 }
 
-static void add_arena(Pb__Duel *m, const duel *d, region *memory)
+static void add_fight(Pb__Duel *m, const match *from, const fight *f, region *memory)
 {
-    rect floor = d->fight->arena->floor;
-    m->arena = (uint32_t)d->fight->arena->id;
+    rect floor = f->arena->floor;
+    m->arena = (uint32_t)f->arena->id;
     m->bounds = region_new(memory, 1, sizeof(*m->bounds));
     pb__bounds__init(m->bounds);
     m->bounds->min_x = floor.min_x;
     m->bounds->min_z = floor.min_z;
     m->bounds->max_x = floor.max_x;
     m->bounds->max_z = floor.max_z;
-    m->fight_ticks = d->fight->ticks;
-    m->commitment = hex(d->commitment, sizeof(d->commitment), memory);
+    m->fight_ticks = f->ticks;
+    m->commitment = hex(from->commitment, sizeof(from->commitment), memory);
+    for (int side = 0; side < DUEL_SIDES; side++)
+        m->fighters[side]->damage_dealt = f->fighters[side]->damage_dealt;
 }
 
-static Pb__Duel *describe(const duel *d, bool with_outcome, const symbols *names, region *memory)
+static Pb__Duel *describe(const match *from, const player *const bodies[DUEL_SIDES], const symbols *names,
+                          region *memory)
 {
-    Pb__Duel *m = region_new(memory, 1, sizeof(*m));
-    pb__duel__init(m);
-    m->id = d->id;
-    m->phase = (Pb__DuelPhase)d->phase;
-    m->scheduled = d->scheduled;
-    m->featured = d->featured;
-    m->rules = duel_terms_message(&d->terms, memory);
-    m->revision = d->revision;
-    m->kit_set = symbols_name(names, d->kit_set);
+    Pb__Duel *m = message_new(&pb__duel__descriptor, memory);
+    m->id = from->id;
+    m->phase = (Pb__DuelPhase)from->phase;
+    m->scheduled = from->scheduled;
+    m->featured = from->featured;
+    m->rules = duel_terms_message(&from->terms, memory);
+    m->revision = from->offer.revision;
+    m->kit_set = symbols_name(names, from->kit_set);
     m->n_fighters = DUEL_SIDES;
     m->fighters = region_new(memory, DUEL_SIDES, sizeof(Pb__Fighter *));
     for (int side = 0; side < DUEL_SIDES; side++)
-        m->fighters[side] = fighter_message(d, side, names, memory);
-    if (d->fight)
-        add_arena(m, d, memory);
-    if (with_outcome) {
-        if (d->result.winner != DUEL_NO_WINNER)
-            m->winner = m->fighters[d->result.winner]->name;
-        m->reason = duel_reason_name(d->result.reason);
-        m->secret = hex(d->secret, sizeof(d->secret), memory);
-    }
+        m->fighters[side] = fighter_message(from, side, bodies[side], names, memory);
     return m;
+}
+
+static void add_outcome(Pb__Duel *m, const match *from, region *memory)
+{
+    m->winner = region_copy_text(memory, match_winner_name(from, from->result));
+    m->reason = duel_reason_name(from->result.reason);
+    m->secret = hex(from->secret, sizeof(from->secret), memory);
 }
 
 Pb__Duel *duel_message(const game *g, const duel *d, entity_id viewer, region *memory)
 {
-    Pb__Duel *m = describe(d, d->revealed, game_content(g)->symbols, memory);
-    m->phase_ticks_left = duel_phase_ticks_left(g, d);
+    const player *bodies[DUEL_SIDES] = {player_avatar(d->players[0]), player_avatar(d->players[1])};
+    Pb__Duel *m = describe(&d->match, bodies, game_content(g)->symbols, memory);
+    if (d->fight)
+        add_fight(m, &d->match, d->fight, memory);
+    if (d->match.revealed)
+        add_outcome(m, &d->match, memory);
+    m->phase_ticks_left = match_ticks_left(&d->match);
     for (int side = 0; side < DUEL_SIDES; side++)
-        if (d->fighters[side].id == viewer)
-            m->opponent = d->fighters[!side].id;
+        if (d->match.sides[side].id == viewer)
+            m->opponent = d->match.sides[!side].id;
     return m;
 }
 
-Pb__Duel *duel_record_message(const duel *d, region *memory)
+Pb__Duel *duel_record_message(const match *from, const fight *f, region *memory)
 {
-    return describe(d, true, d->fight->content->symbols, memory);
+    Pb__Duel *m = describe(from, f->fighters, f->content->symbols, memory);
+    add_fight(m, from, f, memory);
+    add_outcome(m, from, memory);
+    return m;
 }

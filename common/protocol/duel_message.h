@@ -2,13 +2,14 @@
 #pragma once
 
 #include "base/region.h"
-#include "game/duel.h"
+#include "game/game.h"
 #include "tickstone/v1/duel.pb-c.h"
 
-/* What anyone may see of a duel now. `viewer` is a player's id, or ENTITY_NONE. The caller sets `world`. */
+/* What anyone may see of a duel that has not closed. `viewer` is a player's id, or ENTITY_NONE. The caller
+ * sets `world`. */
 Pb__Duel *duel_message(const game *g, const duel *d, entity_id viewer, region *memory);
 /* A finished duel for the store, with its outcome and its secret. Never for a client. */
-Pb__Duel *duel_record_message(const duel *d, region *memory);
+Pb__Duel *duel_record_message(const match *from, const fight *f, region *memory);
 
 Pb__DuelRules *duel_terms_message(const duel_terms *terms, region *memory);
 /* NULL bans nothing. False for a slot that does not exist. */

@@ -1,35 +1,41 @@
 #include "protocol/events.h"
 
-#include "game/duel.h"
+#include "game/game.h"
 #include "protocol/values.h"
 
 enum {
-    FIRST_KIND_FIELD = PB__EVENT__KIND_ATTACK,
     NUMBERS_BYTES_MAX = 16 * WIRE_FIELD_MAX
 };
 
-_Static_assert(FIRST_KIND_FIELD + EVENT_DUEL == PB__EVENT__KIND_DUEL, "events are in the protocol's order");
-
 const char *event_name(event_kind kind)
 {
-    static const char *const names[EVENT_KIND_COUNT] = {"attack",        "projectileLaunched",
-                                                        "entityDamaged", "healthUpdated",
-                                                        "movementEnded", "faceTarget",
-                                                        "followTarget",  "combatStarted",
-                                                        "combatEnded",   "xpGained",
-                                                        "kill",          "entityDeath",
-                                                        "chat",          "ate",
-                                                        "playerSetDead", "respawned",
-                                                        "corpseLoot",    "corpseEmpty",
-                                                        "teleported",    "levelUp",
-                                                        "sessionClosed", "notice",
-                                                        "challenged",    "duel"};
+    static const char *const names[EVENT_KIND_LIMIT] = {
+        [EVENT_ATTACK] = "attack",
+        [EVENT_PROJECTILE_LAUNCHED] = "projectileLaunched",
+        [EVENT_ENTITY_DAMAGED] = "entityDamaged",
+        [EVENT_HEALTH_UPDATED] = "healthUpdated",
+        [EVENT_MOVEMENT_ENDED] = "movementEnded",
+        [EVENT_FACE_TARGET] = "faceTarget",
+        [EVENT_FOLLOW_TARGET] = "followTarget",
+        [EVENT_COMBAT_STARTED] = "combatStarted",
+        [EVENT_COMBAT_ENDED] = "combatEnded",
+        [EVENT_XP_GAINED] = "xpGained",
+        [EVENT_KILL] = "kill",
+        [EVENT_ENTITY_DEATH] = "entityDeath",
+        [EVENT_CHAT] = "chat",
+        [EVENT_ATE] = "ate",
+        [EVENT_PLAYER_SET_DEAD] = "playerSetDead",
+        [EVENT_RESPAWNED] = "respawned",
+        [EVENT_CORPSE_LOOT] = "corpseLoot",
+        [EVENT_CORPSE_EMPTY] = "corpseEmpty",
+        [EVENT_TELEPORTED] = "teleported",
+        [EVENT_LEVEL_UP] = "levelUp",
+        [EVENT_SESSION_CLOSED] = "sessionClosed",
+        [EVENT_NOTICE] = "notice",
+        [EVENT_CHALLENGED] = "challenged",
+        [EVENT_DUEL] = "duel",
+    };
     return names[kind];
-}
-
-WIRE_INLINE uint8_t *put_pair(uint8_t *at, const event *e)
-{
-    return wire_put_uint(wire_put_uint(at, 1, e->subject), 2, e->other);
 }
 
 WIRE_INLINE uint8_t *put_amount(uint8_t *at, uint32_t field, int32_t amount)
@@ -42,70 +48,98 @@ static uint8_t *put_numbers(uint8_t *at, const event *e)
 {
     switch (e->kind) {
     case EVENT_ATTACK:
-        at = wire_put_uint(put_pair(at, e), 3, attack_type_to_message(e->attack.type));
-        at = put_amount(at, 4, e->attack.damage);
-        at = wire_put_uint(at, 5, e->attack.did_hit);
-        return wire_put_uint(at, 6, e->attack.emote + 1);
+        at = wire_put_uint(wire_put_uint(at, ATTACK_MADE_ATTACKER_ID, e->subject), ATTACK_MADE_TARGET_ID,
+                           e->other);
+        at = wire_put_uint(at, ATTACK_MADE_ATTACK_TYPE, attack_type_to_message(e->attack.type));
+        at = put_amount(at, ATTACK_MADE_DAMAGE, e->attack.damage);
+        at = wire_put_uint(at, ATTACK_MADE_DID_HIT, e->attack.did_hit);
+        return wire_put_uint(at, ATTACK_MADE_EMOTE, e->attack.emote + 1);
     case EVENT_PROJECTILE_LAUNCHED:
-        at = tile_put(put_pair(at, e), 4, e->at);
-        at = tile_put(at, 5, e->projectile.to);
-        at = put_amount(at, 8, e->projectile.delay_ms);
-        at = put_amount(at, 9, e->projectile.travel_ms);
-        return put_amount(at, 10, e->projectile.lands_in_ticks);
+        at = wire_put_uint(wire_put_uint(at, PROJECTILE_LAUNCHED_ATTACKER_ID, e->subject),
+                           PROJECTILE_LAUNCHED_TARGET_ID, e->other);
+        at = tile_put(at, PROJECTILE_LAUNCHED_SOURCE_POSITION, e->at);
+        at = tile_put(at, PROJECTILE_LAUNCHED_TARGET_POSITION, e->projectile.to);
+        at = put_amount(at, PROJECTILE_LAUNCHED_DELAY_MS, e->projectile.delay_ms);
+        at = put_amount(at, PROJECTILE_LAUNCHED_TRAVEL_DURATION_MS, e->projectile.travel_ms);
+        return put_amount(at, PROJECTILE_LAUNCHED_LANDS_IN_TICKS, e->projectile.lands_in_ticks);
     case EVENT_ENTITY_DAMAGED:
-        at = put_amount(put_pair(at, e), 3, e->damaged.damage);
-        at = put_amount(at, 4, e->damaged.hp);
-        at = put_amount(at, 5, e->damaged.max_hp);
-        at = wire_put_uint(at, 6, attack_type_to_message(e->damaged.type));
-        return wire_put_uint(at, 7, e->damaged.did_hit);
+        at = wire_put_uint(wire_put_uint(at, ENTITY_DAMAGED_ENTITY_ID, e->subject), ENTITY_DAMAGED_SOURCE_ID,
+                           e->other);
+        at = put_amount(at, ENTITY_DAMAGED_DAMAGE, e->damaged.damage);
+        at = put_amount(at, ENTITY_DAMAGED_REMAINING_HEALTH, e->damaged.hp);
+        at = put_amount(at, ENTITY_DAMAGED_MAX_HEALTH, e->damaged.max_hp);
+        at = wire_put_uint(at, ENTITY_DAMAGED_ATTACK_TYPE, attack_type_to_message(e->damaged.type));
+        return wire_put_uint(at, ENTITY_DAMAGED_DID_HIT, e->damaged.did_hit);
     case EVENT_HEALTH_UPDATED:
-        at = put_amount(wire_put_uint(at, 1, e->subject), 2, e->health.hp);
-        return put_amount(at, 3, e->health.max_hp);
+        at = put_amount(wire_put_uint(at, HEALTH_UPDATED_ENTITY_ID, e->subject), HEALTH_UPDATED_HEALTH,
+                        e->health.hp);
+        return put_amount(at, HEALTH_UPDATED_MAX_HEALTH, e->health.max_hp);
     case EVENT_MOVEMENT_ENDED:
-        at = tile_put(wire_put_uint(at, 1, e->subject), 2, e->at);
-        return wire_put_uint(at, 3, e->emote + 1);
+        at =
+            tile_put(wire_put_uint(at, MOVEMENT_ENDED_ENTITY_ID, e->subject), MOVEMENT_ENDED_POSITION, e->at);
+        return wire_put_uint(at, MOVEMENT_ENDED_EMOTE, e->emote + 1);
     case EVENT_FACE_TARGET:
+        return wire_put_uint(wire_put_uint(at, FACE_TARGET_ENTITY_ID, e->subject), FACE_TARGET_TARGET_ID,
+                             e->other);
     case EVENT_COMBAT_STARTED:
+        return wire_put_uint(wire_put_uint(at, COMBAT_STARTED_ENTITY_ID, e->subject),
+                             COMBAT_STARTED_TARGET_ID, e->other);
     case EVENT_CORPSE_LOOT:
+        return wire_put_uint(wire_put_uint(at, CORPSE_LOOT_CORPSE_ID, e->subject), CORPSE_LOOT_PLAYER_ID,
+                             e->other);
     case EVENT_CORPSE_EMPTY:
-        return put_pair(at, e);
+        return wire_put_uint(wire_put_uint(at, CORPSE_EMPTY_CORPSE_ID, e->subject), CORPSE_EMPTY_PLAYER_ID,
+                             e->other);
     case EVENT_FOLLOW_TARGET:
-        at = tile_put(put_pair(at, e), 3, e->follow.to);
-        at = put_amount(at, 4, e->follow.reach);
-        return wire_put_uint(at, 5, attack_type_to_message(e->follow.type));
+        at = wire_put_uint(wire_put_uint(at, FOLLOW_TARGET_ENTITY_ID, e->subject), FOLLOW_TARGET_TARGET_ID,
+                           e->other);
+        at = tile_put(at, FOLLOW_TARGET_TARGET_POSITION, e->follow.to);
+        at = put_amount(at, FOLLOW_TARGET_ATTACK_RANGE, e->follow.reach);
+        return wire_put_uint(at, FOLLOW_TARGET_ATTACK_TYPE, attack_type_to_message(e->follow.type));
     case EVENT_COMBAT_ENDED:
+        return wire_put_uint(at, COMBAT_ENDED_ENTITY_ID, e->subject);
     case EVENT_CHAT:
-        return wire_put_uint(at, 1, e->subject);
+        return wire_put_uint(at, CHAT_SAID_ENTITY_ID, e->subject);
     case EVENT_XP_GAINED:
-        at = wire_put_uint(wire_put_uint(at, 1, e->xp.skill + 1), 2, e->xp.amount);
-        return wire_put_uint(at, 3, e->xp.total);
+        at = wire_put_uint(wire_put_uint(at, XP_GAINED_SKILL, e->xp.skill + 1), XP_GAINED_AMOUNT,
+                           e->xp.amount);
+        return wire_put_uint(at, XP_GAINED_XP, e->xp.total);
     case EVENT_KILL:
-        at = put_amount(put_pair(at, e), 3, e->kill.damage_dealt);
-        at = wire_put_uint(at, 4, e->kill.style < STYLE_COUNT ? style_to_message(e->kill.style) : 0);
-        return wire_put_uint(at, 5, attack_type_to_message(e->kill.type));
+        at = wire_put_uint(wire_put_uint(at, KILL_ATTACKER_ID, e->subject), KILL_TARGET_ID, e->other);
+        at = put_amount(at, KILL_DAMAGE_DEALT, e->kill.damage_dealt);
+        at = wire_put_uint(at, KILL_ATTACK_STYLE,
+                           e->kill.style < STYLE_COUNT ? style_to_message(e->kill.style) : 0);
+        return wire_put_uint(at, KILL_ATTACK_TYPE, attack_type_to_message(e->kill.type));
     case EVENT_ENTITY_DEATH:
-        at = wire_put_uint(wire_put_uint(at, 1, e->subject), 2, e->death.kind + 1);
-        return tile_put(wire_put_uint(at, 3, e->other), 5, e->at);
+        at = wire_put_uint(wire_put_uint(at, ENTITY_DEATH_ENTITY_ID, e->subject), ENTITY_DEATH_ENTITY_TYPE,
+                           e->death.kind + 1);
+        return tile_put(wire_put_uint(at, ENTITY_DEATH_KILLER_ID, e->other), ENTITY_DEATH_POSITION, e->at);
     case EVENT_ATE:
-        return put_amount(wire_put_uint(at, 1, e->subject), 3, e->ate.healed);
+        return put_amount(wire_put_uint(at, ATE_ENTITY_ID, e->subject), ATE_HEALED, e->ate.healed);
     case EVENT_PLAYER_SET_DEAD:
-        at = wire_put_uint(wire_put_uint(at, 1, e->subject), 2, e->set_dead.is_dead);
-        return tile_put(at, 3, e->set_dead.death_position);
+        at = wire_put_uint(wire_put_uint(at, PLAYER_SET_DEAD_PLAYER_ID, e->subject), PLAYER_SET_DEAD_IS_DEAD,
+                           e->set_dead.is_dead);
+        return tile_put(at, PLAYER_SET_DEAD_DEATH_POSITION, e->set_dead.death_position);
     case EVENT_RESPAWNED:
-        return tile_put(wire_put_uint(at, 1, e->subject), 2, e->at);
+        return tile_put(wire_put_uint(at, RESPAWNED_ENTITY_ID, e->subject), RESPAWNED_POSITION, e->at);
     case EVENT_TELEPORTED:
-        return wire_put_uint(tile_put(wire_put_uint(at, 1, e->subject), 2, e->at), 3, e->quiet);
+        return wire_put_uint(
+            tile_put(wire_put_uint(at, TELEPORTED_ENTITY_ID, e->subject), TELEPORTED_POSITION, e->at),
+            TELEPORTED_QUIET, e->quiet);
     case EVENT_LEVEL_UP:
-        at = wire_put_uint(wire_put_uint(at, 1, e->subject), 2, e->level.skill + 1);
-        return put_amount(at, 3, e->level.level);
+        at = wire_put_uint(wire_put_uint(at, LEVEL_UP_ENTITY_ID, e->subject), LEVEL_UP_SKILL,
+                           e->level.skill + 1);
+        return put_amount(at, LEVEL_UP_LEVEL, e->level.level);
     case EVENT_SESSION_CLOSED:
-        return wire_put_uint(at, 2, e->other);
+        return wire_put_uint(at, SESSION_CLOSED_TARGET_ID, e->other);
     case EVENT_CHALLENGED:
-        return wire_put_uint(wire_put_uint(at, 1, e->other), 3, e->challenged.ticks_left);
+        return wire_put_uint(wire_put_uint(at, CHALLENGED_CHALLENGER_ID, e->other), CHALLENGED_TICKS_LEFT,
+                             e->challenged.ticks_left);
     case EVENT_DUEL:
-        return wire_put_uint(wire_put_uint(at, 1, e->duel.id), 2, e->duel.phase);
+        return wire_put_uint(wire_put_uint(at, DUEL_CHANGED_ID, e->duel.id), DUEL_CHANGED_PHASE,
+                             e->duel.phase);
     case EVENT_NOTICE:
-    case EVENT_KIND_COUNT:
+    case EVENT_TICK:
         break;
     }
     return at;
@@ -115,36 +149,36 @@ static void write_texts(buffer *out, const symbols *names, const event *e)
 {
     switch (e->kind) {
     case EVENT_PROJECTILE_LAUNCHED:
-        wire_text(out, 3, e->projectile.type);
-        symbol_write(out, 6, names, e->projectile.spell);
-        symbol_write(out, 7, names, e->projectile.arrow);
+        wire_text(out, PROJECTILE_LAUNCHED_PROJECTILE_TYPE, e->projectile.type);
+        symbol_write(out, PROJECTILE_LAUNCHED_SPELL_ID, names, e->projectile.spell);
+        symbol_write(out, PROJECTILE_LAUNCHED_ARROW_ID, names, e->projectile.arrow);
         break;
     case EVENT_ENTITY_DEATH:
-        wire_text(out, 4, e->death.killed_by);
+        wire_text(out, ENTITY_DEATH_KILLED_BY, e->death.killed_by);
         break;
     case EVENT_CHAT:
-        wire_text(out, 2, e->chat.name);
-        wire_text(out, 3, e->chat.text);
+        wire_text(out, CHAT_SAID_NAME, e->chat.name);
+        wire_text(out, CHAT_SAID_TEXT, e->chat.text);
         break;
     case EVENT_ATE:
-        symbol_write(out, 2, names, e->ate.item);
+        symbol_write(out, ATE_ITEM, names, e->ate.item);
         break;
     case EVENT_CORPSE_LOOT:
-        stacks_write(out, 3, names, e->items.items, e->items.count);
+        stacks_write(out, CORPSE_LOOT_ITEMS, names, e->items.items, e->items.count);
         break;
     case EVENT_SESSION_CLOSED:
-        wire_text(out, 1, close_reason_names[e->closed]);
+        wire_text(out, SESSION_CLOSED_REASON, close_reason_names[e->closed]);
         break;
     case EVENT_NOTICE:
-        wire_text(out, 1, refusal_code(e->notice));
-        wire_text(out, 2, refusal_message(e->notice));
+        wire_text(out, NOTICE_CODE, refusal_code(e->notice));
+        wire_text(out, NOTICE_MESSAGE, refusal_message(e->notice));
         break;
     case EVENT_CHALLENGED:
-        wire_text(out, 2, e->challenged.name);
+        wire_text(out, CHALLENGED_NAME, e->challenged.name);
         break;
     case EVENT_DUEL:
-        wire_text(out, 3, e->duel.winner);
-        wire_text(out, 4, duel_reason_name(e->duel.reason));
+        wire_text(out, DUEL_CHANGED_WINNER, e->duel.winner);
+        wire_text(out, DUEL_CHANGED_REASON, duel_reason_name(e->duel.reason));
         break;
     default:
         break;
@@ -154,8 +188,8 @@ static void write_texts(buffer *out, const symbols *names, const event *e)
 void event_write(buffer *out, uint32_t field, const symbols *names, uint32_t tick, const event *e)
 {
     size_t whole = wire_open(out, field);
-    uint8_t *at = wire_put_uint(buffer_reserve(out, NUMBERS_BYTES_MAX), 1, tick);
-    at = wire_put_open(at, FIRST_KIND_FIELD + e->kind);
+    uint8_t *at = wire_put_uint(buffer_reserve(out, NUMBERS_BYTES_MAX), EVENT_TICK, tick);
+    at = wire_put_open(at, e->kind);
     size_t kind = (size_t)(at - out->data);
     wire_commit(out, put_numbers(at, e));
     write_texts(out, names, e);

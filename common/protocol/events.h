@@ -3,11 +3,11 @@
 
 #include "base/buffer.h"
 #include "base/region.h"
-#include "game/event.h"
+#include "game/types/types.h"
 #include "tickstone/v1/event.pb-c.h"
 
 /* Appends an Event as `field` of the message that is being written. */
 void event_write(buffer *out, uint32_t field, const symbols *names, uint32_t tick, const event *e);
 
-/* As in JSON: "entityDamaged". */
+/* As in JSON: "entityDamaged". NULL for a number that is no kind of event. */
 const char *event_name(event_kind kind);

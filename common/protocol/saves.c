@@ -1,6 +1,8 @@
 #include "protocol/saves.h"
 
 #include "protocol/values.h"
+#include "tickstone/bus/v1/store.fields.h"
+#include "tickstone/v1/admin.fields.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -13,7 +15,7 @@ enum {
 static void item_list_write(buffer *out, uint32_t field, const symbols *names, const item_list *list)
 {
     size_t mark = wire_open(out, field);
-    stacks_write(out, 1, names, list->items, list->count);
+    stacks_write(out, STACKS_ITEMS, names, list->items, list->count);
     wire_close(out, mark);
 }
 
@@ -23,28 +25,28 @@ void character_write(buffer *out, uint32_t field, const symbols *names, const ch
     const character *ch = &save->player->character;
     size_t mark = wire_open_long(out, field);
     uint8_t *at = buffer_reserve(out, (size_t)(12 + SKILL_COUNT) * WIRE_FIELD_MAX);
-    at = wire_put_uint(at, 1, save->player->account);
-    at = wire_put_sint(wire_put_sint(at, 2, ch->position.x), 3, ch->position.z);
-    at = wire_put_uint(at, 4, (uint32_t)GREATER(ch->hp, 0));
-    at = wire_put_uint(at, 5, ch->prayer_units);
-    uint8_t *list = at = wire_put_open(at, 6);
+    at = wire_put_uint(at, CHARACTER_ACCOUNT, save->player->account);
+    at = wire_put_sint(wire_put_sint(at, CHARACTER_X, ch->position.x), CHARACTER_Z, ch->position.z);
+    at = wire_put_uint(at, CHARACTER_HP, (uint32_t)GREATER(ch->hp, 0));
+    at = wire_put_uint(at, CHARACTER_PRAYER, ch->prayer_units);
+    uint8_t *list = at = wire_put_open(at, CHARACTER_XP_HUNDREDTHS);
     for (size_t i = 0; i < SKILL_COUNT; i++)
         at = wire_put_varint(at, ch->xp_hundredths[i]);
-    at = wire_put_uint(wire_put_close(list, at), 7, style_to_message(ch->style));
-    at = wire_put_uint(at, 9, ch->defensive_autocast);
-    at = wire_put_uint(at, 10, ch->running);
-    at = wire_put_uint(at, 11, ch->auto_retaliate);
-    wire_commit(out, wire_put_uint(at, 17, save->release));
-    symbol_write(out, 8, names, ch->autocast);
-    slot_stacks_write(out, 12, names, ch->inventory, INVENTORY_SLOTS_MAX);
-    worn_stacks_write(out, 13, names, ch->equipment);
+    at = wire_put_uint(wire_put_close(list, at), CHARACTER_STYLE, style_to_message(ch->style));
+    at = wire_put_uint(at, CHARACTER_DEFENSIVE_AUTOCAST, ch->defensive_autocast);
+    at = wire_put_uint(at, CHARACTER_RUNNING, ch->running);
+    at = wire_put_uint(at, CHARACTER_AUTO_RETALIATE, ch->auto_retaliate);
+    wire_commit(out, wire_put_uint(at, CHARACTER_RELEASE, save->release));
+    symbol_write(out, CHARACTER_AUTOCAST, names, ch->autocast);
+    slot_stacks_write(out, CHARACTER_INVENTORY, names, ch->inventory, INVENTORY_SLOTS_MAX);
+    worn_stacks_write(out, CHARACTER_EQUIPMENT, names, ch->equipment);
     if (save->parts & PART_BANK)
-        item_list_write(out, 14, names, &ch->bank);
+        item_list_write(out, CHARACTER_BANK, names, &ch->bank);
     if (save->parts & PART_CLAIMS)
-        item_list_write(out, 15, names, &ch->claims);
+        item_list_write(out, CHARACTER_CLAIMS, names, &ch->claims);
     if (receipts) {
-        size_t inner = wire_open(out, 16);
-        wire_bytes(out, 1, receipts->data, receipts->size);
+        size_t inner = wire_open(out, CHARACTER_RECEIPTS);
+        wire_bytes(out, RECEIPTS_PACKED, receipts->data, receipts->size);
         wire_close(out, inner);
     }
     wire_close_long(out, mark);
@@ -54,21 +56,21 @@ void death_lock_change_write(buffer *out, uint32_t field, const symbols *names, 
                              const player *p)
 {
     size_t mark = wire_open(out, field);
-    wire_uint(out, 1, p->account);
+    wire_uint(out, DEATH_LOCK_CHANGE_ACCOUNT, p->account);
     if (p->locked) {
         const death_lock *lock = p->lock;
         char gravestone[GRAVESTONE_ID_BYTES] = "";
         if (lock->grave_key)
             snprintf(gravestone, sizeof gravestone, "gravestone_%u_%" PRIu64, world, lock->grave_key);
-        size_t inner = wire_open(out, 2);
-        wire_text(out, 1, p->name);
-        wire_text(out, 2, gravestone);
-        tile_write(out, 3, lock->position);
-        wire_text(out, 4, lock->in_wilderness ? "wilderness" : "safe_area");
-        stacks_write(out, 5, names, lock->dropped.items, lock->dropped.count);
-        stacks_write(out, 6, names, lock->kept.items, lock->kept.count);
-        wire_text(out, 7, lock->killed_by);
-        wire_uint(out, 8, lock->recovered);
+        size_t inner = wire_open(out, DEATH_LOCK_CHANGE_LOCK);
+        wire_text(out, DEATH_LOCK_PLAYER, p->name);
+        wire_text(out, DEATH_LOCK_GRAVESTONE_ID, gravestone);
+        tile_write(out, DEATH_LOCK_POSITION, lock->position);
+        wire_text(out, DEATH_LOCK_ZONE_TYPE, death_lock_zone_type(lock));
+        stacks_write(out, DEATH_LOCK_ITEMS, names, lock->dropped.items, lock->dropped.count);
+        stacks_write(out, DEATH_LOCK_KEPT_ITEMS, names, lock->kept.items, lock->kept.count);
+        wire_text(out, DEATH_LOCK_KILLED_BY, lock->killed_by);
+        wire_uint(out, DEATH_LOCK_RECOVERED, lock->recovered);
         wire_close(out, inner);
     }
     wire_close(out, mark);
@@ -77,29 +79,29 @@ void death_lock_change_write(buffer *out, uint32_t field, const symbols *names, 
 void grave_write(buffer *out, uint32_t field, const symbols *names, const grave_record *record)
 {
     size_t mark = wire_open(out, field);
-    wire_uint(out, 1, record->key);
-    wire_uint(out, 2, record->account);
-    wire_text(out, 3, record->name);
-    tile_write(out, 4, record->position);
-    wire_text(out, 5, record->message);
-    wire_uint(out, 6, record->expires_tick);
-    stacks_write(out, 7, names, record->contents.items, record->contents.count);
+    wire_uint(out, GRAVE_KEY, record->key);
+    wire_uint(out, GRAVE_ACCOUNT, record->account);
+    wire_text(out, GRAVE_NAME, record->name);
+    tile_write(out, GRAVE_POSITION, record->position);
+    wire_text(out, GRAVE_MESSAGE, record->message);
+    wire_uint(out, GRAVE_EXPIRES_TICK, record->expires_tick);
+    stacks_write(out, GRAVE_ITEMS, names, record->contents.items, record->contents.count);
     wire_close(out, mark);
 }
 
 void ground_item_write(buffer *out, uint32_t field, const symbols *names, const ground_record *record)
 {
     size_t mark = wire_open(out, field);
-    wire_uint(out, 1, record->key);
+    wire_uint(out, GROUND_ITEM_KEY, record->key);
     if (record->stack.quantity > 0) {
-        symbol_write(out, 2, names, record->stack.item);
-        wire_uint(out, 3, (uint32_t)record->stack.quantity);
-        wire_sint(out, 4, record->position.x);
-        wire_sint(out, 5, record->position.z);
-        wire_uint(out, 6, record->owner_account);
-        wire_text(out, 7, record->owner_name);
-        wire_uint(out, 8, record->public_tick);
-        wire_uint(out, 9, record->expires_tick);
+        symbol_write(out, GROUND_ITEM_ITEM, names, record->stack.item);
+        wire_uint(out, GROUND_ITEM_QUANTITY, (uint32_t)record->stack.quantity);
+        wire_sint(out, GROUND_ITEM_X, record->position.x);
+        wire_sint(out, GROUND_ITEM_Z, record->position.z);
+        wire_uint(out, GROUND_ITEM_OWNER_ACCOUNT, record->owner_account);
+        wire_text(out, GROUND_ITEM_OWNER_NAME, record->owner_name);
+        wire_uint(out, GROUND_ITEM_PUBLIC_TICK, record->public_tick);
+        wire_uint(out, GROUND_ITEM_EXPIRES_TICK, record->expires_tick);
     }
     wire_close(out, mark);
 }
@@ -107,10 +109,10 @@ void ground_item_write(buffer *out, uint32_t field, const symbols *names, const 
 void ledger_entry_write(buffer *out, uint32_t field, const symbols *names, const ledger_entry *entry)
 {
     size_t mark = wire_open(out, field);
-    symbol_write(out, 1, names, entry->item);
-    wire_text(out, 2, ledger_reason_names[entry->reason]);
-    wire_uint(out, 3, entry->created);
-    wire_uint(out, 4, entry->destroyed);
+    symbol_write(out, LEDGER_ENTRY_ITEM, names, entry->item);
+    wire_text(out, LEDGER_ENTRY_REASON, ledger_reason_names[entry->reason]);
+    wire_uint(out, LEDGER_ENTRY_CREATED, entry->created);
+    wire_uint(out, LEDGER_ENTRY_DESTROYED, entry->destroyed);
     wire_close(out, mark);
 }
 

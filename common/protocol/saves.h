@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "game/output.h"
+#include "game/game.h"
 #include "tickstone/bus/v1/store.pb-c.h"
 
 /* Each appends one message as `field` of the one that is being written. */

@@ -1,8 +1,11 @@
 #include "protocol/self.h"
 
-#include "game/duel.h"
+#include "game/game.h"
 #include "protocol/values.h"
 #include "service/message.h"
+#include "tickstone/v1/duel.fields.h"
+#include "tickstone/v1/event.fields.h"
+#include "tickstone/v1/update.fields.h"
 
 #include <assert.h>
 
@@ -18,65 +21,68 @@ static const symbols *names_of(const player *p)
 
 static void write_inventory(buffer *out, const player *p)
 {
-    slot_stacks_write(out, 16, names_of(p), duel_avatar(p)->character.inventory, INVENTORY_SLOTS_MAX);
+    slot_stacks_write(out, SELF_INVENTORY, names_of(p), player_avatar(p)->character.inventory,
+                      INVENTORY_SLOTS_MAX);
 }
 
 static void write_equipment(buffer *out, const player *p)
 {
-    worn_stacks_write(out, 17, names_of(p), duel_avatar(p)->character.equipment);
+    worn_stacks_write(out, SELF_EQUIPMENT, names_of(p), player_avatar(p)->character.equipment);
 }
 
 static void write_skills(buffer *out, const player *p)
 {
-    p = duel_avatar(p);
+    p = player_avatar(p);
     uint8_t *at = buffer_reserve(out, (size_t)SKILL_COUNT * 4 * WIRE_FIELD_MAX);
     for (size_t i = 0; i < SKILL_COUNT; i++) {
-        uint8_t *body = wire_put_open(at, 18);
-        at = wire_put_uint(wire_put_uint_always(body, 1, i + 1), 2, (uint32_t)p->levels[i]);
-        at = wire_put_close(body, wire_put_uint(at, 3, p->character.xp_hundredths[i] / XP_UNITS));
+        uint8_t *body = wire_put_open(at, SELF_SKILLS);
+        at = wire_put_uint(wire_put_uint_always(body, SKILL_LEVEL_SKILL, i + 1), SKILL_LEVEL_LEVEL,
+                           (uint32_t)p->levels[i]);
+        at =
+            wire_put_close(body, wire_put_uint(at, SKILL_LEVEL_XP, p->character.xp_hundredths[i] / XP_UNITS));
     }
     wire_commit(out, at);
 }
 
-static void write_store(buffer *out, const player *p, const store_definition *store)
+static void write_shop(buffer *out, const player *p, const store_definition *shop)
 {
-    symbol_write(out, 1, names_of(p), store->id);
-    wire_text(out, 2, store->name);
-    for (uint32_t i = 0; i < store->offers.count; i++) {
-        size_t offer = wire_open(out, 3);
-        symbol_write(out, 1, names_of(p), store->offers.items[i].item);
-        wire_uint(out, 2, (uint32_t)store->offers.items[i].price);
-        wire_sint(out, 3, player_store_stock(p, i));
-        wire_close(out, offer);
+    symbol_write(out, STORE_ID, names_of(p), shop->id);
+    wire_text(out, STORE_NAME, shop->name);
+    for (uint32_t i = 0; i < shop->offers.count; i++) {
+        size_t ware = wire_open(out, STORE_OFFERS);
+        symbol_write(out, OFFER_ITEM, names_of(p), shop->offers.items[i].item);
+        wire_uint(out, OFFER_PRICE, (uint32_t)shop->offers.items[i].price);
+        wire_sint(out, OFFER_STOCK, player_shop_stock(p, i));
+        wire_close(out, ware);
     }
-    wire_uint(out, 4, store->buys ? (uint32_t)store->buy_pct : 0);
+    wire_uint(out, STORE_BUYBACK_PERCENT, shop->buys ? (uint32_t)shop->buy_pct : 0);
 }
 
 static void write_dialogue(buffer *out, const player *p, const dialogue_node *node)
 {
-    const entity *speaker = game_entity(p->game, p->session.target);
-    wire_text(out, 1, speaker ? game_entity_name(p->game, speaker) : NULL);
-    wire_text(out, 2, node->text);
+    const entity *speaker = game_entity(p->game, p->window.target);
+    wire_text(out, DIALOGUE_SPEAKER, speaker ? game_entity_name(p->game, speaker) : NULL);
+    wire_text(out, DIALOGUE_TEXT, node->text);
     vector_each (response, &node->responses)
-        wire_bytes_always(out, 3, response->text, strlen(response->text));
+        wire_bytes_always(out, DIALOGUE_RESPONSES, response->text, strlen(response->text));
 }
 
-static void write_session(buffer *out, const player *p)
+static void write_window(buffer *out, const player *p)
 {
-    const store_definition *store = player_store(p);
+    const store_definition *shop = player_shop(p);
     const dialogue_node *node = player_dialogue(p);
-    if (p->session.kind != SESSION_BANK && !store && !node)
+    if (p->window.kind != WINDOW_BANK && !shop && !node)
         return;
-    size_t session = wire_open(out, 19);
-    wire_uint(out, 1, p->session.target);
-    size_t kind = wire_open(out, store ? 3 : node ? 4 : 2);
-    if (store) {
-        write_store(out, p, store);
+    size_t session = wire_open(out, SELF_SESSION);
+    wire_uint(out, SESSION_TARGET, p->window.target);
+    size_t kind = wire_open(out, shop ? SESSION_STORE : node ? SESSION_DIALOGUE : SESSION_BANK);
+    if (shop) {
+        write_shop(out, p, shop);
     } else if (node) {
         write_dialogue(out, p, node);
     } else {
-        slot_stacks_write(out, 1, names_of(p), p->character.bank.items, p->character.bank.count);
-        wire_uint(out, 2, (uint32_t)game_content(p->game)->rules.items.bank_slots);
+        slot_stacks_write(out, BANK_ITEMS, names_of(p), p->character.bank.items, p->character.bank.count);
+        wire_uint(out, BANK_CAPACITY, (uint32_t)game_content(p->game)->rules.items.bank_slots);
     }
     wire_close(out, kind);
     wire_close(out, session);
@@ -84,53 +90,53 @@ static void write_session(buffer *out, const player *p)
 
 static void write_claims(buffer *out, const player *p)
 {
-    stacks_write(out, 20, names_of(p), p->character.claims.items, p->character.claims.count);
+    stacks_write(out, SELF_CLAIMS, names_of(p), p->character.claims.items, p->character.claims.count);
 }
 
 static void write_stance(buffer *out, const player *p)
 {
-    p = duel_avatar(p);
+    p = player_avatar(p);
     const content *c = game_content(p->game);
     const combat_profile *profile = &p->body.profile;
-    size_t stance = wire_open(out, 21);
-    wire_uint(out, 1, attack_type_to_message(profile->type));
-    wire_uint(out, 2, style_to_message(profile->style));
-    size_t styles = wire_open(out, 3);
+    size_t stance = wire_open(out, SELF_STANCE);
+    wire_uint(out, STANCE_ATTACK_TYPE, attack_type_to_message(profile->type));
+    wire_uint(out, STANCE_STYLE, style_to_message(profile->style));
+    size_t styles = wire_open(out, STANCE_STYLES);
     for (uint32_t left = content_weapon(c, p->character.equipment[SLOT_WEAPON].item)->styles; left;
          left &= left - 1)
         wire_varint(out, style_to_message((combat_style)__builtin_ctz(left)));
     wire_close(out, styles);
-    symbol_write(out, 4, c->symbols, p->character.autocast);
-    wire_uint(out, 5, p->character.defensive_autocast);
+    symbol_write(out, STANCE_AUTOCAST, c->symbols, p->character.autocast);
+    wire_uint(out, STANCE_DEFENSIVE_AUTOCAST, p->character.defensive_autocast);
     for (uint32_t left = p->prayers; left; left &= left - 1)
-        symbol_write(out, 6, c->symbols, c->prayers.items[__builtin_ctz(left)].id);
-    wire_uint(out, 7, p->character.running);
-    wire_uint(out, 8, p->character.auto_retaliate);
-    wire_uint(out, 9, (uint32_t)profile->speed_ticks);
-    wire_uint(out, 10, (uint32_t)profile->reach);
-    wire_uint(out, 11, (uint32_t)profile->min_range);
-    wire_uint(out, 12, (uint32_t)GREATER(profile->max_hit, 0));
-    wire_uint(out, 13, (uint32_t)p->body.combat_level);
+        symbol_write(out, STANCE_PRAYERS, c->symbols, c->prayers.items[__builtin_ctz(left)].id);
+    wire_uint(out, STANCE_RUNNING, p->character.running);
+    wire_uint(out, STANCE_AUTO_RETALIATE, p->character.auto_retaliate);
+    wire_uint(out, STANCE_SPEED_TICKS, (uint32_t)profile->speed_ticks);
+    wire_uint(out, STANCE_REACH, (uint32_t)profile->reach);
+    wire_uint(out, STANCE_MINIMUM_RANGE, (uint32_t)profile->min_range);
+    wire_uint(out, STANCE_MAX_HIT, (uint32_t)GREATER(profile->max_hit, 0));
+    wire_uint(out, STANCE_COMBAT_LEVEL, (uint32_t)p->body.combat_level);
     wire_close(out, stance);
 }
 
 static void write_legal(buffer *out, uint64_t legal)
 {
     for (; legal; legal &= legal - 1)
-        wire_text(out, 22, command_name((command_kind)__builtin_ctzll(legal)));
+        wire_text(out, SELF_LEGAL, command_name((command_kind)__builtin_ctzll(legal)));
 }
 
-/* All but SELF_LEGAL, with the game's word for a change to each. */
+/* All but SELF_PART_LEGAL, with the game's word for a change to each. */
 static const struct {
     void (*write)(buffer *out, const player *p);
     uint32_t follows;
-} PARTS[SELF_LEGAL] = {
-    [SELF_INVENTORY] = {write_inventory, PART_INVENTORY},
-    [SELF_EQUIPMENT] = {write_equipment, PART_EQUIPMENT},
-    [SELF_SKILLS] = {write_skills, PART_SKILLS},
-    [SELF_SESSION] = {write_session, PART_SESSION | PART_BANK},
-    [SELF_CLAIMS] = {write_claims, PART_CLAIMS},
-    [SELF_STANCE] = {write_stance, PART_STANCE},
+} PARTS[SELF_PART_LEGAL] = {
+    [SELF_PART_INVENTORY] = {write_inventory, PART_INVENTORY},
+    [SELF_PART_EQUIPMENT] = {write_equipment, PART_EQUIPMENT},
+    [SELF_PART_SKILLS] = {write_skills, PART_SKILLS},
+    [SELF_PART_SESSION] = {write_window, PART_WINDOW | PART_BANK},
+    [SELF_PART_CLAIMS] = {write_claims, PART_CLAIMS},
+    [SELF_PART_STANCE] = {write_stance, PART_STANCE},
 };
 
 static uint32_t part_start(const self_cache *cache, size_t part)
@@ -163,8 +169,8 @@ static bool replace_part(self_cache *cache, size_t part, const buffer *with)
 uint32_t self_refresh(self_cache *cache, const player *p, uint32_t changed_parts, buffer *scratch)
 {
     /* The world's changes say nothing of a fighter's copy, so all of that is compared at each tick. */
-    bool parked = duel_avatar(p) != p;
-    if (!cache->filled || parked || cache->parked)
+    bool away = player_is_away(p);
+    if (!cache->filled || away || cache->away)
         changed_parts = PART_ALL;
     uint32_t changed = cache->filled ? 0 : SELF_ALL_PARTS;
     for (size_t part = 0; part < COUNT_OF(PARTS); part++) {
@@ -179,10 +185,10 @@ uint32_t self_refresh(self_cache *cache, const player *p, uint32_t changed_parts
     if (cache->legal.commands != was_legal) {
         buffer_clear(scratch);
         write_legal(scratch, cache->legal.commands);
-        changed |= (uint32_t)replace_part(cache, SELF_LEGAL, scratch) << SELF_LEGAL;
+        changed |= (uint32_t)replace_part(cache, SELF_PART_LEGAL, scratch) << SELF_PART_LEGAL;
     }
     cache->filled = true;
-    cache->parked = parked;
+    cache->away = away;
     return changed;
 }
 
@@ -201,11 +207,11 @@ static uint8_t *put_target(uint8_t *at, const player *p, const player *avatar)
     bool reaches = player_reaches(avatar, target);
     /* An attack that reaches has its sight already. */
     bool in_sight = reaches || player_sees(avatar, target);
-    uint8_t *start = wire_put_open(at, 14);
-    at = wire_put_uint_always(start, 1, id);
-    at = wire_put_uint(at, 2, (uint32_t)entity_distance(&avatar->body, target));
-    at = wire_put_uint(wire_put_uint(at, 3, in_sight), 4, reaches);
-    return wire_put_close(start, wire_put_uint(at, 5, avatar->body.target == id));
+    uint8_t *start = wire_put_open(at, SELF_TARGET);
+    at = wire_put_uint_always(start, TARGET_ID, id);
+    at = wire_put_uint(at, TARGET_DISTANCE, (uint32_t)entity_distance(&avatar->body, target));
+    at = wire_put_uint(wire_put_uint(at, TARGET_IN_SIGHT, in_sight), TARGET_IN_REACH, reaches);
+    return wire_put_close(start, wire_put_uint(at, TARGET_ATTACKING, avatar->body.target == id));
 }
 
 static uint8_t *put_incoming(uint8_t *at, const player *avatar)
@@ -213,9 +219,10 @@ static uint8_t *put_incoming(uint8_t *at, const player *avatar)
     incoming_hit hits[INCOMING_MAX];
     size_t count = player_incoming(avatar, hits, COUNT_OF(hits));
     for (size_t i = 0; i < count; i++) {
-        uint8_t *body = wire_put_open(at, 23);
-        at = wire_put_uint(wire_put_uint(body, 1, hits[i].attacker), 2, attack_type_to_message(hits[i].type));
-        at = wire_put_close(body, wire_put_uint(at, 3, hits[i].lands_in_ticks));
+        uint8_t *body = wire_put_open(at, SELF_INCOMING);
+        at = wire_put_uint(wire_put_uint(body, INCOMING_ATTACKER_ID, hits[i].attacker), INCOMING_ATTACK_TYPE,
+                           attack_type_to_message(hits[i].type));
+        at = wire_put_close(body, wire_put_uint(at, INCOMING_LANDS_IN_TICKS, hits[i].lands_in_ticks));
     }
     return at;
 }
@@ -223,12 +230,12 @@ static uint8_t *put_incoming(uint8_t *at, const player *avatar)
 static void write_plan(buffer *out, const player *p)
 {
     const duel_plan *plan = &p->duel.plan;
-    size_t mark = wire_open(out, 26);
-    wire_uint(out, 1, plan->approach);
-    wire_uint(out, 2, plan->has_style ? style_to_message(plan->style) : 0);
+    size_t mark = wire_open(out, SELF_PLAN);
+    wire_uint(out, PLAN_APPROACH, plan->approach);
+    wire_uint(out, PLAN_STYLE, plan->has_style ? style_to_message(plan->style) : 0);
     if (plan->has_prayer)
-        wire_text(out, 3, plan->prayer ? symbols_name(names_of(p), plan->prayer) : "none");
-    wire_uint(out, 4, (uint32_t)plan->eat_below_pct);
+        wire_text(out, PLAN_PRAYER, plan->prayer ? symbols_name(names_of(p), plan->prayer) : "none");
+    wire_uint(out, PLAN_EAT_BELOW_PERCENT, (uint32_t)plan->eat_below_pct);
     wire_close(out, mark);
 }
 
@@ -237,10 +244,10 @@ static void write_invitations(buffer *out, const player *p)
     duel_invitation invitations[CHALLENGES_MAX];
     size_t count = duels_invitations(p->game, p, invitations, COUNT_OF(invitations));
     for (size_t i = 0; i < count; i++) {
-        size_t mark = wire_open(out, 27);
-        wire_uint(out, 1, invitations[i].challenger->body.id);
-        wire_text(out, 2, invitations[i].challenger->name);
-        wire_uint(out, 3, invitations[i].ticks_left);
+        size_t mark = wire_open(out, SELF_CHALLENGES);
+        wire_uint(out, CHALLENGED_CHALLENGER_ID, invitations[i].challenger->body.id);
+        wire_text(out, CHALLENGED_NAME, invitations[i].challenger->name);
+        wire_uint(out, CHALLENGED_TICKS_LEFT, invitations[i].ticks_left);
         wire_close(out, mark);
     }
 }
@@ -250,25 +257,27 @@ static void write_fields(buffer *out, const player *p, const self_cache *cache, 
     static const uint8_t AREA_TYPES[] = {[AREA_PLAIN] = PB__AREA_TYPE__AREA_TYPE_OPEN,
                                          [AREA_SAFE] = PB__AREA_TYPE__AREA_TYPE_SAFE,
                                          [AREA_WILDERNESS] = PB__AREA_TYPE__AREA_TYPE_WILDERNESS};
-    const player *avatar = duel_avatar(p);
+    const player *avatar = player_avatar(p);
     const entity *body = &avatar->body;
-    uint8_t *at = wire_put_uint_always(buffer_reserve(out, BASICS_BYTES_MAX), 1, body->id);
-    at = wire_put_text(at, 2, p->name);
-    at = wire_put_sint(wire_put_sint(at, 3, body->at.x), 4, body->at.z);
-    at = wire_put_uint(at, 5, (uint32_t)GREATER(body->hp, 0));
-    at = wire_put_uint(at, 6, (uint32_t)body->max_hp);
-    at = wire_put_uint(at, 7, body->dead);
-    at = wire_put_uint(at, 8, (uint32_t)player_prayer_points(avatar));
-    at = wire_put_uint(at, 9, (uint32_t)avatar->levels[SKILL_PRAYER]);
-    at = wire_put_uint(at, 10, player_ticks_until_attack(avatar));
-    at = wire_put_uint(at, 11, player_ticks_until_meal(avatar));
-    at = wire_put_uint(at, 12, body->in_combat);
-    at = wire_put_uint(at, 13, player_is_moving(avatar));
+    uint8_t *at = wire_put_uint_always(buffer_reserve(out, BASICS_BYTES_MAX), SELF_ID, body->id);
+    at = wire_put_text(at, SELF_NAME, p->name);
+    at = wire_put_sint(wire_put_sint(at, SELF_X, body->at.x), SELF_Z, body->at.z);
+    at = wire_put_uint(at, SELF_HP, (uint32_t)GREATER(body->hp, 0));
+    at = wire_put_uint(at, SELF_MAX_HP, (uint32_t)body->max_hp);
+    at = wire_put_uint(at, SELF_DEAD, body->dead);
+    at = wire_put_uint(at, SELF_PRAYER_POINTS, (uint32_t)player_prayer_points(avatar));
+    at = wire_put_uint(at, SELF_MAX_PRAYER_POINTS, (uint32_t)avatar->levels[SKILL_PRAYER]);
+    at = wire_put_uint(at, SELF_TICKS_UNTIL_ATTACK, player_ticks_until_attack(avatar));
+    at = wire_put_uint(at, SELF_TICKS_UNTIL_EAT, player_ticks_until_meal(avatar));
+    at = wire_put_uint(at, SELF_IN_COMBAT, body->in_combat);
+    at = wire_put_uint(at, SELF_MOVING, player_is_moving(avatar));
     at = put_incoming(put_target(at, p, avatar), avatar);
-    at = wire_put_uint(at, 24, AREA_TYPES[p->body.area]);
-    at = wire_put_uint(at, 25, p->duel.queued);
+    at = wire_put_uint(
+        at, SELF_AREA_TYPE,
+        AREA_TYPES[avatar == p ? body->area : content_area_kind_at(game_content(avatar->game), body->at)]);
+    at = wire_put_uint(at, SELF_QUEUED, p->duel.queued);
     if (parts != SELF_ALL_PARTS) {
-        uint8_t *list = at = wire_put_open(at, 15);
+        uint8_t *list = at = wire_put_open(at, SELF_UNCHANGED);
         for (uint32_t left = SELF_ALL_PARTS & ~parts; left; left &= left - 1)
             *at++ = (uint8_t)(__builtin_ctz(left) + 1);
         at = wire_put_close(list, at);

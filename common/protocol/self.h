@@ -1,4 +1,4 @@
-/* A player's own state, as the protocol's Self. A player of a world who is in a duel is shown as its fighter.
+/* A player's own state, as the protocol's Self. A player who is away in a duel is shown as its fighter.
  */
 #pragma once
 
@@ -8,13 +8,13 @@
 
 /* In the order of the protocol's SelfPart. */
 typedef enum {
-    SELF_INVENTORY,
-    SELF_EQUIPMENT,
-    SELF_SKILLS,
-    SELF_SESSION,
-    SELF_CLAIMS,
-    SELF_STANCE,
-    SELF_LEGAL,
+    SELF_PART_INVENTORY,
+    SELF_PART_EQUIPMENT,
+    SELF_PART_SKILLS,
+    SELF_PART_SESSION,
+    SELF_PART_CLAIMS,
+    SELF_PART_STANCE,
+    SELF_PART_LEGAL,
     SELF_PART_COUNT
 } self_part;
 
@@ -27,7 +27,7 @@ typedef struct {
     buffer bytes;
     uint32_t ends[SELF_PART_COUNT];
     legal_memo legal;
-    bool filled, parked;
+    bool filled, away;
 } self_cache;
 
 /* Call after each step, with the player's PART_* of that step. Gives 1 << self_part for each that changed. */

@@ -1,4 +1,5 @@
 #include "protocol/values.h"
+#include "service/message.h"
 
 void tile_write(buffer *out, uint32_t field, tile t)
 {
@@ -8,8 +9,8 @@ void tile_write(buffer *out, uint32_t field, tile t)
 void error_write(buffer *out, uint32_t field, const char *code, const char *message)
 {
     size_t mark = wire_open(out, field);
-    wire_text(out, 1, code);
-    wire_text(out, 2, message);
+    wire_text(out, ERROR_CODE, code);
+    wire_text(out, ERROR_MESSAGE, message);
     wire_close(out, mark);
 }
 
@@ -20,13 +21,16 @@ void stacks_write(buffer *out, uint32_t field, const symbols *names, const item_
         if (items[i].quantity <= 0)
             continue;
         uint8_t *body = wire_put_open(at, field);
-        at = symbol_put(body, 1, names, items[i].item);
-        at = wire_put_close(body, wire_put_uint(at, 2, (uint32_t)items[i].quantity));
+        at = symbol_put(body, STACK_ITEM, names, items[i].item);
+        at = wire_put_close(body, wire_put_uint(at, STACK_QUANTITY, (uint32_t)items[i].quantity));
     }
     wire_commit(out, at);
 }
 
-/* SlotStack and WornStack differ only in the number of their first slot. */
+_Static_assert((int)SLOT_STACK_SLOT == WORN_STACK_SLOT && (int)SLOT_STACK_ITEM == WORN_STACK_ITEM &&
+                   (int)SLOT_STACK_QUANTITY == WORN_STACK_QUANTITY,
+               "they differ only in the number of their first slot");
+
 static void numbered_stacks_write(buffer *out, uint32_t field, const symbols *names, const item_amount *slots,
                                   size_t count, uint32_t first_slot)
 {
@@ -35,9 +39,9 @@ static void numbered_stacks_write(buffer *out, uint32_t field, const symbols *na
         if (slots[i].quantity <= 0)
             continue;
         uint8_t *body = wire_put_open(at, field);
-        at = wire_put_uint(body, 1, first_slot + i);
-        at = symbol_put(at, 2, names, slots[i].item);
-        at = wire_put_close(body, wire_put_uint_always(at, 3, (uint32_t)slots[i].quantity));
+        at = wire_put_uint(body, SLOT_STACK_SLOT, first_slot + i);
+        at = symbol_put(at, SLOT_STACK_ITEM, names, slots[i].item);
+        at = wire_put_close(body, wire_put_uint_always(at, SLOT_STACK_QUANTITY, (uint32_t)slots[i].quantity));
     }
     wire_commit(out, at);
 }
@@ -51,4 +55,20 @@ void slot_stacks_write(buffer *out, uint32_t field, const symbols *names, const 
 void worn_stacks_write(buffer *out, uint32_t field, const symbols *names, const item_amount worn[SLOT_COUNT])
 {
     numbered_stacks_write(out, field, names, worn, SLOT_COUNT, PB__WORN_SLOT__WORN_SLOT_WEAPON);
+}
+
+const char *symbol_to_text(const symbols *names, symbol id, region *memory)
+{
+    return id < symbols_count(names) ? region_copy_text(memory, symbols_name(names, id)) : "?";
+}
+
+Pb__Stack **stacks_to_messages(const symbols *names, item_amounts stacks, region *memory)
+{
+    Pb__Stack **messages = region_new(memory, stacks.count, sizeof(Pb__Stack *));
+    for (uint32_t i = 0; i < stacks.count; i++) {
+        messages[i] = message_new(&pb__stack__descriptor, memory);
+        messages[i]->item = symbol_to_text(names, stacks.items[i].item, memory);
+        messages[i]->quantity = (uint32_t)stacks.items[i].quantity;
+    }
+    return messages;
 }

@@ -2,9 +2,11 @@
  * "unset". */
 #pragma once
 
+#include "base/region.h"
 #include "content/definitions.h"
 #include "grid/tile.h"
 #include "protocol/wire.h"
+#include "tickstone/v1/common.fields.h"
 #include "tickstone/v1/common.pb-c.h"
 
 /* The room for one message that has a content id and a few numbers. */
@@ -38,7 +40,7 @@ static inline Pb__AttackType attack_type_to_message(attack_type type)
 WIRE_INLINE uint8_t *tile_put(uint8_t *at, uint32_t field, tile t)
 {
     uint8_t *body = wire_put_open(at, field);
-    return wire_put_close(body, wire_put_sint(wire_put_sint(body, 1, t.x), 2, t.z));
+    return wire_put_close(body, wire_put_sint(wire_put_sint(body, TILE_X, t.x), TILE_Z, t.z));
 }
 
 /* A content id as a text field, unless it is SYMBOL_NONE. It needs the room of the longest. */
@@ -67,3 +69,7 @@ void stacks_write(buffer *out, uint32_t field, const symbols *names, const item_
 void slot_stacks_write(buffer *out, uint32_t field, const symbols *names, const item_amount *slots,
                        size_t count);
 void worn_stacks_write(buffer *out, uint32_t field, const symbols *names, const item_amount worn[SLOT_COUNT]);
+
+/* One message for each stack, in `memory`. An id that is not among `names` is "?". */
+Pb__Stack **stacks_to_messages(const symbols *names, item_amounts stacks, region *memory);
+const char *symbol_to_text(const symbols *names, symbol id, region *memory);

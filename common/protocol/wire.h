@@ -1,5 +1,7 @@
 /* The protobuf wire format, written and read in place, for paths too hot for protobuf-c.
  *
+ * Name each field by its constant from the generated NAME.fields.h, such as SELF_HP, and never by its number.
+ *
  * The wire_put_ functions write at a cursor and return the next one: the caller has reserved the room, at
  * most WIRE_FIELD_MAX for each field plus its text. The others append to a buffer, which they grow. As proto3
  * does, both leave out a number that is 0 and a text that is empty, unless their name says `always`. */

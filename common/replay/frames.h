@@ -10,11 +10,13 @@ typedef struct {
     region memory;
 } frame_writer;
 
-/* Appends the body of the ReplayFrame for the step that gave `step`, or of frame 0 for NULL. The fight must
- * be recording, and its inputs from `first_input` on are those of that step. */
-void frame_write(frame_writer *writer, const fight *f, const game_output *step, uint32_t first_input,
-                 buffer *out);
-void frame_writer_free(frame_writer *writer);
+/* Both write in the encoding of the fight's engine. */
 
-/* Appends the body of a FighterStart. */
-void fighter_start_write(const fighter_start *start, const symbols *names, buffer *out);
+/* Appends the body of the ReplayFrame for the fight's last tick, or of frame 0 if it has run none. The fight
+ * must be recording, and its inputs from `first_input` on are those of that tick. */
+void frame_write(frame_writer *writer, const fight *f, uint32_t first_input, buffer *out);
+/* Appends one of a Replay's `starts`. */
+void fighter_start_write(frame_writer *writer, const fight_start *start, int side, const symbols *names,
+                         buffer *out);
+
+void frame_writer_free(frame_writer *writer);

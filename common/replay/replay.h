@@ -2,17 +2,17 @@
  * commands that it accepts; the frames are worked out when it is packed. */
 #pragma once
 
-#include "game/duel.h"
+#include "game/game.h"
 #include "tickstone/v1/replay.pb-c.h"
 
 enum {
-    REPLAY_FORMAT_VERSION = 1,
+    REPLAY_LAYOUT_VERSION = 1,
     REPLAY_MAX_BYTES = 16 << 20,
     REPLAY_MAX_FRAMES = 100000,
 };
 
-/* Appends the packed Pb__Replay of one of duel_output.finished. */
-void replay_pack(const duel *d, uint32_t world, buffer *out);
+/* Appends the packed Pb__Replay of a match that has its result. */
+void replay_pack(const match *m, const fight *f, uint32_t world, buffer *out);
 
 /* Reads protobuf or JSON, from any source, into `memory`. NULL if it is neither, or too large. */
 Pb__Replay *replay_read(const void *bytes, size_t size, region *memory, problem *why);
@@ -20,7 +20,7 @@ Pb__Replay *replay_read(const void *bytes, size_t size, region *memory, problem 
 typedef enum {
     REPLAY_VERIFIED,
     REPLAY_WRONG,        /* it is malformed, or something in it does not match */
-    REPLAY_OTHER_ENGINE, /* it can be watched, but this version cannot run it again */
+    REPLAY_OTHER_ENGINE, /* it is from a later release: this one can show it, but not run it again */
 } replay_verdict;
 
 /* Checks the commitment, every frame and the result. `commitment` is the one that was published before the
@@ -28,6 +28,6 @@ typedef enum {
 replay_verdict replay_verify(const Pb__Replay *replay, const char *commitment, problem *why);
 
 /* A new fight on the replay's own content, begun with its start and key, for the caller to step and free. Ids
- * are added to `table`, which must outlive it. NULL if the replay is of another engine or fails its
+ * are added to `table`, which must outlive it. NULL if the replay is of a later engine or fails its
  * commitment. */
 fight *replay_begin_fight(const Pb__Replay *replay, symbols *table, problem *why);

@@ -75,6 +75,7 @@ static void read_start(const checker *k, const Pb__FighterStart *m, fighter_star
 
 static bool check_starts(checker *k, const arena_definition *arena)
 {
+    k->start.engine = k->replay->engine_version;
     if (!duel_terms_read(k->replay->duel->rules, &k->start.terms))
         return problem_set(k->why, "the duel's rules ban a slot that does not exist");
     for (int side = 0; side < DUEL_SIDES; side++)
@@ -84,9 +85,9 @@ static bool check_starts(checker *k, const arena_definition *arena)
         return problem_set(k->why, "the starting state is impossible: %s", fault.text);
     for (int side = 0; side < DUEL_SIDES; side++) {
         buffer_clear(&k->made);
-        fighter_start_write(&k->start.fighters[side], k->names, &k->made);
-        const void *start = unpack_made(k, &pb__fighter_start__descriptor);
-        if (!start || !same_message(k, start, k->replay->starts[side]))
+        fighter_start_write(&k->writer, &k->start, side, k->names, &k->made);
+        const Pb__Replay *made = unpack_made(k, &pb__replay__descriptor);
+        if (!made || !same_message(k, made->starts[0], k->replay->starts[side]))
             return problem_set(k->why, "the start of fighter %d has a stray, repeated or misplaced value",
                                side);
     }
@@ -105,7 +106,7 @@ static bool check_commitment(checker *k, const char *published)
         (!read_hex(published, other, sizeof(other)) || memcmp(other, claimed, sizeof(other)) != 0))
         return problem_set(k->why, "the replay's commitment is %s, not the one given", record->commitment);
     const char *excerpt = k->replay->content;
-    fight_commitment(&(fight_pledge){record->id, &k->start, k->names, excerpt, strlen(excerpt), k->secret},
+    fight_commitment(&(fight_committed){record->id, &k->start, k->names, excerpt, strlen(excerpt), k->secret},
                      other);
     if (memcmp(other, claimed, sizeof(other)) != 0)
         return problem_set(
@@ -160,7 +161,6 @@ static bool check_list(checker *k, size_t tick, const char *what, const void *gi
 static bool check_frame(checker *k, size_t tick)
 {
     const Pb__ReplayFrame *given = k->replay->frames[tick];
-    const game_output *step = NULL;
     region_reset(&k->memory);
     vector_clear(&k->fight->inputs);
     if (given->tick != tick)
@@ -170,10 +170,10 @@ static bool check_frame(checker *k, size_t tick)
     if (tick > 0) {
         if (!take_commands(k, given, tick))
             return false;
-        step = fight_step(k->fight);
+        fight_step(k->fight);
     }
     buffer_clear(&k->made);
-    frame_write(&k->writer, k->fight, step, 0, &k->made);
+    frame_write(&k->writer, k->fight, 0, &k->made);
     const Pb__ReplayFrame *made = unpack_made(k, &pb__replay_frame__descriptor);
     return made &&
            check_list(k, tick, "command", given->commands, given->n_commands, made->commands,
@@ -250,21 +250,22 @@ static void checker_free(checker *k)
     region_free(&k->memory);
 }
 
-static bool is_of_this_engine(const Pb__Replay *replay, problem *why)
+static bool is_of_known_engine(const Pb__Replay *replay, problem *why)
 {
-    return (replay->format_version == REPLAY_FORMAT_VERSION &&
-            replay->engine_version == FIGHT_ENGINE_VERSION) ||
+    return (replay->format_version == REPLAY_LAYOUT_VERSION && replay->engine_version >= 1 &&
+            replay->engine_version <= FIGHT_ENGINE_VERSION) ||
            problem_set(why,
-                       "it is from engine %u in format %u, and this is engine %d with format %d: it can be "
+                       "it is from engine %u in format %u, and this release knows engines up to %d in format "
+                       "%d: it can be "
                        "watched, but not run again",
                        replay->engine_version, replay->format_version, FIGHT_ENGINE_VERSION,
-                       REPLAY_FORMAT_VERSION);
+                       REPLAY_LAYOUT_VERSION);
 }
 
 fight *replay_begin_fight(const Pb__Replay *replay, symbols *table, problem *why)
 {
     checker k = {.replay = replay, .names = table, .why = why};
-    if (is_of_this_engine(replay, why))
+    if (is_of_known_engine(replay, why))
         begin(&k, NULL);
     checker_free(&k);
     return k.fight;
@@ -272,7 +273,7 @@ fight *replay_begin_fight(const Pb__Replay *replay, symbols *table, problem *why
 
 replay_verdict replay_verify(const Pb__Replay *replay, const char *commitment, problem *why)
 {
-    if (!is_of_this_engine(replay, why))
+    if (!is_of_known_engine(replay, why))
         return REPLAY_OTHER_ENGINE;
     checker k = {.replay = replay, .names = symbols_new(), .why = why};
     begin(&k, commitment);

@@ -1,7 +1,7 @@
 /* Which weapon, arrows and spell to fight with, judged by the game's own rolls. */
 #include "base/vector.h"
-#include "game/character.h"
-#include "game/rolls.h"
+#include "game/game.h"
+#include "game/rolls/rolls.h"
 #include "tactics/choices.h"
 
 enum {

@@ -1,5 +1,5 @@
 #include "base/vector.h"
-#include "game/fight.h"
+#include "game/game.h"
 #include "tactics/choices.h"
 
 enum {

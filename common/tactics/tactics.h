@@ -2,7 +2,7 @@
  * the fighter sees, so they go on unharmed after a restart or a missed tick. */
 #pragma once
 
-#include "game/command.h"
+#include "game/types/types.h"
 #include "tactics/view.h"
 
 enum {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/vector.h"
-#include "game/fight.h"
+#include "game/game.h"
 
 typedef struct {
     uint64_t wins, losses, draws;

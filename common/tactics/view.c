@@ -1,6 +1,6 @@
 #include "tactics/view.h"
 
-#include "game/fight.h"
+#include "game/game.h"
 
 static void look_at(const player *p, fighter_look *look)
 {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "content/content.h"
-#include "game/duel_types.h"
+#include "game/types/types.h"
 
 /* What anyone can see of a fighter. */
 typedef struct {

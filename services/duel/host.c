@@ -18,7 +18,7 @@ struct host {
     const content *reserving; /* the version whose names store is being asked for */
     bool names_reserved;
     mind_shared minds;
-    seats *fighters;
+    fighter_sessions *fighters;
     schedule *plan;
     idle_agents idle;
 };
@@ -51,14 +51,14 @@ static void on_house_accounts(void *context, const bus_message *message)
     const content *c = h->reserving;
     if (answer && c == replica_content(h->content)) {
         h->names_reserved = true;
-        seats_dismiss_house_agents(h->fighters);
+        fighters_dismiss_house_agents(h->fighters);
         for (size_t i = 0; i < LESSER(answer->n_accounts, c->agents.count); i++) {
             const agent_definition *agent = &c->agents.items[i];
             if (!answer->accounts[i])
                 log_warning(service_log(h->kit), "the house agent %s stays away: a player has that name",
                             agent->name);
             else if (i < (size_t)h->settings->house_agents)
-                seats_keep_house_agent(h->fighters, answer->accounts[i], agent);
+                fighters_keep_house_agent(h->fighters, answer->accounts[i], agent);
         }
     }
     content_release(c);
@@ -105,7 +105,7 @@ static void on_up(void *context, bus_peer peer, const Bus__PeerInfo *info UNUSED
 {
     host *h = context;
     if (peer == h->tick)
-        seats_connect(h->fighters, peer);
+        fighters_connect(h->fighters, peer);
 }
 
 static void on_report(void *context, const bus_message *message)
@@ -114,9 +114,9 @@ static void on_report(void *context, const bus_message *message)
     const content *c = replica_content(h->content);
     if (!c || message->origin.peer != h->tick)
         return;
-    seats_follow(h->fighters, message->body);
+    fighters_follow(h->fighters, message->body);
     vector_clear(&h->idle);
-    seats_list_idle(h->fighters, &h->idle);
+    fighters_list_idle(h->fighters, &h->idle);
     schedule_follow(h->plan, h->tick, message->body, c, &h->idle);
 }
 
@@ -140,7 +140,7 @@ host *host_new(service *s, const host_settings *settings, problem *why)
                              .plan_timeout_ms = (uint32_t)settings->plan_timeout_ms,
                              .scripted_taunts = taunt_counter(s, "source=\"script\""),
                              .model_taunts = taunt_counter(s, "source=\"model\"")};
-    h->fighters = seats_new(s, &h->minds);
+    h->fighters = fighters_new(s, &h->minds);
     h->plan = schedule_new(s, h->store, &settings->schedule);
     bus_handle(h->link, handlers, COUNT_OF(handlers), h);
     bus_watch(h->link, &(bus_watcher){.up = on_up, .context = h});
@@ -154,7 +154,7 @@ void host_free(host *h)
     timer_free(h->retry);
     llm_free(h->minds.models);
     schedule_free(h->plan);
-    seats_free(h->fighters);
+    fighters_free(h->fighters);
     replica_free(h->content);
     vector_free(&h->idle);
     free(h->tick_address);
@@ -175,7 +175,7 @@ json_t *host_inspect(void *context)
 {
     const host *h = context;
     json_t *state =
-        json_pack("{s:o, s:o}", "agents", seats_inspect(h->fighters), "llm", llm_inspect(h->minds.models));
+        json_pack("{s:o, s:o}", "agents", fighters_inspect(h->fighters), "llm", llm_inspect(h->minds.models));
     schedule_inspect(h->plan, state);
     return state;
 }

@@ -68,7 +68,7 @@ static bool pair_longest_waiting(candidates *all, bool house, const pairing_term
 
 bool pairing_next(candidates *all, const pairing_terms *terms, candidate *pair[2])
 {
-    if (terms->free_arenas == 0)
+    if (terms->room == 0)
         return false;
     if (pair_longest_waiting(all, false, terms, pair))
         return true;

@@ -18,7 +18,8 @@ typedef struct {
 typedef VECTOR(candidate) candidates;
 
 typedef struct {
-    uint32_t free_arenas;
+    uint32_t room;        /* for how many more duels */
+    uint32_t free_arenas; /* of the world, in which a duel would be shown */
     /* What a duel between two house agents must leave free. */
     uint32_t spare_arenas, spare_house_agents;
     bool house_duel_wanted;

@@ -1,8 +1,8 @@
 #include "services/duel/schedule.h"
 
-#include "game/fight.h"
+#include "game/game.h"
 #include "service/message_json.h"
-#include "services/duel/standings.h"
+#include "services/duel/ratings.h"
 #include "services/duel/watchdog.h"
 
 #include <sodium.h>
@@ -16,7 +16,7 @@ struct schedule {
     bus *link;
     logger *log;
     const schedule_settings *settings;
-    standings *known;
+    ratings *known;
     watchdog guard;
     random_stream random;
     candidates waiting;
@@ -35,7 +35,7 @@ schedule *schedule_new(service *s, bus_peer store, const schedule_settings *sett
         .link = service_bus(s),
         .log = service_log(s),
         .settings = settings,
-        .known = standings_new(service_bus(s), store),
+        .known = ratings_new(service_bus(s), store),
         .started =
             metrics_counter(registry, "tickstone_duels_started_total", NULL, "Scheduled duels announced"),
         .refused = metrics_counter(registry, "tickstone_duel_starts_failed_total", NULL,
@@ -52,7 +52,7 @@ schedule *schedule_new(service *s, bus_peer store, const schedule_settings *sett
 
 void schedule_free(schedule *plan)
 {
-    standings_free(plan->known);
+    ratings_free(plan->known);
     vector_free(&plan->guard.duels);
     vector_free(&plan->waiting);
     region_free(&plan->report_memory);
@@ -86,7 +86,7 @@ static void start(schedule *plan, bus_peer tick, const content *c, candidate *co
     }
     request.entrants = (Bus__Entrant *[]){&entrants[0], &entrants[1]};
     request.n_entrants = 2;
-    standings_met(plan->known, pair[0]->account, pair[1]->account);
+    ratings_met(plan->known, pair[0]->account, pair[1]->account);
     plan->starts_under_way++;
     bus_request(plan->link, tick, &request.base,
                 &(bus_call){.answer_type = &bus__duel_started__descriptor,
@@ -118,14 +118,14 @@ static void gather(schedule *plan, const Bus__ArenaReport *report, const idle_ag
                                                        .kit_set = "",
                                                        .role = "",
                                                        .model = agent->model};
-    standings_fill(plan->known, &plan->waiting);
+    ratings_fill(plan->known, &plan->waiting);
 }
 
-static uint32_t count_outsiders(const Pb__Duel *duel)
+static uint32_t count_outsiders(const Pb__Duel *shown)
 {
     uint32_t count = 0;
-    for (size_t i = 0; i < duel->n_fighters; i++)
-        count += !duel->fighters[i]->house;
+    for (size_t i = 0; i < shown->n_fighters; i++)
+        count += !shown->fighters[i]->house;
     return count;
 }
 
@@ -136,6 +136,7 @@ static void start_duels(schedule *plan, bus_peer tick, const Bus__ArenaReport *r
     for (size_t i = 0; i < report->n_duels; i++)
         house_duels += count_outsiders(report->duels[i]) == 0;
     pairing_terms terms = {
+        .room = report->room,
         .free_arenas = report->free_arenas,
         .spare_arenas = (uint32_t)rules->free_arenas,
         .spare_house_agents = (uint32_t)rules->free_house_agents,
@@ -147,39 +148,14 @@ static void start_duels(schedule *plan, bus_peer tick, const Bus__ArenaReport *r
         .house_wait_ticks = (uint32_t)plan->settings->house_wait_ticks,
         .rematch_wait_ticks = REMATCH_WAIT_TICKS,
     };
-    for (candidate *pair[2]; pairing_next(&plan->waiting, &terms, pair); terms.free_arenas--) {
+    for (candidate *pair[2]; pairing_next(&plan->waiting, &terms, pair); terms.room--) {
+        terms.free_arenas -= terms.free_arenas > 0;
         start(plan, tick, c, pair);
         if (pair[0]->house) {
             terms.house_duel_wanted = false;
             plan->ticks_since_house_duel = 0;
         }
     }
-}
-
-/* Outsiders first; then the duel of which a viewer has missed the least. */
-static bool is_better_to_watch(const Pb__Duel *a, const Pb__Duel *b)
-{
-    if (count_outsiders(a) != count_outsiders(b))
-        return count_outsiders(a) > count_outsiders(b);
-    return a->fight_ticks != b->fight_ticks ? a->fight_ticks < b->fight_ticks : a->id < b->id;
-}
-
-static void feature(const schedule *plan, bus_peer tick, const Bus__ArenaReport *report)
-{
-    const Pb__Duel *best = NULL;
-    for (size_t i = 0; i < report->n_duels; i++) {
-        const Pb__Duel *duel = report->duels[i];
-        if (duel->featured)
-            return;
-        if (duel->phase >= PB__DUEL_PHASE__DUEL_PHASE_ANNOUNCEMENT &&
-            duel->phase <= PB__DUEL_PHASE__DUEL_PHASE_FIGHTING && (!best || is_better_to_watch(duel, best)))
-            best = duel;
-    }
-    if (!best)
-        return;
-    Bus__FeatureDuel message = BUS__FEATURE_DUEL__INIT;
-    message.id = best->id;
-    bus_send(plan->link, tick, &message.base, 0);
 }
 
 static void cancel_overdue(schedule *plan, bus_peer tick, const Bus__ArenaReport *report)
@@ -207,7 +183,6 @@ void schedule_follow(schedule *plan, bus_peer tick, const Bus__ArenaReport *repo
     metric_set(plan->queued, (double)report->n_queue);
     metric_set(plan->running, (double)report->n_duels);
     cancel_overdue(plan, tick, report);
-    feature(plan, tick, report);
     gather(plan, report, house, (uint32_t)c->rules.duels.gap_ticks);
     /* A report that crossed a start on its way here still shows that pair as free. */
     if (!report->closed && c->kit_sets.count > 0 && plan->starts_under_way == 0)

@@ -1,7 +1,7 @@
 /* Keeps a world's arenas busy: starts duels, chooses the featured one, and cancels any that are stuck. */
 #pragma once
 
-#include "services/duel/seats.h"
+#include "services/duel/fighters.h"
 
 typedef struct schedule schedule;
 

@@ -20,9 +20,6 @@ const Pb__Duel *watchdog_check(watchdog *w, const Bus__ArenaReport *report)
     const Pb__Duel *overdue = NULL;
     for (size_t i = 0; i < report->n_duels; i++) {
         const Pb__Duel *duel = report->duels[i];
-        /* Earlier phases hold no arena, and the line for one has no time limit. */
-        if (duel->phase < PB__DUEL_PHASE__DUEL_PHASE_ANNOUNCEMENT)
-            continue;
         watched_duel *watched = watch(w, duel, report->tick);
         watched->seen = true;
         if (!overdue && report->tick > watched->deadline_tick) {

@@ -8,63 +8,10 @@
  * The same calls with the same random bytes give the same messages. No port may call back into the core. */
 #pragma once
 
-#include "content/content.h"
-#include "service/bus.h"
 #include "service/inspect.h"
-#include "service/metrics.h"
+#include "services/tick/context/context.h"
 
 typedef struct core core;
-struct game;
-
-/* Bytes are valid until the port returns. Only `measure_ns` may be NULL. */
-typedef struct {
-    void *context;
-    /* A Frame or an ArenaReport. False if it could not be sent. It may leave `body` empty. */
-    bool (*send)(void *context, bus_peer peer, const ProtobufCMessageDescriptor *type, buffer *body);
-    void (*reply)(void *context, bus_origin origin, const ProtobufCMessageDescriptor *type, const void *bytes,
-                  size_t size);
-    void (*fail)(void *context, bus_origin origin, const char *code, const char *message);
-    /* A packed Batch, for store. Its Committed comes in through core_receive(). False if it was not sent. */
-    bool (*commit)(void *context, const void *bytes, size_t size);
-    /* OpenWorld or LoadCharacter. The answer may be lost, late or repeated: the core asks again by itself. */
-    void (*ask_store)(void *context, uint64_t ticket, const ProtobufCMessage *request, trace_id trace);
-    /* For the game's seed and for duel secrets. */
-    void (*random_bytes)(void *context, uint8_t *bytes, size_t size);
-    /* Times the phases of a tick, for metrics. Nothing that the core does depends on it. */
-    uint64_t (*measure_ns)(void *context);
-} core_ports;
-
-typedef struct {
-    uint32_t world;
-    uint64_t incarnation;
-    const char *address; /* where peers reach this process; copied */
-    uint32_t tick_ms;
-    uint32_t lease_ms;
-    uint32_t max_players;
-    uint32_t max_spectators;
-    uint32_t uncommitted_ticks; /* the world pauses at this many */
-    uint32_t commands_per_tick; /* for each player */
-    uint32_t view_tiles;
-    uint32_t zone_crowd;    /* the most entities that one zone shows */
-    uint32_t link_grace_ms; /* a player whose connection broke is held this long before it counts */
-    uint32_t presence_ms;   /* an HTTP call counts as being connected for this long */
-    logger *log;            /* may be NULL */
-    metrics *metrics;       /* may be NULL; both must outlive the core */
-} core_options;
-
-typedef struct {
-    uint64_t monotonic_ms;
-    int64_t unix_ms;
-} core_time;
-
-typedef enum {
-    CORE_OPENING, /* it lacks content or the lease */
-    CORE_RUNNING,
-    CORE_PAUSED,   /* too many ticks are uncommitted */
-    CORE_STOPPING, /* the last batch is not yet durable */
-    CORE_STOPPED,
-    CORE_FENCED /* another process has the world: this one must end */
-} core_state;
 
 /* World 1, with the service's defaults. */
 core_options core_default_options(void);
@@ -107,7 +54,7 @@ uint32_t core_epoch(const core *c);
 uint32_t core_current_tick(const core *c);
 uint32_t core_durable_tick(const core *c);
 /* NULL until the world is open. For tests and benchmarks, which may set a scene between ticks. */
-struct game *core_game(core *c);
+game *core_game(core *c);
 
 /* New objects for /inspect, as service_hooks describes them. */
 json_t *core_inspect(core *c);

@@ -9,8 +9,8 @@ enum {
 };
 
 typedef struct {
-    int64_t tick_ms, lease_ms, max_players, max_spectators, uncommitted_ticks, commands_per_tick, view_tiles,
-        zone_crowd, link_grace_ms, presence_ms;
+    int64_t tick_ms, lease_ms, max_players, max_spectators, max_fights, uncommitted_ticks, commands_per_tick,
+        view_tiles, zone_crowd, link_grace_ms, presence_ms;
 } options;
 
 static const setting SETTINGS[] = {
@@ -21,6 +21,8 @@ static const setting SETTINGS[] = {
                     "Most players in the world"),
     SETTING_INTEGER(options, max_spectators, "max-world-spectators", AS_TEXT(DEFAULT_MAX_SPECTATORS), 1,
                     1000000, "Most spectators of the world, over all gateways"),
+    SETTING_INTEGER(options, max_fights, "max-fights", AS_TEXT(DEFAULT_MAX_FIGHTS), 1, 100000,
+                    "Most duels that run at once; more wait in line"),
     SETTING_INTEGER(options, uncommitted_ticks, "uncommitted-ticks", AS_TEXT(DEFAULT_UNCOMMITTED_TICKS), 1,
                     10000, "The world pauses when this many ticks are not in the database"),
     SETTING_INTEGER(options, commands_per_tick, "commands-per-tick", AS_TEXT(DEFAULT_COMMANDS_PER_TICK), 1,
@@ -54,6 +56,7 @@ int main(int argc, char **argv)
                                    .lease_ms = (uint32_t)GREATER(o.lease_ms, LEASE_TICKS_MIN * o.tick_ms),
                                    .max_players = (uint32_t)o.max_players,
                                    .max_spectators = (uint32_t)o.max_spectators,
+                                   .max_fights = (uint32_t)o.max_fights,
                                    .uncommitted_ticks = (uint32_t)o.uncommitted_ticks,
                                    .commands_per_tick = (uint32_t)o.commands_per_tick,
                                    .view_tiles = (uint32_t)o.view_tiles,

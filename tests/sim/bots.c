@@ -159,17 +159,17 @@ static void rummage(const turn *t)
     send_command(t, choices[roll(t->sim, COUNT_OF(choices))]);
 }
 
-static bool visit(const turn *t, session_kind kind, const char *npc, const char *option)
+static bool visit(const turn *t, window_kind kind, const char *mob, const char *option)
 {
-    if (t->self->session.kind != kind && !t->self->errand.target)
-        send_command(t, COMMAND(interact, INTERACT, Interact, any_id(t, KIND_NPC, npc), option));
-    return t->self->session.kind == kind;
+    if (t->self->window.kind != kind && !t->self->errand.target)
+        send_command(t, COMMAND(interact, INTERACT, Interact, any_id(t, KIND_NPC, mob), option));
+    return t->self->window.kind == kind;
 }
 
 static void bank(const turn *t)
 {
     const item_list *banked = &t->self->character.bank;
-    if (!visit(t, SESSION_BANK, "bank_clerk", "bank"))
+    if (!visit(t, WINDOW_BANK, "bank_clerk", "bank"))
         return;
     if (roll(t->sim, 2))
         send_command(t, COMMAND(deposit, DEPOSIT, Deposit, any_carried(t), roll(t->sim, 3)));
@@ -182,7 +182,7 @@ static void bank(const turn *t)
 static void shop(const turn *t)
 {
     bot *b = t->bot;
-    if (!visit(t, SESSION_STORE, "shopkeeper", "store"))
+    if (!visit(t, WINDOW_SHOP, "shopkeeper", "store"))
         return;
     if (roll(t->sim, 3) == 0) {
         send_command(t, COMMAND(sell, SELL, Sell, any_carried(t), roll(t->sim, 3)));
@@ -199,21 +199,21 @@ static void shop(const turn *t)
 
 static void negotiate(const turn *t, const duel *d)
 {
-    const duel_fighter *own = &d->fighters[t->self->duel.side];
+    const item_pile *own = &d->match.offer.items[t->self->duel.side];
     Pb__Stack *stake = MESSAGE(Pb__Stack, pb__stack, any_carried(t), 1);
-    if (d->phase == DUEL_PHASE_FIGHTING && roll(t->sim, 12) == 0)
+    if (d->match.phase == DUEL_PHASE_FIGHTING && roll(t->sim, 12) == 0)
         send_command(t, COMMAND(forfeit, FORFEIT, Forfeit, ));
-    else if (d->phase == DUEL_PHASE_FIGHTING && roll(t->sim, 4) == 0)
+    else if (d->match.phase == DUEL_PHASE_FIGHTING && roll(t->sim, 4) == 0)
         rummage(t);
-    else if (d->phase == DUEL_PHASE_FIGHTING)
+    else if (d->match.phase == DUEL_PHASE_FIGHTING)
         send_command(t, COMMAND(attack, ATTACK, Attack, duel_opponent(t->self)));
-    else if (d->phase == DUEL_PHASE_STAKES &&
-             (own->stake.count == 0 ? roll(t->sim, 4) > 0 : roll(t->sim, 8) == 0))
+    else if (d->match.phase == DUEL_PHASE_STAKES &&
+             (own->count == 0 ? roll(t->sim, 4) > 0 : roll(t->sim, 8) == 0))
         send_command(t, COMMAND(set_stake, SET_STAKE, SetStake, 1, &stake));
-    else if (d->phase <= DUEL_PHASE_CONFIRM && roll(t->sim, 10) == 0)
+    else if (d->match.phase <= DUEL_PHASE_CONFIRM && roll(t->sim, 10) == 0)
         rummage(t);
-    else if (d->phase <= DUEL_PHASE_CONFIRM)
-        send_command(t, COMMAND(accept_duel, ACCEPT_DUEL, AcceptDuel, d->revision));
+    else if (d->match.phase <= DUEL_PHASE_CONFIRM)
+        send_command(t, COMMAND(accept_duel, ACCEPT_DUEL, AcceptDuel, d->match.offer.revision));
 }
 
 static void challenge(const turn *t)

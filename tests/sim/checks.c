@@ -54,7 +54,7 @@ static uint64_t weigh_player(const player *p)
     if (p->locked)
         sum += weigh(LOCK_ITSELF, 0, 0, 1) + weigh_live(KEPT, 0, p->lock->kept.items, p->lock->kept.count);
     if (p->duel.duel && p->duel.duel->in_escrow) {
-        const item_pile *stake = &p->duel.duel->fighters[p->duel.side].stake;
+        const item_pile *stake = &p->duel.duel->match.offer.items[p->duel.side];
         sum += weigh_live(STAKED, 0, stake->items, stake->count);
     }
     return sum;

@@ -4,7 +4,7 @@
 
 #include "base/random.h"
 #include "base/vector.h"
-#include "game/duel.h"
+#include "game/game.h"
 #include "services/store/commits/commits.h"
 #include "services/tick/core.h"
 #include "tickstone/bus/v1/tick.pb-c.h"

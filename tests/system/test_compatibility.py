@@ -99,18 +99,15 @@ def test_history_is_whole(stack, stored, recorded):
     assert_same(replay, stack.get(f"/v1/duels/{replay['duel']['id']}/replay"))
 
 
-def test_the_replay_verifies_or_says_that_it_is_from_another_engine(recorded):
+def test_the_replay_verifies(recorded):
     def verdict(replay):
         done = cli("replay", "verify", "-", "--json", input=json.dumps(replay), status=None)
         return json.loads(done.stdout)["verdict"]
 
     replay = json.loads((recorded / "replay.json").read_text())
-    newest = json.loads((recorded_sets()[-1] / "replay.json").read_text())
-    # The newest set must verify, so a new engine comes with a new set.
-    is_current = all(replay[key] == newest[key] for key in ("formatVersion", "engineVersion"))
-    assert verdict(replay) == ("verified" if is_current else "other_engine")
+    assert verdict(replay) == "verified"
     assert verdict(replay | {"frames": replay["frames"][:-1]}) != "verified"
-    assert verdict(replay | {"engineVersion": 0}) == "other_engine"
+    assert verdict(replay | {"engineVersion": 1000}) == "other_engine"
 
     # Watching needs only the frames.
     frames = json_format.ParseDict(replay, message("Replay")()).frames

@@ -91,7 +91,7 @@ def test_an_open_edit_refuses_that_login_and_delays_nobody(postgres, start):
     ada.do(logout={})
     wait_until(lambda: stack.sql("SELECT 1 FROM characters WHERE name = 'ada' AND epoch IS NULL"))
     with transaction(postgres.primary, EDIT, "ada") as edit:
-        with pytest.raises(Refused, match=r"character_locked|database_unavailable"):
+        with pytest.raises(Refused, match="character_locked"):
             stack.socket("ada")
         for world in (1, 2):
             settle(stack.socket(hello={"world": world}))

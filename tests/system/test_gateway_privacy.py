@@ -73,8 +73,8 @@ def test_the_streams_show_neither_a_grave_by_the_arena_nor_a_fighters_inventory(
     duel = spectator.until(lambda u: u.get("duel", {}).get("phase") == "DUEL_PHASE_FIGHTING")["duel"]
     with event_stream(stack.url) as events:
         grave = leave_grave(stack, owner, {"x": duel["bounds"]["minX"] - 2, "z": duel["bounds"]["minZ"]})
-        # The streams are made from what a spectator of the featured duel is sent.
-        wait_until(lambda: grave in spectator.entities, "the grave to be in view")
+        assert grave in owner.entities
+        assert grave not in spectator.entities, "a view of a fight has nothing of the world"
         heard = [stack.get("/v1/stream/state")]
         last = open_and_empty(owner, grave)
         while heard[-1]["tick"] <= last:

@@ -71,7 +71,7 @@ def test_every_error_code_is_listed():
     table = set(re.findall(r'\{"(\w+)", (\d+)\}', (ROOT / "services/gateway/runtime/errors.c").read_text()))
     assert table
     assert table <= statuses
-    headers = "".join(path.read_text() for path in (ROOT / "common/game").glob("*refusal*.h"))
-    codes = set(re.findall(r'X\(\w+,\s*\\?\s*"(\w+)"', headers))
+    refusals = (ROOT / "common/game/types/refusal.h").read_text()
+    codes = set(re.findall(r'X\(\w+,\s*\\?\s*"(\w+)"', refusals))
     assert codes
     assert codes - set(re.findall(r"`(\w+)`", section("Errors"))) == set()

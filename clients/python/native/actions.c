@@ -109,7 +109,7 @@ static uint32_t open_headings(const fight_view *view)
              (at.z <= view->floor.min_z ? SOUTHWARD : 0U) | (at.x <= view->floor.min_x ? WESTWARD : 0U));
 }
 
-static void search_inventory(action_offer *out, const fight_view *view, const content *c)
+static void search_inventory(action_menu *out, const fight_view *view, const content *c)
 {
     for (size_t i = 0; i < INVENTORY_SLOTS_MAX; i++) {
         if (view->inventory[i].item == SYMBOL_NONE)
@@ -126,10 +126,10 @@ static void search_inventory(action_offer *out, const fight_view *view, const co
     }
 }
 
-void actions_offer(action_offer *out, const action_repertoire *known, const fight_view *view,
-                   const content *c, uint64_t legal_kinds)
+void actions_list(action_menu *out, const action_repertoire *known, const fight_view *view, const content *c,
+                  uint64_t legal_kinds)
 {
-    *out = (action_offer){.open = 1U << ACTION_WAIT};
+    *out = (action_menu){.open = 1U << ACTION_WAIT};
     search_inventory(out, view, c);
     uint32_t prayers = 0;
     for (size_t i = 0; i < PRAYER_ACTIONS; i++)
@@ -156,16 +156,16 @@ void actions_offer(action_offer *out, const action_repertoire *known, const figh
             out->open |= groups[i].actions;
 }
 
-void actions_write_mask(const action_offer *offer, int8_t mask[ACTION_COUNT])
+void actions_write_mask(const action_menu *menu, int8_t mask[ACTION_COUNT])
 {
     for (uint32_t i = 0; i < ACTION_COUNT; i++)
-        mask[i] = (int8_t)(offer->open >> i & 1);
+        mask[i] = (int8_t)(menu->open >> i & 1);
 }
 
-bool actions_command(uint32_t action, const action_offer *offer, const action_repertoire *known,
+bool actions_command(uint32_t action, const action_menu *menu, const action_repertoire *known,
                      const fight_view *view, const content *c, command *out)
 {
-    if (action == ACTION_WAIT || action >= ACTION_COUNT || !(offer->open >> action & 1))
+    if (action == ACTION_WAIT || action >= ACTION_COUNT || !(menu->open >> action & 1))
         return false;
     if (action >= ACTION_FIRST_PRAYER) {
         const prayer_definition *prayer = known->prayers[action - ACTION_FIRST_PRAYER];
@@ -180,9 +180,9 @@ bool actions_command(uint32_t action, const action_offer *offer, const action_re
         *out =
             (command){.kind = COMMAND_SET_AUTOCAST, .spell = view->autocast ? SYMBOL_NONE : known->spell->id};
     } else if (action == ACTION_SWAP_WEAPON) {
-        *out = (command){.kind = COMMAND_EQUIP, .item = offer->weapon};
+        *out = (command){.kind = COMMAND_EQUIP, .item = menu->weapon};
     } else if (action == ACTION_EAT) {
-        *out = (command){.kind = COMMAND_EAT, .item = offer->food};
+        *out = (command){.kind = COMMAND_EAT, .item = menu->food};
     } else {
         *out = (command){.kind = COMMAND_ATTACK, .target = view->opponent.id};
     }

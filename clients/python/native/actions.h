@@ -2,7 +2,7 @@
  * are part of every trained policy, so they never change. */
 #pragma once
 
-#include "game/command.h"
+#include "game/game.h"
 #include "tactics/view.h"
 
 enum {
@@ -42,12 +42,12 @@ typedef struct {
     uint32_t open; /* 1 << action */
     symbol food, weapon;
     int32_t meals, heal;
-} action_offer;
+} action_menu;
 
 /* `legal_kinds` has 1 << command_kind for what the game would accept now. */
-void actions_offer(action_offer *out, const action_repertoire *known, const fight_view *view,
-                   const content *c, uint64_t legal_kinds);
-void actions_write_mask(const action_offer *offer, int8_t mask[ACTION_COUNT]);
+void actions_list(action_menu *out, const action_repertoire *known, const fight_view *view, const content *c,
+                  uint64_t legal_kinds);
+void actions_write_mask(const action_menu *menu, int8_t mask[ACTION_COUNT]);
 /* False for ACTION_WAIT and for an action that is not open. */
-bool actions_command(uint32_t action, const action_offer *offer, const action_repertoire *known,
+bool actions_command(uint32_t action, const action_menu *menu, const action_repertoire *known,
                      const fight_view *view, const content *c, command *out);

@@ -1,6 +1,6 @@
 #include "clients/python/native/features.h"
 #include "clients/python/native/loaded.h"
-#include "game/fight.h"
+#include "game/game.h"
 #include "protocol/commands.h"
 #include "replay/replay.h"
 #include "service/message.h"
@@ -19,7 +19,7 @@ static const char *const OPPONENT_NAMES[] = {"house", "random", "agent", NULL};
 typedef struct {
     fight_view view;
     action_repertoire known;
-    action_offer offer;
+    action_menu menu;
 } corner;
 
 typedef struct {
@@ -135,14 +135,14 @@ static void observe(const env_duels *all, bout *b)
             return;
         if (f->ticks == 0)
             actions_survey(&own->known, &own->view, f->content);
-        actions_offer(&own->offer, &own->known, &own->view, f->content,
-                      fight_legal_commands(f, side, ACTION_COMMAND_KINDS));
+        actions_list(&own->menu, &own->known, &own->view, f->content,
+                     fight_legal_commands(f, side, ACTION_COMMAND_KINDS));
         if (side == 1 && all->opponent == OPPONENT_RANDOM)
             return;
         size_t row = (size_t)(b - all->bouts) * all->agents_per_duel + (size_t)side;
-        features_write(&own->view, &own->offer, &own->known, f->content,
+        features_write(&own->view, &own->menu, &own->known, f->content,
                        all->observations + row * FEATURE_COUNT);
-        actions_write_mask(&own->offer, all->masks + row * ACTION_COUNT);
+        actions_write_mask(&own->menu, all->masks + row * ACTION_COUNT);
         all->ended[row] = over;
         all->rewards[row] = 0;
         if (over && f->result.winner != DUEL_NO_WINNER)
@@ -202,9 +202,9 @@ bool env_duels_command(env_duels *all, uint32_t agent, const void *bytes, size_t
     return ok;
 }
 
-static uint32_t draw_action(const action_offer *offer, random_stream *r)
+static uint32_t draw_action(const action_menu *menu, random_stream *r)
 {
-    uint32_t open = offer->open;
+    uint32_t open = menu->open;
     for (uint32_t skipped = random_below(r, (uint32_t)__builtin_popcount(open)); skipped > 0; skipped--)
         open &= open - 1;
     return (uint32_t)__builtin_ctz(open);
@@ -216,7 +216,7 @@ static bool act(bout *b, int side, uint32_t action)
     const corner *own = &b->sides[side];
     command order;
     return action == ACTION_WAIT ||
-           (actions_command(action, &own->offer, &own->known, &own->view, b->current->content, &order) &&
+           (actions_command(action, &own->menu, &own->known, &own->view, b->current->content, &order) &&
             fight_command(b->current, side, &order) == ACCEPTED);
 }
 
@@ -241,7 +241,7 @@ void env_duels_step(env_duels *all, const int64_t *actions)
         if (all->opponent == OPPONENT_HOUSE)
             act_as_house(b);
         if (all->opponent == OPPONENT_RANDOM)
-            act(b, 1, draw_action(&b->sides[1].offer, &b->random));
+            act(b, 1, draw_action(&b->sides[1].menu, &b->random));
         fight_step(b->current);
         observe(all, b);
     }
@@ -251,7 +251,7 @@ void env_duels_sample(env_duels *all, int64_t *actions)
 {
     for (const bout *b = all->bouts; b < all->bouts + all->count; b++)
         for (uint32_t side = 0; side < all->agents_per_duel; side++)
-            *actions++ = draw_action(&b->sides[side].offer, &all->sampler);
+            *actions++ = draw_action(&b->sides[side].menu, &all->sampler);
 }
 
 uint64_t env_duels_refused(const env_duels *all)

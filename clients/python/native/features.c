@@ -35,9 +35,9 @@
     X("ticks_until_eat", view->ticks_until_eat, 3)                                                  \
     X("incoming", view->incoming, 2)                                                                \
     X("ticks_until_incoming", view->incoming_ticks, 4)                                              \
-    X("meals", offer->meals, 12)                                                                    \
-    X("meal_heal", offer->heal, view->self.max_hp)                                                  \
-    X("meal_fits", offer->heal > 0 && view->self.hp + offer->heal <= view->self.max_hp, 1)          \
+    X("meals", menu->meals, 12)                                                                     \
+    X("meal_heal", menu->heal, view->self.max_hp)                                                   \
+    X("meal_fits", menu->heal > 0 && view->self.hp + menu->heal <= view->self.max_hp, 1)            \
     X("prayer_points", view->prayer_points, view->levels[SKILL_PRAYER])                             \
     X("arrows", view->arrows, 50)                                                                   \
     X("speed", view->speed_ticks, 8)                                                                \
@@ -69,7 +69,7 @@ static inline float share(int32_t value, int32_t unit)
     return (float)CLAMPED(value, -unit, unit) / (float)unit;
 }
 
-void features_write(const fight_view *view, const action_offer *offer, const action_repertoire *known,
+void features_write(const fight_view *view, const action_menu *menu, const action_repertoire *known,
                     const content *c, float out[FEATURE_COUNT])
 {
     FEATURES(AS_VALUE)

@@ -8,5 +8,5 @@ enum {
     FEATURE_COUNT = 54
 };
 
-void features_write(const fight_view *view, const action_offer *offer, const action_repertoire *known,
+void features_write(const fight_view *view, const action_menu *menu, const action_repertoire *known,
                     const content *c, float out[FEATURE_COUNT]);

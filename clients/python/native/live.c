@@ -7,14 +7,14 @@
 typedef struct {
     fight_view view;
     action_repertoire known;
-    action_offer offer;
+    action_menu menu;
 } sight;
 
 static uint64_t legal_kinds(const Pb__Self *self)
 {
     uint64_t kinds = 0;
     for (size_t i = 0; i < self->n_legal; i++)
-        for (int kind = 0; kind < COMMAND_KIND_COUNT; kind++)
+        for (int kind = 0; kind < COMMAND_KIND_LIMIT; kind++)
             if (strcmp(self->legal[i], command_name((command_kind)kind)) == 0)
                 kinds |= UINT64_C(1) << kind;
     return kinds;
@@ -27,7 +27,7 @@ static bool look(sight *s, const content *c, const void *bytes, size_t size)
     bool fighting = update && update->self && fight_view_update(&s->view, update, c);
     if (fighting) {
         actions_survey(&s->known, &s->view, c);
-        actions_offer(&s->offer, &s->known, &s->view, c, legal_kinds(update->self));
+        actions_list(&s->menu, &s->known, &s->view, c, legal_kinds(update->self));
     }
     region_free(&memory);
     return fighting;
@@ -39,8 +39,8 @@ bool env_live_observe(const env_content *loaded, const void *update, size_t size
     sight s = {0};
     if (!look(&s, loaded->content, update, size))
         return false;
-    features_write(&s.view, &s.offer, &s.known, loaded->content, observation);
-    actions_write_mask(&s.offer, mask);
+    features_write(&s.view, &s.menu, &s.known, loaded->content, observation);
+    actions_write_mask(&s.menu, mask);
     return true;
 }
 
@@ -50,7 +50,7 @@ size_t env_live_command(const env_content *loaded, const void *update, size_t si
     const content *c = loaded->content;
     sight s = {0};
     command order;
-    if (!look(&s, c, update, size) || !actions_command(action, &s.offer, &s.known, &s.view, c, &order))
+    if (!look(&s, c, update, size) || !actions_command(action, &s.menu, &s.known, &s.view, c, &order))
         return 0;
     region memory = {0};
     const Pb__Command *message = command_to_message(c, &order, &memory);

@@ -24,7 +24,7 @@ static const char WORLD[] = "areas: [{id: plain, name: Plain, bounds: [1000, 100
 typedef struct {
     double mark_ms;
     double phase_ms[PHASES_MAX];
-    uint64_t events[EVENT_KIND_COUNT];
+    uint64_t events[EVENT_KIND_LIMIT];
     uint64_t commands, saves, changes;
 } figures;
 

@@ -141,7 +141,7 @@ static void ask_the_impossible(const turn *t)
 
 static void fight_duel(const turn *t)
 {
-    if (t->player->duel.duel->phase == DUEL_PHASE_FIGHTING && !duel_avatar(t->player)->body.target)
+    if (t->player->duel.duel->match.phase == DUEL_PHASE_FIGHTING && !player_avatar(t->player)->body.target)
         send(t, (command){.kind = COMMAND_ATTACK, .target = duel_opponent(t->player)});
 }
 
@@ -149,7 +149,7 @@ static void take_turn(const turn *t)
 {
     const entity *body = &t->player->body;
     uint32_t tick = game_tick(t->game);
-    if (t->player->body.parked) {
+    if (player_is_away(t->player)) {
         fight_duel(t);
     } else if (body->dead) {
         return;
@@ -177,7 +177,8 @@ static void schedule_duel(trial *t, game *g)
 {
     duel_entrant entrants[DUEL_SIDES] = {0};
     for (size_t side = 0, tries = 0; side < DUEL_SIDES && tries < 100; tries++) {
-        const player *p = presence_find(t->core, 1 + random_below(&t->random, t->bots.count))->player;
+        const player *p =
+            presence_find(&t->core->sessions, 1 + random_below(&t->random, t->bots.count))->player;
         if (duels_player_is_free(p) && !p->duel.queued &&
             game_command(g, &(command){.kind = COMMAND_JOIN_QUEUE, .player = p->body.id}) == ACCEPTED)
             entrants[side++].player = p->body.id;
@@ -191,7 +192,7 @@ void bots_think(trial *t)
     game *g = core_game(t->core);
     buffer_clear(&t->inbox);
     vector_each (b, &t->bots)
-        take_turn(&(turn){t, g, b, presence_find(t->core, b->account)->player});
+        take_turn(&(turn){t, g, b, presence_find(&t->core->sessions, b->account)->player});
     if (game_tick(g) % DUEL_EVERY_TICKS == 0 && duels_free_arenas(g))
         schedule_duel(t, g);
 }

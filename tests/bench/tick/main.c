@@ -36,7 +36,7 @@ typedef struct {
     VECTOR(double) milliseconds;
     uint64_t worst_ns[PHASES_MAX];
     double commands_ms, phases_ms[PHASES_MAX];
-    uint64_t events[EVENT_KIND_COUNT], attacks[ATTACK_TYPE_COUNT];
+    uint64_t events[EVENT_KIND_LIMIT], attacks[ATTACK_TYPE_COUNT];
     uint64_t commands, steps, player_deaths, items_taken, saves, allocations;
     uint32_t route_backlog_ticks, longest_route_backlog_ticks;
 } tally;
@@ -131,9 +131,9 @@ static void log_in(trial *t, const bot *b)
 
 static void deliver_commands(trial *t)
 {
-    wire_reader inbox = wire_read(t->inbox.data, t->inbox.size);
+    wire_reader sent = wire_read(t->inbox.data, t->inbox.size);
     wire_field packed;
-    while (wire_next(&inbox, &packed)) {
+    while (wire_next(&sent, &packed)) {
         region_reset(&t->memory);
         core_receive(
             t->core, t->now, (bus_origin){.peer = packed.number},
@@ -143,8 +143,8 @@ static void deliver_commands(trial *t)
 
 static void step(trial *t)
 {
-    t->now.monotonic_ms += t->core->options.tick_ms;
-    t->now.unix_ms += t->core->options.tick_ms;
+    t->now.monotonic_ms += t->core->ctx.options.tick_ms;
+    t->now.unix_ms += t->core->ctx.options.tick_ms;
     core_tick(t->core, t->now);
     Bus__Committed committed = BUS__COMMITTED__INIT;
     committed.epoch = 1;
@@ -154,12 +154,12 @@ static void step(trial *t)
 
 static void count_output(const trial *t, tally *sum)
 {
-    const game_output *out = t->core->output;
+    const game_output *out = t->core->ctx.output;
     sum->commands += out->results.count;
     sum->saves += out->saves.count;
     vector_each (e, &out->events) {
         sum->events[e->kind]++;
-        if (e->kind == EVENT_ATTACK && game_player(t->core->game, e->subject))
+        if (e->kind == EVENT_ATTACK && game_player(t->core->ctx.game, e->subject))
             sum->attacks[e->attack.type]++;
         sum->player_deaths += e->kind == EVENT_ENTITY_DEATH && e->death.kind == KIND_PLAYER;
     }
@@ -169,12 +169,13 @@ static void count_output(const trial *t, tally *sum)
         sum->items_taken +=
             e->kind == KIND_ITEM && !e->present && as_ground_item(e)->record.expires_tick > out->tick;
     }
-    sum->route_backlog_ticks = game_route_figures(t->core->game).waiting ? sum->route_backlog_ticks + 1 : 0;
+    sum->route_backlog_ticks =
+        game_route_figures(t->core->ctx.game).waiting ? sum->route_backlog_ticks + 1 : 0;
     sum->longest_route_backlog_ticks = GREATER(sum->longest_route_backlog_ticks, sum->route_backlog_ticks);
-    if (t->core->measures.last_ns[PHASE_TOTAL] > sum->worst_ns[PHASE_TOTAL])
-        memcpy(sum->worst_ns, t->core->measures.last_ns, sizeof sum->worst_ns);
+    if (t->core->ctx.measures.last_ns[PHASE_TOTAL] > sum->worst_ns[PHASE_TOTAL])
+        memcpy(sum->worst_ns, t->core->ctx.measures.last_ns, sizeof sum->worst_ns);
     for (size_t i = 0; i < PHASES_MAX; i++)
-        sum->phases_ms[i] += (double)t->core->measures.last_ns[i] / 1e6;
+        sum->phases_ms[i] += (double)t->core->ctx.measures.last_ns[i] / 1e6;
 }
 
 static void play(trial *t, uint32_t ticks, tally *sum)
@@ -184,7 +185,7 @@ static void play(trial *t, uint32_t ticks, tally *sum)
     for (uint32_t i = 0; i < ticks; i++) {
         bots_think(t);
         if (t->scenario->script == SCRIPT_PUBLISH && i % PUBLISH_EVERY_TICKS == 0)
-            core_set_content(t->core, t->map, t->core->content_version + 1);
+            core_set_content(t->core, t->map, t->core->ctx.content_version + 1);
         uint64_t allocations = allocations_so_far();
         uint64_t began_ns = cpu_ns(NULL);
         deliver_commands(t);
@@ -212,8 +213,8 @@ static void report(const trial *t, tally *sum)
     getrusage(RUSAGE_SELF, &usage);
     qsort(ms, count, sizeof *ms, compare_times);
     printf("%s: %u players, %u NPCs, %d x %d tiles, %u ticks\n", t->scenario->name,
-           game_count(t->core->game, KIND_PLAYER), game_count(t->core->game, KIND_NPC), t->scenario->side,
-           t->scenario->side, count);
+           game_count(t->core->ctx.game, KIND_PLAYER), game_count(t->core->ctx.game, KIND_NPC),
+           t->scenario->side, t->scenario->side, count);
     printf("  tick ms     p50 %.2f  p99 %.2f  worst %.2f\n", ms[count / 2], ms[(count * 99 - 1) / 100],
            ms[count - 1]);
     printf("  mean ms     reading %.2f", sum->commands_ms / n);

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "services/tick/state.h"
+#include "services/tick/core_state.h"
 
 enum {
     TRIAL_GATEWAYS = 2,

@@ -3,7 +3,8 @@
 #include "services/duel/watchdog.h"
 #include "tests/unit/support/suite.h"
 
-static const pairing_terms TERMS = {.free_arenas = 6,
+static const pairing_terms TERMS = {.room = 1000,
+                                    .free_arenas = 6,
                                     .spare_arenas = 2,
                                     .spare_house_agents = 2,
                                     .house_duel_wanted = true,
@@ -95,10 +96,11 @@ START_TEST(house_duels_always_leave_two_arenas_and_two_agents)
                     ->house;
         pairing_terms terms = TERMS;
         terms.free_arenas = random_below(&random, 7);
+        terms.room = random_below(&random, 12);
         for (candidate *pair[2]; pairing_next(&all, &terms, pair);) {
             ck_assert_ptr_ne(pair[0], pair[1]);
-            ck_assert_uint_gt(terms.free_arenas, 0);
-            terms.free_arenas--;
+            ck_assert_uint_gt(terms.room--, 0);
+            terms.free_arenas -= terms.free_arenas > 0;
             idle -= pair[0]->house + pair[1]->house;
             if (pair[0]->house) {
                 house_duels++;

@@ -10,8 +10,9 @@ static void assert_called_off(stage *t)
     ck_assert_uint_eq(t->finished, 0);
 }
 
-static void fill_arenas(stage *t)
+static void reach_the_limit(stage *t)
 {
+    stage_limit_fights(t, 6);
     for (int i = 0; i < 6; i++) {
         player *first = scene_player(t->scene, region_printf(&t->memory, "a%d", i), FIELD(i, 9));
         player *second = scene_player(t->scene, region_printf(&t->memory, "b%d", i), FIELD(i, 10));
@@ -96,18 +97,19 @@ START_TEST(a_stake_that_changes_just_as_the_other_accepts_is_not_accepted)
     for (duel_phase phase = DUEL_PHASE_STAKES; phase <= DUEL_PHASE_CONFIRM; phase++) {
         stage *t = stage_new(NULL);
         duel *d = stage_staked(t, phase);
-        uint32_t seen = d->revision;
+        uint32_t seen = d->match.offer.revision;
         scene_do(t->scene, t->bob, COMMAND_ACCEPT_DUEL, .revision = seen);
         ck_assert_refusal(stage_stake(t, t->bob, "coins", 1), ACCEPTED);
         ck_assert_refusal(scene_try(t->scene, t->ada, COMMAND_ACCEPT_DUEL, .revision = seen),
                           REFUSAL_STALE_REVISION);
-        ck_assert(d->phase == DUEL_PHASE_STAKES && !d->fighters[0].accepted && !d->fighters[1].accepted);
+        ck_assert(d->match.phase == DUEL_PHASE_STAKES && !d->match.offer.accepted[0] &&
+                  !d->match.offer.accepted[1]);
 
         /* In the other order, the edit clears the acceptance. */
-        scene_do(t->scene, t->ada, COMMAND_ACCEPT_DUEL, .revision = d->revision);
+        scene_do(t->scene, t->ada, COMMAND_ACCEPT_DUEL, .revision = d->match.offer.revision);
         ck_assert_refusal(stage_stake(t, t->bob, "coins", 2), ACCEPTED);
-        scene_do(t->scene, t->bob, COMMAND_ACCEPT_DUEL, .revision = d->revision);
-        ck_assert_int_eq(d->phase, DUEL_PHASE_STAKES);
+        scene_do(t->scene, t->bob, COMMAND_ACCEPT_DUEL, .revision = d->match.offer.revision);
+        ck_assert_int_eq(d->match.phase, DUEL_PHASE_STAKES);
         stage_free(t);
     }
 }
@@ -117,13 +119,13 @@ START_TEST(dropping_a_staked_item_reopens_the_stakes)
 {
     stage *t = stage_new(NULL);
     duel *d = stage_staked(t, DUEL_PHASE_CONFIRM);
-    scene_do(t->scene, t->bob, COMMAND_ACCEPT_DUEL, .revision = d->revision);
+    scene_do(t->scene, t->bob, COMMAND_ACCEPT_DUEL, .revision = d->match.offer.revision);
     scene_do(t->scene, t->bob, COMMAND_DROP, .item = scene_symbol("coins"), .quantity = 97);
-    ck_assert_refusal(scene_try(t->scene, t->ada, COMMAND_ACCEPT_DUEL, .revision = d->revision),
+    ck_assert_refusal(scene_try(t->scene, t->ada, COMMAND_ACCEPT_DUEL, .revision = d->match.offer.revision),
                       REFUSAL_STALE_REVISION);
     stage_advance(t, 1);
-    ck_assert(d->phase == DUEL_PHASE_STAKES && !d->fighters[1].accepted);
-    ck_assert_int_eq(d->fighters[1].stake.items[0].quantity, 3);
+    ck_assert(d->match.phase == DUEL_PHASE_STAKES && !d->match.offer.accepted[1]);
+    ck_assert_int_eq(d->match.offer.items[1].items[0].quantity, 3);
     stage_free(t);
 }
 END_TEST
@@ -144,7 +146,7 @@ START_TEST(only_what_is_carried_can_be_staked)
     offers[0].quantity = 100;
     ck_assert_refusal(scene_try(t->scene, t->ada, COMMAND_SET_STAKE, .stake = {offers, 2}),
                       REFUSAL_NOT_ENOUGH);
-    ck_assert_int_eq(t->ada->duel.duel->fighters[0].stake.items[0].quantity, 28);
+    ck_assert_int_eq(t->ada->duel.duel->match.offer.items[0].items[0].quantity, 28);
     stage_free(t);
 }
 END_TEST
@@ -160,7 +162,7 @@ START_TEST(the_winner_is_paid_in_the_tick_of_the_result_and_the_loser_keeps_the_
     ck_assert_int_eq(scene_carried(t->ada, "coins"), 90);
 
     stage_fight_out(t, t->ada);
-    ck_assert(duel_avatar(t->bob)->body.dead);
+    ck_assert(player_avatar(t->bob)->body.dead);
     ck_assert(t->finished == 1 && t->escrows.count == 0 && t->scene->out->saves.count == 2);
     ck_assert_int_eq(scene_carried(t->ada, "coins"), 125);
     stage_until(t, t->ada, DUEL_PHASE_NONE);
@@ -215,8 +217,8 @@ START_TEST(two_deaths_in_one_tick_are_a_draw_that_returns_the_stakes)
         int64_t before = scene_carried(t->ada, "coins") + 100;
         duel *d = stage_staked(t, DUEL_PHASE_FIGHTING);
         stage_fight_out(t, t->ada);
-        seen = d->result.reason == DUEL_REASON_DOUBLE_KILL;
-        ck_assert(seen == (d->result.winner == DUEL_NO_WINNER));
+        seen = d->match.result.reason == DUEL_REASON_DOUBLE_KILL;
+        ck_assert(seen == (d->match.result.winner == DUEL_NO_WINNER));
         stage_until(t, t->ada, DUEL_PHASE_NONE);
         ck_assert(seen == (scene_carried(t->ada, "coins") == before));
     }
@@ -232,7 +234,7 @@ START_TEST(a_disconnect_before_the_countdown_calls_the_duel_off)
 {
     for (duel_phase phase = DUEL_PHASE_RULES; phase <= DUEL_PHASE_WAITING; phase++) {
         stage *t = stage_new(NULL);
-        fill_arenas(t);
+        reach_the_limit(t);
         stage_staked(t, phase);
         game_disconnect(t->game, t->bob->body.id);
         stage_advance(t, 1);
@@ -284,7 +286,7 @@ START_TEST(an_attack_or_a_long_silence_ends_the_talks)
     assert_called_off(t);
     const duel *d = stage_challenge(t, t->ada, t->bob);
     scene_do(t->scene, t->ada, COMMAND_ATTACK, .target = scene_npc(t->scene, "dummy", FIELD(1, 0))->id);
-    ck_assert_int_eq(d->phase, DUEL_PHASE_RULES);
+    ck_assert_int_eq(d->match.phase, DUEL_PHASE_RULES);
     stage_advance(t, 1);
     assert_called_off(t);
     ck_assert_refusal(scene_try(t->scene, t->ada, COMMAND_CHALLENGE, .text = "bob"), REFUSAL_IN_COMBAT);
@@ -293,21 +295,37 @@ START_TEST(an_attack_or_a_long_silence_ends_the_talks)
 }
 END_TEST
 
-START_TEST(with_every_arena_busy_the_pair_waits_and_has_the_next)
+START_TEST(at_the_limit_of_fights_the_pair_waits_and_is_next)
 {
     stage *t = stage_new(NULL);
-    fill_arenas(t);
+    reach_the_limit(t);
     duel *d = stage_staked(t, DUEL_PHASE_WAITING);
     ck_assert_uint_eq(t->escrows.count, 2);
+    ck_assert(player_is_away(t->ada) && !d->shown);
+    scene_do(t->scene, t->ada, COMMAND_CHAT, .text = "soon");
+    ck_assert_refusal(scene_try(t->scene, t->ada, COMMAND_SET_NONCE, .text = "x"), REFUSAL_WRONG_PHASE);
     ck_assert_refusal(duels_cancel(t->game, 3), ACCEPTED);
-    while (d->phase == DUEL_PHASE_WAITING) {
-        ck_assert_uint_eq(duels_free_arenas(t->game), 0);
-        stage_advance(t, 1);
-    }
-    ck_assert_int_eq(d->phase, DUEL_PHASE_COUNTDOWN);
-    ck_assert_ptr_eq(d->fight->arena, &t->scene->content->arenas.items[2]);
+    ck_assert_uint_eq(duels_room(t->game), 0);
+    ck_assert_uint_eq(stage_until(t, t->ada, DUEL_PHASE_COUNTDOWN), 1);
+    ck_assert_uint_eq(match_ticks_left(&d->match), 5);
     ck_assert_refusal(scene_try(t->scene, t->ada, COMMAND_DECLINE_DUEL), REFUSAL_WRONG_PHASE);
     stage_free(t);
+}
+END_TEST
+
+START_TEST(a_pair_that_waits_too_long_or_withdraws_has_its_stakes_back)
+{
+    for (int withdraws = 0; withdraws <= 1; withdraws++) {
+        stage *t = stage_new("{rules: {duels: {waitingTicks: 30}}}");
+        reach_the_limit(t);
+        stage_staked(t, DUEL_PHASE_WAITING);
+        if (withdraws)
+            scene_do(t->scene, t->bob, COMMAND_DECLINE_DUEL);
+        ck_assert_uint_eq(stage_until(t, t->ada, DUEL_PHASE_NONE), withdraws ? 0 : 30);
+        stage_advance(t, 1);
+        assert_called_off(t);
+        stage_free(t);
+    }
 }
 END_TEST
 
@@ -345,8 +363,8 @@ START_TEST(the_rules_hold_in_the_fight)
     scene_give(t->scene, t->ada, "shrimp", 1);
     begin_with(t, (duel_terms){{[ATTACK_RANGED] = true}, true, true, true, true, 1U << SLOT_BODY});
     scene *s = t->scene;
-    ck_assert_int_eq(tile_distance(t->ada->body.at, t->bob->body.at), 1);
-    ck_assert_uint_eq(duel_avatar(t->ada)->character.equipment[SLOT_BODY].item, SYMBOL_NONE);
+    ck_assert_int_eq(tile_distance(player_avatar(t->ada)->body.at, player_avatar(t->bob)->body.at), 1);
+    ck_assert_uint_eq(player_avatar(t->ada)->character.equipment[SLOT_BODY].item, SYMBOL_NONE);
     ck_assert_refusal(scene_try(s, t->ada, COMMAND_ATTACK, .target = t->bob->body.id), REFUSAL_DUEL_RULE);
     ck_assert_refusal(scene_try(s, t->ada, COMMAND_MOVE, .to = t->bob->body.at), REFUSAL_DUEL_RULE);
     ck_assert_refusal(scene_try(s, t->ada, COMMAND_FORFEIT), REFUSAL_DUEL_RULE);
@@ -365,7 +383,7 @@ START_TEST(the_rules_hold_in_the_fight)
 END_TEST
 
 static command random_command(stage *t, random_stream *r, const player *p, const player *other,
-                              item_amount *offer)
+                              item_amount *entry)
 {
     static const command_kind kinds[] = {
         COMMAND_CHALLENGE,    COMMAND_CHALLENGE, COMMAND_SET_STAKE,  COMMAND_SET_DUEL_RULES,
@@ -375,14 +393,14 @@ static command random_command(stage *t, random_stream *r, const player *p, const
     static const char *const items[] = {"coins", "shrimp", "shortbow", "bronze_arrow"};
     const duel *d = p->duel.duel;
     if (d && random_below(r, 4))
-        return d->phase == DUEL_PHASE_FIGHTING
+        return d->match.phase == DUEL_PHASE_FIGHTING
                    ? (command){.kind = COMMAND_ATTACK, .target = duel_opponent(p)}
-                   : (command){.kind = COMMAND_ACCEPT_DUEL, .revision = d->revision};
+                   : (command){.kind = COMMAND_ACCEPT_DUEL, .revision = d->match.offer.revision};
     command c = {.kind = kinds[random_below(r, COUNT_OF(kinds))], .target = other->body.id, .text = "hm"};
     c.item = scene_symbol(items[random_below(r, COUNT_OF(items))]);
-    *offer = (item_amount){c.item, random_between(r, 1, 3)};
+    *entry = (item_amount){c.item, random_between(r, 1, 3)};
     if (c.kind == COMMAND_SET_STAKE)
-        c.stake = (item_amounts){offer, 1};
+        c.stake = (item_amounts){entry, 1};
     if (c.kind == COMMAND_SET_DUEL_RULES)
         c.terms = (duel_terms){.no_movement = random_below(r, 2),
                                .banned_slots = random_below(r, 1U << SLOT_COUNT)};
@@ -409,9 +427,9 @@ START_TEST(no_run_of_commands_loses_an_item_or_spoils_a_replay)
     random_seed(&r, 6);
     for (int tick = 0; tick < 3000; tick++) {
         for (int i = 0; i < 4; i++) {
-            item_amount offer;
+            item_amount entry;
             player *p = players[random_below(&r, 4)];
-            scene_command(t->scene, p, random_command(t, &r, p, players[random_below(&r, 4)], &offer));
+            scene_command(t->scene, p, random_command(t, &r, p, players[random_below(&r, 4)], &entry));
         }
         if (random_below(&r, 300) == 0)
             duels_cancel_all(t->game);
@@ -434,6 +452,7 @@ SUITE("challenge", a_challenge_lasts_its_time_or_until_it_is_declined,
       two_deaths_in_one_tick_are_a_draw_that_returns_the_stakes,
       a_disconnect_before_the_countdown_calls_the_duel_off,
       a_disconnect_from_the_countdown_on_does_not_save_a_stake, a_cancel_returns_the_stakes_in_every_phase,
-      an_attack_or_a_long_silence_ends_the_talks, with_every_arena_busy_the_pair_waits_and_has_the_next,
+      an_attack_or_a_long_silence_ends_the_talks, at_the_limit_of_fights_the_pair_waits_and_is_next,
+      a_pair_that_waits_too_long_or_withdraws_has_its_stakes_back,
       what_a_copy_eats_shoots_and_casts_is_the_characters, the_rules_hold_in_the_fight,
       no_run_of_commands_loses_an_item_or_spoils_a_replay)

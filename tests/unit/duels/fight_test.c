@@ -33,7 +33,7 @@ static void play(fight *f, bool first, bool second)
     tactics_play(f, (const tactics_rules *[]){first ? habits : NULL, second ? habits : NULL});
 }
 
-/* The first command of the kind that the tactics give, or one of the kind COMMAND_KIND_COUNT. */
+/* The first command of the kind that the tactics give, or one of no kind, which is 0. */
 static command decided(const fight_view *view, const duel_plan *plan, command_kind kind)
 {
     command commands[TACTICS_COMMANDS_MAX];
@@ -41,7 +41,7 @@ static command decided(const fight_view *view, const duel_plan *plan, command_ki
     for (uint32_t i = 0; i < count; i++)
         if (commands[i].kind == kind)
             return commands[i];
-    return (command){.kind = COMMAND_KIND_COUNT};
+    return (command){0};
 }
 
 static fight_view view_of(const char *kit_set, const char *role, const char *opponent)
@@ -179,12 +179,11 @@ START_TEST(an_archer_gives_ground_between_shots)
     view.self.at = rect_centre(view.floor);
     view.opponent.at = (tile){view.self.at.x + 2, view.self.at.z};
     view.distance = 2;
-    ck_assert_int_eq(decided(&view, NULL, COMMAND_MOVE).kind, COMMAND_KIND_COUNT);
+    ck_assert_int_eq(decided(&view, NULL, COMMAND_MOVE).kind, 0);
     view.ticks_until_attack = 2;
     ck_assert_int_eq(tile_distance(decided(&view, NULL, COMMAND_MOVE).to, view.opponent.at), 4);
-    ck_assert_int_eq(decided(&view, &(duel_plan){.approach = APPROACH_AGGRESSIVE}, COMMAND_MOVE).kind,
-                     COMMAND_KIND_COUNT);
-    ck_assert_int_eq(decided(&view, NULL, COMMAND_SET_STYLE).kind, COMMAND_KIND_COUNT);
+    ck_assert_int_eq(decided(&view, &(duel_plan){.approach = APPROACH_AGGRESSIVE}, COMMAND_MOVE).kind, 0);
+    ck_assert_int_eq(decided(&view, NULL, COMMAND_SET_STYLE).kind, 0);
     ck_assert_int_eq(
         decided(&view, &(duel_plan){.has_style = true, .style = STYLE_LONGRANGE}, COMMAND_SET_STYLE).style,
         STYLE_LONGRANGE);
@@ -212,7 +211,7 @@ START_TEST(it_swaps_to_the_heavy_weapon_for_the_last_blow)
     fight_view view = view_of("veteran", "melee", "melee");
     view.fight_ticks = 20;
     view.distance = 1;
-    ck_assert_int_eq(decided(&view, NULL, COMMAND_EQUIP).kind, COMMAND_KIND_COUNT);
+    ck_assert_int_eq(decided(&view, NULL, COMMAND_EQUIP).kind, 0);
     view.opponent.hp = 10;
     ck_assert_uint_eq(decided(&view, NULL, COMMAND_EQUIP).item, scene_symbol("rune_2h_sword"));
 }

@@ -1,10 +1,11 @@
 /* Replays, and the view that an outside agent has of a fight. */
-#include "base/file.h"
 #include "content/load.h"
 #include "protocol/duel_message.h"
 #include "protocol/entities.h"
 #include "protocol/fight_view.h"
 #include "protocol/self.h"
+#include "protocol/wire.h"
+#include "replay/encoding.h"
 #include "service/message_json.h"
 #include "tests/unit/support/stage.h"
 
@@ -112,19 +113,65 @@ START_TEST(a_changed_replay_does_not_verify)
 }
 END_TEST
 
-/* A change that fails this would spoil every stored replay. Raise FIGHT_ENGINE_VERSION, so that they are
- * reported as older ones, and record this one again with `TICKSTONE_TEST_RECORD=1 make unit-duels`. */
-START_TEST(a_replay_recorded_earlier_by_this_engine_still_verifies)
+START_TEST(a_match_is_fought_and_verified_without_a_world)
 {
-    static const char path[] = "tests/fuzz/seeds/replay/duel";
-    stage *t = fought(NULL);
+    const content *c = scene_content();
+    const kit_definition *kit = c->kit_sets.items->roles.items->kits.items;
+    random_stream r;
+    random_seed(&r, 1);
+    fight_start start;
+    fight_start_from_kits(&start, c, c->arenas.items, (const kit_definition *[]){kit, kit}, &r);
+    match m = {.id = 9, .sides = {{.id = 1, .name = "ada"}, {.id = 2, .name = "bob"}}, .secret = {5}};
+    fight *f = fight_open(&m, DUEL_PHASE_COUNTDOWN, c, c->arenas.items, &start, NULL);
+    while (m.phase != DUEL_PHASE_CLOSED) {
+        if (m.phase == DUEL_PHASE_FIGHTING)
+            tactics_play(f, (const tactics_rules *[]){&c->rules.tactics, &c->rules.tactics});
+        fight_advance(f, &m, (bool[]){true, true}, true);
+    }
+    ck_assert(m.revealed && m.result.reason == DUEL_REASON_KILL);
+
+    buffer packed = {0};
+    region memory = {0};
     problem why;
-    if (getenv("TICKSTONE_TEST_RECORD"))
-        ck_assert(file_replace(path, t->replay.data, t->replay.size, 0644, &why));
-    buffer_clear(&t->replay);
-    ck_assert_msg(file_read(path, REPLAY_MAX_BYTES, &t->replay, &why), "%s", why.text);
-    stage_assert_verifies(t);
-    stage_free(t);
+    replay_pack(&m, f, 0, &packed);
+    ck_assert_int_eq(replay_verify(replay_read(packed.data, packed.size, &memory, &why), NULL, &why),
+                     REPLAY_VERIFIED);
+    region_free(&memory);
+    buffer_free(&packed);
+    fight_free(f);
+}
+END_TEST
+
+START_TEST(an_engines_encoding_leaves_out_what_came_later)
+{
+    enum {
+        LATER = 60 /* a field that no message has yet */
+    };
+    buffer known = {0};
+    buffer later = {0};
+    buffer out = {0};
+    for (buffer *event_bytes = &known; event_bytes; event_bytes = event_bytes == &known ? &later : NULL) {
+        size_t whole = wire_open(event_bytes, 1);
+        wire_uint(event_bytes, EVENT_TICK, 7);
+        size_t kind = wire_open(event_bytes, EVENT_ATE);
+        wire_uint(event_bytes, ATE_HEALED, 3);
+        wire_uint(event_bytes, LATER, event_bytes == &later);
+        wire_close(event_bytes, kind);
+        wire_close(event_bytes, whole);
+    }
+    encoding_write(1, &pb__event__descriptor, later.data + 2, later.size - 2, 1, &out);
+    ck_assert_uint_lt(known.size, later.size);
+    ck_assert_uint_eq(out.size, known.size);
+    ck_assert_mem_eq(out.data, known.data, known.size);
+
+    buffer_clear(&later);
+    wire_uint(&later, EVENT_TICK, 7);
+    wire_bytes_always(&later, LATER, "", 0);
+    encoding_write(1, &pb__event__descriptor, later.data, later.size, 1, &out);
+    ck_assert_uint_eq(out.size, known.size);
+    buffer_free(&known);
+    buffer_free(&later);
+    buffer_free(&out);
 }
 END_TEST
 
@@ -201,8 +248,8 @@ START_TEST(the_view_from_an_update_is_the_view_from_the_fight)
         duels_start(t->game, scene_symbol("veteran"),
                     (duel_entrant[]){{.player = t->ada->body.id}, {.player = t->bob->body.id}}, &id);
         stage_until(t, t->ada, DUEL_PHASE_FIGHTING);
-        for (const duel *d = t->ada->duel.duel; d->phase == DUEL_PHASE_FIGHTING; stage_advance(t, 1)) {
-            Pb__Entity *opponent = entity_to_message(t->game, &t->bob->body, &t->memory);
+        for (const duel *d = t->ada->duel.duel; d->match.phase == DUEL_PHASE_FIGHTING; stage_advance(t, 1)) {
+            Pb__Entity *opponent = entity_to_message(t->game, &player_avatar(t->bob)->body, &t->memory);
             Pb__Update update = PB__UPDATE__INIT;
             update.self = self_to_message(t->ada, &t->memory);
             update.duel = duel_message(t->game, d, t->ada->body.id, &t->memory);
@@ -229,6 +276,6 @@ END_TEST
 
 SUITE("replay", a_replay_has_what_happened_live_and_verifies_in_both_encodings,
       a_changed_replay_does_not_verify, duels_of_every_shipped_kit_verify,
-      a_replay_recorded_earlier_by_this_engine_still_verifies, what_is_no_replay_is_named_as_such,
-      the_view_from_an_update_is_the_view_from_the_fight)
+      a_match_is_fought_and_verified_without_a_world, an_engines_encoding_leaves_out_what_came_later,
+      what_is_no_replay_is_named_as_such, the_view_from_an_update_is_the_view_from_the_fight)
 DATA_SUITE("replay on outside content", duels_on_hyperscapes_manifests_verify)

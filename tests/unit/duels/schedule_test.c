@@ -20,8 +20,8 @@ START_TEST(the_phases_last_as_long_as_the_rules_say)
     stage *t = stage_new("{rules: {duels: {announcementTicks: 100}}}");
     stage_schedule(t, t->ada, NULL, t->bob, NULL);
     stage_advance(t, 1);
-    ck_assert_uint_eq(duel_phase_ticks_left(t->game, t->ada->duel.duel), 100);
-    ck_assert_int_eq(tile_distance(t->ada->body.at, t->bob->body.at), 8);
+    ck_assert_uint_eq(match_ticks_left(&t->ada->duel.duel->match), 100);
+    ck_assert_int_eq(tile_distance(player_avatar(t->ada)->body.at, player_avatar(t->bob)->body.at), 8);
     ck_assert_uint_eq(stage_until(t, t->ada, DUEL_PHASE_COUNTDOWN), 100);
     ck_assert_refusal(scene_try(t->scene, t->ada, COMMAND_ATTACK, .target = t->bob->body.id),
                       REFUSAL_NOT_FIGHTING);
@@ -48,10 +48,10 @@ START_TEST(a_fighter_comes_back_with_its_own_things_and_the_xp_that_it_earned)
     character before = t->ada->character;
 
     duel *d = stage_schedule(t, t->ada, "ranged", t->bob, "melee");
-    ck_assert_int_eq(scene_carried(duel_avatar(t->ada), "shrimp"), 4);
+    ck_assert_int_eq(scene_carried(player_avatar(t->ada), "shrimp"), 4);
     stage_fight_out(t, t->ada);
-    uint32_t damage = duel_avatar(t->ada)->damage_dealt;
-    ck_assert_int_eq(d->result.reason, DUEL_REASON_KILL);
+    uint32_t damage = player_avatar(t->ada)->damage_dealt;
+    ck_assert_int_eq(d->match.result.reason, DUEL_REASON_KILL);
     ck_assert_uint_gt(damage, 0);
     stage_until(t, t->ada, DUEL_PHASE_NONE);
 
@@ -88,7 +88,7 @@ START_TEST(a_save_during_a_duel_has_the_characters_own_items_and_place)
     ck_assert_ptr_eq(saved, t->ada);
     ck_assert_tile(saved->character.position, FIELD(0, 0));
     ck_assert_int_eq(scene_carried(saved, "mind_rune"), 0);
-    ck_assert_int_eq(scene_carried(duel_avatar(t->ada), "coins"), 0);
+    ck_assert_int_eq(scene_carried(player_avatar(t->ada), "coins"), 0);
     stage_free(t);
 }
 END_TEST
@@ -164,8 +164,8 @@ START_TEST(a_disconnect_in_an_arena_loses_after_its_time)
         stage_until(t, t->ada, phase);
         game_disconnect(t->game, bob);
         ck_assert_uint_eq(stage_until(t, t->ada, DUEL_PHASE_RESULT), 50);
-        ck_assert_int_eq(d->result.reason, DUEL_REASON_DISCONNECT);
-        ck_assert_int_eq(d->result.winner, 0);
+        ck_assert_int_eq(d->match.result.reason, DUEL_REASON_DISCONNECT);
+        ck_assert_int_eq(d->match.result.winner, 0);
         stage_until(t, t->ada, DUEL_PHASE_NONE);
         ck_assert_ptr_null(game_player(t->game, bob));
         ck_assert_tile(t->scene->out->departed.items[0]->character.position, FIELD(5, 0));
@@ -186,11 +186,11 @@ START_TEST(coming_back_in_time_keeps_the_fight_going)
         game_reconnect(t->game, t->bob->body.id);
         stage_advance(t, 1);
     }
-    ck_assert_int_eq(d->phase, DUEL_PHASE_FIGHTING);
+    ck_assert_int_eq(d->match.phase, DUEL_PHASE_FIGHTING);
     game_disconnect(t->game, t->ada->body.id);
     game_disconnect(t->game, t->bob->body.id);
     stage_until(t, t->ada, DUEL_PHASE_RESULT);
-    ck_assert_int_eq(d->result.winner, DUEL_NO_WINNER);
+    ck_assert_int_eq(d->match.result.winner, DUEL_NO_WINNER);
     stage_free(t);
 }
 END_TEST
@@ -263,8 +263,8 @@ START_TEST(the_queue_keeps_order_and_wishes)
     ck_assert_refusal(start(t, t->ada, t->bob), REFUSAL_DUELS_CLOSED);
     duels_set_closed(t->game, false);
     ck_assert_refusal(start(t, t->ada, t->bob), ACCEPTED);
-    ck_assert_uint_eq(t->bob->duel.duel->fighters[1].role, scene_symbol("mage"));
-    ck_assert_str_eq(t->bob->duel.duel->fighters[1].model, model + 1);
+    ck_assert_uint_eq(t->bob->duel.duel->match.sides[1].role, scene_symbol("mage"));
+    ck_assert_str_eq(t->bob->duel.duel->match.sides[1].model, model + 1);
     ck_assert_refusal(scene_try(t->scene, t->bob, COMMAND_JOIN_QUEUE), REFUSAL_IN_DUEL);
     stage_free(t);
 }
@@ -283,12 +283,12 @@ START_TEST(nobody_else_can_enter_an_arena_or_touch_a_fight)
                       REFUSAL_IN_DUEL);
     ck_assert_refusal(scene_try(t->scene, t->ada, COMMAND_LOGOUT), REFUSAL_IN_DUEL);
     ck_assert_refusal(game_damage(t->game, t->ada->body.id, 1), REFUSAL_IN_DUEL);
-    ck_assert(game_teleport(t->game, eve->body.id, t->ada->body.at) != ACCEPTED);
-    scene_do(t->scene, eve, COMMAND_MOVE, .to = t->ada->body.at);
+    ck_assert(game_teleport(t->game, eve->body.id, player_avatar(t->ada)->body.at) != ACCEPTED);
+    scene_do(t->scene, eve, COMMAND_MOVE, .to = player_avatar(t->ada)->body.at);
     scene_do(t->scene, t->bob, COMMAND_MOVE, .to = {floor.min_x - 5, floor.min_z});
     stage_advance(t, 80);
     ck_assert(!rect_contains(floor, eve->body.at));
-    ck_assert_tile(t->bob->body.at, ((tile){floor.min_x, floor.min_z}));
+    ck_assert_tile(player_avatar(t->bob)->body.at, ((tile){floor.min_x, floor.min_z}));
     stage_free(t);
 }
 END_TEST
@@ -308,21 +308,73 @@ START_TEST(a_running_fight_keeps_its_content)
 }
 END_TEST
 
-START_TEST(one_duel_is_featured_and_a_cancelled_one_leaves_no_record)
+/* A duel with that many players in it, and house agents for the rest. */
+static const duel *start_with_players(stage *t, int players)
+{
+    player *sides[DUEL_SIDES];
+    for (int side = 0; side < DUEL_SIDES; side++) {
+        sides[side] = scene_player(t->scene, "someone", FIELD(0, 3));
+        sides[side]->house = side >= players;
+    }
+    return stage_schedule(t, sides[0], NULL, sides[1], NULL);
+}
+
+START_TEST(the_next_featured_duel_has_the_most_players_and_then_began_last)
+{
+    static const int PLAYERS[] = {0, 0, 1, 2, 1, 0, 2};
+    stage *t = stage_new(NULL);
+    const duel *duels[COUNT_OF(PLAYERS)];
+    for (size_t i = 0; i < COUNT_OF(PLAYERS); i++) {
+        duels[i] = start_with_players(t, PLAYERS[i]);
+        stage_advance(t, 1);
+        ck_assert_ptr_eq(duels_featured(t->game), duels[0]);
+    }
+    /* One that has been decided comes last of all. */
+    stage_until(t, duels[6]->players[0], DUEL_PHASE_FIGHTING);
+    scene_do(t->scene, duels[6]->players[0], COMMAND_FORFEIT);
+    static const size_t ORDER[] = {0, 3, 4, 2, 5, 1, 6};
+    for (size_t i = 0; i < COUNT_OF(ORDER); i++) {
+        ck_assert_ptr_eq(duels_featured(t->game), duels[ORDER[i]]);
+        for (size_t later = i; later < COUNT_OF(ORDER); later++)
+            ck_assert(duels[ORDER[later]]->match.featured == (later == i));
+        duels_cancel(t->game, duels[ORDER[i]]->match.id);
+        stage_advance(t, 1);
+    }
+    ck_assert_ptr_null(duels_featured(t->game));
+    stage_free(t);
+}
+END_TEST
+
+START_TEST(an_arena_shows_one_of_its_fights_and_then_the_next)
 {
     stage *t = stage_new(NULL);
-    const duel *first = stage_schedule(t, t->ada, NULL, t->bob, NULL);
-    const duel *second = stage_schedule(t, scene_player(t->scene, "cy", FIELD(0, 3)), NULL,
-                                        scene_player(t->scene, "di", FIELD(0, 4)), NULL);
-    ck_assert_ptr_ne(first->fight->arena, second->fight->arena);
-    ck_assert_ptr_eq(duels_featured(t->game), first);
-    ck_assert_refusal(duels_feature(t->game, second->id), ACCEPTED);
-    ck_assert(second->featured && !first->featured);
-    uint32_t id = second->id;
+    stage_limit_fights(t, 13);
+    const duel *duels[13];
+    for (size_t i = 0; i < COUNT_OF(duels); i++) {
+        duels[i] = start_with_players(t, 2);
+        ck_assert_ptr_eq(duels[i]->fight->arena, &t->scene->content->arenas.items[i % 6]);
+    }
+    ck_assert_refusal(start(t, t->ada, t->bob), REFUSAL_ARENAS_BUSY);
+    stage_advance(t, 1);
+    for (size_t i = 0; i < COUNT_OF(duels); i++)
+        ck_assert(duels[i]->shown == (i < 6));
+
+    duels_cancel(t->game, duels[0]->match.id);
+    stage_advance(t, 3);
+    ck_assert_uint_eq(duels_shown(t->game).count, 5);
+    stage_advance(t, 1);
+    ck_assert(duels_shown(t->game).count == 6 && duels[6]->shown && !duels[12]->shown);
+    stage_free(t);
+}
+END_TEST
+
+START_TEST(a_cancelled_duel_leaves_no_record)
+{
+    stage *t = stage_new(NULL);
+    uint32_t id = stage_schedule(t, t->ada, NULL, t->bob, NULL)->match.id;
+    stage_advance(t, 1);
     ck_assert_refusal(duels_cancel(t->game, id), ACCEPTED);
     ck_assert_refusal(duels_cancel(t->game, id), REFUSAL_UNKNOWN_DUEL);
-    ck_assert_ptr_eq(duels_featured(t->game), first);
-    duels_cancel_all(t->game);
     stage_advance(t, 4);
     ck_assert_uint_eq(t->finished, 0);
     ck_assert_int_eq(scene_last(t->scene, EVENT_DUEL, t->ada->body.id)->event.duel.reason,
@@ -348,9 +400,9 @@ START_TEST(a_nonce_is_given_once_before_the_fight_and_changes_its_key)
     ck_assert_refusal(scene_try(t->scene, t->bob, COMMAND_SET_NONCE, .text = "x"), REFUSAL_WRONG_PHASE);
 
     uint8_t key[RANDOM_KEY_BYTES];
-    fight_key(d->secret, nonce + 1, "", key);
+    fight_key(d->match.secret, nonce + 1, "", key);
     ck_assert_mem_eq(key, d->fight->key, sizeof(key));
-    fight_key(d->secret, "", nonce + 1, key);
+    fight_key(d->match.secret, "", nonce + 1, key);
     ck_assert_mem_ne(key, d->fight->key, sizeof(key));
     stage_free(t);
 }
@@ -364,5 +416,6 @@ SUITE("schedule", the_phases_last_as_long_as_the_rules_say,
       coming_back_in_time_keeps_the_fight_going, one_fighters_failed_clean_up_does_not_block_the_others,
       the_queue_is_no_escape_from_combat_or_death, the_queue_keeps_order_and_wishes,
       nobody_else_can_enter_an_arena_or_touch_a_fight, a_running_fight_keeps_its_content,
-      one_duel_is_featured_and_a_cancelled_one_leaves_no_record,
+      a_cancelled_duel_leaves_no_record, the_next_featured_duel_has_the_most_players_and_then_began_last,
+      an_arena_shows_one_of_its_fights_and_then_the_next,
       a_nonce_is_given_once_before_the_fight_and_changes_its_key)

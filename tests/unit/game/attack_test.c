@@ -117,16 +117,16 @@ START_TEST(an_npc_retaliates_with_its_own_attack_type)
                   " {id: wizard, extends: sparrer, combat: {attackType: magic, spellId: fire_bolt}}]");
     for (int32_t i = 0; i < (int32_t)COUNT_OF(rows); i++) {
         player *p = scene_player(s, "ada", FIELD(0, 10 * i));
-        const entity *npc = scene_npc(s, rows[i].id, FIELD(1, 10 * i));
+        const entity *mob = scene_npc(s, rows[i].id, FIELD(1, 10 * i));
         scene_levels(s, p, 99);
         uint32_t struck_tick = scene_now(s);
-        attack(s, p, npc);
-        const scene_entry *answer = scene_until(s, EVENT_ATTACK, npc->id, 5);
+        attack(s, p, mob);
+        const scene_entry *answer = scene_until(s, EVENT_ATTACK, mob->id, 5);
         ck_assert_uint_eq(answer->tick, struck_tick + 3);
         ck_assert_int_eq(answer->event.attack.type, rows[i].type);
         ck_assert_int_eq(answer->event.attack.emote, rows[i].shown);
         if (rows[i].projectile)
-            ck_assert_str_eq(scene_last(s, EVENT_PROJECTILE_LAUNCHED, npc->id)->event.projectile.type,
+            ck_assert_str_eq(scene_last(s, EVENT_PROJECTILE_LAUNCHED, mob->id)->event.projectile.type,
                              rows[i].projectile);
     }
     scene_assert_ledger(s);
@@ -233,8 +233,8 @@ START_TEST(attacks_are_refused_with_the_reason)
         {scene_object(s, "bank", FIELD(3, 3))->id, REFUSAL_NOT_ATTACKABLE},
         {scene_player(s, "bob", FIELD(1, 0))->body.id, REFUSAL_NO_PVP},
         {scene_player(s, "cy", WILDS(0, 0))->body.id, REFUSAL_NO_PVP},
-        {scene_npc(s, "dummy", FIELD(0, GAME_ATTACK_DISTANCE_MAX + 1))->id, REFUSAL_OUT_OF_REACH},
-        {scene_npc(s, "dummy", FIELD(1, GAME_ATTACK_DISTANCE_MAX))->id, ACCEPTED},
+        {scene_npc(s, "dummy", FIELD(0, ROUTE_WINDOW / 2 + 1))->id, REFUSAL_OUT_OF_REACH},
+        {scene_npc(s, "dummy", FIELD(1, ROUTE_WINDOW / 2))->id, ACCEPTED},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         ck_assert_refusal(scene_try(s, ada, COMMAND_ATTACK, .target = rows[i].target), rows[i].why);

@@ -1,6 +1,6 @@
 /* What a death keeps and drops, graves, locks and respawns. */
-#include "game/combat.h"
-#include "game/items.h"
+#include "game/combat/combat.h"
+#include "game/players/death_lock.h"
 #include "tests/unit/game/cast.h"
 
 static const char VALUES[] = "items: [{id: dragon_med_helm, extends: ashes, value: 58000},"
@@ -291,7 +291,7 @@ START_TEST(a_dead_npcs_last_spell_still_closes_the_bank_and_names_the_killer)
     entity *hexer = scene_npc(s, "hexer", FIELD(10, 0));
     ck_assert_refusal(game_damage(s->game, ada->body.id, 9), ACCEPTED);
     ck_assert_int_gt(scene_until(s, EVENT_ATTACK, hexer->id, 5)->event.attack.damage, 0);
-    hit_apply(s->game, NULL, hexer, &(hit){.damage = 1});
+    hit_apply(s->game, NULL, hexer, &(hit){.damage = 1}, npc_struck);
     scene_advance(s, 2);
     ck_assert(!hexer->present);
 

@@ -1,5 +1,4 @@
 /* The inventory, equipment and the ground. */
-#include "game/items.h"
 #include "tests/unit/game/cast.h"
 
 static symbol worn(const player *p, worn_slot slot)

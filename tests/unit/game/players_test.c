@@ -1,5 +1,4 @@
 /* Entering, leaving, saving, operator actions and new content. */
-#include "game/items.h"
 #include "tests/unit/game/cast.h"
 
 START_TEST(a_new_character_is_saved_with_its_starter_kit)

@@ -2,9 +2,6 @@
  * and the books must balance after every tick. */
 #include "base/buffer.h"
 #include "content/load.h"
-#include "game/duel.h"
-#include "game/npc.h"
-#include "game/object.h"
 #include "replay/replay.h"
 #include "tests/unit/game/cast.h"
 
@@ -143,10 +140,10 @@ static void verify_replay(const duel *d)
     buffer packed = {0};
     region memory = {0};
     problem why;
-    replay_pack(d, 1, &packed);
+    replay_pack(&d->match, d->fight, 1, &packed);
     const Pb__Replay *replay = replay_read(packed.data, packed.size, &memory, &why);
     if (!replay || replay_verify(replay, NULL, &why) != REPLAY_VERIFIED)
-        ck_abort_msg("duel %u: %s", d->id, why.text);
+        ck_abort_msg("duel %u: %s", d->match.id, why.text);
     region_free(&memory);
     buffer_free(&packed);
 }
@@ -196,8 +193,8 @@ static void check_who_is_in_arenas(const books *b, uint64_t seed)
         const player *p = *each;
         bool fights = p->duel.duel && p->duel.duel->fight;
         bool touched = p->body.dead || p->body.in_combat || p->body.hp < p->body.max_hp;
-        if (fights != (content_arena_at(game_content(b->game), p->body.at) != NULL) ||
-            (p->body.parked && touched))
+        if (fights != player_is_away(p) || fights != (p->duel.fighter != NULL) || (fights && touched) ||
+            content_arena_at(game_content(b->game), p->body.at))
             ck_abort_msg("seed %llu, tick %u: the world and an arena have mixed", (unsigned long long)seed,
                          b->tick);
     }
@@ -223,8 +220,10 @@ static command some_world_command(books *b, const player *p)
 {
     static const uint32_t quantities[] = {0, 0, 0, 1, 1, 2, 30, INT32_MAX, UINT32_MAX};
     static const char *const texts[] = {"gg", "", "\xff", NULL};
-    command c = {.kind = below(b, COMMAND_JOIN_QUEUE), .player = p->body.id, .on = below(b, 3) > 0};
-    if (p->session.kind != SESSION_NONE && below(b, 4) > 0)
+    command c = {.kind = COMMAND_MOVE + below(b, COMMAND_JOIN_QUEUE - COMMAND_MOVE),
+                 .player = p->body.id,
+                 .on = below(b, 3) > 0};
+    if (p->window.kind != WINDOW_NONE && below(b, 4) > 0)
         c.kind = COMMAND_CHOOSE + below(b, COMMAND_CLAIM - COMMAND_CHOOSE);
     if (c.kind == COMMAND_LOGOUT && below(b, 4) > 0)
         c.kind = COMMAND_INTERACT;
@@ -235,7 +234,8 @@ static command some_world_command(books *b, const player *p)
     if (c.kind == COMMAND_INTERACT)
         c.option = below(b, OPTION_COUNT + 1);
     if (c.kind == COMMAND_MOVE)
-        c.to = p->body.parked ? tile_step(p->body.at, below(b, DIRECTION_COUNT)) : some_tile(b);
+        c.to = player_is_away(p) ? tile_step(player_avatar(p)->body.at, below(b, DIRECTION_COUNT))
+                                 : some_tile(b);
     if (c.kind == COMMAND_SET_STYLE || c.kind == COMMAND_UNEQUIP)
         c.quantity = below(b, SLOT_COUNT + 2);
     return c;
@@ -246,26 +246,26 @@ static command_kind some_duel_kind(books *b, const player *p)
 {
     const duel *d = p->duel.duel;
     if (below(b, 12) == 0)
-        return COMMAND_JOIN_QUEUE + below(b, COMMAND_KIND_COUNT - COMMAND_JOIN_QUEUE);
+        return COMMAND_JOIN_QUEUE + below(b, COMMAND_SET_PLAN + 1 - COMMAND_JOIN_QUEUE);
     if (!d)
         return COMMAND_CHALLENGE;
-    if (d->phase == DUEL_PHASE_STAKES && d->fighters[p->duel.side].stake.count == 0 && below(b, 2))
+    if (d->match.phase == DUEL_PHASE_STAKES && d->match.offer.items[p->duel.side].count == 0 && below(b, 2))
         return COMMAND_SET_STAKE;
-    if (d->phase == DUEL_PHASE_COUNTDOWN)
+    if (d->match.phase == DUEL_PHASE_COUNTDOWN)
         return COMMAND_SET_NONCE;
-    return d->phase == DUEL_PHASE_FIGHTING ? COMMAND_ATTACK : COMMAND_ACCEPT_DUEL;
+    return d->match.phase == DUEL_PHASE_FIGHTING ? COMMAND_ATTACK : COMMAND_ACCEPT_DUEL;
 }
 
-static command some_duel_command(books *b, const player *p, item_amount *offer)
+static command some_duel_command(books *b, const player *p, item_amount *entry)
 {
     const duel *d = p->duel.duel;
     command c = {.kind = some_duel_kind(b, p), .player = p->body.id, .text = below(b, 8) ? "gg" : "\xff"};
     c.target = d ? duel_opponent(p) : b->accounts[((p->account - 1) ^ 1) + 1].id;
-    *offer = p->character.inventory[below(b, 6)];
+    *entry = p->character.inventory[below(b, 6)];
     if (c.kind == COMMAND_SET_STAKE)
-        c.stake = (item_amounts){offer, 1};
+        c.stake = (item_amounts){entry, 1};
     if (c.kind == COMMAND_ACCEPT_DUEL && d)
-        c.revision = d->revision - (below(b, 16) == 0);
+        c.revision = d->match.offer.revision - (below(b, 16) == 0);
     if (c.kind == COMMAND_SET_DUEL_RULES)
         c.terms = (duel_terms){.no_attack = {below(b, 2), below(b, 2), below(b, 2)},
                                .no_food = below(b, 2),
@@ -291,15 +291,15 @@ static void take_snapshot(const game *g, const player *p, buffer *out)
     if (d && d->fight) {
         buffer_append(out, d->fight, sizeof *d->fight);
         buffer_append(out, d->fight->game, sizeof *d->fight->game);
-        buffer_append(out, duel_avatar(p), sizeof *p);
+        buffer_append(out, player_avatar(p), sizeof *p);
     }
 }
 
 static void try_something(books *b, const player *p)
 {
-    item_amount offer;
-    bool for_duel = b->duelling && below(b, p->duel.duel && !p->body.parked ? 8 : 2) > 0;
-    command c = for_duel ? some_duel_command(b, p, &offer) : some_world_command(b, p);
+    item_amount entry;
+    bool for_duel = b->duelling && below(b, p->duel.duel && !player_is_away(p) ? 8 : 2) > 0;
+    command c = for_duel ? some_duel_command(b, p, &entry) : some_world_command(b, p);
     take_snapshot(b->game, p, &b->before);
     uint64_t legal = game_legal_commands(b->game, p);
     refusal foretold = game_check(b->game, &c);
@@ -310,7 +310,7 @@ static void try_something(books *b, const player *p)
     if (answer != foretold || (answer != ACCEPTED && changed))
         ck_abort_msg("%s was refused with \"%s\", but changed something", command_name(c.kind),
                      refusal_code(answer));
-    /* Switching off a prayer that is off is accepted, but is no reason to offer the command. */
+    /* Switching off a prayer that is off is accepted, but is no reason to entry the command. */
     if (answer == ACCEPTED && !(legal >> c.kind & 1U) && (c.kind != COMMAND_SET_PRAYER || c.on))
         ck_abort_msg("%s was accepted, but not listed as legal", command_name(c.kind));
     b->accepted_kinds |= (uint64_t)(answer == ACCEPTED) << c.kind;
@@ -429,8 +429,9 @@ START_TEST(the_books_balance_and_refusals_change_nothing)
         accepted_kinds |= b->accepted_kinds;
         books_free(b);
     }
-    for (command_kind kind = 0; kind < COMMAND_KIND_COUNT; kind++)
-        ck_assert_msg(accepted_kinds >> kind & 1U, "no %s was ever accepted", command_name(kind));
+    for (uint32_t kind = 0; kind < COMMAND_KIND_LIMIT; kind++)
+        ck_assert_msg(!command_exists(kind) || accepted_kinds >> kind & 1U, "no %s was ever accepted",
+                      command_name(kind));
     content_release(other);
     content_release(c);
 }

@@ -1,6 +1,5 @@
 /* Banks, stores, dialogue and chat. */
 #include "base/buffer.h"
-#include "game/object.h"
 #include "tests/unit/game/cast.h"
 
 typedef struct {
@@ -9,10 +8,10 @@ typedef struct {
     const entity *host;
 } visit;
 
-static visit visit_new(const char *overlay, const char *npc, interact_option option)
+static visit visit_new(const char *overlay, const char *mob, interact_option option)
 {
     scene *s = scene_new(overlay);
-    visit v = {s, scene_player(s, "ada", WILDS(0, 0)), scene_npc(s, npc, WILDS(1, 0))};
+    visit v = {s, scene_player(s, "ada", WILDS(0, 0)), scene_npc(s, mob, WILDS(1, 0))};
     scene_do(s, v.ada, COMMAND_INTERACT, .target = v.host->id, .option = option);
     return v;
 }
@@ -28,31 +27,31 @@ static void assert_closed(visit v, const char *reason, uint32_t within_ticks)
 START_TEST(each_kind_of_session_closes_for_each_reason)
 {
     for (interact_option option = OPTION_TALK; option < OPTION_COUNT; option++) {
-        const char *npc = option == OPTION_BANK ? "bank_clerk" : "shopkeeper";
-        visit v = visit_new(NULL, npc, option);
+        const char *mob = option == OPTION_BANK ? "bank_clerk" : "shopkeeper";
+        visit v = visit_new(NULL, mob, option);
         scene_do(v.s, v.ada, COMMAND_CLOSE_SESSION);
         ck_assert_refusal(scene_try(v.s, v.ada, COMMAND_CLOSE_SESSION), REFUSAL_NO_SESSION);
         assert_closed(v, "user_action", 1);
 
-        v = visit_new(NULL, npc, option);
+        v = visit_new(NULL, mob, option);
         scene_do(v.s, v.ada, COMMAND_MOVE, .to = WILDS(-5, 0));
         scene_advance(v.s, 1);
-        ck_assert_int_ne(v.ada->session.kind, SESSION_NONE);
+        ck_assert_int_ne(v.ada->window.kind, WINDOW_NONE);
         assert_closed(v, "distance", 1);
 
-        v = visit_new(NULL, npc, option);
+        v = visit_new(NULL, mob, option);
         game_disconnect(v.s->game, v.ada->body.id);
         assert_closed(v, "disconnect", 1);
 
-        v = visit_new(NULL, npc, option);
+        v = visit_new(NULL, mob, option);
         scene_do(v.s, v.ada, COMMAND_INTERACT, .target = scene_object(v.s, "bank", WILDS(0, 1))->id);
         assert_closed(v, "new_session", 1);
 
-        v = visit_new(NULL, npc, option);
+        v = visit_new(NULL, mob, option);
         entity_vanish(v.s->game, (entity *)v.host);
         assert_closed(v, "target_gone", 1);
 
-        v = visit_new(NULL, npc, option);
+        v = visit_new(NULL, mob, option);
         attack(v.s, scene_player(v.s, "bob", WILDS(-1, 0)), &v.ada->body);
         assert_closed(v, "combat", 1);
     }
@@ -76,14 +75,14 @@ START_TEST(a_booth_is_walked_to_and_closes_when_removed)
 {
     scene *s = scene_new(NULL);
     visit v = {s, scene_player(s, "ada", FIELD(0, 0)), scene_object(s, "bank", FIELD(6, 0))};
-    ck_assert_refusal(scene_try(s, v.ada, COMMAND_INTERACT, .target = v.host->id, .option = OPTION_STORE),
+    ck_assert_refusal(scene_try(s, v.ada, COMMAND_INTERACT, .target = v.host->id, .option = OPTION_SHOP),
                       REFUSAL_NO_SUCH_OPTION);
     ck_assert_refusal(scene_try(s, v.ada, COMMAND_INTERACT, .target = v.ada->body.id), REFUSAL_WRONG_TARGET);
     scene_do(s, v.ada, COMMAND_INTERACT, .target = v.host->id);
     scene_advance(s, 4);
-    ck_assert_int_eq(v.ada->session.kind, SESSION_NONE);
+    ck_assert_int_eq(v.ada->window.kind, WINDOW_NONE);
     scene_advance(s, 1);
-    ck_assert_int_eq(v.ada->session.kind, SESSION_BANK);
+    ck_assert_int_eq(v.ada->window.kind, WINDOW_BANK);
     ck_assert_refusal(game_remove_object(s->game, v.host->id), ACCEPTED);
     assert_closed(v, "target_gone", 1);
 }
@@ -145,7 +144,7 @@ static const char STALL[] =
 
 START_TEST(a_purchase_is_whole_or_refused)
 {
-    visit v = visit_new(STALL, "hawker", OPTION_STORE);
+    visit v = visit_new(STALL, "hawker", OPTION_SHOP);
     scene_give(v.s, v.ada, "coins", 280);
     ck_assert_refusal(try_item(v.s, v.ada, COMMAND_BUY, "trout", 1), REFUSAL_NOT_SOLD);
     ck_assert_refusal(try_item(v.s, v.ada, COMMAND_BUY, "shrimp", 29), REFUSAL_NOT_ENOUGH_COINS);
@@ -162,21 +161,21 @@ END_TEST
 
 START_TEST(limited_stock_runs_out_and_comes_back)
 {
-    visit v = visit_new(STALL, "hawker", OPTION_STORE);
+    visit v = visit_new(STALL, "hawker", OPTION_SHOP);
     scene_give(v.s, v.ada, "coins", 5000);
     ck_assert_refusal(try_item(v.s, v.ada, COMMAND_BUY, "shark", 3), REFUSAL_OUT_OF_STOCK);
     do_item(v.s, v.ada, COMMAND_BUY, "shark", 2);
     scene_advance(v.s, 50);
-    ck_assert_int_eq(player_store_stock(v.ada, 0), STOCK_UNLIMITED);
-    ck_assert_int_eq(player_store_stock(v.ada, 1), 0);
+    ck_assert_int_eq(player_shop_stock(v.ada, 0), STOCK_UNLIMITED);
+    ck_assert_int_eq(player_shop_stock(v.ada, 1), 0);
     scene_advance(v.s, 1);
-    ck_assert_int_eq(player_store_stock(v.ada, 1), 1);
+    ck_assert_int_eq(player_shop_stock(v.ada, 1), 1);
     uint32_t parts = 0;
     vector_each (change, &v.s->out->changes)
         parts |= change->entity == &v.ada->body ? change->parts : 0;
-    ck_assert_uint_eq(parts, PART_SESSION);
+    ck_assert_uint_eq(parts, PART_WINDOW);
     do_item(v.s, v.ada, COMMAND_SELL, "shark", 2);
-    ck_assert_int_eq(player_store_stock(v.ada, 1), 2);
+    ck_assert_int_eq(player_shop_stock(v.ada, 1), 2);
     ck_assert_int_eq(scene_carried(v.ada, "coins"), 5000 - 2 * 400 + 2 * 150);
     scene_assert_ledger(v.s);
     scene_free(v.s);
@@ -185,7 +184,7 @@ END_TEST
 
 START_TEST(a_sale_is_refused_rather_than_lose_coins)
 {
-    visit v = visit_new(STALL, "hawker", OPTION_STORE);
+    visit v = visit_new(STALL, "hawker", OPTION_SHOP);
     scene_give(v.s, v.ada, "coins", INT32_MAX - 150);
     scene_give(v.s, v.ada, "shark", 2);
     scene_give(v.s, v.ada, "keepsake", 1);
@@ -207,7 +206,7 @@ START_TEST(dialogue_follows_the_responses)
     scene_do(v.s, v.ada, COMMAND_CHOOSE, .response = 1);
     ck_assert_str_eq(player_dialogue(v.ada)->id, "safety");
     scene_do(v.s, v.ada, COMMAND_CHOOSE, .response = 0);
-    ck_assert_int_eq(v.ada->session.kind, SESSION_BANK);
+    ck_assert_int_eq(v.ada->window.kind, WINDOW_BANK);
     ck_assert_refusal(scene_try(v.s, v.ada, COMMAND_CHOOSE, .response = 0), REFUSAL_NO_DIALOGUE);
     scene_free(v.s);
 

@@ -1,5 +1,5 @@
 /* XP, levels, food and prayer. */
-#include "game/player.h"
+#include "game/effects/effects.h"
 #include "tests/unit/game/cast.h"
 
 static int64_t xp_since_50(const player *p, skill_type which)

@@ -24,7 +24,7 @@ static const char GEAR[] =
     "        combat: {attackSpeedTicks: 1}}]";
 
 typedef struct {
-    const char *weapon, *npc;
+    const char *weapon, *mob;
     bool npc_attacks;
 } bout;
 
@@ -44,7 +44,7 @@ static ring ring_new(const char *rules, bout b)
     scene *s = scene_new(region_printf(&memory, "{rules: {%s}, %s}", rules, GEAR));
     region_free(&memory);
     player *ada = scene_player(s, "ada", FIELD(0, 0));
-    entity *npc = scene_npc(s, b.npc, FIELD(1, 0));
+    entity *mob = scene_npc(s, b.mob, FIELD(1, 0));
     scene_level(s, ada, SKILL_STRENGTH, 3);
     scene_level(s, ada, SKILL_CONSTITUTION, 99);
     scene_wear(s, ada, b.weapon, 1);
@@ -54,8 +54,8 @@ static ring ring_new(const char *rules, bout b)
         learn_wind_strike(s, ada);
         scene_give(s, ada, "mind_rune", SAMPLES * 2);
     }
-    attack(s, ada, npc);
-    return b.npc_attacks ? (ring){s, npc, &ada->body} : (ring){s, &ada->body, npc};
+    attack(s, ada, mob);
+    return b.npc_attacks ? (ring){s, mob, &ada->body} : (ring){s, &ada->body, mob};
 }
 
 static void predict(const char *rules, bout b, double expected[OUTCOMES])

@@ -286,7 +286,7 @@ START_TEST(every_lumbridge_route_has_the_right_length)
 }
 END_TEST
 
-// NOLINTBEGIN: the allocator takes no context, and the names are the linker's. See make/grid.mk.
+// NOLINTBEGIN: the allocator takes no context, and the names are the linker's. See make/unit.mk.
 static uint64_t allocations;
 
 #define COUNTED(name, parameters, ...)     \

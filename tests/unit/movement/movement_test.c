@@ -258,7 +258,7 @@ START_TEST(an_errand_ends_beside_its_object_or_is_given_up)
     scene_do(s, ada, COMMAND_INTERACT, .target = booth->id);
     scene_advance(s, 3);
     ck_assert_tile(ada->body.at, FIELD(3, 3));
-    ck_assert_int_eq(ada->session.kind, SESSION_BANK);
+    ck_assert_int_eq(ada->window.kind, WINDOW_BANK);
 
     entity *walled = scene_object(s, "bank", FIELD(9, 3));
     grid_fence(s->game->grid, field(9, 3, 9, 3));

@@ -1,4 +1,3 @@
-#include "game/object.h"
 #include "tests/unit/support/scene.h"
 #include "tests/unit/support/suite.h"
 

@@ -1,4 +1,4 @@
-#include "game/npc_mind.h"
+#include "game/npc/mind.h"
 #include "grid/step.h"
 #include "tests/unit/npc/wilds.h"
 #include "tests/unit/support/suite.h"
@@ -47,7 +47,7 @@ START_TEST(the_drop_goes_to_the_most_damage_and_the_npc_respawns_at_home)
 
     ck_assert_uint_eq(scene_until(s, EVENT_RESPAWNED, subject->id, 30)->tick, died + 25);
     ck_assert_tile(subject->at, FIELD(0, 0));
-    ck_assert(subject->hp == 11 && npc_view_of(subject).grudges.count == 0);
+    ck_assert(subject->hp == 11 && npc_view_of(subject).threats.count == 0);
     ck_assert_uint_eq(grid_flags(s->game->grid, FIELD(0, 0)), FLAG_OCCUPIED_NPC);
     scene_free(s);
 }
@@ -125,8 +125,8 @@ START_TEST(every_shipped_npc_has_room_at_its_home)
     vector_each (spawn, &s->content->spawns)
         wanted += spawn->count;
     ck_assert_int_eq(game_count(s->game, KIND_NPC), wanted);
-    for (uint32_t i = 0; i < s->game->npcs->roll.count; i++) {
-        const npc *n = s->game->npcs->roll.items[i].npc;
+    for (uint32_t i = 0; i < s->game->npcs->roster.count; i++) {
+        const npc *n = s->game->npcs->roster.items[i].npc;
         ck_assert_msg(step_has_room(s->game->grid, entity_body(&n->body)), "%s", n->definition->name);
         ck_assert_int_le(tile_distance(rect_centre(entity_body(&n->body)), n->spawn->at), n->spawn->radius);
     }

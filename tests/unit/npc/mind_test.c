@@ -28,7 +28,7 @@ START_TEST(aggression_goes_by_level)
 {
     /* A new player's combat level is 3; with defense 4 it is 4. */
     static const struct {
-        const char *npc;
+        const char *mob;
         bool attacks[2];
     } cases[] = {{"meek", {false, false}},
                  {"bully", {true, false}},
@@ -44,9 +44,9 @@ START_TEST(aggression_goes_by_level)
         player *p = scene_player(s, "prey", (tile){at.x, at.z + 3});
         scene_level(s, p, SKILL_DEFENSE, i % 2 ? 4 : 1);
         ck_assert_int_eq(p->body.combat_level, 3 + i % 2);
-        entity *npc = scene_npc(s, cases[i / 2].npc, at);
+        entity *mob = scene_npc(s, cases[i / 2].mob, at);
         scene_advance(s, 2);
-        ck_assert_msg((npc->target == p->body.id) == cases[i / 2].attacks[i % 2], "case %d", i);
+        ck_assert_msg((mob->target == p->body.id) == cases[i / 2].attacks[i % 2], "case %d", i);
     }
     scene_free(s);
 }
@@ -97,27 +97,27 @@ END_TEST
 START_TEST(a_sword_takes_the_focus_from_an_archer_who_deals_slightly_more)
 {
     scene *s = wilds_new("");
-    entity *npc = scene_npc(s, "sparrer", FIELD(0, 0));
+    entity *mob = scene_npc(s, "sparrer", FIELD(0, 0));
     player *archer = wilds_veteran(s, "archer", FIELD(6, 0));
     player *knight = wilds_veteran(s, "knight", FIELD(-1, 0));
     wilds_arm_archer(s, archer);
     scene_wear(s, knight, "bronze_sword", 1);
-    wilds_strike(s, archer, npc, 12);
+    wilds_strike(s, archer, mob, 12);
     scene_advance(s, 2);
-    ck_assert_uint_eq(npc->target, archer->body.id);
-    wilds_strike(s, knight, npc, 8);
+    ck_assert_uint_eq(mob->target, archer->body.id);
+    wilds_strike(s, knight, mob, 8);
     scene_advance(s, 1);
-    ck_assert_msg(npc->target == archer->body.id, "a tie changes nothing");
-    wilds_strike(s, knight, npc, 2);
+    ck_assert_msg(mob->target == archer->body.id, "a tie changes nothing");
+    wilds_strike(s, knight, mob, 2);
     scene_advance(s, 1);
-    ck_assert_uint_eq(npc->target, knight->body.id);
-    ck_assert_int_eq(wilds_threat(npc, archer), 1200);
-    ck_assert_int_eq(wilds_threat(npc, knight), 1500);
+    ck_assert_uint_eq(mob->target, knight->body.id);
+    ck_assert_int_eq(wilds_threat(mob, archer), 1200);
+    ck_assert_int_eq(wilds_threat(mob, knight), 1500);
 
     ck_assert_refusal(game_damage(s->game, knight->body.id, 200), ACCEPTED);
     scene_advance(s, 2);
-    ck_assert_uint_eq(npc->target, archer->body.id);
-    ck_assert_uint_eq(npc_view_of(npc).grudges.count, 1);
+    ck_assert_uint_eq(mob->target, archer->body.id);
+    ck_assert_uint_eq(npc_view_of(mob).threats.count, 1);
     scene_free(s);
 }
 END_TEST
@@ -182,7 +182,7 @@ START_TEST(a_leashed_wolf_goes_home_and_forgets)
     ck_assert_phase(wolf, "idle");
     ck_assert_tile(wolf->at, FIELD(-20, 0));
     ck_assert_int_eq(wolf->hp, wolf->max_hp);
-    ck_assert_uint_eq(npc_view_of(wolf).grudges.count, 0);
+    ck_assert_uint_eq(npc_view_of(wolf).threats.count, 0);
     ck_assert_uint_eq(scene_count(s, EVENT_ATTACK, wolf->id) + scene_count(s, EVENT_TELEPORTED, wolf->id), 0);
     scene_free(s);
 }
@@ -207,10 +207,10 @@ END_TEST
 START_TEST(an_attacker_walks_inside_the_leash_first)
 {
     scene *s = wilds_new("{id: tethered, extends: dummy, combat: {leashRange: 3}},");
-    entity *npc = scene_npc(s, "tethered", FIELD(0, 0));
+    entity *mob = scene_npc(s, "tethered", FIELD(0, 0));
     player *ada = wilds_veteran(s, "ada", FIELD(6, 0));
     wilds_arm_archer(s, ada);
-    scene_do(s, ada, COMMAND_ATTACK, .target = npc->id);
+    scene_do(s, ada, COMMAND_ATTACK, .target = mob->id);
     ck_assert_tile(scene_until(s, EVENT_ATTACK, ada->body.id, 3)->event.at, FIELD(3, 0));
     scene_free(s);
 }
@@ -219,15 +219,15 @@ END_TEST
 START_TEST(a_target_is_lost_after_17_ticks_without_an_attack)
 {
     scene *s = wilds_new("");
-    entity *npc = scene_npc(s, "sparrer", FIELD(0, 0));
+    entity *mob = scene_npc(s, "sparrer", FIELD(0, 0));
     player *ada = wilds_veteran(s, "ada", FIELD(4, 0));
     grid_add(s->game->grid, FIELD(2, 0), FLAG_WATER);
-    wilds_strike(s, ada, npc, 1);
+    wilds_strike(s, ada, mob, 1);
     scene_advance(s, 18);
-    ck_assert_phase(npc, "chase");
+    ck_assert_phase(mob, "chase");
     scene_advance(s, 1);
-    ck_assert_phase(npc, "return");
-    ck_assert_uint_eq(npc->target, ENTITY_NONE);
+    ck_assert_phase(mob, "return");
+    ck_assert_uint_eq(mob->target, ENTITY_NONE);
     scene_free(s);
 }
 END_TEST
@@ -236,17 +236,17 @@ START_TEST(it_finds_a_way_home_or_is_reset_there)
 {
     for (int sealed = 0; sealed < 2; sealed++) {
         scene *s = wilds_new("");
-        entity *npc = scene_npc(s, "sparrer", FIELD(0, 0));
+        entity *mob = scene_npc(s, "sparrer", FIELD(0, 0));
         player *ada = wilds_veteran(s, "ada", FIELD(9, 0));
-        wilds_strike(s, ada, npc, 5);
+        wilds_strike(s, ada, mob, 5);
         scene_advance(s, 10);
         grid_fence(s->game->grid, rect_grown(rect_of_tile(FIELD(0, 0)), 2));
         grid_remove(s->game->grid, FIELD(-2, 0), sealed ? 0 : FLAG_WALL_WEST);
         ck_assert_refusal(game_teleport(s->game, ada->body.id, WILDS(0, 0)), ACCEPTED);
         scene_advance(s, 25);
-        ck_assert_tile(npc->at, FIELD(0, 0));
-        ck_assert_int_eq(npc->hp, npc->max_hp);
-        ck_assert_uint_eq(scene_count(s, EVENT_TELEPORTED, npc->id), sealed);
+        ck_assert_tile(mob->at, FIELD(0, 0));
+        ck_assert_int_eq(mob->hp, mob->max_hp);
+        ck_assert_uint_eq(scene_count(s, EVENT_TELEPORTED, mob->id), sealed);
         scene_free(s);
     }
 }

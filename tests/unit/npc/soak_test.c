@@ -1,5 +1,4 @@
 /* Random play in the shipped world, with what must hold after every tick. */
-#include "game/object.h"
 #include "grid/step.h"
 #include "tests/unit/npc/wilds.h"
 #include "tests/unit/support/suite.h"
@@ -20,13 +19,13 @@ static tile random_tile(random_stream *random, rect area)
 static void act(scene *s, random_stream *random, player *p)
 {
     tile near = random_tile(random, rect_grown(entity_body(&p->body), 12));
-    const entity *npc = game_zone_first(s->game, zone_of(near), KIND_NPC);
+    const entity *mob = game_zone_first(s->game, zone_of(near), KIND_NPC);
     const entity *object = game_zone_first(s->game, zone_of(near), KIND_OBJECT);
     uint32_t choice = random_below(random, 60);
     if (choice < 4)
         scene_try(s, p, COMMAND_MOVE, .to = near);
-    else if (choice < 12 && npc)
-        scene_try(s, p, COMMAND_ATTACK, .target = npc->id);
+    else if (choice < 12 && mob)
+        scene_try(s, p, COMMAND_ATTACK, .target = mob->id);
     else if (choice == 12)
         game_teleport(s->game, p->body.id, random_tile(random, COUNTRY));
     else if (choice == 13)

@@ -1,7 +1,7 @@
 #include "tests/unit/npc/wilds.h"
 
 #include "base/buffer.h"
-#include "game/combat.h"
+#include "game/combat/combat.h"
 
 scene *wilds_new(const char *npcs)
 {
@@ -41,13 +41,13 @@ void wilds_strike(scene *s, player *attacker, entity *victim, int32_t damage)
              .type = (uint8_t)profile->type,
              .style = (uint8_t)profile->style,
              .did_hit = damage > 0};
-    hit_apply(s->game, &attacker->body, victim, &h);
+    hit_apply(s->game, &attacker->body, victim, &h, npc_struck);
 }
 
-int64_t wilds_threat(const entity *npc, const player *p)
+int64_t wilds_threat(const entity *mob, const player *p)
 {
-    npc_view view = npc_view_of(npc);
-    vector_each (entry, &view.grudges)
+    npc_view view = npc_view_of(mob);
+    vector_each (entry, &view.threats)
         if (entry->player == p->body.id)
             return entry->threat;
     return 0;

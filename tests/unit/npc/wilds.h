@@ -1,7 +1,6 @@
 /* What the NPC tests share. */
 #pragma once
 
-#include "game/npc.h"
 #include "tests/unit/support/scene.h"
 
 /* A scene whose wolves and goblins stand still, and with `brute`: a sparrer that attacks anyone within 6.
@@ -12,6 +11,6 @@ player *wilds_veteran(scene *s, const char *name, tile at);
 void wilds_arm_archer(scene *s, player *p);
 /* Lands a hit of a known size at once. Before the next step, it counts as that step's. */
 void wilds_strike(scene *s, player *attacker, entity *victim, int32_t damage);
-int64_t wilds_threat(const entity *npc, const player *p);
+int64_t wilds_threat(const entity *mob, const player *p);
 
 #define ck_assert_phase(npc, name) ck_assert_str_eq(npc_view_of(npc).phase_name, name)

@@ -4,8 +4,8 @@
 #include "tests/unit/support/scene.h"
 #include "tests/unit/support/suite.h"
 
-static const char *const EXAMPLES[COMMAND_KIND_COUNT] = {
-    "{'move': {'x': -3, 'z': 4}}",
+static const char *const EXAMPLES[COMMAND_KIND_LIMIT] = {
+    [COMMAND_MOVE] = "{'move': {'x': -3, 'z': 4}}",
     "{'attack': {'target': 9}}",
     "{'stop': {}}",
     "{'eat': {'item': 'lobster'}}",
@@ -52,7 +52,13 @@ static refusal read_example(const char *json, command *out, region *memory, prob
 START_TEST(every_kind_goes_there_and_back_under_its_name)
 {
     region memory = {0};
-    for (command_kind kind = 0; kind < COMMAND_KIND_COUNT; kind++) {
+    for (uint32_t kind = 0; kind < COMMAND_KIND_LIMIT; kind++) {
+        bool in_schema =
+            protobuf_c_message_descriptor_get_field(&pb__command__descriptor, kind) && kind > COMMAND_HELLO;
+        ck_assert_msg(command_exists(kind) == in_schema, "the table and the schema differ at %u", kind);
+        if (!in_schema)
+            continue;
+        ck_assert_msg(EXAMPLES[kind], "%s has no example", command_name(kind));
         command c;
         ck_assert_refusal(read_example(EXAMPLES[kind], &c, &memory, NULL), ACCEPTED);
         ck_assert_int_eq(c.kind, kind);

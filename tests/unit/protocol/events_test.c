@@ -1,8 +1,8 @@
 #include "protocol/events.h"
-#include "services/tick/fields.h"
 #include "tests/unit/protocol/expect.h"
 #include "tests/unit/support/scene.h"
 #include "tests/unit/support/suite.h"
+#include "tickstone/v1/update.fields.h"
 #include "tickstone/v1/update.pb-c.h"
 
 START_TEST(every_kind_has_the_fields_of_the_schema)
@@ -11,10 +11,11 @@ START_TEST(every_kind_has_the_fields_of_the_schema)
     const struct {
         event event;
         const char *json;
-    } cases[EVENT_KIND_COUNT] = {
-        {{.attack = {ATTACK_MAGIC, 3, true, EMOTE_CAST}},
-         "'attackerId': 1, 'targetId': 2, 'attackType': 'magic', 'damage': 3, 'didHit': true, 'emote': "
-         "'cast'"},
+    } cases[EVENT_KIND_LIMIT] = {
+        [EVENT_ATTACK] =
+            {{.attack = {ATTACK_MAGIC, 3, true, EMOTE_CAST}},
+             "'attackerId': 1, 'targetId': 2, 'attackType': 'magic', 'damage': 3, 'didHit': true, 'emote': "
+             "'cast'"},
         {{.projectile =
               {"air", {3, 4}, scene_symbol("wind_strike"), scene_symbol("bronze_arrow"), 600, 200, 9}},
          "'attackerId': 1, 'targetId': 2, 'projectileType': 'air', 'sourcePosition': {'x': -5, 'z': 6},"
@@ -54,7 +55,8 @@ START_TEST(every_kind_has_the_fields_of_the_schema)
          "'id': 12, 'phase': 'result', 'winner': 'ada', 'reason': 'kill'"},
     };
     region memory = {0};
-    for (event_kind kind = 0; kind < EVENT_KIND_COUNT; kind++) {
+    for (event_kind kind = EVENT_ATTACK;
+         protobuf_c_message_descriptor_get_field(&pb__event__descriptor, kind); kind++) {
         event e = cases[kind].event;
         e.kind = kind;
         e.subject = 1;

@@ -1,6 +1,3 @@
-#include "game/duel.h"
-#include "game/items.h"
-#include "game/object.h"
 #include "protocol/entities.h"
 #include "protocol/saves.h"
 #include "protocol/self.h"
@@ -140,10 +137,10 @@ START_TEST(self_shows_sessions_plans_and_challenges)
     player *bob = scene_player(s, "bob", FIELD(0, 1));
     entity *keeper = scene_npc(s, "shopkeeper", FIELD(1, 0));
     const entity *clerk = scene_npc(s, "bank_clerk", FIELD(-1, 0));
-    keeper->store = scene_symbol("general_store");
+    keeper->shop = scene_symbol("general_store");
     scene_give(s, ada, "coins", 9);
 
-    scene_do(s, ada, COMMAND_INTERACT, .target = keeper->id, .option = OPTION_STORE);
+    scene_do(s, ada, COMMAND_INTERACT, .target = keeper->id, .option = OPTION_SHOP);
     scene_advance(s, 1);
     EXPECT(s, self_of(s, ada)->session,
            "{'target': %u, 'store': {'id': 'general_store', 'name': 'Shop', 'buybackPercent': 25,"

@@ -57,7 +57,7 @@ static void play(stage *t, player *p, uint32_t disturbed_pct, random_stream *r)
     for (uint32_t i = 0; i < count; i++)
         scene_command(t->scene, p, commands[i]);
     if (random_below(r, 100) < disturbed_pct)
-        scene_command(t->scene, p, any_command(f->content, duel_avatar(p), f->arena->floor, r));
+        scene_command(t->scene, p, any_command(f->content, player_avatar(p), f->arena->floor, r));
 }
 
 static void schedule(stage *t, random_stream *r)

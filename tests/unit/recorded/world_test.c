@@ -1,6 +1,6 @@
 /* A long seeded run of a world on frozen content, hashed. The hash changes only when a rule does. */
 #include "content/load.h"
-#include "game/duel.h"
+#include "game/game.h"
 #include "protocol/duel_message.h"
 #include "protocol/entities.h"
 #include "protocol/events.h"
@@ -97,7 +97,7 @@ static void be_helped(run *w, const player *p)
 
 static void use_window(run *w, const player *p, symbol carried)
 {
-    const store_definition *shop = player_store(p);
+    const store_definition *shop = player_shop(p);
     const item_list *bank = &p->character.bank;
     bool takes = below(w, 2);
     if (below(w, 8) == 0)
@@ -129,7 +129,7 @@ static void roam(run *w, const player *p)
     symbol carried = p->character.inventory[below(w, 16)].item;
     bool on = below(w, 3);
     uint32_t roll = below(w, 100);
-    if (p->session.target && roll < 70) {
+    if (p->window.target && roll < 70) {
         use_window(w, p, carried);
     } else if (roll < 10) {
         uint32_t aim = below(w, COUNT_OF(AIMED));
@@ -190,14 +190,14 @@ static void duel_on(run *w, const player *p)
         order(w, p, (command){.kind = COMMAND_JOIN_QUEUE});
     else if (!d)
         order(w, p, (command){.kind = COMMAND_CHALLENGE, .target = w->bots[below(w, DUELLISTS)].id});
-    else if (d->phase == DUEL_PHASE_FIGHTING)
+    else if (d->match.phase == DUEL_PHASE_FIGHTING)
         fight_on(w, p, d->fight);
     else if (roll < 12)
         order(w, p, (command){.kind = COMMAND_SET_DUEL_RULES, .terms = terms});
     else if (roll < 30)
         order(w, p, (command){.kind = COMMAND_SET_STAKE, .stake = {&stake, 1}});
     else
-        order(w, p, (command){.kind = COMMAND_ACCEPT_DUEL, .revision = d->revision});
+        order(w, p, (command){.kind = COMMAND_ACCEPT_DUEL, .revision = d->match.offer.revision});
 }
 
 static void enter(run *w, uint32_t index)
@@ -292,7 +292,7 @@ static void write_duels(run *w)
         stacks_write(&w->bytes, 8, w->content->symbols, escrow->stake.items, escrow->stake.count);
     vector_each (d, &out->finished) {
         buffer_clear(&w->scratch);
-        replay_pack(*d, 1, &w->scratch);
+        replay_pack(&(*d)->match, (*d)->fight, 1, &w->scratch);
         Pb__Replay *replay = replay_read(w->scratch.data, w->scratch.size, &w->memory, NULL);
         ck_assert_ptr_nonnull(replay);
         replay->duel->featured = false;

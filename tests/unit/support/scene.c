@@ -1,8 +1,7 @@
 #include "tests/unit/support/scene.h"
 
 #include "content/load.h"
-#include "game/npc.h"
-#include "game/object.h"
+#include "game/game.h"
 
 #include <stdio.h>
 
@@ -192,6 +191,10 @@ void scene_advance(scene *s, uint32_t ticks)
             game_set_durable_tick(s->game, s->out->tick);
         vector_each (e, &s->out->events)
             keep_event(s, *e);
+        duel_span running = duels_running(s->game);
+        vector_each (d, &running)
+            vector_each (e, &(*d)->fight->output->events)
+                keep_event(s, *e);
         vector_each (entry, &s->out->ledger)
             *ledger_of(s, entry->item) += (int64_t)entry->created - (int64_t)entry->destroyed;
     }

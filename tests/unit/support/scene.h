@@ -2,7 +2,8 @@
  * empty areas and a few test NPCs added. A helper that cannot do what it is asked fails the test. */
 #pragma once
 
-#include "game/state.h"
+#include "game/game.h"
+#include "game/state/state.h"
 
 #include <check.h>
 
@@ -71,7 +72,8 @@ void scene_advance_to(scene *s, uint32_t tick);
 /* Steps until such an event is made, for at most `limit_ticks`. Valid until the next step. */
 const scene_entry *scene_until(scene *s, event_kind kind, entity_id subject, uint32_t limit_ticks);
 
-/* Among the events since the start or scene_forget(). ENTITY_NONE stands for any subject. */
+/* Among the events, of the world and of its fights, since the start or scene_forget(). ENTITY_NONE stands for
+ * any subject. */
 uint32_t scene_count(const scene *s, event_kind kind, entity_id subject);
 /* Counted from 0; NULL if there are not that many. Valid until the next step. */
 const scene_entry *scene_nth(const scene *s, event_kind kind, entity_id subject, uint32_t n);

@@ -1,5 +1,6 @@
 #include "tests/unit/support/stage.h"
 
+#include "game/duels/private.h"
 #include "tactics/tactics.h"
 
 enum {
@@ -107,7 +108,7 @@ void stage_advance(stage *t, uint32_t ticks)
         vector_each (d, &out->finished) {
             t->finished++;
             buffer_clear(&t->replay);
-            replay_pack(*d, 1, &t->replay);
+            replay_pack(&(*d)->match, (*d)->fight, 1, &t->replay);
         }
         audit(t);
         supply_tickets(t);
@@ -117,7 +118,7 @@ void stage_advance(stage *t, uint32_t ticks)
 uint32_t stage_until(stage *t, const player *p, duel_phase phase)
 {
     uint32_t ticks = 0;
-    for (; (p->duel.duel ? p->duel.duel->phase : DUEL_PHASE_NONE) != phase; ticks++) {
+    for (; (p->duel.duel ? p->duel.duel->match.phase : DUEL_PHASE_NONE) != phase; ticks++) {
         if (ticks == PATIENCE_TICKS)
             ck_abort_msg("%s's duel never came to phase %d", p->name, phase);
         stage_advance(t, 1);
@@ -143,11 +144,16 @@ void stage_play(stage *t, player *p)
 void stage_fight_out(stage *t, player *p)
 {
     stage_until(t, p, DUEL_PHASE_FIGHTING);
-    while (p->duel.duel->phase == DUEL_PHASE_FIGHTING) {
+    while (p->duel.duel->match.phase == DUEL_PHASE_FIGHTING) {
         stage_play(t, p);
-        stage_play(t, player_find(t->game, duel_opponent(p)));
+        stage_play(t, p->duel.duel->players[!p->duel.side]);
         stage_advance(t, 1);
     }
+}
+
+void stage_limit_fights(stage *t, uint32_t most)
+{
+    t->game->duels->max_fights = most;
 }
 
 duel *stage_schedule(stage *t, player *first, const char *first_role, player *second, const char *second_role)
@@ -159,7 +165,7 @@ duel *stage_schedule(stage *t, player *first, const char *first_role, player *se
         {second->body.id, second_role ? scene_symbol(second_role) : SYMBOL_NONE, NULL}};
     uint32_t id;
     ck_assert_refusal(duels_start(t->game, scene_symbol("novice"), entrants, &id), ACCEPTED);
-    ck_assert_uint_eq(id, first->duel.duel->id);
+    ck_assert_uint_eq(id, first->duel.duel->match.id);
     return first->duel.duel;
 }
 
@@ -172,15 +178,15 @@ duel *stage_challenge(stage *t, player *first, player *second)
 
 void stage_accept(stage *t, duel *d)
 {
-    uint32_t revision = d->revision;
+    uint32_t revision = d->match.offer.revision;
     for (int side = 0; side < DUEL_SIDES; side++)
-        scene_do(t->scene, d->fighters[side].player, COMMAND_ACCEPT_DUEL, .revision = revision);
+        scene_do(t->scene, d->players[side], COMMAND_ACCEPT_DUEL, .revision = revision);
 }
 
 refusal stage_stake(stage *t, player *p, const char *item, int32_t quantity)
 {
-    item_amount offer = {scene_symbol(item), quantity};
-    return scene_try(t->scene, p, COMMAND_SET_STAKE, .stake = {&offer, 1});
+    item_amount stake = {scene_symbol(item), quantity};
+    return scene_try(t->scene, p, COMMAND_SET_STAKE, .stake = {&stake, 1});
 }
 
 duel *stage_staked(stage *t, duel_phase phase)
@@ -188,9 +194,9 @@ duel *stage_staked(stage *t, duel_phase phase)
     scene_give(t->scene, t->ada, "coins", 100);
     scene_give(t->scene, t->bob, "coins", 100);
     duel *d = stage_challenge(t, t->ada, t->bob);
-    while (d->phase < phase && d->phase <= DUEL_PHASE_CONFIRM) {
+    while (d->match.phase < phase && d->match.phase <= DUEL_PHASE_CONFIRM) {
         stage_accept(t, d);
-        if (d->phase == DUEL_PHASE_STAKES) {
+        if (d->match.phase == DUEL_PHASE_STAKES) {
             ck_assert_refusal(stage_stake(t, t->ada, "coins", 10), ACCEPTED);
             ck_assert_refusal(stage_stake(t, t->bob, "coins", 25), ACCEPTED);
         }

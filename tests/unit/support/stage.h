@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "game/duel.h"
+#include "game/game.h"
 #include "replay/replay.h"
 #include "tests/unit/support/scene.h"
 #include "tests/unit/support/suite.h"
@@ -34,6 +34,8 @@ void stage_fight_out(stage *t, player *p);
 /* One tick's commands of the house tactics for one fighter. All must be accepted. */
 void stage_play(stage *t, player *p);
 
+/* The most fights that run at once from now on. */
+void stage_limit_fights(stage *t, uint32_t most);
 /* Queues both and announces their duel. A role may be NULL. */
 duel *stage_schedule(stage *t, player *first, const char *first_role, player *second,
                      const char *second_role);

@@ -1,4 +1,3 @@
-#include "game/npc.h"
 #include "tests/unit/tick/rig.h"
 
 static int64_t carried(const rig *r, const char *item)
@@ -18,7 +17,7 @@ START_TEST(a_purchase_sent_twice_with_one_id_is_made_once)
     rig *r = rig_new(NULL);
     viewer *v = rig_enter(r, 1, FIELD(0, 0));
     entity *keeper = npc_spawn(core_game(r->core), scene_symbol("shopkeeper"), FIELD(1, 0));
-    keeper->store = scene_symbol("general_store");
+    keeper->shop = scene_symbol("general_store");
     rig_give(r, 1, "coins", 1000);
     rig_do(r, v, "'interact': {'target': %u, 'option': 'store'}", keeper->id);
     ck_assert_str_eq(v->update->self->session->store->id, "general_store");
@@ -94,10 +93,10 @@ START_TEST(commands_past_the_limit_of_a_tick_are_refused_in_order)
     }
     for (uint32_t i = 0; i < 2000; i++)
         rig_command(r, v, "'stop': {}");
-    ck_assert_uint_eq(r->core->orders.count, ORDERS_PER_TICK_MAX);
+    ck_assert_uint_eq(r->core->inputs.queued.count, QUEUED_PER_PLAYER_MAX);
     rig_tick(r, 1);
     ck_assert_uint_lt(v->update->n_results, 1000);
-    ck_assert_str_eq(result_code(v->update->results[v->update->n_results - ORDERS_PER_TICK_MAX]), "");
+    ck_assert_str_eq(result_code(v->update->results[v->update->n_results - QUEUED_PER_PLAYER_MAX]), "");
     ck_assert_str_eq(rig_do(r, v, "'stop': {}"), "");
     rig_free(r);
 }
@@ -261,7 +260,7 @@ START_TEST(tail_records_once_asked_and_filters)
     ck_assert_ptr_nonnull(strstr(
         rig_send(r, GATEWAY, &pb__tail_request__descriptor, "{'kinds': 'chatt'}")->message, "\"chat\""));
     rig_tick(r, 30);
-    ck_assert_ptr_null(r->core->tail);
+    ck_assert_ptr_null(r->core->views.tail);
     rig_free(r);
 }
 END_TEST

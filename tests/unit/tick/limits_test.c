@@ -1,6 +1,4 @@
 /* The edges of the core's queues, lists and waits. */
-#include "game/items.h"
-#include "game/npc.h"
 #include "tests/unit/tick/rig.h"
 
 /* A tick that begins exactly this long after the last. */
@@ -30,12 +28,12 @@ START_TEST(the_world_pauses_at_256_mib_of_uncommitted_ticks)
 {
     for (int over = 0; over <= 1; over++) {
         rig *r = rig_new(NULL);
-        commits *log = &r->core->commits;
+        pending_batches *log = &r->core->commit.pending;
         r->holds_batches = true;
         rig_tick(r, 1);
-        ck_assert_uint_eq(log->pending_bytes, log->pending.items[0].size);
+        ck_assert_uint_eq(log->bytes, log->batches.items[0].size);
         /* Stands for the rest of a huge batch. */
-        log->pending_bytes = (256 << 20) - 1 + over;
+        log->bytes = (256 << 20) - 1 + over;
         rig_tick(r, 1);
         ck_assert_int_eq(core_get_state(r->core), over ? CORE_PAUSED : CORE_RUNNING);
         r->holds_batches = false;
@@ -59,7 +57,7 @@ START_TEST(refusals_past_32_kib_are_counted_and_not_told)
             rig_command(r, v, "'stop': {}");
         rig_tick(r, 1);
         ck_assert_uint_eq(v->update->n_results, told);
-        ck_assert_double_eq(metric_value(r->core->measures.commands_dropped), (double)over);
+        ck_assert_double_eq(metric_value(r->core->ctx.measures.commands_dropped), (double)over);
     }
     rig_free(r);
 }
@@ -209,10 +207,10 @@ START_TEST(events_are_kept_up_to_256_kib_for_a_player_and_16_mib_for_tail)
     rig *r = rig_new(NULL);
     rig_enter(r, 1, FIELD(0, 0));
     rig_observe(r, 1, "");
-    journal *own = presence_find(r->core, 1)->journal;
+    journal *own = presence_find(&r->core->sessions, 1)->journal;
     ck_assert(keeps(r, own, 256 << 10) && !keeps(r, own, (256 << 10) + 1));
     tail_chat(r, 0);
-    ck_assert(keeps(r, r->core->tail, 16 << 20) && !keeps(r, r->core->tail, (16 << 20) + 1));
+    ck_assert(keeps(r, r->core->views.tail, 16 << 20) && !keeps(r, r->core->views.tail, (16 << 20) + 1));
     rig_free(r);
 }
 END_TEST

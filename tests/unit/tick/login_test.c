@@ -80,7 +80,7 @@ START_TEST(a_load_whose_answer_is_lost_is_asked_again_and_let_go_if_nobody_waits
     vector_clear(&r->questions);
     rig_close(r, v, false);
     rig_tick(r, 7);
-    ck_assert(!r->accounts[1].held && !r->accounts[1].character && !presence_find(r->core, 1));
+    ck_assert(!r->accounts[1].held && !r->accounts[1].character && !presence_find(&r->core->sessions, 1));
     ck_assert_ptr_nonnull(patient->update->self);
     rig_free(r);
 }
@@ -117,7 +117,7 @@ START_TEST(a_final_refusal_is_passed_on_and_forgotten)
                       "It is in world 2.");
     ck_assert_str_eq(asked->code, "in_other_world");
     ck_assert_str_eq(asked->message, "It is in world 2.");
-    ck_assert_ptr_null(presence_find(r->core, 1));
+    ck_assert_ptr_null(presence_find(&r->core->sessions, 1));
     rig_free(r);
 }
 END_TEST
@@ -138,7 +138,7 @@ START_TEST(a_late_refusal_does_not_strand_a_character_that_a_later_ask_took)
     rig_tick(r, 1);
     ck_assert_str_eq(viewer_error(v), "in_other_world");
     rig_tick(r, 7);
-    ck_assert(!r->accounts[1].held && !presence_find(r->core, 1));
+    ck_assert(!r->accounts[1].held && !presence_find(&r->core->sessions, 1));
     rig_free(r);
 }
 END_TEST

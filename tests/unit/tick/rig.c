@@ -367,7 +367,7 @@ call *rig_post(rig *r, uint32_t account, const char *command_fields)
 
 const player *rig_player(const rig *r, uint32_t account)
 {
-    const presence *p = presence_find(r->core, account);
+    const presence *p = presence_find(&r->core->sessions, account);
     return p ? p->player : NULL;
 }
 

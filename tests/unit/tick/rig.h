@@ -2,7 +2,7 @@
  * their updates as the protocol says. */
 #pragma once
 
-#include "services/tick/state.h"
+#include "services/tick/core_state.h"
 #include "tests/unit/support/scene.h"
 #include "tests/unit/support/suite.h"
 #include "tickstone/v1/admin.pb-c.h"

@@ -1,10 +1,7 @@
-#include "game/items.h"
-#include "game/npc.h"
-#include "game/object.h"
 #include "protocol/entities.h"
 #include "service/message_json.h"
-#include "services/tick/mirror_state.h"
-#include "services/tick/state.h"
+#include "services/tick/views/private.h"
+#include "services/tick/views/zones_state.h"
 #include "tests/unit/tick/rig.h"
 
 static void assert_same(const ProtobufCMessage *shown, const ProtobufCMessage *truth)
@@ -30,17 +27,27 @@ static void assert_has(const viewer *v, const entity *e)
                      v->update->tick);
 }
 
+/* The entity of that id that the player could be shown: in its own fight, or else in the world or an arena.
+ */
+static const entity *truth_of(const game *g, const player *viewing, entity_id id)
+{
+    if (player_is_away(viewing))
+        return game_entity(viewing->duel.fighter->game, id);
+    const player *p = game_player(g, id);
+    return p && player_is_away(p) && p->duel.duel->shown ? &p->duel.fighter->body : game_entity(g, id);
+}
+
 /* What it has is as it is now, and it has all that it should. */
 static void assert_view_is_true(rig *r, const viewer *v, bool crowded)
 {
     const game *g = core_game(r->core);
     const player *p = rig_player(r, v->account);
-    rect view = view_of_player(r->core, p);
+    rect view = view_of_player(&r->core->views, p);
     region memory = {0};
     vector_each (shown, &v->entities) {
-        const entity *e = game_entity(g, (*shown)->id);
-        if (!e ||
-            (!rect_contains(view, zone_of(e->at)) && e->id != p->body.target && e->target != p->body.id))
+        const entity *e = truth_of(g, p, (*shown)->id);
+        if (!e || (!player_is_away(p) && !rect_contains(view, zone_of(e->at)) && e->id != p->body.target &&
+                   e->id != duel_opponent(p) && e->target != p->body.id))
             ck_abort_msg("p%u still has entity %u at tick %u", v->account, (*shown)->id, v->update->tick);
         assert_same(&(*shown)->base, &entity_to_message(g, e, &memory)->base);
     }
@@ -51,6 +58,14 @@ static void assert_view_is_true(rig *r, const viewer *v, bool crowded)
             for (const entity *e = game_zone_first(g, at, kind); e; e = game_zone_next(e))
                 if (!crowded || e->target == p->body.id)
                     assert_has(v, e);
+    duel_span shown = duels_shown(g);
+    for (uint32_t i = 0; i < shown.count * DUEL_SIDES; i++) {
+        const entity *e = &shown.items[i / DUEL_SIDES]->fight->fighters[i % DUEL_SIDES]->body;
+        if (!crowded && rect_contains(view, zone_of(e->at)))
+            assert_has(v, e);
+    }
+    if (player_is_away(p))
+        ck_assert_uint_eq(v->entities.count, DUEL_SIDES);
     assert_same(&v->update->self->base, &self_to_message(p, &memory)->base);
     region_free(&memory);
 }
@@ -106,7 +121,8 @@ START_TEST(a_client_that_applies_its_updates_has_the_true_view)
         for (int32_t i = 0; i < 12; i++)
             npc_spawn(core_game(r->core), scene_symbol(i % 3 ? "goblin" : "giant_rat"), WILDS(i - 6, i % 4));
         viewer *viewers[PLAYERS] = {0};
-        r->core->mirror->frame = FRAME_NUMBER_MAX - TICKS; /* so that the numbers start again on the way */
+        r->core->views.zones->frame =
+            FRAME_NUMBER_MAX - TICKS; /* so that the numbers start again on the way */
         for (uint32_t tick = 0; tick < TICKS; tick++) {
             for (uint32_t i = 0; i < PLAYERS; i++) {
                 if (!viewers[i] || viewers[i]->closed)
@@ -298,23 +314,31 @@ START_TEST(fighters_and_spectators_see_the_whole_duel)
 }
 END_TEST
 
-START_TEST(a_pair_that_waits_for_an_arena_keeps_getting_updates)
+/* Pairs the accounts from 1 on, each with its neighbour. */
+static void confirm_challenges(rig *r, viewer *const *v, uint32_t count)
 {
-    enum {
-        PLAYERS = 14
-    };
-    rig *r = rig_new(NULL);
-    viewer *v[PLAYERS];
-    for (uint32_t i = 0; i < PLAYERS; i++)
-        v[i] = rig_enter(r, i + 1, FIELD((int32_t)i, 0));
-    for (uint32_t i = 0; i < PLAYERS; i++)
+    for (uint32_t i = 0; i < count; i++)
         rig_command(r, v[i], "'challenge': {'name': 'p%u'}", (i ^ 1) + 1);
     rig_tick(r, 1);
     for (int step = 0; step < 3; step++) {
-        for (uint32_t i = 0; i < PLAYERS; i++)
+        for (uint32_t i = 0; i < count; i++)
             rig_command(r, v[i], "'acceptDuel': {'revision': %u}", v[i]->update->duel->revision);
         rig_tick(r, 1);
     }
+}
+
+START_TEST(a_pair_that_waits_for_room_keeps_getting_updates)
+{
+    enum {
+        PLAYERS = 6
+    };
+    core_options options = core_default_options();
+    options.max_fights = 2;
+    rig *r = rig_new(&options);
+    viewer *v[PLAYERS];
+    for (uint32_t i = 0; i < PLAYERS; i++)
+        v[i] = rig_enter(r, i + 1, FIELD((int32_t)i, 0));
+    confirm_challenges(r, v, PLAYERS);
     ck_assert_int_eq(v[0]->update->duel->phase, PB__DUEL_PHASE__DUEL_PHASE_COUNTDOWN);
     ck_assert_int_eq(v[PLAYERS - 1]->update->duel->phase, PB__DUEL_PHASE__DUEL_PHASE_WAITING);
     assert_view_is_true(r, v[PLAYERS - 1], true);
@@ -324,7 +348,108 @@ START_TEST(a_pair_that_waits_for_an_arena_keeps_getting_updates)
 }
 END_TEST
 
-SUITE("view", a_pair_that_waits_for_an_arena_keeps_getting_updates,
+static void fight_at_random(rig *r, const viewer *v, random_stream *dice)
+{
+    const Pb__Duel *own = v->update->duel;
+    uint32_t roll = random_below(dice, 40);
+    if (!own)
+        return;
+    if (roll == 0)
+        rig_command(r, v, "'forfeit': {}");
+    else if (roll < 4)
+        rig_command(r, v, "'move': {'x': %d, 'z': %d}", own->bounds->min_x + (int32_t)random_below(dice, 20),
+                    own->bounds->max_z);
+    else if (roll < 12)
+        rig_command(r, v, "'attack': {'target': %u}", own->opponent);
+}
+
+static void assert_spectator_sees(const viewer *v, uint32_t duel_id)
+{
+    const Pb__Duel *watched = v->update->duel;
+    if (!watched)
+        return;
+    ck_assert(!duel_id || watched->id == duel_id);
+    ck_assert_uint_eq(v->entities.count, DUEL_SIDES);
+    for (int side = 0; side < DUEL_SIDES; side++)
+        ck_assert_uint_eq(viewer_entity(v, watched->fighters[side]->id)->hp, watched->fighters[side]->hp);
+    ck_assert_uint_le(v->update->n_duels, 7);
+}
+
+/* Until that tick a fighter was away. Afterwards it may stand by an arena. */
+static uint32_t last_duel_event_tick(const viewer *v)
+{
+    uint32_t tick = 0;
+    vector_each (e, &v->events)
+        if ((*e)->kind_case == PB__EVENT__KIND_DUEL && (*e)->duel->phase == PB__DUEL_PHASE__DUEL_PHASE_CLOSED)
+            tick = (*e)->tick - 1;
+    return tick;
+}
+
+START_TEST(a_hundred_duels_run_at_once_and_each_viewer_sees_its_own)
+{
+    enum {
+        FIGHTERS = 200,
+        ARENAS = 6
+    };
+    rig *r = rig_new(NULL);
+    const game *g = core_game(r->core);
+    viewer *v[FIGHTERS + ARENAS];
+    for (uint32_t i = 0; i < COUNT_OF(v); i++)
+        v[i] = rig_open(r, GATEWAY + i % 2, "PLAYER", i + 1, "");
+    rig_tick(r, 2);
+    viewer **bystanders = v + FIGHTERS;
+    for (uint32_t i = 0; i < ARENAS; i++) {
+        rect floor = game_content(g)->arenas.items[i].floor;
+        tile at = {floor.min_x - 1, rect_centre(floor).z};
+        ck_assert_refusal(game_teleport(core_game(r->core), bystanders[i]->update->self->id, at), ACCEPTED);
+    }
+    confirm_challenges(r, v, FIGHTERS / 2);
+    for (uint32_t i = FIGHTERS / 2; i < FIGHTERS; i++)
+        rig_command(r, v[i], "'joinQueue': {}");
+    rig_tick(r, 1);
+    ck_assert_uint_ge(r->report->room, FIGHTERS / 4);
+    for (uint32_t i = FIGHTERS / 2; i < FIGHTERS; i += 2)
+        rig_send(r, DUEL_SERVICE, &bus__start_duel__descriptor,
+                 "{'entrants': [{'account': %u}, {'account': %u}]}", i + 1, i + 2);
+    rig_tick(r, 1);
+    ck_assert(r->report->n_duels == 100 && duels_shown(g).count == ARENAS);
+
+    /* One spectator follows a duel that no arena shows, and one whatever is featured. */
+    viewer *loyal = rig_open(r, GATEWAY, "SPECTATOR", 0, "");
+    viewer *casual = rig_open(r, GATEWAY, "SPECTATOR", 0, "");
+    uint32_t last_id = v[FIGHTERS - 1]->update->duel->id;
+    rig_command(r, loyal, "'watch': {'duel': %u}", last_id);
+    random_stream dice;
+    random_seed(&dice, 1);
+    for (uint32_t tick = 0; duels_running(g).count > 0; tick++) {
+        for (uint32_t i = 0; i < FIGHTERS; i++)
+            fight_at_random(r, v[i], &dice);
+        rig_tick(r, 1);
+        for (uint32_t i = 0; i < COUNT_OF(v); i++)
+            if (i >= FIGHTERS || (i + tick) % 8 == 0)
+                assert_view_is_true(r, v[i], i < FIGHTERS);
+        assert_spectator_sees(loyal, last_id);
+        assert_spectator_sees(casual, 0);
+    }
+
+    for (uint32_t i = 0; i < ARENAS; i++)
+        ck_assert_uint_gt(viewer_count_events(bystanders[i], PB__EVENT__KIND_ATTACK), 0);
+    for (uint32_t i = 0; i < FIGHTERS; i++)
+        vector_each (e, &v[i]->events)
+            if ((*e)->kind_case == PB__EVENT__KIND_ATTACK)
+                ck_assert((*e)->attack->attacker_id == v[i]->update->self->id ||
+                          (*e)->attack->target_id == v[i]->update->self->id ||
+                          (*e)->tick > last_duel_event_tick(v[i]));
+    size_t stored = 0;
+    vector_each (batch, &r->committed)
+        stored += (*batch)->n_duels;
+    ck_assert_uint_eq(stored, 100);
+    rig_free(r);
+}
+END_TEST
+
+SUITE("view", a_pair_that_waits_for_room_keeps_getting_updates,
+      a_hundred_duels_run_at_once_and_each_viewer_sees_its_own,
       a_client_that_applies_its_updates_has_the_true_view, nobody_else_is_sent_a_graves_items_or_an_inventory,
       a_crowd_is_capped_but_hides_nothing_that_concerns_the_player,
       a_heap_shows_its_newest_items_and_a_players_own, a_compact_update_has_only_the_parts_that_changed,

@@ -1,0 +1,151 @@
+/* The landing of an attack: damage, XP, threat and retaliation. */
+#include "game/combat/combat.h"
+#include "game/effects/effects.h"
+#include "game/items/items.h"
+
+static void reward(game *g, player *p, const hit *h, int32_t damage)
+{
+    const style_rules *style = &g->rules->attacks[h->type].styles[h->style];
+    p->damage_dealt += (uint32_t)damage;
+    for (skill_type which = 0; which < SKILL_COUNT; which++) {
+        uint64_t hundredths = (uint64_t)style->xp_hundredths[which] * (uint64_t)damage;
+        if (which == SKILL_MAGIC)
+            hundredths += (uint64_t)h->spell_xp_hundredths;
+        if (hundredths > 0)
+            skill_add_xp(g, p, which, hundredths);
+    }
+}
+
+static void tally(entity *attacker, const entity *target, int32_t damage)
+{
+    if (attacker->tally.target != target->id || attacker->tally.life != target->life) {
+        attacker->tally.target = target->id;
+        attacker->tally.life = target->life;
+        attacker->tally.damage = 0;
+    }
+    attacker->tally.damage = (int32_t)LESSER((int64_t)attacker->tally.damage + damage, INT32_MAX);
+}
+
+/* One who is busy with a walk, an errand or another fight is not turned from it. */
+static bool retaliates(const game *g, const player *p, const entity *attacker)
+{
+    if (!p->character.auto_retaliate || p->body.hp == 0 || p->body.target != ENTITY_NONE ||
+        p->errand.target != ENTITY_NONE || p->mover.has_goal)
+        return false;
+    return attack_check(g, p, &(command){.target = attacker->id}) == ACCEPTED;
+}
+
+static void strike_player(game *g, player *p, const entity *attacker, const hit *h)
+{
+    entity_changed(g, &p->body, PART_STATS);
+    p->regenerate_tick = g->now + (uint32_t)g->rules->combat.regeneration_ticks;
+    event *update = event_private(g, EVENT_HEALTH_UPDATED, p, ENTITY_NONE);
+    update->health.hp = p->body.hp;
+    update->health.max_hp = p->body.max_hp;
+    if (h->attacker != ENTITY_NONE)
+        window_close(g, p, CLOSE_COMBAT);
+    if (attacker && retaliates(g, p, attacker))
+        attack_retaliate(g, &p->body, attacker);
+}
+
+void hit_apply(game *g, entity *attacker, entity *target, const hit *h, npc_hit_handler *on_npc_hit)
+{
+    assert(target->hp > 0);
+    int32_t damage = LESSER(h->damage, target->hp);
+    target->hp -= damage;
+    if (damage > 0)
+        entity_changed(g, target, PART_LOOK);
+    event *e = event_public(g, EVENT_ENTITY_DAMAGED, target, h->attacker);
+    e->damaged.damage = damage;
+    e->damaged.hp = target->hp;
+    e->damaged.max_hp = target->max_hp;
+    e->damaged.type = h->type;
+    e->damaged.did_hit = h->did_hit;
+
+    player *striker = entity_player(attacker);
+    if (attacker)
+        tally(attacker, target, damage);
+    if (target->kind == KIND_PLAYER)
+        strike_player(g, (player *)target, attacker, h);
+    else if (striker)
+        on_npc_hit(g, target, striker, damage, h->aggro_modifier_pct);
+    if (striker)
+        reward(g, striker, h, damage);
+    if (target->hp == 0)
+        *vector_push(&g->fatalities) = (fatality){target, *h};
+}
+
+/* Chains the hits in flight by target, so that an observation need not search them. */
+static void index_incoming(game *g)
+{
+    for (uint32_t i = g->hits.count; i > 0; i--) {
+        hit *h = &g->hits.items[i - 1];
+        player *p = player_find(g, h->target);
+        if (!p)
+            continue;
+        h->next_incoming = p->incoming_tick == g->now ? p->first_incoming : 0;
+        p->first_incoming = i;
+        p->incoming_tick = g->now;
+    }
+}
+
+PREFETCHER void prefetch_slots(const game *g, const hit *h)
+{
+    if (g->is_fight)
+        return;
+    __builtin_prefetch(&g->slots.items[h->target & ENTITY_SLOT_MASK]);
+    __builtin_prefetch(&g->slots.items[h->attacker & ENTITY_SLOT_MASK]);
+}
+
+PREFETCHER void prefetch_fighters(const game *g, const hit *h)
+{
+    const entity *target = entity_find_even_absent(g, h->target);
+    const entity *attacker = entity_find_even_absent(g, h->attacker);
+    if (!target || !attacker)
+        return;
+    __builtin_prefetch(target);
+    if (h->lands_tick > g->now)
+        return;
+    prefetch_fighter(target);
+    prefetch_fighter(attacker);
+}
+
+PREFETCHER void prefetch_effects(const game *g, const hit *h)
+{
+    entity *target = entity_find_even_absent(g, h->target);
+    if (!target)
+        return;
+    if (target->kind == KIND_PLAYER) {
+        __builtin_prefetch(&entity_player(target)->first_incoming);
+        __builtin_prefetch(&entity_player(target)->character.auto_retaliate);
+    }
+    if (h->lands_tick > g->now)
+        return;
+    if (target->kind == KIND_NPC)
+        __builtin_prefetch(entity_npc(target)->threats.items);
+    const player *striker = as_player(entity_find_even_absent(g, h->attacker));
+    if (striker)
+        prefetch_bytes(&striker->game, offsetof(player, character.inventory) - offsetof(player, game));
+}
+
+void hits_land(game *g, npc_hit_handler *on_npc_hit)
+{
+    uint32_t flying = 0;
+    for (uint32_t i = 0; i < g->hits.count; i++) {
+        const hit *h = &g->hits.items[i];
+        if (i + 3 * PREFETCH_STRIDE < g->hits.count) {
+            prefetch_slots(g, &g->hits.items[i + 3 * PREFETCH_STRIDE]);
+            prefetch_fighters(g, &g->hits.items[i + 2 * PREFETCH_STRIDE]);
+            prefetch_effects(g, &g->hits.items[i + PREFETCH_STRIDE]);
+        }
+        if (h->lands_tick > g->now) {
+            g->hits.items[flying++] = *h;
+            continue;
+        }
+        entity *target = entity_find(g, h->target);
+        if (target && target->life == h->target_life && target->hp > 0)
+            hit_apply(g, entity_find(g, h->attacker), target, h, on_npc_hit);
+    }
+    g->hits.count = flying;
+    index_incoming(g);
+}

@@ -1,0 +1,39 @@
+/* A row of the table of commands, for the files of game/commands. */
+#pragma once
+
+#include "game/commands/commands.h"
+#include "game/state/state.h"
+
+typedef struct command_row command_row;
+
+/* Whether the row's check passes with some values. It need only try those that could. */
+typedef bool command_probe(const game *g, const player *p, const command_row *row);
+
+struct command_row {
+    const char *name;
+    refusal (*check)(const game *g, const player *p, const command *c); /* NULL if the flags say it all */
+    void (*apply)(game *g, player *p, const command *c);
+    uint32_t flags;
+    command_probe *is_legal; /* NULL if some values always pass, or it rests on a target, which is the
+                                player's to find */
+};
+
+extern const command_row COMMANDS[COMMAND_KIND_LIMIT];
+
+/* What the flags say of this player, wherever it is. */
+static inline refusal command_check_player(const command_row *row, const player *p)
+{
+    if (p->body.dead && !(row->flags & WHILE_DEAD))
+        return REFUSAL_DEAD;
+    return p->house && (row->flags & NOT_FOR_HOUSE) ? REFUSAL_HOUSE_AGENT : ACCEPTED;
+}
+
+/* legal.c. Each tries: no values at all; some text; each item that is carried, the same while a shop is open,
+ * or only its food, bones or gear; each item that is worn, banked or on sale; each prayer. */
+command_probe with_nothing, with_text, with_carried, with_carried_at_shop, with_food, with_bones, with_gear,
+    with_worn, with_banked, with_wares, with_prayers;
+/* These ask what the check does, but for the target or the revision. */
+command_probe if_supplied, if_free, if_negotiating;
+
+/* chat.c */
+COMMAND_HANDLERS(chat);

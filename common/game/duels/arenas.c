@@ -1,0 +1,119 @@
+/* The world's arenas. Each is the template of many fights at once, and shows one of them to those who stand
+ * by. */
+#include "game/duels/private.h"
+
+/* Arenas are told apart by their ground, since a new content version may number them differently. */
+static bool uses(const duel *d, rect floor)
+{
+    return rect_overlaps(d->fight->arena->floor, floor);
+}
+
+static uint32_t count_users(const duel_list *list, rect floor)
+{
+    uint32_t count = 0;
+    vector_each (d, list)
+        count += uses(*d, floor);
+    return count;
+}
+
+static bool is_resting(const game *g, rect floor)
+{
+    vector_each (rest, &g->duels->rests)
+        if (rect_overlaps(rest->floor, floor))
+            return true;
+    return false;
+}
+
+static uint32_t load_of(const game *g, rect floor)
+{
+    return count_users(&g->duels->running, floor) + count_users(&g->duels->waiting, floor) +
+           is_resting(g, floor);
+}
+
+const arena_definition *arenas_choose(const game *g)
+{
+    const arena_definition *best = NULL;
+    uint32_t least = UINT32_MAX;
+    vector_each (arena, &g->content->arenas) {
+        uint32_t load = load_of(g, arena->floor);
+        if (load < least) {
+            best = arena;
+            least = load;
+        }
+    }
+    return best;
+}
+
+uint32_t duels_free_arenas(const game *g)
+{
+    uint32_t count = 0;
+    vector_each (arena, &g->content->arenas)
+        count += load_of(g, arena->floor) == 0;
+    return count;
+}
+
+void arenas_release(game *g, duel *d)
+{
+    struct duel_state *s = g->duels;
+    if (s->featured == d)
+        s->featured = NULL;
+    if (!d->shown)
+        return;
+    for (uint32_t i = 0; i < s->shown.count; i++)
+        if (s->shown.items[i] == d)
+            vector_remove(&s->shown, i);
+    d->shown = false;
+    *vector_push(&s->rests) =
+        (arena_rest){d->fight->arena->floor, g->now + (uint32_t)g->rules->duels.gap_ticks};
+}
+
+static void show_oldest_user(game *g, rect floor)
+{
+    struct duel_state *s = g->duels;
+    vector_each (d, &s->running) {
+        if (uses(*d, floor) && count_users(&s->shown, (*d)->fight->arena->floor) == 0) {
+            (*d)->shown = true;
+            *vector_push(&s->shown) = *d;
+            return;
+        }
+    }
+}
+
+/* A fight that is still to be decided comes first, and then the one with more players in it. */
+static int appeal_of(const match *m)
+{
+    return (m->phase != DUEL_PHASE_RESULT) * (DUEL_SIDES + 1) + !m->sides[0].house + !m->sides[1].house;
+}
+
+/* Among equals, the one that began last: a viewer has missed the least of it. */
+static void choose_featured(struct duel_state *s)
+{
+    vector_each (d, &s->running)
+        if (!s->featured || appeal_of(&(*d)->match) >= appeal_of(&s->featured->match))
+            s->featured = *d;
+    if (s->featured)
+        s->featured->match.featured = true;
+}
+
+void arenas_fill(game *g)
+{
+    struct duel_state *s = g->duels;
+    for (uint32_t i = s->rests.count; i-- > 0;)
+        if (tick_reached(g, s->rests.items[i].ends_tick))
+            vector_remove_swap(&s->rests, i);
+    vector_each (arena, &g->content->arenas)
+        if (!is_resting(g, arena->floor) && count_users(&s->shown, arena->floor) == 0)
+            show_oldest_user(g, arena->floor);
+    if (!s->featured)
+        choose_featured(s);
+}
+
+duel_span duels_shown(const game *g)
+{
+    return (duel_span){(const duel *const *)g->duels->shown.items, g->duels->shown.count};
+}
+
+const duel *duels_featured(const game *g)
+{
+    return g->duels->featured;
+}

@@ -1,0 +1,145 @@
+/* Players leaving the world for a fight, and coming back. Copies of them fight. All that reaches a character
+ * is what its copy uses up in a challenge, and with the result its XP, the stakes and its place. */
+#include "game/combat/combat.h"
+#include "game/duels/private.h"
+#include "game/effects/effects.h"
+#include "game/items/items.h"
+
+enum {
+    HOUSE_SPREAD = 3, /* tiles around a hall's spawn, so that house agents do not stand in one heap */
+};
+
+static void go_away(game *g, player *p, const player *fighter)
+{
+    window_close(g, p, CLOSE_NEW_SESSION);
+    player_halt(g, p);
+    p->mover.moving = false;
+    p->mover.blocked_ticks = 0;
+    combat_leave(g, &p->body);
+    prayers_set(g, p, 0);
+    player_restore(g, p);
+    entity_vanish(g, &p->body);
+    p->duel.fighter = fighter;
+}
+
+void duel_begin(game *g, duel *d, duel_phase phase, fight_start *start)
+{
+    const arena_definition *arena = arenas_choose(g);
+    start->terms = d->match.terms;
+    fight_start_place(start, arena, &g->random);
+    d->fight = fight_open(&d->match, phase, g->content, arena, start, g->router);
+    duel_file(g, d);
+    for (int side = 0; side < DUEL_SIDES; side++)
+        go_away(g, d->players[side], d->fight->fighters[side]);
+}
+
+void player_come_back(game *g, player *p)
+{
+    /* New content may have built over the place. */
+    tile at = player_can_stand(g, p->body.at) ? p->body.at : g->content->lobby.spawn;
+    p->duel.fighter = NULL;
+    entity_appear(g, &p->body, at);
+    entity_teleport(g, &p->body, at, true);
+    player_restore(g, p);
+    p->save_now = true;
+}
+
+static int64_t held(const item_amount *inventory, const item_amount *equipment, symbol item)
+{
+    return slots_count(inventory, INVENTORY_SLOTS_MAX, item) + slots_count(equipment, SLOT_COUNT, item);
+}
+
+/* The copy may have moved the item about, so it is taken from wherever the character has it. */
+static void spend(game *g, player *p, symbol item, int64_t quantity, ledger_reason reason)
+{
+    ledger_count(g, item, reason, -quantity);
+    for (size_t slot = 0; slot < SLOT_COUNT; slot++) {
+        item_amount *worn = &p->character.equipment[slot];
+        if (worn->item != item)
+            continue;
+        quantity -= stack_take(worn, quantity);
+        equipment_changed(g, p, false);
+    }
+    if (quantity > 0)
+        quantity -= inventory_take(g, p, item, quantity);
+    assert(quantity == 0);
+}
+
+/* The fight's ledger says what was used up, and what each copy now lacks says by whom. */
+static void charge_for(game *g, duel *d, const ledger_entry *used)
+{
+    for (int side = 0; side < DUEL_SIDES; side++) {
+        const character *now = &d->fight->fighters[side]->character;
+        const fighter_start *start = &d->fight->start.fighters[side];
+        item_pile *charged = &d->spent[side];
+        int64_t spent = held(start->inventory, start->equipment, used->item) -
+                        held(now->inventory, now->equipment, used->item);
+        if (spent == 0)
+            continue;
+        item_amount *before = item_pile_entry(charged, used->item);
+        if (spent > before->quantity)
+            spend(g, d->players[side], used->item, spent - before->quantity, used->reason);
+        before->quantity = (int32_t)spent;
+    }
+}
+
+static void award_xp(game *g, const duel *d, int side)
+{
+    const fight *f = d->fight;
+    for (skill_type which = 0; which < SKILL_COUNT; which++) {
+        uint64_t earned = f->fighters[side]->character.xp_hundredths[which] -
+                          rolls_xp_for_level(&f->content->rules, f->start.fighters[side].levels[which]);
+        if (earned)
+            skill_add_xp(g, d->players[side], which, earned);
+    }
+}
+
+static tile somewhere_in(game *g, const hall_definition *hall)
+{
+    tile at = hall->spawn;
+    at.x += random_between(&g->random, -HOUSE_SPREAD, HOUSE_SPREAD);
+    at.z += random_between(&g->random, -HOUSE_SPREAD, HOUSE_SPREAD);
+    return rect_contains(hall->bounds, at) && grid_is_walkable(g->grid, at) ? at : hall->spawn;
+}
+
+static tile place_afterwards(game *g, const duel *d, int side)
+{
+    const content *c = g->content;
+    bool died = d->fight->fighters[side]->body.dead;
+    if (d->players[side]->house)
+        return somewhere_in(g, died ? &c->hospital : &c->lobby);
+    if (d->match.scheduled)
+        return d->players[side]->body.at;
+    if (d->match.result.winner == DUEL_NO_WINNER)
+        return died ? c->hospital.spawn : c->lobby.spawn;
+    return d->match.result.winner == side ? c->lobby.winner_spawn : c->lobby.loser_spawn;
+}
+
+/* All that lasts is done in this one tick, so it is stored together with the result or not at all. */
+static void conclude(game *g, duel *d)
+{
+    d->result_tick = g->now;
+    stakes_settle(g, d, d->match.result.winner);
+    for (int side = 0; side < DUEL_SIDES; side++) {
+        player *p = d->players[side];
+        p->body.at = place_afterwards(g, d, side);
+        if (!p->house)
+            award_xp(g, d, side);
+        p->save_now = true;
+    }
+    *vector_push(&g->duels->gathering.finished) = d;
+}
+
+void duel_run(game *g, duel *d)
+{
+    bool was_fighting = d->match.phase == DUEL_PHASE_FIGHTING;
+    bool connected[DUEL_SIDES] = {!d->players[0]->leaving, !d->players[1]->leaving};
+    fight_advance(d->fight, &d->match, connected, g->durable_tick >= d->result_tick);
+    if (!d->match.scheduled)
+        vector_each (used, &d->fight->output->ledger)
+            charge_for(g, d, used);
+    if (was_fighting && d->match.phase == DUEL_PHASE_RESULT)
+        conclude(g, d);
+    else if (d->match.phase == DUEL_PHASE_CLOSED)
+        duel_close(g, d);
+}

@@ -1,0 +1,216 @@
+/* A world's duels in their lists, and each tick's round of them. */
+#include "game/duels/private.h"
+
+void duels_open(game *g, uint32_t max_fights)
+{
+    g->duels = memory_new(1, sizeof(*g->duels));
+    g->duels->max_fights = max_fights ? max_fights : UINT32_MAX;
+}
+
+static void duel_free(duel *d)
+{
+    fight_free(d->fight);
+    free(d);
+}
+
+void duels_close(game *g)
+{
+    struct duel_state *s = g->duels;
+    duel_list *lists[] = {&s->negotiating, &s->waiting, &s->running, &s->closed};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        vector_each (d, lists[i])
+            duel_free(*d);
+        vector_free(lists[i]);
+    }
+    vector_free(&s->shown);
+    vector_free(&s->rests);
+    vector_free(&s->queue);
+    vector_free(&s->challenges);
+    vector_free(&s->tickets);
+    vector_free(&s->gathering.escrows);
+    vector_free(&s->gathering.finished);
+    vector_free(&s->published.escrows);
+    vector_free(&s->published.finished);
+    free(s);
+    g->duels = NULL;
+}
+
+uint32_t duels_tickets_wanted(const game *g)
+{
+    return DUEL_TICKETS_MAX - g->duels->tickets.count;
+}
+
+void duels_add_ticket(game *g, uint32_t id, const uint8_t secret[DUEL_SECRET_BYTES])
+{
+    assert(id != 0 && duels_tickets_wanted(g) > 0);
+    duel_ticket *ticket = vector_push(&g->duels->tickets);
+    ticket->id = id;
+    memcpy(ticket->secret, secret, sizeof(ticket->secret));
+}
+
+bool duels_can_begin(const game *g)
+{
+    return !g->duels->is_closed && g->duels->tickets.count > 0 && g->content->arenas.count > 0;
+}
+
+void duel_take_ticket(game *g, duel *d)
+{
+    const duel_ticket *ticket = g->duels->tickets.items;
+    d->match.id = ticket->id;
+    memcpy(d->match.secret, ticket->secret, sizeof(d->match.secret));
+    vector_remove(&g->duels->tickets, 0);
+}
+
+void duels_set_closed(game *g, bool closed)
+{
+    g->duels->is_closed = closed;
+}
+
+duel *duel_create(game *g, player *first, player *second)
+{
+    duel *d = memory_new(1, sizeof(*d));
+    player *players[DUEL_SIDES] = {first, second};
+    for (int side = 0; side < DUEL_SIDES; side++) {
+        player *p = players[side];
+        match_side *own = &d->match.sides[side];
+        d->players[side] = p;
+        *own = (match_side){.id = p->body.id, .account = p->account, .house = p->house};
+        memcpy(own->name, p->name, sizeof(own->name));
+        memcpy(own->model, p->duel.model, sizeof(own->model));
+        queue_remove(g, p);
+        challenges_forget(g, p);
+        p->duel.duel = d;
+        p->duel.side = (uint8_t)side;
+    }
+    return d;
+}
+
+static duel_list *list_of(struct duel_state *s, duel_phase phase)
+{
+    if (phase <= DUEL_PHASE_CONFIRM)
+        return &s->negotiating;
+    if (phase == DUEL_PHASE_WAITING)
+        return &s->waiting;
+    return phase == DUEL_PHASE_CLOSED ? &s->closed : &s->running;
+}
+
+void duel_tell_players(game *g, const duel *d)
+{
+    for (int side = 0; side < DUEL_SIDES; side++)
+        match_describe(&d->match, g,
+                       event_private(g, EVENT_DUEL, d->players[side], d->match.sides[!side].id));
+}
+
+void duel_file(game *g, duel *d)
+{
+    duel_list *to = list_of(g->duels, d->match.phase);
+    if (d->list == to)
+        return;
+    for (uint32_t i = 0; d->list && i < d->list->count; i++)
+        if (d->list->items[i] == d)
+            vector_remove(d->list, i);
+    *vector_push(to) = d;
+    d->list = to;
+}
+
+void duel_close(game *g, duel *d)
+{
+    match_enter_phase(&d->match, &g->rules->duels, DUEL_PHASE_CLOSED);
+    stakes_settle(g, d, DUEL_NO_WINNER);
+    duel_file(g, d);
+    arenas_release(g, d);
+    duel_tell_players(g, d);
+    for (int side = 0; side < DUEL_SIDES; side++) {
+        d->players[side]->duel.duel = NULL;
+        if (d->fight)
+            player_come_back(g, d->players[side]);
+        d->players[side] = NULL;
+    }
+}
+
+static duel *find_in(const duel_list *list, uint32_t id)
+{
+    vector_each (d, list)
+        if ((*d)->match.id == id)
+            return *d;
+    return NULL;
+}
+
+refusal duels_cancel(game *g, uint32_t id)
+{
+    duel *d = find_in(&g->duels->running, id);
+    if (!d)
+        d = find_in(&g->duels->waiting, id);
+    if (!d)
+        return REFUSAL_UNKNOWN_DUEL;
+    duel_close(g, d);
+    return ACCEPTED;
+}
+
+void duels_cancel_all(game *g)
+{
+    duel_list *lists[] = {&g->duels->negotiating, &g->duels->waiting, &g->duels->running};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        while (lists[i]->count)
+            duel_close(g, lists[i]->items[0]);
+}
+
+void duels_forget_player(game *g, player *p)
+{
+    challenges_forget(g, p);
+    if (p->duel.duel)
+        duel_close(g, p->duel.duel);
+    /* The dead keep their place in the queue, unless they are on their way out. */
+    if (!p->body.dead || p->leaving)
+        queue_remove(g, p);
+}
+
+/* `advance` may move the duel that it is given to another list. */
+static void advance_each(game *g, duel_list *list, void (*advance)(game *, duel *))
+{
+    for (uint32_t i = 0; i < list->count;) {
+        duel *d = list->items[i];
+        advance(g, d);
+        i += i < list->count && list->items[i] == d;
+    }
+}
+
+void duels_advance(game *g)
+{
+    struct duel_state *s = g->duels;
+    vector_each (d, &s->closed)
+        duel_free(*d);
+    vector_clear(&s->closed);
+    challenges_expire(g);
+    advance_each(g, &s->negotiating, challenge_review);
+    advance_each(g, &s->waiting, challenge_wait);
+    advance_each(g, &s->running, duel_run);
+    arenas_fill(g);
+
+    duel_output spent = s->published;
+    s->published = s->gathering;
+    s->gathering = spent;
+    vector_clear(&s->gathering.escrows);
+    vector_clear(&s->gathering.finished);
+}
+
+const duel_output *duels_output(const game *g)
+{
+    return &g->duels->published;
+}
+
+duel_span duels_running(const game *g)
+{
+    return (duel_span){(const duel *const *)g->duels->running.items, g->duels->running.count};
+}
+
+const duel *duels_find(const game *g, uint32_t id)
+{
+    return find_in(&g->duels->running, id);
+}
+
+uint32_t duels_room(const game *g)
+{
+    const struct duel_state *s = g->duels;
+    return s->max_fights - LESSER(s->max_fights, s->running.count + s->waiting.count);
+}

@@ -1,0 +1,116 @@
+/* The duels of a world: the queue, challenges, stakes in escrow, players leaving for a fight and coming back,
+ * and which fights the world's arenas show. As with the rest of the game, whatever is done between two steps
+ * belongs to the coming tick. */
+#pragma once
+
+#include "game/fight/fight.h"
+
+enum {
+    DUEL_TICKETS_MAX = 128, /* and so the most duels that begin in one tick */
+};
+
+/* For reading, between steps. protocol/duel_message.h turns one into what clients may see. */
+typedef struct duel {
+    match match;
+    fight *fight;                /* from the confirmation or the announcement on; its players are then away */
+    player *players[DUEL_SIDES]; /* NULL once it has closed */
+    bool shown;                  /* in the world's arena of the same floor, to those who stand by */
+
+    bool in_escrow;
+    item_pile spent[DUEL_SIDES]; /* of their own items, in a challenge */
+    uint32_t result_tick;        /* of the world */
+    struct duel_list *list;
+} duel;
+
+/* What the host hands in. */
+
+/* Each duel uses up one ticket: an id that is never used again, and a secret from the system's random source.
+ * Before each step, add as many as are wanted; without one, no duel begins. */
+uint32_t duels_tickets_wanted(const game *g);
+void duels_add_ticket(game *g, uint32_t id, const uint8_t secret[DUEL_SECRET_BYTES]);
+
+typedef struct {
+    entity_id player;  /* queued, or a house agent */
+    symbol role;       /* SYMBOL_NONE for the one it wished for, or else one drawn by weight */
+    const char *model; /* NULL or "" for the one it declared */
+} duel_entrant;
+
+/* Announces a scheduled duel, and gives its id. SYMBOL_NONE draws a kit set by weight. */
+refusal duels_start(game *g, symbol kit_set, const duel_entrant entrants[DUEL_SIDES], uint32_t *id);
+/* Ends a duel at once. One that has no result yet returns its stakes and leaves no record. */
+refusal duels_cancel(game *g, uint32_t id);
+/* For a clean stop, before game_evict(). */
+void duels_cancel_all(game *g);
+/* For maintenance: while closed, running duels go on and no other is started or confirmed. */
+void duels_set_closed(game *g, bool closed);
+
+/* What the host stores with the last step's batch. It lasts until the next step. */
+
+/* Each pair of duel and account at most once. With no items, the stake has been paid out or returned. */
+typedef struct {
+    uint32_t duel, account;
+    item_pile stake;
+} duel_escrow;
+
+typedef struct {
+    VECTOR(duel_escrow) escrows;
+    VECTOR(const duel *) finished; /* see replay_pack() and duel_record_message() */
+} duel_output;
+
+const duel_output *duels_output(const game *g);
+
+/* Reading. Pointers are valid until the game is next changed. */
+
+/* ENTITY_NONE outside a duel. */
+static inline entity_id duel_opponent(const player *p)
+{
+    return p->duel.duel ? p->duel.duel->match.sides[!p->duel.side].id : ENTITY_NONE;
+}
+
+typedef LIST(duel *const) duel_span;
+
+/* Those from the announcement or the countdown to the end of the result, oldest first. */
+duel_span duels_running(const game *g);
+/* Those of them that the world's arenas show. */
+duel_span duels_shown(const game *g);
+/* NULL unless it is running. */
+const duel *duels_find(const game *g, uint32_t id);
+/* NULL while none is running. */
+const duel *duels_featured(const game *g);
+/* How many more can run at once, beside those that run or wait. */
+uint32_t duels_room(const game *g);
+/* How many of the world's arenas no fight is using. */
+uint32_t duels_free_arenas(const game *g);
+
+/* Connected, alive, out of combat and in no duel. */
+bool duels_player_is_free(const player *p);
+/* The queued players who are free, longest wait first. Returns how many were written. */
+size_t duels_queue(const game *g, const player **out, size_t capacity);
+
+typedef struct {
+    const player *challenger;
+    uint32_t ticks_left;
+} duel_invitation;
+
+/* The challenges that wait for this player's answer, oldest first. Returns how many were written. */
+size_t duels_invitations(const game *g, const player *p, duel_invitation *out, size_t capacity);
+
+/* For the rest of the game. */
+
+/* Makes `g->duels`. */
+void duels_open(game *g, uint32_t max_fights);
+void duels_close(game *g);
+/* The phase after deaths. */
+void duels_advance(game *g);
+/* The player has died in the world, or is about to leave it. It is not away. */
+void duels_forget_player(game *g, player *p);
+
+COMMAND_HANDLERS(join_queue);
+COMMAND_HANDLERS(leave_queue);
+COMMAND_HANDLERS(challenge);
+COMMAND_HANDLERS(set_duel_rules);
+COMMAND_HANDLERS(set_stake);
+COMMAND_HANDLERS(accept_duel);
+COMMAND_HANDLERS(decline_duel);
+COMMAND_HANDLERS(set_nonce);
+COMMAND_HANDLERS(set_plan);

@@ -1,0 +1,69 @@
+/* What one step gives: all that happened since the step before, inputs between the two included. The game
+ * owns it, and it stays as it is until the next step begins. The entities that it points to are live. */
+#pragma once
+
+#include "base/region.h"
+#include "game/entity/player.h"
+
+/* Each entity at most once. It appeared if `entity->present` and not `was_present`, and went if the reverse.
+ */
+typedef struct {
+    const entity *entity;
+    uint32_t parts;   /* PART_* */
+    bool was_present; /* after the step before */
+    tile was_at;
+} entity_change;
+
+/* Save `player->character`. If `lock_changed`, also save `player->lock` if `player->locked`, else release it.
+ */
+typedef struct {
+    const player *player;
+    uint32_t parts; /* the bank and the claims are as last saved unless PART_BANK or PART_CLAIMS is set */
+    bool lock_changed;
+    bool release; /* it has left */
+} character_save;
+
+typedef enum {
+    LEDGER_STARTER_KIT,
+    LEDGER_OPERATOR,
+    LEDGER_DROP,
+    LEDGER_BOUGHT, /* the item is created and the coins are destroyed */
+    LEDGER_SOLD,
+    LEDGER_EATEN,
+    LEDGER_SHOT,
+    LEDGER_CAST,
+    LEDGER_BURIED,
+    LEDGER_EXPIRED,
+    LEDGER_REASON_COUNT
+} ledger_reason;
+
+extern const char *const ledger_reason_names[LEDGER_REASON_COUNT];
+
+/* Each pair of item and reason at most once. */
+typedef struct {
+    symbol item;
+    ledger_reason reason;
+    uint64_t created, destroyed;
+} ledger_entry;
+
+typedef struct {
+    const char *action; /* "DEATH_LOCK_RECONNECT_BLOCK" */
+    const char *player;
+    bool success;
+    const char *details; /* a JSON object */
+} audit_event;
+
+typedef struct {
+    uint32_t tick;
+    VECTOR(refusal) results; /* one for each command given to the step, in their order */
+    VECTOR(event) events;
+    VECTOR(entity_change) changes;
+    VECTOR(character_save) saves;
+    VECTOR(const player *) departed; /* house agents too */
+    VECTOR(const grave_record *) graves;
+    VECTOR(const ground_record *) ground_items;
+    VECTOR(ledger_entry) ledger;
+    VECTOR(audit_event) audits;
+    uint64_t next_key; /* above that of every grave and ground item so far */
+    region memory;
+} game_output;

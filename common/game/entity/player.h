@@ -1,0 +1,107 @@
+/* A player in a world, or its copy in a fight. */
+#pragma once
+
+#include "game/entity/body.h"
+#include "game/entity/mover.h"
+
+typedef enum {
+    WINDOW_NONE,
+    WINDOW_BANK,
+    WINDOW_SHOP,
+    WINDOW_DIALOGUE
+} window_kind;
+
+/* An open bank, shop or dialogue. The protocol calls it a Session. */
+typedef struct {
+    window_kind kind;
+    entity_id target;
+    symbol shop;
+    uint32_t node; /* of the target's dialogue */
+} player_window;
+
+/* A player's part in duels. None of it is saved. */
+typedef struct {
+    struct duel *duel;     /* NULL outside one */
+    const player *fighter; /* its copy in the duel's fight, for as long as it is away */
+    uint8_t side;
+    bool queued;
+    bool has_plan;
+    bool challenging;    /* it waits for another's answer */
+    uint32_t challenges; /* how many wait for this player's answer */
+    duel_plan plan;
+
+    uint32_t queued_tick;
+    symbol wished_role, wished_kit_set;
+    char model[DUEL_MODEL_MAX + 1];
+
+    duel_reason quit; /* of a fighter: why it loses in the coming tick */
+} player_duel;
+
+struct player {
+    entity body;
+    uint64_t prayer_drain_units; /* each tick */
+    uint32_t unsaved;            /* PART_* that differ from the last save */
+    uint32_t save_tick, regenerate_tick;
+    bool save_now;
+    bool house;       /* it owns no items and is never saved */
+    bool leaving;     /* it goes when combat ends, or at `leave_tick` */
+    bool logging_out; /* it is leaving by its own command, and is still connected */
+    player_window window;
+    /* A pickUp, loot or interact that waits for it to get there, unless `target` is ENTITY_NONE. */
+    struct {
+        entity_id target;
+        command_kind kind;
+        symbol item;
+        uint32_t quantity;
+        interact_option option;
+    } errand;
+    uint32_t next_meal_tick;
+
+    mover mover;
+
+    game *game;       /* the one that holds it */
+    void *host;       /* the host's own; the game never reads it */
+    uint32_t prayers; /* 1 << index, in its game's content */
+    uint32_t next_burial_tick;
+    uint32_t first_incoming, incoming_tick; /* see player_incoming() */
+    uint32_t account;
+    uint32_t damage_dealt; /* since it entered */
+    bool locked, lock_changed;
+    char name[ACCOUNT_NAME_MAX + 1];
+
+    int32_t levels[SKILL_COUNT];
+    uint32_t leave_tick;
+    character character;
+    death_lock *lock; /* means something only while `locked` */
+    uint32_t lock_tick, respawn_tick;
+    player_duel duel;
+};
+
+/* NULL for NULL and for another kind. */
+static inline const player *as_player(const entity *e)
+{
+    return e && e->kind == KIND_PLAYER ? (const player *)e : NULL;
+}
+
+/* A part of a point counts as one. */
+static inline int32_t player_prayer_points(const player *p)
+{
+    return (int32_t)((p->character.prayer_units + PRAYER_UNITS - 1) / PRAYER_UNITS);
+}
+
+static inline int64_t player_carried(const player *p, symbol item)
+{
+    return slots_count(p->character.inventory, INVENTORY_SLOTS_MAX, item);
+}
+
+/* It has left the world for a duel. Nothing there finds it, and `body.at` is where it will come back. */
+static inline bool player_is_away(const player *p)
+{
+    return !p->body.present && !p->body.destroyed;
+}
+
+/* Whom to show as `self`: its fighter while it is away, which has the same id and a game of its own. */
+static inline const player *player_avatar(const player *p)
+{
+    return p->duel.fighter ? p->duel.fighter : p;
+}

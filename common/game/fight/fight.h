@@ -1,0 +1,144 @@
+/* A fight is an instance: a small game of its own, with its own floor, fighters, random stream, engine
+ * version and clock. An arena is only the template of its floor. Its starting state, content, key and
+ * commands decide all that happens in it, on the server, in a replay and in training alike. It needs no
+ * world.
+ *
+ * Its commands go through game/commands. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/random.h"
+#include "game/entity/entity.h"
+
+enum {
+    /* The newest. It rises with every change that could make the same start, key and commands give another
+     * fight or another replay. Every earlier one still runs: see docs/compatibility.md. */
+    FIGHT_ENGINE_VERSION = 1,
+    FIGHT_COMMANDS_PER_TICK = 12, /* accepted from each fighter, of which one may be chat */
+};
+
+/* It starts with full health and prayer. */
+typedef struct {
+    entity_id id;
+    char name[ACCOUNT_NAME_MAX + 1];
+    tile at;
+    int32_t levels[SKILL_COUNT];
+    item_amount inventory[INVENTORY_SLOTS_MAX];
+    item_amount equipment[SLOT_COUNT];
+    combat_style style;
+    symbol autocast;
+    bool defensive_autocast, running, auto_retaliate;
+} fighter_start;
+
+typedef struct {
+    uint32_t engine; /* from 1 to FIGHT_ENGINE_VERSION */
+    duel_terms terms;
+    fighter_start fighters[DUEL_SIDES];
+} fight_start;
+
+/* An accepted command, or else the end of a fighter's time to come back. */
+typedef struct {
+    uint32_t tick;
+    uint8_t side;
+    bool abandoned;
+    command command;
+} fight_input;
+
+/* For reading. */
+typedef struct fight {
+    const content *content;
+    const arena_definition *arena;
+    game *game;
+    const player *fighters[DUEL_SIDES];
+    uint32_t ticks; /* that have been run */
+    duel_result result;
+    fight_start start;
+    uint8_t key[RANDOM_KEY_BYTES];
+    const game_output *output; /* of its last tick, until the next */
+    buffer excerpt;            /* of the content, as a match's commitment covers it */
+
+    bool recording; /* set it before the first command to have `inputs` kept */
+    VECTOR(fight_input) inputs;
+    region texts;
+    struct {
+        uint8_t commands;
+        uint64_t kinds; /* COMMAND_BIT() of each */
+    } turns[DUEL_SIDES];
+} fight;
+
+/* Takes a reference to `c`, of which `arena` is a part. `scratch` is borrowed, and may be NULL. */
+fight *fight_new(const content *c, const arena_definition *arena, router *scratch);
+void fight_free(fight *f);
+/* Starts a fight, or starts again. Once a first fight has been run, it allocates nothing. */
+void fight_begin(fight *f, const fight_start *start, const uint8_t key[RANDOM_KEY_BYTES]);
+
+/* Notes an accepted command, if it is recording. */
+void fight_record(fight *f, int side, const command *c);
+/* The fighter has been away too long, and loses in the coming tick. */
+void fight_abandon(fight *f, int side);
+/* Runs one tick of a fight that is not over. The output lasts until the next step. */
+const game_output *fight_step(fight *f);
+
+static inline bool fight_is_over(const fight *f)
+{
+    return f->result.reason != DUEL_REASON_NONE;
+}
+
+COMMAND_HANDLERS(forfeit);
+
+/* The fight of a match, from its announcement to its close. */
+
+/* Commits to a new fight of the newest engine, and brings the match to `phase`. `start` has what each fighter
+ * brings and where it stands; the rest comes from the match. */
+fight *fight_open(match *m, duel_phase phase, const content *c, const arena_definition *arena,
+                  const fight_start *start, router *scratch);
+/* Moves a match that was waiting on to its next phase. */
+void fight_enter_phase(fight *f, match *m, duel_phase phase);
+/* One tick of the match and its fight, in any phase. `stored` says that the result is durable. Afterwards
+ * `output` has what happened, the match's own events too. */
+void fight_advance(fight *f, match *m, const bool connected[DUEL_SIDES], bool stored);
+/* Fills in an EVENT_DUEL that `g` has made. */
+void match_describe(const match *m, game *g, event *e);
+
+/* What makes a fight checkable. docs/duels.md gives the bytes that are hashed. */
+
+/* Appends the excerpt of content that a fight from this start could use. */
+void fight_write_content(const content *c, const arena_definition *arena, const fight_start *start,
+                         buffer *out);
+
+typedef struct {
+    uint32_t duel_id;
+    const fight_start *start;
+    const symbols *symbols;
+    const void *excerpt;
+    size_t excerpt_size;
+    const uint8_t *secret; /* DUEL_SECRET_BYTES of it */
+} fight_committed;
+
+void fight_commitment(const fight_committed *to, uint8_t out[DUEL_COMMITMENT_BYTES]);
+/* A fighter who gave no nonce has "". */
+void fight_key(const uint8_t secret[DUEL_SECRET_BYTES], const char *first_nonce, const char *second_nonce,
+               uint8_t out[RANDOM_KEY_BYTES]);
+
+/* Starting states. */
+
+/* These draw by the weights in content. A `wished` id that the set has is taken instead. */
+const kit_set_definition *fight_draw_kit_set(const content *c, random_stream *r); /* NULL if there is none */
+const role_definition *fight_draw_role(const kit_set_definition *set, symbol wished, random_stream *r);
+const kit_definition *fight_draw_kit(const role_definition *role, random_stream *r);
+/* NULL if the set has no such role. */
+const role_definition *fight_role(const kit_set_definition *set, symbol id);
+
+/* Each fills in all but the id, the name and the place. */
+void fighter_start_from_kit(fighter_start *out, const content *c, const kit_definition *kit);
+/* Takes only the items that a fight on these terms could use. */
+void fighter_start_from_player(fighter_start *out, const content *c, const player *p,
+                               const duel_terms *terms);
+/* Draws who starts where, so that nothing about the ground favours a side. */
+void fight_start_place(fight_start *start, const arena_definition *arena, random_stream *r);
+/* A scheduled duel without a world: the fighters are "first" and "second", with the ids 1 and 2. */
+void fight_start_from_kits(fight_start *out, const content *c, const arena_definition *arena,
+                           const kit_definition *const kits[DUEL_SIDES], random_stream *r);
+/* For a starting state from outside: whether fight_begin() can take it. */
+bool fight_start_check(const fight_start *start, const content *c, const arena_definition *arena,
+                       problem *why);

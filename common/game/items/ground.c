@@ -1,0 +1,223 @@
+/* Items on the ground and graves: laying, taking and expiry. */
+#include "game/items/items.h"
+#include "game/state/state.h"
+
+#include <stdio.h>
+
+static void record_changed(game *g, entity *e)
+{
+    entity_changed(g, e, PART_LOOK | PART_INVENTORY);
+}
+
+static void lay(game *g, entity *e, tile at, uint32_t expires_tick, uint64_t key)
+{
+    g->next_key = GREATER(g->next_key, key + 1);
+    e->list_index = g->perishables.count;
+    *vector_push(&g->perishables) = (perishable){expires_tick, e};
+    entity_appear(g, e, at);
+}
+
+static void clear_away(game *g, entity *e)
+{
+    g->perishables.items[g->perishables.count - 1].entity->list_index = e->list_index;
+    vector_remove_swap(&g->perishables, e->list_index);
+    record_changed(g, e);
+    entity_destroy(g, e);
+}
+
+static entity *place_item(game *g, const ground_record *record)
+{
+    assert(record->stack.quantity > 0);
+    ground_item *item = (ground_item *)entity_create(g, KIND_ITEM, sizeof *item);
+    item->record = *record;
+    item->body.content_id = record->stack.item;
+    lay(g, &item->body, record->position, record->expires_tick, record->key);
+    return &item->body;
+}
+
+static entity *place_grave(game *g, const grave_record *record)
+{
+    assert(record->contents.count > 0);
+    grave *tomb = (grave *)entity_create(g, KIND_GRAVE, sizeof *tomb);
+    tomb->record = *record;
+    lay(g, &tomb->body, record->position, record->expires_tick, record->key);
+    return &tomb->body;
+}
+
+void game_restore_ground_item(game *g, const ground_record *record)
+{
+    place_item(g, record);
+}
+
+void game_restore_grave(game *g, const grave_record *record)
+{
+    place_grave(g, record);
+}
+
+void ground_lay(game *g, tile at, item_amount stack, const player *owner, int32_t owned_ticks,
+                int32_t lasts_ticks)
+{
+    ground_record record = {
+        .key = g->next_key, .stack = stack, .position = at, .expires_tick = g->now + (uint32_t)lasts_ticks};
+    if (owner && !owner->house && owned_ticks > 0) {
+        record.owner_account = owner->account;
+        memcpy(record.owner_name, owner->name, sizeof record.owner_name);
+        record.public_tick = g->now + (uint32_t)owned_ticks;
+    }
+    record_changed(g, place_item(g, &record));
+}
+
+bool ground_has_room(const game *g, tile at)
+{
+    return zone_count_items(g, zone_of(at)) < GAME_ZONE_ITEMS_MAX &&
+           g->counts[KIND_ITEM] < GAME_GROUND_ITEMS_MAX;
+}
+
+void ground_create_drop(game *g, tile at, item_amount stack, const player *owner)
+{
+    if (stack.quantity <= 0 || !ground_has_room(g, at))
+        return;
+    ledger_count(g, stack.item, LEDGER_DROP, stack.quantity);
+    ground_lay(g, at, stack, owner, g->rules->npcs.drop_owned_ticks, g->rules->npcs.drop_lasts_ticks);
+}
+
+uint64_t grave_dig(game *g, const player *owner, const item_pile *contents, const char *killed_by)
+{
+    grave_record record = {
+        .key = g->next_key,
+        .account = owner->account,
+        .position = owner->body.at,
+        .expires_tick = g->now + (uint32_t)g->rules->death.grave_ticks,
+        .contents = *contents,
+    };
+    memcpy(record.name, owner->name, sizeof record.name);
+    snprintf(record.message, sizeof record.message, "Here lies %s, slain by %s.", owner->name, killed_by);
+    record_changed(g, place_grave(g, &record));
+    return record.key;
+}
+
+static void expire(game *g, entity *e)
+{
+    if (e->kind == KIND_ITEM) {
+        item_amount *stack = &((ground_item *)e)->record.stack;
+        ledger_count(g, stack->item, LEDGER_EXPIRED, -(int64_t)stack->quantity);
+        stack->quantity = 0;
+    } else {
+        item_pile *contents = &((grave *)e)->record.contents;
+        for (uint32_t i = 0; i < contents->count; i++)
+            ground_lay(g, e->at, contents->items[i], NULL, 0, g->rules->death.grave_spill_ticks);
+        contents->count = 0;
+    }
+    clear_away(g, e);
+}
+
+void ground_timers_run(game *g)
+{
+    for (uint32_t i = g->perishables.count; i-- > 0;)
+        if (g->perishables.items[i].expires_tick <= g->now)
+            expire(g, g->perishables.items[i].entity);
+}
+
+refusal drop_check(const game *g, const player *p, const command *c)
+{
+    refusal why = inventory_check_holds(g, p, c->item, c->quantity);
+    if (why != ACCEPTED)
+        return why;
+    if (c->quantity > INT32_MAX)
+        return REFUSAL_STACK_FULL;
+    return ground_has_room(g, p->body.at) ? ACCEPTED : REFUSAL_GROUND_FULL;
+}
+
+void drop_apply(game *g, player *p, const command *c)
+{
+    const item_rules *rules = &g->rules->items;
+    int64_t wanted =
+        c->quantity ? (int64_t)c->quantity : p->character.inventory[inventory_find(p, c->item)].quantity;
+    item_amount stack = {c->item, (int32_t)inventory_take(g, p, c->item, wanted)};
+    const item_definition *item = content_meaning_of(g->content, c->item)->item;
+    int32_t owned_ticks =
+        item && !item->tradeable ? rules->dropped_lasts_ticks + 1 : rules->dropped_owned_ticks;
+    ground_lay(g, p->body.at, stack, p, owned_ticks, rules->dropped_lasts_ticks);
+}
+
+refusal pick_up_check(const game *g, const player *p, const command *c)
+{
+    const entity *target = entity_find(g, c->target);
+    const ground_item *item = as_ground_item(target);
+    if (!item)
+        return target ? REFUSAL_WRONG_TARGET : REFUSAL_UNKNOWN_TARGET;
+    const ground_record *record = &item->record;
+    if (record->owner_account != 0 && record->owner_account != p->account &&
+        !tick_reached(g, record->public_tick))
+        return REFUSAL_NOT_YOURS;
+    return inventory_check_room(g, p, record->stack.item);
+}
+
+void pick_up_apply(game *g, player *p, const command *c)
+{
+    ground_item *item = (ground_item *)entity_find(g, c->target);
+    item_amount *stack = &item->record.stack;
+    stack->quantity -= (int32_t)inventory_add(g, p, stack->item, stack->quantity);
+    if (stack->quantity == 0)
+        clear_away(g, &item->body);
+    else
+        record_changed(g, &item->body);
+}
+
+void grave_show(game *g, const grave *tomb, const player *p)
+{
+    const item_pile *contents = &tomb->record.contents;
+    const item_amount *copy = region_copy(&g->out->memory, contents->items, contents->count * sizeof *copy);
+    event *e = event_public(g, EVENT_CORPSE_LOOT, &tomb->body, p->body.id);
+    e->recipient = p->body.id;
+    e->items = (item_amounts){copy, contents->count};
+}
+
+static bool is_wanted(const command *c, const item_amount *stack)
+{
+    return c->item == SYMBOL_NONE || c->item == stack->item;
+}
+
+refusal loot_check(const game *g, const player *p, const command *c)
+{
+    const entity *target = entity_find(g, c->target);
+    const grave *tomb = as_grave(target);
+    if (!tomb)
+        return target ? REFUSAL_WRONG_TARGET : REFUSAL_UNKNOWN_TARGET;
+    if (tomb->record.account != p->account)
+        return REFUSAL_NOT_YOURS;
+    const item_pile *contents = &tomb->record.contents;
+    int64_t held = 0;
+    refusal why = item_missing(g, c->item, REFUSAL_NOT_IN_GRAVE);
+    for (const item_amount *stack = contents->items; stack < contents->items + contents->count; stack++) {
+        if (!is_wanted(c, stack))
+            continue;
+        held += stack->quantity;
+        if (why != ACCEPTED)
+            why = inventory_check_room(g, p, stack->item);
+    }
+    return c->item != SYMBOL_NONE && held > 0 && held < c->quantity ? REFUSAL_NOT_ENOUGH : why;
+}
+
+void loot_apply(game *g, player *p, const command *c)
+{
+    grave *tomb = (grave *)entity_find(g, c->target);
+    item_pile *contents = &tomb->record.contents;
+    int64_t wanted = c->item != SYMBOL_NONE && c->quantity > 0 ? c->quantity : INT64_MAX;
+    uint32_t left = 0;
+    for (uint32_t i = 0; i < contents->count; i++) {
+        item_amount stack = contents->items[i];
+        if (is_wanted(c, &stack))
+            wanted -= stack_take(&stack, inventory_add(g, p, stack.item, LESSER(wanted, stack.quantity)));
+        if (stack.quantity > 0)
+            contents->items[left++] = stack;
+    }
+    contents->count = left;
+    if (left > 0) {
+        record_changed(g, &tomb->body);
+        grave_show(g, tomb, p);
+    } else {
+        event_public(g, EVENT_CORPSE_EMPTY, &tomb->body, p->body.id);
+        clear_away(g, &tomb->body);
+    }
+}

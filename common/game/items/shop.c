@@ -1,0 +1,174 @@
+/* Buying and selling. A shop's stock is no holding: items are created when bought and destroyed when sold. */
+#include "game/items/items.h"
+#include "game/state/state.h"
+
+/* What a player hands over and what it gets. All of it happens, or none. */
+typedef struct {
+    symbol paid, received;
+    int64_t paid_quantity, received_quantity;
+} deal;
+
+static const store_offer *find_ware(const store_definition *shop, symbol item)
+{
+    for (uint32_t i = 0; shop && i < shop->offers.count; i++)
+        if (shop->offers.items[i].item == item)
+            return &shop->offers.items[i];
+    return NULL;
+}
+
+static shortage *find_shortage(const game *g, symbol shop, symbol item)
+{
+    for (uint32_t i = 0; i < g->shortages.count; i++)
+        if (g->shortages.items[i].shop == shop && g->shortages.items[i].item == item)
+            return &g->shortages.items[i];
+    return NULL;
+}
+
+static int32_t stock_of(const game *g, const store_definition *shop, const store_offer *ware)
+{
+    const shortage *lack = find_shortage(g, shop->id, ware->item);
+    return lack ? lack->stock : ware->stock;
+}
+
+bool shop_has_changed(const game *g, symbol shop)
+{
+    for (uint32_t i = 0; i < g->changed_shops.count; i++)
+        if (g->changed_shops.items[i] == shop)
+            return true;
+    return false;
+}
+
+static void change_stock(game *g, symbol shop, const store_offer *ware, int64_t change)
+{
+    if (!ware || ware->stock == STOCK_UNLIMITED)
+        return;
+    shortage *lack = find_shortage(g, shop, ware->item);
+    if (!lack) {
+        lack = vector_push(&g->shortages);
+        *lack = (shortage){shop, ware->item, ware->stock, g->now + (uint32_t)ware->restock_ticks};
+    }
+    lack->stock = (int32_t)LESSER(lack->stock + change, ware->stock);
+    if (lack->stock == ware->stock)
+        vector_remove_swap(&g->shortages, (uint32_t)(lack - g->shortages.items));
+    if (!shop_has_changed(g, shop))
+        *vector_push(&g->changed_shops) = shop;
+}
+
+static const store_offer *ware_of(const game *g, const shortage *lack)
+{
+    return find_ware(content_store(g->content, lack->shop), lack->item);
+}
+
+void shops_timers_run(game *g)
+{
+    for (uint32_t i = g->shortages.count; i-- > 0;) {
+        shortage *lack = &g->shortages.items[i];
+        const store_offer *ware = tick_reached(g, lack->restock_tick) ? ware_of(g, lack) : NULL;
+        if (!ware || ware->restock_ticks == 0)
+            continue;
+        lack->restock_tick = g->now + (uint32_t)ware->restock_ticks;
+        change_stock(g, lack->shop, ware, 1);
+    }
+}
+
+void shops_reload(game *g)
+{
+    for (uint32_t i = g->shortages.count; i-- > 0;) {
+        const store_offer *ware = ware_of(g, &g->shortages.items[i]);
+        if (!ware || ware->stock <= g->shortages.items[i].stock)
+            vector_remove_swap(&g->shortages, i);
+    }
+}
+
+const store_definition *player_shop(const player *p)
+{
+    return p->window.kind == WINDOW_SHOP ? content_store(p->game->content, p->window.shop) : NULL;
+}
+
+int32_t player_shop_stock(const player *p, uint32_t ware)
+{
+    const store_definition *shop = player_shop(p);
+    assert(shop && ware < shop->offers.count);
+    return stock_of(p->game, shop, &shop->offers.items[ware]);
+}
+
+/* Paying can free the slot that the goods need. */
+static refusal deal_check_room(const game *g, const player *p, deal t)
+{
+    item_amount slots[INVENTORY_SLOTS_MAX];
+    memcpy(slots, p->character.inventory, sizeof slots);
+    slots_take(slots, t.paid, t.paid_quantity);
+    if (slots_add(g, slots, t.received, t.received_quantity, 0) == t.received_quantity)
+        return ACCEPTED;
+    return slots_shortfall(g, slots, t.received, t.received_quantity);
+}
+
+static void deal_apply(game *g, player *p, deal t, ledger_reason reason)
+{
+    inventory_consume(g, p, t.paid, t.paid_quantity, reason);
+    UNUSED int64_t added = inventory_add(g, p, t.received, t.received_quantity);
+    assert(added == t.received_quantity);
+    ledger_count(g, t.received, reason, t.received_quantity);
+}
+
+static deal purchase(const game *g, const store_offer *ware, const command *c)
+{
+    int64_t quantity = GREATER(c->quantity, 1);
+    return (deal){g->content->coins, c->item, quantity * ware->price, quantity};
+}
+
+static deal sale(const game *g, const store_definition *shop, const command *c)
+{
+    int64_t quantity = GREATER(c->quantity, 1);
+    int64_t price = (int64_t)content_item(g->content, c->item)->value * shop->buy_pct / PERCENT;
+    return (deal){c->item, g->content->coins, quantity, quantity * LESSER(price, INT32_MAX)};
+}
+
+refusal buy_check(const game *g, const player *p, const command *c)
+{
+    const store_definition *shop = player_shop(p);
+    if (!shop)
+        return REFUSAL_NO_STORE;
+    const store_offer *ware = find_ware(shop, c->item);
+    if (!ware)
+        return item_missing(g, c->item, REFUSAL_NOT_SOLD);
+    deal t = purchase(g, ware, c);
+    if (ware->stock != STOCK_UNLIMITED && stock_of(g, shop, ware) < t.received_quantity)
+        return REFUSAL_OUT_OF_STOCK;
+    if (player_carried(p, t.paid) < t.paid_quantity)
+        return REFUSAL_NOT_ENOUGH_COINS;
+    return deal_check_room(g, p, t);
+}
+
+void buy_apply(game *g, player *p, const command *c)
+{
+    const store_offer *ware = find_ware(player_shop(p), c->item);
+    assert(ware);
+    deal t = purchase(g, ware, c);
+    deal_apply(g, p, t, LEDGER_BOUGHT);
+    change_stock(g, p->window.shop, ware, -t.received_quantity);
+}
+
+refusal sell_check(const game *g, const player *p, const command *c)
+{
+    const store_definition *shop = player_shop(p);
+    if (!shop)
+        return REFUSAL_NO_STORE;
+    refusal why = inventory_check_holds(g, p, c->item, c->quantity);
+    if (why != ACCEPTED)
+        return why;
+    if (!shop->buys || c->item == g->content->coins || !content_has_item(g->content, c->item))
+        return REFUSAL_NOT_BOUGHT;
+    if (!content_item(g->content, c->item)->tradeable)
+        return REFUSAL_NOT_TRADEABLE;
+    return deal_check_room(g, p, sale(g, shop, c));
+}
+
+void sell_apply(game *g, player *p, const command *c)
+{
+    const store_definition *shop = player_shop(p);
+    assert(shop);
+    deal t = sale(g, shop, c);
+    deal_apply(g, p, t, LEDGER_SOLD);
+    change_stock(g, shop->id, find_ware(shop, c->item), t.paid_quantity);
+}

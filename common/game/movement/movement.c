@@ -1,0 +1,156 @@
+/* The movement phase: who moves when, and who may search. walking.c has what one player does. */
+#include "game/movement/walking.h"
+
+bool movement_can_search(const game *g)
+{
+    return g->movement.work < g->movement.work_budget;
+}
+
+route movement_search(game *g, const route_request *request)
+{
+    route found = route_find(g->router, g->grid, request);
+    g->movement.searches += !request->only_straight;
+    g->movement.work += found.work;
+    return found;
+}
+
+void movement_take_steps(game *g, entity *e, tile to, int32_t steps)
+{
+    entity_move(g, e, to);
+    entity_set_gait(g, e, steps > g->rules->movement.walk_steps ? EMOTE_RUN : EMOTE_WALK);
+    if (e->facing != ENTITY_NONE && e->target == ENTITY_NONE)
+        entity_face(g, e, ENTITY_NONE);
+}
+
+void movement_announce_end(game *g, entity *e)
+{
+    entity_set_gait(g, e, EMOTE_IDLE);
+    event_public(g, EVENT_MOVEMENT_ENDED, e, ENTITY_NONE)->emote = (emote)e->emote;
+}
+
+/* Those who had to wait search first. Nobody passes them: while any are left, the budget is spent. */
+static void serve_queue(game *g)
+{
+    movement_state *m = &g->movement;
+    uint32_t served = 0;
+    for (; served < m->queue.count && movement_can_search(g); served++) {
+        player *p = player_find_even_away(g, m->queue.items[served]);
+        if (p) {
+            p->mover.queued = false;
+            mover_plan(g, p);
+        }
+    }
+    if (served == 0)
+        return;
+    m->queue.count -= served;
+    memmove(m->queue.items, m->queue.items + served, m->queue.count * sizeof(*m->queue.items));
+}
+
+/* True only the first time in a tick, and only for what can move. */
+static bool take_turn(const game *g, entity *e)
+{
+    if (!e || (e->kind != KIND_PLAYER && e->kind != KIND_NPC))
+        return false;
+    uint32_t *round = e->kind == KIND_PLAYER ? &entity_player(e)->mover.round : &entity_npc(e)->moved_round;
+    bool first = *round != g->movement.round;
+    *round = g->movement.round;
+    return first;
+}
+
+static entity *quarry_of(const game *g, entity *e)
+{
+    if (e->target != ENTITY_NONE || e->kind != KIND_PLAYER)
+        return entity_target(e);
+    entity_id errand = entity_player(e)->errand.target;
+    return errand == ENTITY_NONE ? NULL : entity_find(g, errand);
+}
+
+/* A chain of pursuers can be as long as the world is full, so it is kept in a list and not on the stack. */
+static void move_after_quarry(game *g, entity *first, void (*move_npc)(game *g, npc *n))
+{
+    movement_state *m = &g->movement;
+    for (entity *e = first; take_turn(g, e); e = quarry_of(g, e))
+        *vector_push(&m->pursuers) = e;
+    while (m->pursuers.count > 0) {
+        entity *e = m->pursuers.items[--m->pursuers.count];
+        if (e->kind == KIND_PLAYER)
+            mover_move(g, entity_player(e));
+        else
+            move_npc(g, entity_npc(e));
+    }
+}
+
+PREFETCHER void prefetch_walker(const game *g, const entity *e)
+{
+    __builtin_prefetch(&e->zone_next);
+    grid_prefetch(g->grid, e->at);
+}
+
+PREFETCHER void prefetch_npc_steps(const game *g, const npc *n)
+{
+    if (n->phase == NPC_COMBAT)
+        return;
+    __builtin_prefetch(&n->goal);
+    prefetch_walker(g, &n->body);
+}
+
+PREFETCHER void prefetch_players_ahead(const game *g, uint32_t turn)
+{
+    if (turn + 3 * PREFETCH_STRIDE >= g->players.count)
+        return;
+    const player *far = g->players.items[turn + 3 * PREFETCH_STRIDE];
+    prefetch_body(&far->body);
+    prefetch_kind(&far->body);
+    __builtin_prefetch(&far->mover);
+    const player *middle = g->players.items[turn + 2 * PREFETCH_STRIDE];
+    if (middle->body.target != ENTITY_NONE) {
+        prefetch_body(middle->body.last_target);
+        prefetch_kind(middle->body.last_target);
+    }
+    if (movement_is_under_way(middle)) {
+        __builtin_prefetch(&middle->mover.trail);
+        __builtin_prefetch(&middle->character.running);
+        prefetch_walker(g, &middle->body);
+    }
+    const entity *near = &g->players.items[turn + PREFETCH_STRIDE]->body;
+    if (near->target != ENTITY_NONE && near->last_target->kind == KIND_NPC)
+        prefetch_npc_steps(g, entity_npc(near->last_target));
+}
+
+PREFETCHER void prefetch_npcs_ahead(const game *g, uint32_t turn)
+{
+    const npc_list *movers = &g->movement.npc_movers;
+    if (turn + 2 * PREFETCH_STRIDE >= movers->count)
+        return;
+    prefetch_kind(&movers->items[turn + 2 * PREFETCH_STRIDE]->body);
+    const npc *near = movers->items[turn + PREFETCH_STRIDE];
+    if (near->moved_round == g->movement.round)
+        return;
+    prefetch_body(&near->body);
+    prefetch_target(&near->body);
+    prefetch_npc_steps(g, near);
+}
+
+void movement_step(game *g, void (*move_npc)(game *g, npc *n))
+{
+    movement_state *m = &g->movement;
+    m->round++;
+    m->searches = m->work = 0;
+    serve_queue(g);
+    for (uint32_t i = 0; i < g->players.count; i++) {
+        prefetch_players_ahead(g, i);
+        move_after_quarry(g, &g->players.items[i]->body, move_npc);
+    }
+    for (uint32_t i = 0; i < m->npc_movers.count; i++) {
+        npc *n = m->npc_movers.items[i];
+        prefetch_npcs_ahead(g, i);
+        if (n->moved_round != m->round)
+            move_after_quarry(g, &n->body, move_npc);
+    }
+}
+
+void movement_reload(game *g)
+{
+    for (uint32_t i = 0; i < g->players.count; i++)
+        g->players.items[i]->mover.planned = false;
+}

@@ -1,0 +1,72 @@
+/* A duel's life apart from its fight: who is in it, their terms and offer, its phases, its clock and its
+ * result. It knows no world, tile or entity. game/fight runs the fight that goes with it. */
+#pragma once
+
+#include "base/text.h"
+#include "match/offer.h"
+#include "match/terms.h"
+
+typedef struct {
+    uint32_t id; /* of its fighter */
+    uint32_t account;
+    char name[ACCOUNT_NAME_MAX + 1];
+    char model[DUEL_MODEL_MAX + 1];
+    char nonce[DUEL_NONCE_MAX + 1];
+    bool house;
+    symbol role, kit;
+    int32_t absent_ticks; /* in a row */
+} match_side;
+
+/* Begin with a zeroed one, fill in the sides, and enter a phase. */
+typedef struct {
+    uint32_t id; /* 0 until a challenge is confirmed */
+    bool scheduled, featured;
+    symbol kit_set;
+    match_side sides[DUEL_SIDES];
+    duel_terms terms;
+    offer offer;
+
+    duel_phase phase;
+    uint32_t now; /* its own clock: the ticks that it has lasted */
+    uint32_t phase_ends_tick;
+
+    uint8_t commitment[DUEL_COMMITMENT_BYTES];
+    /* Nobody may be shown these two before `revealed`, which waits until the result is stored. */
+    uint8_t secret[DUEL_SECRET_BYTES];
+    duel_result result;
+    bool revealed;
+} match;
+
+/* Sets the phase's timer. One that closes without a result is cancelled. */
+void match_enter_phase(match *m, const duel_rules *rules, duel_phase phase);
+/* Ends the fight. */
+void match_conclude(match *m, const duel_rules *rules, duel_result result);
+/* Does what the clock asks for in this tick, in any phase but the fight, which ends by its own rules.
+ * `stored` says that the result is durable. Gives whether there is news: another phase, or the result
+ * revealed. */
+bool match_advance(match *m, const duel_rules *rules, bool stored);
+/* Call it last, once in each tick. */
+void match_end_tick(match *m);
+
+/* Call it for each side once in each tick. Gives whether the side has been away for long enough to lose. */
+bool match_note_presence(match *m, const duel_rules *rules, int side, bool connected);
+
+/* After the last tick. */
+uint32_t match_ticks_left(const match *m);
+
+static inline bool match_is_negotiating(const match *m)
+{
+    return m->phase >= DUEL_PHASE_RULES && m->phase <= DUEL_PHASE_CONFIRM;
+}
+
+/* A nonce counts only between the commitment and the fight: one that the server knew before it committed
+ * would prove nothing. */
+static inline bool match_takes_nonces(const match *m)
+{
+    return m->phase == DUEL_PHASE_ANNOUNCEMENT || m->phase == DUEL_PHASE_COUNTDOWN;
+}
+
+/* The result as it may be shown now. */
+duel_result match_shown_result(const match *m);
+/* "" for a draw, and for no result. */
+const char *match_winner_name(const match *m, duel_result result);

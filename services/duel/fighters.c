@@ -1,0 +1,302 @@
+#include "services/duel/fighters.h"
+
+#include "base/text.h"
+#include "protocol/fight_view.h"
+
+/* A session without an update for this long was lost or refused, and is opened again. */
+enum {
+    QUIET_TICKS_MAX = 5
+};
+
+/* The name on the leaderboard of house agents that have no model behind them. */
+static const char SCRIPTED_MODEL[] = "house-tactics";
+
+typedef struct {
+    fighter_sessions *owner;
+    uint32_t session;
+    uint32_t account;
+    char name[ACCOUNT_NAME_MAX + 1];
+    uint32_t token_generation;
+    symbol agent;
+    mind *thoughts; /* NULL for a pilot */
+    bool wanted;
+    bool present; /* its updates are coming */
+    uint32_t quiet_ticks;
+    uint32_t duel;
+    uint32_t idle_ticks;
+    fight_view view;
+} fighter_session;
+
+struct fighter_sessions {
+    bus *link;
+    logger *log;
+    bus_peer tick;
+    const mind_shared *shared;
+    VECTOR(fighter_session *) list;
+    uint32_t last_session;
+    uint32_t last_sequence;
+    region scratch;
+    buffer joined;
+};
+
+static void send_command(const fighter_session *s, Pb__Command *order)
+{
+    Bus__SessionCommand message = BUS__SESSION_COMMAND__INIT;
+    message.session = s->session;
+    message.command = order;
+    bus_send(s->owner->link, s->owner->tick, &message.base, 0);
+}
+
+static void say(void *context, const char *line)
+{
+    Pb__Chat chat = PB__CHAT__INIT;
+    chat.text = line;
+    Pb__Command order = PB__COMMAND__INIT;
+    order.action_case = PB__COMMAND__ACTION_CHAT;
+    order.chat = &chat;
+    send_command(context, &order);
+}
+
+static void open_session(fighter_session *s)
+{
+    Bus__Identity identity = BUS__IDENTITY__INIT;
+    identity.account = s->account;
+    identity.name = s->name;
+    identity.token_generation = s->token_generation;
+    Bus__OpenSession message = BUS__OPEN_SESSION__INIT;
+    message.session = s->session;
+    message.role =
+        s->thoughts ? BUS__SESSION_ROLE__SESSION_ROLE_HOUSE : BUS__SESSION_ROLE__SESSION_ROLE_PILOT;
+    message.identity = &identity;
+    bus_send(s->owner->link, s->owner->tick, &message.base, 0);
+    s->present = false;
+    s->quiet_ticks = 0;
+}
+
+static void end_session(const fighter_sessions *all, uint32_t session)
+{
+    Bus__EndSession message = BUS__END_SESSION__INIT;
+    message.session = session;
+    bus_send(all->link, all->tick, &message.base, 0);
+}
+
+/* A house agent stays until its duel is over, even if content has dropped it. */
+static bool is_needed(const fighter_session *s)
+{
+    return s->wanted || (s->thoughts && s->duel);
+}
+
+static fighter_session *entry_for(fighter_sessions *all, uint32_t account, const char *name, bool house)
+{
+    vector_each (known, &all->list)
+        if ((*known)->account == account)
+            return *known;
+    fighter_session *s = memory_new(1, sizeof *s);
+    *s = (fighter_session){
+        .owner = all, .session = ++all->last_session, .account = account, .quiet_ticks = QUIET_TICKS_MAX};
+    text_copy(s->name, sizeof s->name, name);
+    if (house)
+        s->thoughts = mind_new(all->shared, say, s);
+    return *vector_push(&all->list) = s;
+}
+
+static void fight(fighter_session *s, const Pb__Update *update)
+{
+    fighter_sessions *all = s->owner;
+    const content *c = replica_content(all->shared->content);
+    s->present = s->present || update->snapshot;
+    if (!s->present || !c)
+        return;
+    s->quiet_ticks = 0;
+    s->duel = update->duel ? update->duel->id : 0;
+    bool duelling = fight_view_update(&s->view, update, c);
+    if (update->paused)
+        return;
+    if (s->thoughts)
+        mind_observe(s->thoughts, s->agent, update, &s->view);
+    if (!duelling || !update->self)
+        return;
+    const agent_definition *agent = content_agent(c, s->agent);
+    const Pb__Plan *plan = s->thoughts ? mind_plan(s->thoughts) : update->self->plan;
+    if (!plan && !s->thoughts)
+        return;
+    Pb__Command *orders[TACTICS_COMMANDS_MAX];
+    uint32_t count = fight_view_decide(&s->view, c, agent ? &agent->tactics : &c->rules.tactics, plan,
+                                       &all->scratch, orders);
+    for (uint32_t i = 0; i < count; i++)
+        send_command(s, orders[i]);
+}
+
+static const Pb__Update *join_update(fighter_sessions *all, const Bus__Frame *frame,
+                                     const Bus__Delivery *delivery, problem *why)
+{
+    buffer_clear(&all->joined);
+    buffer_append(&all->joined, frame->header.data, frame->header.len);
+    for (size_t i = 0; i < delivery->n_chunks; i++) {
+        uint32_t chunk = delivery->chunks[i];
+        if (chunk < frame->n_chunks)
+            buffer_append(&all->joined, frame->chunks[chunk].data, frame->chunks[chunk].len);
+    }
+    buffer_append(&all->joined, delivery->own.data, delivery->own.len);
+    region_reset(&all->scratch);
+    return message_unpack(&pb__update__descriptor, all->joined.data, all->joined.size, &all->scratch, why);
+}
+
+static void deliver(fighter_sessions *all, const Bus__Frame *frame, const Bus__Delivery *delivery)
+{
+    fighter_session *s = NULL;
+    vector_each (known, &all->list)
+        if ((*known)->session == delivery->session && is_needed(*known))
+            s = *known;
+    if (!s) {
+        if (!delivery->closed)
+            end_session(all, delivery->session);
+        return;
+    }
+    problem why = {0};
+    const Pb__Update *update = join_update(all, frame, delivery, &why);
+    if (update && !delivery->closed) {
+        fight(s, update);
+        return;
+    }
+    log_debug(all->log, "the session of %s ended: %s", s->name,
+              update && update->error ? update->error->message : why.text);
+    s->present = false;
+}
+
+static void on_frame(void *context, const bus_message *message)
+{
+    fighter_sessions *all = context;
+    const Bus__Frame *frame = message->body;
+    bool gap = all->last_sequence != 0 && frame->sequence != all->last_sequence + 1;
+    all->last_sequence = frame->sequence;
+    vector_each (s, &all->list)
+        if (gap && is_needed(*s))
+            open_session(*s);
+    for (size_t i = 0; i < frame->n_deliveries; i++)
+        deliver(all, frame, frame->deliveries[i]);
+}
+
+fighter_sessions *fighters_new(service *s, const mind_shared *shared)
+{
+    static const bus_handler handlers[] = {{.type = &bus__frame__descriptor, .handle = on_frame}};
+    fighter_sessions *all = memory_new(1, sizeof *all);
+    *all = (fighter_sessions){.link = service_bus(s), .log = service_log(s), .shared = shared};
+    bus_handle(all->link, handlers, COUNT_OF(handlers), all);
+    return all;
+}
+
+void fighters_free(fighter_sessions *all)
+{
+    vector_each (s, &all->list) {
+        mind_free((*s)->thoughts);
+        free(*s);
+    }
+    vector_free(&all->list);
+    region_free(&all->scratch);
+    buffer_free(&all->joined);
+    free(all);
+}
+
+void fighters_dismiss_house_agents(fighter_sessions *all)
+{
+    vector_each (s, &all->list)
+        if ((*s)->thoughts)
+            (*s)->wanted = false;
+}
+
+void fighters_keep_house_agent(fighter_sessions *all, uint32_t account, const agent_definition *agent)
+{
+    fighter_session *s = entry_for(all, account, agent->name, true);
+    s->agent = agent->id;
+    s->wanted = true;
+}
+
+void fighters_connect(fighter_sessions *all, bus_peer tick)
+{
+    all->tick = tick;
+    all->last_sequence = 0;
+    vector_each (s, &all->list) {
+        (*s)->present = false;
+        (*s)->quiet_ticks = QUIET_TICKS_MAX;
+    }
+}
+
+static void follow_pilots(fighter_sessions *all, const Bus__ArenaReport *report)
+{
+    vector_each (s, &all->list)
+        if (!(*s)->thoughts)
+            (*s)->wanted = false;
+    for (size_t i = 0; i < report->n_piloted; i++) {
+        const Bus__Identity *who = report->piloted[i];
+        fighter_session *s = entry_for(all, who->account, who->name, false);
+        s->token_generation = who->token_generation;
+        s->wanted = true;
+    }
+    /* A dismissed house agent keeps its entry, since a model's answer may still be on its way there. */
+    for (uint32_t i = all->list.count; i-- > 0;) {
+        fighter_session *s = all->list.items[i];
+        if (!s->thoughts && !s->wanted) {
+            free(s);
+            vector_remove_swap(&all->list, i);
+        }
+    }
+}
+
+static bool is_fighter(const Bus__ArenaReport *report, const char *name)
+{
+    for (size_t i = 0; i < report->n_duels; i++)
+        for (size_t side = 0; side < report->duels[i]->n_fighters; side++)
+            if (strcmp(report->duels[i]->fighters[side]->name, name) == 0)
+                return true;
+    return false;
+}
+
+void fighters_follow(fighter_sessions *all, const Bus__ArenaReport *report)
+{
+    follow_pilots(all, report);
+    vector_each (each, &all->list) {
+        fighter_session *s = *each;
+        s->idle_ticks = s->duel || is_fighter(report, s->name) ? 0 : s->idle_ticks + 1;
+        if (!is_needed(s))
+            s->present = false;
+        else if (++s->quiet_ticks > QUIET_TICKS_MAX)
+            open_session(s);
+    }
+}
+
+static const char *model_of(const fighter_session *s)
+{
+    const mind_shared *shared = s->owner->shared;
+    const agent_definition *agent = content_agent(replica_content(shared->content), s->agent);
+    const char *model = agent ? llm_model_for(shared->models, agent->provider, agent->model) : NULL;
+    /* A model that only taunts has no part in the result. */
+    return model && shared->plan_timeout_ms > 0 ? model : SCRIPTED_MODEL;
+}
+
+void fighters_list_idle(const fighter_sessions *all, idle_agents *out)
+{
+    vector_each (each, &all->list) {
+        const fighter_session *s = *each;
+        if (s->thoughts && s->wanted && s->present && s->idle_ticks > 0)
+            *vector_push(out) = (idle_agent){s->account, model_of(s), s->idle_ticks};
+    }
+}
+
+json_t *fighters_inspect(const fighter_sessions *all)
+{
+    json_t *list = json_array();
+    vector_each (each, &all->list) {
+        const fighter_session *s = *each;
+        if (!is_needed(s))
+            continue;
+        json_t *entry = json_pack("{s:s, s:b, s:b, s:I}", "name", s->name, "house", s->thoughts != NULL,
+                                  "present", s->present, "duel", (json_int_t)s->duel);
+        if (s->thoughts) {
+            json_object_set_new(entry, "model", json_string(model_of(s)));
+            mind_inspect(s->thoughts, entry);
+        }
+        json_array_append_new(list, entry);
+    }
+    return list;
+}

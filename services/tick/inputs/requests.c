@@ -1,0 +1,44 @@
+/* Requests that wait for the next tick. */
+#include "services/tick/inputs/inputs.h"
+
+enum {
+    DEFERRED_MAX = 65536
+};
+
+void requests_defer(input_state *inputs, bus_origin origin, input_handler *handle,
+                    const ProtobufCMessage *message)
+{
+    if (inputs->deferred.count >= DEFERRED_MAX)
+        context_fail(inputs->ctx, origin,
+                     (client_error){"busy", "Too many actions are waiting for the next tick."});
+    else
+        *vector_push(&inputs->deferred) =
+            (deferred_request){origin, handle, message_copy(message, &inputs->texts)};
+}
+
+void requests_run(input_state *inputs)
+{
+    client_error standstill = context_standstill(inputs->ctx);
+    vector_each (request, &inputs->deferred) {
+        if (standstill.code)
+            context_fail(inputs->ctx, request->origin, standstill);
+        else
+            request->handle(inputs, request->origin, request->message);
+    }
+    vector_clear(&inputs->deferred);
+}
+
+void inputs_end_round(input_state *inputs)
+{
+    region_reset(&inputs->texts);
+    inputs->hints_given = 0;
+}
+
+void inputs_close(input_state *inputs)
+{
+    vector_free(&inputs->queued);
+    vector_free(&inputs->commands);
+    vector_free(&inputs->deferred);
+    vector_free(&inputs->pending_answers);
+    region_free(&inputs->texts);
+}

@@ -1,0 +1,64 @@
+/* What goes to one player alone in a round: the events that concern it, and the entities that a crowd hides
+ * from it. Boxes are found by entity id, so posting reads nothing of a player. */
+#pragma once
+
+#include "base/prefetch.h"
+#include "game/game.h"
+
+enum {
+    INBOX_ENTITIES_MAX = 96 /* of a player's attackers, graves and drops */
+};
+
+/* Either `event` or `entity`. Places count from 1, so that 0 ends a list. */
+typedef struct {
+    const event *event;
+    const entity *entity;
+    tile zone;     /* of the event */
+    bool in_chunk; /* that zone's chunks carry it */
+    uint32_t next;
+} inbox_item;
+
+typedef struct {
+    entity_id owner;
+    uint32_t first, last, entities;
+} inbox;
+
+/* Zeroed, it has no boxes. */
+typedef struct {
+    VECTOR(inbox) boxes; /* by the slot in the owner's id */
+    VECTOR(inbox_item) items;
+    VECTOR(uint32_t) filled; /* the slots of the boxes that are not empty */
+} inboxes;
+
+/* For a player who has entered. */
+void inbox_open(inboxes *m, entity_id owner);
+/* Does nothing for an id that has no box. */
+void inbox_post(inboxes *m, entity_id to, inbox_item item);
+void inboxes_clear(inboxes *m);
+void inboxes_free(inboxes *m);
+
+/* NULL if it has none. */
+static inline inbox *inbox_of(const inboxes *m, entity_id owner)
+{
+    uint32_t slot = owner & ENTITY_SLOT_MASK;
+    return owner && slot < m->boxes.count && m->boxes.items[slot].owner == owner ? &m->boxes.items[slot]
+                                                                                 : NULL;
+}
+
+static inline const inbox_item *inbox_item_at(const inboxes *m, uint32_t place)
+{
+    return place ? &m->items.items[place - 1] : NULL;
+}
+
+/* In the order of posting; go on with inbox_item_at() of `next`. */
+static inline const inbox_item *inbox_first(const inboxes *m, entity_id owner)
+{
+    const inbox *box = inbox_of(m, owner);
+    return box ? inbox_item_at(m, box->first) : NULL;
+}
+
+PREFETCHER void inbox_prefetch(const inboxes *m, entity_id owner)
+{
+    if ((owner & ENTITY_SLOT_MASK) < m->boxes.count)
+        __builtin_prefetch(&m->boxes.items[owner & ENTITY_SLOT_MASK]);
+}

@@ -1,0 +1,74 @@
+/* The report that the duel service gets in each tick. */
+#include "services/tick/views/private.h"
+#include "tickstone/bus/v1/tick.fields.h"
+
+enum {
+    REPORTED_QUEUE_MAX = 256,
+};
+
+static void write_queue(const view_state *views, buffer *out)
+{
+    const player *queue[REPORTED_QUEUE_MAX];
+    size_t count = duels_queue(views->ctx->game, queue, COUNT_OF(queue));
+    for (size_t i = 0; i < count; i++) {
+        const player *p = queue[i];
+        size_t entry = wire_open(out, ARENA_REPORT_QUEUE);
+        wire_uint(out, QUEUE_ENTRY_ACCOUNT, p->account);
+        wire_text(out, QUEUE_ENTRY_NAME, p->name);
+        wire_uint(out, QUEUE_ENTRY_WAITED_TICKS, game_tick(views->ctx->game) - p->duel.queued_tick);
+        size_t wishes = wire_open(out, QUEUE_ENTRY_WISHES);
+        wire_text(out, JOIN_QUEUE_ROLE, symbols_name(context_symbols(views->ctx), p->duel.wished_role));
+        wire_text(out, JOIN_QUEUE_KIT_SET, symbols_name(context_symbols(views->ctx), p->duel.wished_kit_set));
+        wire_text(out, JOIN_QUEUE_MODEL, p->duel.model);
+        wire_close(out, wishes);
+        const presence *who = p->host;
+        wire_uint(out, QUEUE_ENTRY_TRACE, who ? who->queue_trace : 0);
+        wire_close(out, entry);
+    }
+}
+
+static void write_piloted(const view_state *views, buffer *out)
+{
+    duel_span running = duels_running(views->ctx->game);
+    for (uint32_t i = 0; i < running.count * DUEL_SIDES; i++) {
+        const player *p = running.items[i / DUEL_SIDES]->players[i % DUEL_SIDES];
+        if (!p->duel.has_plan)
+            continue;
+        size_t mark = wire_open(out, ARENA_REPORT_PILOTED);
+        wire_uint(out, IDENTITY_ACCOUNT, p->account);
+        wire_text(out, IDENTITY_NAME, p->name);
+        wire_close(out, mark);
+    }
+}
+
+static void write_report(view_state *views, buffer *out)
+{
+    wire_uint(out, ARENA_REPORT_EPOCH, views->ctx->epoch);
+    wire_uint(out, ARENA_REPORT_TICK, game_tick(views->ctx->game));
+    wire_uint(out, ARENA_REPORT_TICK_MS, views->ctx->options.tick_ms);
+    write_queue(views, out);
+    duel_span running = duels_running(views->ctx->game);
+    vector_each (d, &running)
+        view_write_duel(views, ARENA_REPORT_DUELS, *d, ENTITY_NONE, out);
+    wire_uint(out, ARENA_REPORT_ROOM,
+              LESSER(duels_room(views->ctx->game), duel_ids_available(views->commit)));
+    wire_uint(out, ARENA_REPORT_FREE_ARENAS, duels_free_arenas(views->ctx->game));
+    write_piloted(views, out);
+    wire_uint(out, ARENA_REPORT_CLOSED, views->ctx->maintenance || context_standstill(views->ctx).code);
+    wire_uint(out, ARENA_REPORT_CONTENT_VERSION, views->ctx->content_version);
+}
+
+void report_send(view_state *views)
+{
+    if (!views->ctx->output && views->ctx->state != CORE_PAUSED)
+        return;
+    buffer_clear(&views->ctx->reply);
+    vector_each (to, &views->sessions->peers) {
+        if (!(*to)->is_duel_service)
+            continue;
+        if (views->ctx->reply.size == 0)
+            write_report(views, &views->ctx->reply);
+        views->ctx->ports.send(views->ctx->ports.context, (*to)->id, &bus__arena_report__descriptor,
+                               &views->ctx->reply);
+    }
+}

@@ -1,0 +1,47 @@
+/* What clients are shown. A view is of the world, by zones, or of one fight: a player who is away sees its
+ * fight, and a spectator the one that it follows. */
+#pragma once
+
+#include "services/tick/sessions/sessions.h"
+#include "services/tick/views/inboxes.h"
+#include "services/tick/views/zones.h"
+
+enum {
+    VIEW_TILES_MIN = 10, /* no attack reaches farther */
+    VIEW_TILES_MAX = 40,
+    LONG_POLL_MS = 10000,
+};
+
+typedef struct {
+    tick_context *ctx;
+    const commit_state *commit;
+    session_state *sessions;
+
+    zone_views *zones;
+    inboxes inboxes;
+    buffer header;
+    buffer listed_duels; /* Update.duels, for spectators */
+    journal *tail;
+    uint64_t tail_asked_ms;
+
+    /* For use within one call. */
+    buffer frame, watched_duel;
+    chunk_list chunks;
+    VECTOR(const entity *) extras;
+} view_state;
+
+void views_open(view_state *views, session_state *sessions);
+void views_close(view_state *views);
+
+/* In each round, in this order, after the step if there was one. */
+void views_advance(view_state *views);
+void tail_record(view_state *views);
+void frames_send(view_state *views);
+/* Keeps this tick's events for each player who uses HTTP, and answers those who waited for it. */
+void polls_serve(view_state *views);
+/* The queue and the running duels, for the duel service. */
+void report_send(view_state *views);
+
+/* An Observe, and a TailRequest. */
+void polls_take_observe(view_state *views, bus_origin origin, const void *message);
+void tail_answer(view_state *views, bus_origin origin, const void *message);
