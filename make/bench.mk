@@ -12,12 +12,16 @@ bench: $(BENCH_FOLDERS:%=$(BUILD)/tests/bench-%) ## Run the benchmarks, one afte
 bench-%: $(BUILD)/tests/bench-%
 	$(QUIET)$< $(ARGS)
 
-.PHONY: bench-env load-test load-readers
+.PHONY: bench-env load-test load-readers load-content
 bench-env: $$(PYTHON_VENV)/installed ## Measure the training environment
 	$(QUIET)OPENBLAS_NUM_THREADS=1 $(PYTHON_VENV)/bin/python tests/bench/env.py
 
+LOAD_PYTHON = PYTHONPATH=tests/system TICKSTONE_TEST_BIN=$(BUILD)/bin $(PYTHON)
 load-test: $(PROGRAMS) $(BUILD)/tests/bench-send ## Play 5,000 players for 10 minutes (ARGS="--players 1500 --encoding json")
-	$(QUIET)PYTHONPATH=tests/system TICKSTONE_TEST_BIN=$(BUILD)/bin $(PYTHON) tests/load/run.py $(ARGS)
+	$(QUIET)$(LOAD_PYTHON) tests/load/run.py $(ARGS)
 
 load-readers: $(PROGRAMS) ## Measure how much anonymous readers delay updates (ARGS="--only zones --seconds 30")
-	$(QUIET)PYTHONPATH=tests/system TICKSTONE_TEST_BIN=$(BUILD)/bin $(PYTHON) tests/load/readers.py $(ARGS)
+	$(QUIET)$(LOAD_PYTHON) tests/load/readers.py $(ARGS)
+
+load-content: $(PROGRAMS) ## Measure each service's memory over publishes of 19,000 items, and `content check`
+	$(QUIET)$(LOAD_PYTHON) tests/load/content.py

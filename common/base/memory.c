@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -35,4 +36,12 @@ void *memory_copy(const void *bytes, size_t size)
 char *memory_copy_text(const char *text)
 {
     return memory_copy(text, strlen(text));
+}
+
+void memory_give_back(void)
+{
+#ifdef __GLIBC__
+    /* The large pad leaves the end of the main heap alone, which the tick has reserved on purpose. */
+    malloc_trim(SIZE_MAX / 4);
+#endif
 }

@@ -18,3 +18,7 @@ void *memory_new(size_t count, size_t size) __attribute__((returns_nonnull)); /*
 void *memory_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_copy(const void *bytes, size_t size) __attribute__((returns_nonnull)); /* adds a NUL */
 char *memory_copy_text(const char *text) __attribute__((returns_nonnull));
+
+/* Returns free memory to the system. After a burst of small blocks the allocator would keep it, for each
+ * thread that ever had such a burst. It takes a few milliseconds for each 100 MiB. */
+void memory_give_back(void);

@@ -140,11 +140,13 @@ bool text_to_integer(const char *text, int64_t low, int64_t high, int64_t *value
     return true;
 }
 
-/* Edits between two names, ignoring case; swapping two neighbours counts as one. */
-static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
+/* Edits between two names, ignoring case; swapping two neighbours counts as one. Once it is sure to be over
+ * `most`, it gives any such number. */
+static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length, size_t most)
 {
     uint8_t cost[SUGGESTION_MAX_BYTES + 1][SUGGESTION_MAX_BYTES + 1];
     for (size_t i = 0; i <= a_length; i++) {
+        size_t least_in_row = SIZE_MAX;
         for (size_t j = 0; j <= b_length; j++) {
             int best = (int)(i + j);
             if (i > 0 && j > 0) {
@@ -154,7 +156,10 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
                 best = LESSER(best, cost[i - 2][j - 2] + 1);
             cost[i][j] = (uint8_t)best;
+            least_in_row = LESSER(least_in_row, cost[i][j]);
         }
+        if (least_in_row > most)
+            return least_in_row;
     }
     return cost[a_length][b_length];
 }
@@ -163,10 +168,19 @@ void text_suggest(text_suggestion *s, const char *candidate)
 {
     size_t wanted_length = strlen(s->wanted);
     size_t candidate_length = strlen(candidate);
-    if (wanted_length > SUGGESTION_MAX_BYTES || candidate_length > SUGGESTION_MAX_BYTES)
+    if (wanted_length > SUGGESTION_MAX_BYTES || candidate_length > SUGGESTION_MAX_BYTES ||
+        (s->best && s->best_distance == 0))
         return;
-    size_t distance = edit_distance(s->wanted, wanted_length, candidate, candidate_length);
-    if (distance <= 1 + wanted_length / 5 && (!s->best || distance < s->best_distance)) {
+    size_t most = s->best ? s->best_distance - 1 : 1 + wanted_length / 5;
+    if (GREATER(wanted_length, candidate_length) - LESSER(wanted_length, candidate_length) > most)
+        return;
+    /* Ids come in families with one beginning, which adds nothing to the distance. */
+    size_t same = 0;
+    while (candidate[same] && candidate[same] == s->wanted[same])
+        same++;
+    size_t distance = edit_distance(s->wanted + same, wanted_length - same, candidate + same,
+                                    candidate_length - same, most);
+    if (distance <= most) {
         s->best = candidate;
         s->best_distance = distance;
     }

@@ -26,38 +26,106 @@ static int append_bytes(const char *bytes, size_t size, void *out)
     return 0;
 }
 
-static void write_entries(json_t *entries, bool with_tiles, buffer *out)
+static void write_tree(const json_t *entry, buffer *out)
 {
-    const char **ids = section_ids(entries);
-    for (size_t i = 0; ids[i]; i++) {
-        json_t *entry = json_object_get(entries, ids[i]);
-        entry = with_tiles ? json_incref(entry) : json_copy(entry);
-        if (!with_tiles)
-            json_object_del(entry, "tiles");
-        buffer_append_text(out, i ? "," : "");
-        json_dump_callback(entry, append_bytes, out, JSON_COMPACT | JSON_SORT_KEYS | JSON_REAL_PRECISION(15));
-        json_decref(entry);
-    }
-    free((void *)ids);
+    json_dump_callback(entry, append_bytes, out, JSON_COMPACT | JSON_SORT_KEYS | JSON_REAL_PRECISION(15));
 }
 
-static void write_sections(const section_trees *trees, bool excerpt, bool with_tiles, buffer *out)
+/* The same frame goes round the bundle, its public form and its excerpts. */
+
+static void begin_bundle(bool excerpt, buffer *out)
 {
     buffer_printf(out, "{\"format\":%d%s", CONTENT_BUNDLE_FORMAT, excerpt ? ",\"excerpt\":true" : "");
+}
+
+/* False if the section is left out. */
+static bool begin_section(section_id which, size_t count, bool excerpt, buffer *out)
+{
+    const section *s = &sections[which];
+    if (s->folded || (count == 0 && (excerpt || !s->limit)))
+        return false;
+    buffer_printf(out, ",\"%s\":%s", s->name, s->limit ? "[" : "");
+    return true;
+}
+
+static void end_section(section_id which, buffer *out)
+{
+    buffer_append_text(out, sections[which].limit ? "]" : "");
+}
+
+static const char *without_tiles(json_t *map, region *memory)
+{
+    json_t *rest = json_copy(map);
+    json_object_del(rest, "tiles");
+    buffer text = {0};
+    write_tree(rest, &text);
+    const char *kept = region_copy(memory, text.data, text.size);
+    buffer_free(&text);
+    json_decref(rest);
+    return kept;
+}
+
+static bundle_section write_trees(struct content_private *own, section_id which, json_t *entries)
+{
+    buffer *out = &own->bundle;
+    const char **ids = section_ids(entries);
+    bundle_entry *places = region_new(&own->memory, json_object_size(entries), sizeof *places);
+    for (size_t i = 0; ids[i]; i++) {
+        json_t *entry = json_object_get(entries, ids[i]);
+        buffer_append_text(out, i ? "," : "");
+        places[i] = (bundle_entry){.id = region_copy_text(&own->memory, ids[i]), .start = out->size};
+        write_tree(entry, out);
+        places[i].size = out->size - places[i].start;
+        if (which == SECTION_MAPS)
+            places[i].without_tiles = without_tiles(entry, &own->memory);
+    }
+    free((void *)ids);
+    return (bundle_section){places, json_object_size(entries)};
+}
+
+void bundle_write(loader *l)
+{
+    struct content_private *own = l->own;
+    begin_bundle(own->excerpt, &own->bundle);
     for (section_id which = SECTION_RULES; which < SECTION_COUNT; which++) {
-        const section *s = &sections[which];
-        if (s->folded || (!json_object_size(trees->of[which]) && (excerpt || !s->limit)))
+        if (!begin_section(which, json_object_size(l->resolved.of[which]), own->excerpt, &own->bundle))
             continue;
-        buffer_printf(out, ",\"%s\":%s", s->name, s->limit ? "[" : "");
-        write_entries(trees->of[which], with_tiles || which != SECTION_MAPS, out);
-        buffer_append_text(out, s->limit ? "]" : "");
+        own->entries[which] = write_trees(own, which, l->resolved.of[which]);
+        end_section(which, &own->bundle);
+    }
+    buffer_append_text(&own->bundle, "}");
+}
+
+/* Makes another bundle from some of this one's entries, without the tiles of maps. */
+static void copy_entries(const struct content_private *own, const bundle_section chosen[SECTION_COUNT],
+                         bool excerpt, buffer *out)
+{
+    begin_bundle(excerpt, out);
+    for (section_id which = SECTION_RULES; which < SECTION_COUNT; which++) {
+        if (!begin_section(which, chosen[which].count, excerpt, out))
+            continue;
+        for (size_t i = 0; i < chosen[which].count; i++) {
+            const bundle_entry *entry = &chosen[which].items[i];
+            buffer_append_text(out, i ? "," : "");
+            if (entry->without_tiles)
+                buffer_append_text(out, entry->without_tiles);
+            else
+                buffer_append(out, own->bundle.data + entry->start, entry->size);
+        }
+        end_section(which, out);
     }
     buffer_append_text(out, "}");
 }
 
-void bundle_write(const struct content_private *own, buffer *out)
+static int by_id(const void *a, const void *b)
 {
-    write_sections(&own->resolved, own->excerpt, true, out);
+    return strcmp(((const bundle_entry *)a)->id, ((const bundle_entry *)b)->id);
+}
+
+static const bundle_entry *find_entry(const content *c, section_id which, const char *id)
+{
+    const bundle_section *s = &c->private_part->entries[which];
+    return s->count ? bsearch(&(bundle_entry){.id = id}, s->items, s->count, sizeof *s->items, by_id) : NULL;
 }
 
 const char *content_bundle(const content *c, size_t *size)
@@ -69,20 +137,27 @@ const char *content_bundle(const content *c, size_t *size)
 
 void content_write_public(const content *c, buffer *out)
 {
-    write_sections(&c->private_part->resolved, c->private_part->excerpt, false, out);
+    copy_entries(c->private_part, c->private_part->entries, c->private_part->excerpt, out);
 }
+
+typedef struct {
+    VECTOR(bundle_entry) of[SECTION_COUNT];
+} picked_entries;
 
 /* False if it was already there, or does not exist. */
-static bool pick(const content *c, section_trees *picked, section_id which, const char *id)
+static bool pick(const content *c, picked_entries *picked, section_id which, const char *id)
 {
-    json_t *entry = json_object_get(c->private_part->resolved.of[which], id);
-    if (!picked->of[which])
-        picked->of[which] = json_object();
-    return entry && !json_object_get(picked->of[which], id) &&
-           json_object_set(picked->of[which], id, entry) == 0;
+    const bundle_entry *entry = find_entry(c, which, id);
+    if (!entry)
+        return false;
+    vector_each (earlier, &picked->of[which])
+        if (earlier->start == entry->start)
+            return false;
+    *vector_push(&picked->of[which]) = *entry;
+    return true;
 }
 
-static void pick_item(const content *c, section_trees *picked, symbol first)
+static void pick_item(const content *c, picked_entries *picked, symbol first)
 {
     VECTOR(symbol) waiting = {0};
     *vector_push(&waiting) = first;
@@ -97,7 +172,7 @@ static void pick_item(const content *c, section_trees *picked, symbol first)
 
 void content_write_excerpt(const content *c, int32_t arena_id, const symbol *ids, size_t count, buffer *out)
 {
-    section_trees picked = {0};
+    picked_entries picked = {0};
     char arena[16];
     (void)snprintf(arena, sizeof arena, "%d", arena_id);
     pick(c, &picked, SECTION_RULES, "");
@@ -111,9 +186,15 @@ void content_write_excerpt(const content *c, int32_t arena_id, const symbol *ids
             vector_each (rune, &content_spell(c, ids[i])->runes)
                 pick_item(c, &picked, rune->item);
     }
-    write_sections(&picked, true, true, out);
+    bundle_section chosen[SECTION_COUNT];
+    for (size_t i = 0; i < SECTION_COUNT; i++) {
+        if (picked.of[i].count > 1)
+            qsort(picked.of[i].items, picked.of[i].count, sizeof(bundle_entry), by_id);
+        chosen[i] = (bundle_section){picked.of[i].items, picked.of[i].count};
+    }
+    copy_entries(c->private_part, chosen, true, out);
     for (size_t i = 0; i < SECTION_COUNT; i++)
-        json_decref(picked.of[i]);
+        vector_free(&picked.of[i]);
 }
 
 void content_hash_text(const content *c, char out[CONTENT_HASH_BYTES * 2 + 1])
@@ -124,19 +205,18 @@ void content_hash_text(const content *c, char out[CONTENT_HASH_BYTES * 2 + 1])
 void content_write_changes(const content *previous, const content *next, buffer *out)
 {
     for (section_id which = SECTION_RULES; which < SECTION_COUNT; which++) {
-        json_t *before = previous->private_part->resolved.of[which];
-        json_t *after = next->private_part->resolved.of[which];
+        const bundle_section *after = &next->private_part->entries[which];
         size_t kept = 0;
         size_t changed = 0;
-        const char *id;
-        json_t *entry;
-        json_object_foreach(after, id, entry)
-        {
-            json_t *old = json_object_get(before, id);
+        for (size_t i = 0; i < after->count; i++) {
+            const bundle_entry *entry = &after->items[i], *old = find_entry(previous, which, entry->id);
             kept += old != NULL;
-            changed += old && !json_equal(old, entry);
+            changed += old && (old->size != entry->size ||
+                               memcmp(content_bundle(previous, NULL) + old->start,
+                                      content_bundle(next, NULL) + entry->start, entry->size) != 0);
         }
-        const size_t counts[] = {json_object_size(after) - kept, changed, json_object_size(before) - kept};
+        const size_t counts[] = {after->count - kept, changed,
+                                 previous->private_part->entries[which].count - kept};
         const char *const verbs[] = {"added", "changed", "removed"};
         if (!counts[0] && !counts[1] && !counts[2])
             continue;

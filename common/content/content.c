@@ -18,16 +18,17 @@ void content_release(const content *c)
     if (!c || atomic_fetch_sub(&c->private_part->references, 1) > 1)
         return;
     struct content_private *own = c->private_part;
-    for (size_t i = 0; i < SECTION_COUNT; i++) {
+    bool was_large = own->bundle.size >= LARGE_BUNDLE_BYTES;
+    for (size_t i = 0; i < SECTION_COUNT; i++)
         json_decref(own->source.of[i]);
-        json_decref(own->resolved.of[i]);
-    }
     if (own->grid)
         grid_free(own->grid);
     buffer_free(&own->bundle);
     region_free(&own->memory);
     free(own);
     free((void *)c);
+    if (was_large)
+        memory_give_back();
 }
 
 void index_areas(content *c)

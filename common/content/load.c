@@ -17,7 +17,7 @@ static loader start(symbols *table, content_report *report)
     l.content->symbols = table;
     l.content->private_part = l.own;
     atomic_init(&l.own->references, 1);
-    section_trees *trees[] = {&l.own->source, &l.own->resolved, &l.origins, &l.layer, &l.faulty};
+    section_trees *trees[] = {&l.own->source, &l.resolved, &l.origins, &l.layer, &l.faulty};
     for (size_t i = 0; i < COUNT_OF(trees); i++)
         for (section_id which = SECTION_RULES; which < SECTION_COUNT; which++)
             trees[i]->of[which] = json_object();
@@ -38,7 +38,7 @@ static void build(loader *l)
     if (!is_sound(l))
         return;
     buffer *bundle = &l->own->bundle;
-    bundle_write(l->own, bundle);
+    bundle_write(l);
     crypto_hash_sha256(l->content->hash, (const uint8_t *)buffer_text(bundle), bundle->size);
     loader_visit(l, SECTION_NONE, "");
     /* Every replica must be able to read it. */
@@ -53,15 +53,53 @@ static void build(loader *l)
 static const content *finish(loader *l)
 {
     for (size_t i = 0; i < SECTION_COUNT; i++) {
+        json_decref(l->resolved.of[i]);
         json_decref(l->origins.of[i]);
         json_decref(l->layer.of[i]);
         json_decref(l->faulty.of[i]);
     }
     buffer_free(&l->path);
-    if (is_sound(l))
-        return l->content;
-    content_release(l->content);
-    return NULL;
+    const content *loaded = is_sound(l) ? l->content : NULL;
+    bool was_large = l->own->bundle.size >= LARGE_BUNDLE_BYTES;
+    if (!loaded)
+        content_release(l->content);
+    if (was_large || !loaded)
+        memory_give_back();
+    return loaded;
+}
+
+/* False if it is no bundle at all. */
+static bool lay_bundle(loader *l, const void *bytes, size_t size)
+{
+    problem why;
+    json_t *document = document_parse(bytes, size, DOCUMENT_JSON, &why);
+    json_int_t format = json_integer_value(json_object_get(document, "format"));
+    if (!document) {
+        loader_fault(l, "%s", why.text);
+    } else if (format != CONTENT_BUNDLE_FORMAT) {
+        loader_fault_in(l, "format", "this program reads bundles of format %d, but found %lld",
+                        CONTENT_BUNDLE_FORMAT, format);
+    } else {
+        l->own->excerpt = json_is_true(json_object_get(document, "excerpt"));
+        json_object_del(document, "format");
+        json_object_del(document, "excerpt");
+        layer_add(l, NULL, NULL, document);
+    }
+    json_decref(document);
+    return format == CONTENT_BUNDLE_FORMAT;
+}
+
+static void lay_base(loader *l, const struct content_private *base)
+{
+    l->own->excerpt = base->excerpt;
+    if (!base->source.of[SECTION_RULES])
+        lay_bundle(l, base->bundle.data, base->bundle.size);
+    for (section_id which = SECTION_RULES; which < SECTION_COUNT; which++) {
+        if (base->source.of[which])
+            json_object_update(l->own->source.of[which], base->source.of[which]);
+        json_object_clear(l->layer.of[which]);
+    }
+    loader_visit(l, SECTION_NONE, "");
 }
 
 const content *content_load(symbols *table, const content_files *base, const content_files *over,
@@ -92,9 +130,7 @@ const content *content_load_shipped(symbols *table, const char *const *folders, 
 const content *content_overlay(const content *base, const char *text, content_report *report)
 {
     loader l = start(base->symbols, report);
-    l.own->excerpt = base->private_part->excerpt;
-    for (section_id which = SECTION_RULES; which < SECTION_COUNT; which++)
-        json_object_update(l.own->source.of[which], base->private_part->source.of[which]);
+    lay_base(&l, base->private_part);
     problem why;
     json_t *document = document_parse(text, strlen(text), DOCUMENT_YAML, &why);
     if (document) {
@@ -110,22 +146,11 @@ const content *content_overlay(const content *base, const char *text, content_re
 const content *content_check_bundle(symbols *table, const void *bytes, size_t size, content_report *report)
 {
     loader l = start(table, report);
-    problem why;
-    json_t *document = document_parse(bytes, size, DOCUMENT_JSON, &why);
-    json_int_t format = json_integer_value(json_object_get(document, "format"));
-    if (!document) {
-        loader_fault(&l, "%s", why.text);
-    } else if (format != CONTENT_BUNDLE_FORMAT) {
-        loader_fault_in(&l, "format", "this program reads bundles of format %d, but found %lld",
-                        CONTENT_BUNDLE_FORMAT, format);
-    } else {
-        l.own->excerpt = json_is_true(json_object_get(document, "excerpt"));
-        json_object_del(document, "format");
-        json_object_del(document, "excerpt");
-        layer_add(&l, NULL, NULL, document);
+    if (lay_bundle(&l, bytes, size))
         build(&l);
-    }
-    json_decref(document);
+    for (size_t i = 0; i < SECTION_COUNT; i++)
+        json_decref(l.own->source.of[i]);
+    l.own->source = (section_trees){0};
     return finish(&l);
 }
 

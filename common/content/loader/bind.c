@@ -98,8 +98,8 @@ void bind_value(loader *l, const field *f, json_t *value, void *base)
         break;
     case FIELD_TEXT:
     case FIELD_WORD:
-        /* The content keeps the tree, so the text can stay where it is. */
-        memcpy(place, (const void *)&(const char *){text ? text : ""}, sizeof(const char *));
+        text = text ? region_copy_text(&l->own->memory, text) : "";
+        memcpy(place, (const void *)&text, sizeof text);
         break;
     case FIELD_ID:
         *(symbol *)place = symbol_of(l, value);
@@ -136,7 +136,7 @@ static json_t *bind_entry(loader *l, section_id which, const char *id, void *bas
     if (json_is_object(source)) {
         /* Nothing changes a map, and its tiles can be many. */
         entry = which == SECTION_MAPS ? json_incref(source) : json_deep_copy(source);
-        json_object_set_new(l->own->resolved.of[which], id, entry);
+        json_object_set_new(l->resolved.of[which], id, entry);
         resolve_entry(l, which, entry);
     }
     bind_value(l, &sections[which].entry, entry, base);

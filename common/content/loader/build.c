@@ -175,15 +175,18 @@ static void build_stores(loader *l)
 
 static int32_t find_node(loader *l, const npc_definition *npc, const char *name, const char *id)
 {
-    text_suggestion near = {.wanted = id};
-    for (uint32_t i = 0; *id && i < npc->dialogue.count; i++) {
+    if (!*id)
+        return -1;
+    for (uint32_t i = 0; i < npc->dialogue.count; i++)
         if (strcmp(npc->dialogue.items[i].id, id) == 0)
             return (int32_t)i;
-        text_suggest(&near, npc->dialogue.items[i].id);
-    }
+    text_suggestion near = {.wanted = id};
+    if (loader_may_suggest(l, npc->dialogue.count))
+        vector_each (node, &npc->dialogue)
+            text_suggest(&near, node->id);
     if (near.best)
         loader_fault_in(l, name, "no node has the id \"%s\"; did you mean \"%s\"?", id, near.best);
-    else if (*id)
+    else
         loader_fault_in(l, name, "no node has the id \"%s\"", id);
     return -1;
 }

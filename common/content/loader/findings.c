@@ -6,6 +6,10 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+enum {
+    COMPARED_IDS_MAX = 1000000
+};
+
 PRINTF_LIKE(3, 0) static void add_finding(loader *l, bool fault, const char *format, va_list arguments)
 {
     char message[600];
@@ -80,12 +84,18 @@ void path_leave(loader *l, size_t mark)
     l->path.size = mark;
 }
 
-const char *loader_nearest_id(const loader *l, section_id which, const char *id)
+bool loader_may_suggest(loader *l, size_t count)
+{
+    l->compared_ids += count;
+    return l->compared_ids <= COMPARED_IDS_MAX && l->report->faults < REPORT_FINDINGS_MAX;
+}
+
+const char *loader_nearest_id(loader *l, section_id which, const char *id)
 {
     text_suggestion near = {.wanted = id};
     const char *key;
     json_t *entry;
-    if (l->report->faults < REPORT_FINDINGS_MAX)
+    if (loader_may_suggest(l, json_object_size(l->own->source.of[which])))
         json_object_foreach(l->own->source.of[which], key, entry) text_suggest(&near, key);
     return near.best;
 }

@@ -87,7 +87,7 @@ static json_t *take(json_t *object, const char *name)
     return NULL;
 }
 
-static void store_entry(loader *l, json_t *written)
+static void keep_entry(loader *l, json_t *written)
 {
     const section *s = &sections[l->section];
     json_t *entries = l->own->source.of[l->section];
@@ -147,7 +147,7 @@ static void add_entry(loader *l, json_t *value, size_t place, entry_setting wher
         if (other)
             loader_fault(l, "also defined in %s; one folder may define an id only once", other);
         json_object_set_new(l->layer.of[l->section], l->id, json_string(l->file));
-        store_entry(l, written);
+        keep_entry(l, written);
     }
     json_decref(written);
 }

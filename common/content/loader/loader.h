@@ -29,12 +29,32 @@ typedef struct {
     const uint16_t *places;
 } area_index;
 
+/* Where one entry's text lies in the bundle. */
+typedef struct {
+    const char *id;
+    size_t start, size;
+    const char *without_tiles; /* for a map; otherwise NULL */
+} bundle_entry;
+
+/* In the order of their ids. */
+typedef struct {
+    const bundle_entry *items;
+    size_t count;
+} bundle_section;
+
+enum {
+    /* Loading a bundle of this size takes about 30 MiB, which is worth giving back. */
+    LARGE_BUNDLE_BYTES = 1 << 20
+};
+
+/* A tree takes over ten times the memory of its text, so loaded content keeps none that it can do without. */
 struct content_private {
     atomic_uint references;
     region memory;
-    section_trees source, resolved;
+    section_trees source; /* for overlays; NULLs if it came from a bundle, which is its own source */
     bool excerpt;
     buffer bundle;
+    bundle_section entries[SECTION_COUNT];
     grid *grid;
     area_index areas;
 };
@@ -44,6 +64,8 @@ typedef struct {
     struct content_private *own;
     content_report *report;
     uint32_t earlier_faults;
+    size_t compared_ids; /* in search of "did you mean" */
+    section_trees resolved;
     section_trees origins;          /* the file that each entry last came from */
     section_trees layer;            /* the same, for the current folder alone */
     section_trees faulty;           /* entries with a fault */
@@ -60,8 +82,11 @@ void loader_fault(loader *l, const char *format, ...) PRINTF_LIKE(2, 3);
 void loader_note(loader *l, const char *format, ...) PRINTF_LIKE(2, 3);
 /* A fault in a field below the current path. */
 void loader_fault_in(loader *l, const char *name, const char *format, ...) PRINTF_LIKE(3, 4);
-/* For "did you mean". NULL if none is near, or the report is full. */
-const char *loader_nearest_id(const loader *l, section_id which, const char *id);
+/* For "did you mean". NULL if none is near, or this load has searched enough. */
+const char *loader_nearest_id(loader *l, section_id which, const char *id);
+/* Whether `count` more names may be compared for a suggestion. Each fault could compare every id, so a load
+ * has a budget, and its later faults go without. */
+bool loader_may_suggest(loader *l, size_t count);
 /* Points findings at an entry, in the file that it came from. */
 void loader_visit(loader *l, section_id which, const char *id);
 bool loader_entry_is_faulty(const loader *l);
@@ -111,7 +136,8 @@ void index_areas(content *c);
 
 /* The ids of a section in order. The caller frees the array. */
 const char **section_ids(json_t *entries);
-void bundle_write(const struct content_private *own, buffer *out);
+/* Writes `resolved` as the bundle, and notes where each entry is. */
+void bundle_write(loader *l);
 
 /* "" where there is no such text. */
 static inline const char *text_at(const json_t *object, const char *key)
