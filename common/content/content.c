@@ -23,6 +23,7 @@ void content_release(const content *c)
         json_decref(own->source.of[i]);
     if (own->grid)
         grid_free(own->grid);
+    flood_free(&((content *)c)->joined_to_lobby);
     buffer_free(&own->bundle);
     region_free(&own->memory);
     free(own);

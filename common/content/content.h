@@ -3,7 +3,7 @@
 #pragma once
 
 #include "content/places.h"
-#include "grid/grid.h"
+#include "grid/flood.h"
 
 enum {
     CONTENT_HASH_BYTES = 32
@@ -48,6 +48,7 @@ typedef struct content {
     starter_definition starter;
     /* Maps, areas, buildings and arena fences, with each solid placement held by grid_hold(FLAG_BLOCKED). */
     const grid *grid;
+    flood joined_to_lobby; /* the tiles from which a route leads there */
 
     LIST(content_meaning) meanings; /* by symbol */
     struct content_private *private_part;

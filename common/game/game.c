@@ -106,6 +106,7 @@ void game_set_content(game *g, const content *next)
     npcs_reload(g);
     movement_reload(g);
     shops_reload(g);
+    ground_reload(g, old);
     vector_each (p, &g->players)
         player_reload(g, *p, old);
     content_release(old);

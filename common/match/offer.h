@@ -2,6 +2,7 @@
  * withdraws both acceptances and raises the revision, so that nobody accepts what has just changed. */
 #pragma once
 
+#include "content/content.h"
 #include "content/pile.h"
 
 enum {
@@ -23,7 +24,7 @@ bool offer_accept(offer *o, int side);
 
 /* `inventories` has the INVENTORY_SLOTS_MAX slots of each side. */
 
-/* Whether each side still carries all that it offers. */
-bool offer_is_covered(const offer *o, const item_amount *const inventories[OFFER_SIDES]);
-/* Cuts each side's items to what it carries, which is a change. */
-void offer_trim(offer *o, const item_amount *const inventories[OFFER_SIDES]);
+/* Whether each side still carries all that it offers, and all of that is still tradeable. */
+bool offer_is_covered(const offer *o, const content *c, const item_amount *const inventories[OFFER_SIDES]);
+/* Cuts each side's items to that, which is a change. */
+void offer_trim(offer *o, const content *c, const item_amount *const inventories[OFFER_SIDES]);

@@ -34,13 +34,14 @@ static void write_player(buffer *out, const player *p)
     wire_uint(out, ENTITY_HOUSE, p->house);
 }
 
-static void write_ground_item(buffer *out, const ground_record *record)
+static void write_ground_item(buffer *out, const game *g, const ground_record *record)
 {
     wire_uint(out, ENTITY_QUANTITY, (uint32_t)record->stack.quantity);
     wire_uint(out, ENTITY_EXPIRES_TICK, record->expires_tick);
-    if (record->owner_account) {
-        wire_text(out, ENTITY_OWNER, record->owner_name);
-        wire_uint(out, ENTITY_PUBLIC_TICK, record->public_tick);
+    uint32_t public_tick = ground_public_tick(g, record);
+    if (public_tick) {
+        wire_text(out, ENTITY_OWNER, record->owner.name);
+        wire_uint(out, ENTITY_PUBLIC_TICK, public_tick);
     }
 }
 
@@ -63,7 +64,7 @@ static void write_fields(buffer *out, const game *g, const entity *e)
         wire_text(out, ENTITY_MESSAGE, record->message);
         wire_uint(out, ENTITY_EXPIRES_TICK, record->expires_tick);
     } else if (e->kind == KIND_ITEM) {
-        write_ground_item(out, &as_ground_item(e)->record);
+        write_ground_item(out, g, &as_ground_item(e)->record);
     } else if (e->kind == KIND_OBJECT) {
         wire_uint(out, ENTITY_DEPLETED, object_is_depleted(e));
     }

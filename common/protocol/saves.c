@@ -98,8 +98,8 @@ void ground_item_write(buffer *out, uint32_t field, const symbols *names, const 
         wire_uint(out, GROUND_ITEM_QUANTITY, (uint32_t)record->stack.quantity);
         wire_sint(out, GROUND_ITEM_X, record->position.x);
         wire_sint(out, GROUND_ITEM_Z, record->position.z);
-        wire_uint(out, GROUND_ITEM_OWNER_ACCOUNT, record->owner_account);
-        wire_text(out, GROUND_ITEM_OWNER_NAME, record->owner_name);
+        wire_uint(out, GROUND_ITEM_OWNER_ACCOUNT, record->owner.account);
+        wire_text(out, GROUND_ITEM_OWNER_NAME, record->owner.name);
         wire_uint(out, GROUND_ITEM_PUBLIC_TICK, record->public_tick);
         wire_uint(out, GROUND_ITEM_EXPIRES_TICK, record->expires_tick);
     }
@@ -213,9 +213,9 @@ bool ground_item_from_message(symbols *names, const Bus__GroundItem *message, gr
 {
     *out = (ground_record){.key = message->key,
                            .position = tile_clamped(message->x, message->z),
-                           .owner_account = message->owner_account,
+                           .owner.account = message->owner_account,
                            .public_tick = message->public_tick,
                            .expires_tick = message->expires_tick};
-    text_copy(out->owner_name, sizeof out->owner_name, message->owner_name);
+    text_copy(out->owner.name, sizeof out->owner.name, message->owner_name);
     return read_amount(names, message->item, message->quantity, &out->stack, why);
 }

@@ -309,4 +309,6 @@ void build_places(loader *l)
     index_areas(c);
     if (ground_is_whole(l))
         check_ground(&s);
+    if (!l->own->excerpt)
+        c->joined_to_lobby = flood_from(s.grid, c->lobby.spawn);
 }

@@ -29,7 +29,7 @@ void entity_lay_dead(game *g, entity *e);
 /* What follows in a world from a hit on an NPC, and from a death. A fight has neither, and passes NULL. */
 typedef void npc_hit_handler(game *g, entity *victim, player *attacker, int32_t damage,
                              int32_t aggro_modifier_pct);
-typedef void death_handler(game *g, entity *victim, const entity *killer, const char *killed_by);
+typedef void death_handler(game *g, entity *victim, const char *killed_by);
 
 /* Applies damage. If that leaves no hitpoints, deaths_resolve() does the rest. `attacker` may be NULL. */
 void hit_apply(game *g, entity *attacker, entity *target, const hit *h, npc_hit_handler *on_npc_hit);
@@ -46,3 +46,7 @@ void combat_timers_run_npcs(game *g);
 
 COMMAND_HANDLERS(attack);
 void set_auto_retaliate_apply(game *g, player *p, const command *c);
+
+/* Who has hurt the player most since it was last out of combat, the earliest on a tie. It may have died or
+ * left since. Nobody if no player has. */
+item_owner player_worst_assailant(const player *p);

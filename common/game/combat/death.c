@@ -41,7 +41,7 @@ static void resolve(game *g, entity *victim, const hit *blow, death_handler *on_
     if (victim->kind == KIND_PLAYER)
         player_halt(g, (player *)victim);
     if (on_death)
-        on_death(g, victim, killer, killed_by);
+        on_death(g, victim, killed_by);
 }
 
 void deaths_resolve(game *g, death_handler *on_death)

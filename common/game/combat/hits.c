@@ -26,6 +26,26 @@ static void tally(entity *attacker, const entity *target, int32_t damage)
     attacker->tally.damage = (int32_t)LESSER((int64_t)attacker->tally.damage + damage, INT32_MAX);
 }
 
+static void note_assailant(player *victim, const player *striker, int32_t damage)
+{
+    vector_each (known, &victim->assailants) {
+        if (known->who.account == striker->account) {
+            known->damage += damage;
+            return;
+        }
+    }
+    *vector_push(&victim->assailants) = (assailant){player_as_owner(striker), damage};
+}
+
+item_owner player_worst_assailant(const player *p)
+{
+    assailant worst = {0};
+    vector_each (each, &p->assailants)
+        if (each->damage > worst.damage)
+            worst = *each;
+    return worst.who;
+}
+
 /* One who is busy with a walk, an errand or another fight is not turned from it. */
 static bool retaliates(const game *g, const player *p, const entity *attacker)
 {
@@ -69,6 +89,8 @@ void hit_apply(game *g, entity *attacker, entity *target, const hit *h, npc_hit_
         strike_player(g, (player *)target, attacker, h);
     else if (striker)
         on_npc_hit(g, target, striker, damage, h->aggro_modifier_pct);
+    if (striker && target->kind == KIND_PLAYER && damage > 0 && !g->is_fight)
+        note_assailant((player *)target, striker, damage);
     if (striker)
         reward(g, striker, h, damage);
     if (target->hp == 0)

@@ -47,8 +47,11 @@ void combat_timers_run(game *g, entity *e)
     if (!e->in_combat || !tick_reached(g, e->combat_ends_tick))
         return;
     combat_end(g, e);
+    if (e->kind != KIND_PLAYER)
+        return;
+    vector_clear(&entity_player(e)->assailants);
     /* A player gives up with the combat, unless it has chosen its target since. An NPC's mind decides. */
-    if (e->kind == KIND_PLAYER && g->now - e->engaged_tick >= (uint32_t)g->rules->combat.timeout_ticks)
+    if (g->now - e->engaged_tick >= (uint32_t)g->rules->combat.timeout_ticks)
         attack_disengage(g, e);
 }
 

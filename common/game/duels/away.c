@@ -17,7 +17,9 @@ static void go_away(game *g, player *p, const player *fighter)
     p->mover.blocked_ticks = 0;
     combat_leave(g, &p->body);
     prayers_set(g, p, 0);
-    player_restore(g, p);
+    p->duel.from_safety = p->body.area == AREA_SAFE;
+    if (p->duel.from_safety)
+        player_restore(g, p);
     entity_vanish(g, &p->body);
     p->duel.fighter = fighter;
 }
@@ -40,7 +42,9 @@ void player_come_back(game *g, player *p)
     p->duel.fighter = NULL;
     entity_appear(g, &p->body, at);
     entity_teleport(g, &p->body, at, true);
-    player_restore(g, p);
+    if (p->duel.from_safety)
+        player_restore(g, p);
+    player_review(g, p);
     p->save_now = true;
 }
 
@@ -106,10 +110,11 @@ static tile place_afterwards(game *g, const duel *d, int side)
 {
     const content *c = g->content;
     bool died = d->fight->fighters[side]->body.dead;
-    if (d->players[side]->house)
+    const player *p = d->players[side];
+    if (p->house)
         return somewhere_in(g, died ? &c->hospital : &c->lobby);
-    if (d->match.scheduled)
-        return d->players[side]->body.at;
+    if (d->match.scheduled || !p->duel.from_safety || !flood_has(&c->joined_to_lobby, p->body.at))
+        return p->body.at;
     if (d->match.result.winner == DUEL_NO_WINNER)
         return died ? c->hospital.spawn : c->lobby.spawn;
     return d->match.result.winner == side ? c->lobby.winner_spawn : c->lobby.loser_spawn;

@@ -210,7 +210,7 @@ refusal accept_duel_check(const game *g, const player *p, const command *c)
         return why;
     const duel *d = p->duel.duel;
     const offer *o = &d->match.offer;
-    if (c->revision != o->revision || !offer_is_covered(o, INVENTORIES(d)))
+    if (c->revision != o->revision || !offer_is_covered(o, g->content, INVENTORIES(d)))
         return REFUSAL_STALE_REVISION;
     if (!both_at_ease(d))
         return REFUSAL_PLAYER_BUSY;
@@ -249,8 +249,8 @@ void challenge_review(game *g, duel *d)
         duel_close(g, d);
         return;
     }
-    if (!offer_is_covered(&d->match.offer, INVENTORIES(d))) {
-        offer_trim(&d->match.offer, INVENTORIES(d));
+    if (!offer_is_covered(&d->match.offer, g->content, INVENTORIES(d))) {
+        offer_trim(&d->match.offer, g->content, INVENTORIES(d));
         go_to_step(g, d, LESSER(d->match.phase, DUEL_PHASE_STAKES));
     }
     match_end_tick(&d->match);

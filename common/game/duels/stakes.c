@@ -39,9 +39,11 @@ void stakes_settle(game *g, duel *d, int winner)
         /* The winner's own stake comes first, to the room that it left. */
         int side = winner == 1 ? !turn : turn;
         const item_pile *stake = &d->match.offer.items[side];
-        player *taker = d->players[winner == DUEL_NO_WINNER ? side : winner];
-        for (uint32_t i = 0; i < stake->count; i++)
-            items_deliver(g, taker, stake->items[i].item, stake->items[i].quantity);
+        for (const item_amount *stack = stake->items; stack < stake->items + stake->count; stack++) {
+            /* New content may have made it untradeable since it was staked. */
+            bool is_won = winner != DUEL_NO_WINNER && content_item(g->content, stack->item)->tradeable;
+            items_deliver(g, d->players[is_won ? winner : side], stack->item, stack->quantity);
+        }
         if (stake->count)
             escrow_change(g, d, side);
     }

@@ -65,11 +65,17 @@ typedef struct {
     item_pile contents; /* empty once the grave has gone */
 } grave_record;
 
+/* Whose something is. It outlasts the player's stay in the world. */
+typedef struct {
+    uint32_t account; /* 0 for nobody */
+    char name[ACCOUNT_NAME_MAX + 1];
+} item_owner;
+
 typedef struct {
     uint64_t key;
     item_amount stack; /* the quantity is 0 once the item has gone */
     tile position;
-    uint32_t owner_account; /* who alone may take it before `public_tick`; 0 for nobody */
-    char owner_name[ACCOUNT_NAME_MAX + 1];
-    uint32_t public_tick, expires_tick;
+    item_owner owner;
+    uint32_t public_tick; /* 0 if it was never the owner's alone. Read it by ground_public_tick(). */
+    uint32_t expires_tick;
 } ground_record;

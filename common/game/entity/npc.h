@@ -16,7 +16,7 @@ typedef enum {
 typedef struct {
     entity_id player;
     uint32_t active_tick; /* when either last attacked the other, or the NPC turned on the player */
-    int64_t threat;       /* in hundredths of a point of damage; 0 once forgiven */
+    int64_t threat;       /* in hundredths of a point of damage; 0 once it has lost this target */
     int64_t damage;
 } threat_entry;
 

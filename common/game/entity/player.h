@@ -19,11 +19,17 @@ typedef struct {
     uint32_t node; /* of the target's dialogue */
 } player_window;
 
+typedef struct {
+    item_owner who;
+    int64_t damage;
+} assailant;
+
 /* A player's part in duels. None of it is saved. */
 typedef struct {
     struct duel *duel;     /* NULL outside one */
     const player *fighter; /* its copy in the duel's fight, for as long as it is away */
     uint8_t side;
+    bool from_safety; /* it went away from a safe area, so the duel may heal it and move it */
     bool queued;
     bool has_plan;
     bool challenging;    /* it waits for another's answer */
@@ -75,12 +81,25 @@ struct player {
     death_lock *lock; /* means something only while `locked` */
     uint32_t lock_tick, respawn_tick;
     player_duel duel;
+    VECTOR(assailant)
+    assailants; /* players who have hurt it since it was last out of combat, earliest first */
 };
 
 /* NULL for NULL and for another kind. */
 static inline const player *as_player(const entity *e)
 {
     return e && e->kind == KIND_PLAYER ? (const player *)e : NULL;
+}
+
+/* Nobody for NULL, and for a house agent. */
+static inline item_owner player_as_owner(const player *p)
+{
+    item_owner owner = {0};
+    if (p && !p->house) {
+        owner.account = p->account;
+        memcpy(owner.name, p->name, sizeof owner.name);
+    }
+    return owner;
 }
 
 /* A part of a point counts as one. */

@@ -54,17 +54,32 @@ void game_restore_grave(game *g, const grave_record *record)
     place_grave(g, record);
 }
 
-void ground_lay(game *g, tile at, item_amount stack, const player *owner, int32_t owned_ticks,
+void ground_lay(game *g, tile at, item_amount stack, item_owner owner, int32_t owned_ticks,
                 int32_t lasts_ticks)
 {
-    ground_record record = {
-        .key = g->next_key, .stack = stack, .position = at, .expires_tick = g->now + (uint32_t)lasts_ticks};
-    if (owner && !owner->house && owned_ticks > 0) {
-        record.owner_account = owner->account;
-        memcpy(record.owner_name, owner->name, sizeof record.owner_name);
-        record.public_tick = g->now + (uint32_t)owned_ticks;
-    }
+    ground_record record = {.key = g->next_key,
+                            .stack = stack,
+                            .position = at,
+                            .owner = owner,
+                            .public_tick =
+                                owner.account && owned_ticks > 0 ? g->now + (uint32_t)owned_ticks : 0,
+                            .expires_tick = g->now + (uint32_t)lasts_ticks};
     record_changed(g, place_item(g, &record));
+}
+
+uint32_t ground_public_tick(const game *g, const ground_record *record)
+{
+    bool is_bound = record->owner.account && !content_item(g->content, record->stack.item)->tradeable;
+    return is_bound ? record->expires_tick + 1 : record->public_tick;
+}
+
+void ground_reload(game *g, const content *old)
+{
+    vector_each (each, &g->perishables) {
+        symbol item = each->entity->content_id;
+        if (content_item(old, item)->tradeable != content_item(g->content, item)->tradeable)
+            entity_changed(g, each->entity, PART_LOOK);
+    }
 }
 
 bool ground_has_room(const game *g, tile at)
@@ -78,7 +93,8 @@ void ground_create_drop(game *g, tile at, item_amount stack, const player *owner
     if (stack.quantity <= 0 || !ground_has_room(g, at))
         return;
     ledger_count(g, stack.item, LEDGER_DROP, stack.quantity);
-    ground_lay(g, at, stack, owner, g->rules->npcs.drop_owned_ticks, g->rules->npcs.drop_lasts_ticks);
+    ground_lay(g, at, stack, player_as_owner(owner), g->rules->npcs.drop_owned_ticks,
+               g->rules->npcs.drop_lasts_ticks);
 }
 
 uint64_t grave_dig(game *g, const player *owner, const item_pile *contents, const char *killed_by)
@@ -103,9 +119,12 @@ static void expire(game *g, entity *e)
         ledger_count(g, stack->item, LEDGER_EXPIRED, -(int64_t)stack->quantity);
         stack->quantity = 0;
     } else {
-        item_pile *contents = &((grave *)e)->record.contents;
+        grave_record *record = &((grave *)e)->record;
+        item_pile *contents = &record->contents;
+        item_owner owner = {.account = record->account};
+        memcpy(owner.name, record->name, sizeof owner.name);
         for (uint32_t i = 0; i < contents->count; i++)
-            ground_lay(g, e->at, contents->items[i], NULL, 0, g->rules->death.grave_spill_ticks);
+            ground_lay(g, e->at, contents->items[i], owner, 0, g->rules->death.grave_spill_ticks);
         contents->count = 0;
     }
     clear_away(g, e);
@@ -134,10 +153,8 @@ void drop_apply(game *g, player *p, const command *c)
     int64_t wanted =
         c->quantity ? (int64_t)c->quantity : p->character.inventory[inventory_find(p, c->item)].quantity;
     item_amount stack = {c->item, (int32_t)inventory_take(g, p, c->item, wanted)};
-    const item_definition *item = content_meaning_of(g->content, c->item)->item;
-    int32_t owned_ticks =
-        item && !item->tradeable ? rules->dropped_lasts_ticks + 1 : rules->dropped_owned_ticks;
-    ground_lay(g, p->body.at, stack, p, owned_ticks, rules->dropped_lasts_ticks);
+    ground_lay(g, p->body.at, stack, player_as_owner(p), rules->dropped_owned_ticks,
+               rules->dropped_lasts_ticks);
 }
 
 refusal pick_up_check(const game *g, const player *p, const command *c)
@@ -147,8 +164,7 @@ refusal pick_up_check(const game *g, const player *p, const command *c)
     if (!item)
         return target ? REFUSAL_WRONG_TARGET : REFUSAL_UNKNOWN_TARGET;
     const ground_record *record = &item->record;
-    if (record->owner_account != 0 && record->owner_account != p->account &&
-        !tick_reached(g, record->public_tick))
+    if (record->owner.account != p->account && !tick_reached(g, ground_public_tick(g, record)))
         return REFUSAL_NOT_YOURS;
     return inventory_check_room(g, p, record->stack.item);
 }

@@ -46,10 +46,17 @@ refusal item_missing(const game *g, symbol item, refusal otherwise);
 /* Call after changing `character.equipment` directly. */
 void equipment_changed(game *g, player *p, bool weapon_swapped);
 
-/* Lays items that exist already on the ground, theirs alone who is `owner` for a time. `owner` may be NULL.
- */
-void ground_lay(game *g, tile at, item_amount stack, const player *owner, int32_t owned_ticks,
+/* Holds what a player wears, carries and casts to the rules by which it came there, after a change of content
+ * or levels. Nothing is lost: what breaks one is delivered anew. */
+void player_review(game *g, player *p);
+
+/* Lays items that exist already on the ground. They are the owner's alone for `owned_ticks`, which may be 0,
+ * and for as long as they are untradeable. */
+void ground_lay(game *g, tile at, item_amount stack, item_owner owner, int32_t owned_ticks,
                 int32_t lasts_ticks);
+/* From when anyone may take it; 0 if that was always so. */
+uint32_t ground_public_tick(const game *g, const ground_record *record);
+void ground_reload(game *g, const content *old);
 bool ground_has_room(const game *g, tile at);
 /* Creates an NPC's drop and counts it, unless the ground is full. */
 void ground_create_drop(game *g, tile at, item_amount stack, const player *owner);
@@ -76,6 +83,8 @@ int32_t player_shop_stock(const player *p, uint32_t ware);
 void window_close(game *g, player *p, close_reason why);
 /* Closes a window whose target has gone or is too far away. */
 void window_review(game *g, player *p);
+/* Closes a window that a new content version may no longer offer. */
+void window_reload(game *g, player *p);
 
 COMMAND_HANDLERS(eat);
 COMMAND_HANDLERS(bury);

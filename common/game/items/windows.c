@@ -68,6 +68,17 @@ static uint32_t uses_of(const game *g, const entity *target)
            (content_store(g->content, target->shop) ? 1U << USE_SHOP : 0);
 }
 
+void window_reload(game *g, player *p)
+{
+    const entity *target = entity_find(g, p->window.target);
+    window_kind kind = p->window.kind;
+    /* A new dialogue may have other nodes in these places. */
+    bool stays = target && (kind == WINDOW_BANK ? uses_of(g, target) & 1U << USE_BANK
+                                                : kind == WINDOW_SHOP && target->shop == p->window.shop);
+    if (!stays)
+        window_close(g, p, CLOSE_TARGET_GONE);
+}
+
 static use chosen_use(uint32_t uses, interact_option option)
 {
     static const uint32_t meant[OPTION_COUNT] = {[OPTION_ANY] = UINT32_MAX,

@@ -127,9 +127,20 @@ static void choose_stroll(game *g, npc *n)
     n->waits_until_tick += (uint32_t)tile_distance(n->body.at, n->goal);
 }
 
-/* For one that does not fight back, and so is never healed by going home. */
-static void regenerate(game *g, npc *n)
+/* Whoever hurt it has won nothing, not even a claim to its drop. */
+static void heal_in_full(game *g, npc *n)
 {
+    entity_set_health(g, &n->body, n->body.max_hp);
+    vector_clear(&n->threats);
+}
+
+/* One that fights back is hurt while idle only by a shot whose shooter it could not answer. */
+static void recover(game *g, npc *n)
+{
+    if (n->definition->retaliates) {
+        heal_in_full(g, n);
+        return;
+    }
     if (!tick_reached(g, n->regenerates_tick))
         return;
     n->regenerates_tick = g->now + (uint32_t)g->rules->combat.regeneration_ticks;
@@ -139,7 +150,7 @@ static void regenerate(game *g, npc *n)
 static void think_idle(game *g, npc *n)
 {
     if (n->body.hp < n->body.max_hp)
-        regenerate(g, n);
+        recover(g, n);
     else if (!n->body.in_combat)
         vector_clear(&n->threats);
     threat_prune(g, &n->body, &n->threats);
@@ -155,7 +166,7 @@ static void think_idle(game *g, npc *n)
 
 static void turn_for_home(game *g, npc *n)
 {
-    threat_forgive(&n->threats);
+    heal_in_full(g, n);
     attack_disengage(g, &n->body);
     enter_phase(g, n, NPC_RETURN);
     npc_set_goal(n, n->home);
@@ -164,6 +175,8 @@ static void turn_for_home(game *g, npc *n)
 static void think_returning(game *g, npc *n)
 {
     entity *e = &n->body;
+    /* Shots that were in the air as it turned land later. */
+    heal_in_full(g, n);
     bool stuck = n->stuck_ticks >= g->rules->npcs.stuck_ticks;
     if (stuck && !tile_equals(e->at, n->home))
         entity_teleport(g, e, n->home, true);
@@ -171,7 +184,6 @@ static void think_returning(game *g, npc *n)
         notice_prey(g, n);
         return;
     }
-    entity_set_health(g, e, e->max_hp);
     npc_settle(g, n);
     /* A patrol takes up its round at the waypoint that it was making for. */
     if (n->patrols)

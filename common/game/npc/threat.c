@@ -38,12 +38,6 @@ void threat_prune(const game *g, const entity *owner, threat_table *table)
     table->count = kept;
 }
 
-void threat_forgive(threat_table *table)
-{
-    vector_each (entry, table)
-        entry->threat = 0;
-}
-
 const player *threat_top_damager(const game *g, const threat_table *table)
 {
     const player *best = NULL;

@@ -11,7 +11,5 @@ threat_entry *threat_find(const threat_table *table, entity_id who);
 threat_entry *threat_find_or_add(threat_table *table, entity_id who);
 /* Forgets players who are dead, gone or away in a duel. `owner` is the NPC. */
 void threat_prune(const game *g, const entity *owner, threat_table *table);
-/* Drops all threat, but remembers the damage. */
-void threat_forgive(threat_table *table);
 /* Who has done the most damage; the earliest on a tie. NULL if nobody has done any. */
 const player *threat_top_damager(const game *g, const threat_table *table);

@@ -51,7 +51,18 @@ static death_lock *lock_player(game *g, player *p, int32_t respawn_ticks)
     return p->lock;
 }
 
-static void strip(game *g, player *p, const player *killer, const char *killed_by)
+static void scatter(game *g, const player *p, const item_pile *dropped)
+{
+    const death_rules *rules = &g->rules->death;
+    item_owner victor = player_worst_assailant(p);
+    for (const item_amount *stack = dropped->items; stack < dropped->items + dropped->count; stack++) {
+        bool is_won = victor.account && content_item(g->content, stack->item)->tradeable;
+        ground_lay(g, p->body.at, *stack, is_won ? victor : player_as_owner(p),
+                   is_won ? rules->wilderness_owned_ticks : 0, rules->wilderness_lasts_ticks);
+    }
+}
+
+static void strip(game *g, player *p, const char *killed_by)
 {
     const death_rules *rules = &g->rules->death;
     death_lock *lock = lock_player(g, p, rules->respawn_ticks);
@@ -68,13 +79,10 @@ static void strip(game *g, player *p, const player *killer, const char *killed_b
     player_changed(g, p, PART_INVENTORY);
     equipment_changed(g, p, was_armed);
 
-    if (lock->in_wilderness) {
-        for (uint32_t i = 0; i < lock->dropped.count; i++)
-            ground_lay(g, lock->position, lock->dropped.items[i], killer, rules->wilderness_owned_ticks,
-                       rules->wilderness_lasts_ticks);
-    } else if (lock->dropped.count > 0) {
+    if (lock->in_wilderness)
+        scatter(g, p, &lock->dropped);
+    else if (lock->dropped.count > 0)
         lock->grave_key = grave_dig(g, p, &lock->dropped, killed_by);
-    }
 }
 
 static void announce_dead(game *g, const player *p, bool is_dead, tile death_position)
@@ -84,7 +92,7 @@ static void announce_dead(game *g, const player *p, bool is_dead, tile death_pos
     e->set_dead.death_position = death_position;
 }
 
-void world_death(game *g, entity *victim, const entity *killer, const char *killed_by)
+void world_death(game *g, entity *victim, const char *killed_by)
 {
     player *p = entity_player(victim);
     if (!p) {
@@ -93,7 +101,8 @@ void world_death(game *g, entity *victim, const entity *killer, const char *kill
     }
     window_close(g, p, CLOSE_COMBAT);
     duels_forget_player(g, p);
-    strip(g, p, as_player(killer), killed_by);
+    strip(g, p, killed_by);
+    vector_clear(&p->assailants);
     prayers_set(g, p, 0);
     announce_dead(g, p, true, p->body.at);
 }

@@ -39,6 +39,7 @@ refusal game_set_level(game *g, entity_id id, skill_type which, int64_t level)
     if (which >= SKILL_COUNT || level < 1 || level > g->rules->skills.level_xp.count)
         return REFUSAL_BAD_LEVEL;
     skill_set_level(g, p, which, (int32_t)level);
+    player_review(g, p);
     p->save_now = true;
     return ACCEPTED;
 }

@@ -25,12 +25,6 @@ static void give_starter_kit(game *g, player *p)
     player_changed(g, p, PART_ALL);
 }
 
-static void forget_unknown_spell(const game *g, player *p)
-{
-    if (!content_spell(g->content, p->character.autocast))
-        p->character.autocast = SYMBOL_NONE;
-}
-
 entity_id game_enter(game *g, const player_arrival *arrival)
 {
     character ch = arrival->character ? *arrival->character : character_new(g->content);
@@ -41,11 +35,11 @@ entity_id game_enter(game *g, const player_arrival *arrival)
     /* Spread out, so that players who enter together are not saved together. */
     p->save_tick = g->now + p->body.id % GAME_SAVE_TICKS;
     entity_appear(g, &p->body, player_can_stand(g, ch.position) ? ch.position : g->content->starter.spawn);
-    forget_unknown_spell(g, p);
     skills_refresh(g, p);
     p->unsaved = 0;
     if (!arrival->character && !p->house)
         give_starter_kit(g, p);
+    player_review(g, p);
     if (arrival->lock)
         death_recover(g, p, arrival->lock);
     return p->body.id;
@@ -60,14 +54,15 @@ void player_reload(game *g, player *p, const content *old)
         prayers |= prayer ? 1U << prayer->index : 0;
     }
     p->prayers = prayers;
-    forget_unknown_spell(g, p);
     skills_refresh(g, p);
     prayers_review(g, p);
     entity_changed(g, &p->body, PART_ALL);
-    /* The new dialogue may have other nodes in these places. */
-    if (p->window.kind == WINDOW_DIALOGUE)
-        window_close(g, p, CLOSE_TARGET_GONE);
-    if (!player_is_away(p) && !player_can_stand(g, p->body.at))
+    window_reload(g, p);
+    /* Its fight, on the old content, may yet use up what it carries. It is reviewed when it comes back. */
+    if (player_is_away(p))
+        return;
+    player_review(g, p);
+    if (!player_can_stand(g, p->body.at))
         entity_teleport(g, &p->body, g->content->starter.spawn, true);
 }
 

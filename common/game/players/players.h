@@ -42,7 +42,7 @@ refusal game_damage(game *g, entity_id id, int64_t damage);
 /* The last phase: regeneration, prayer, combat, respawns, windows, leaving and saving, for every player. */
 void players_timers_run(game *g);
 /* What follows from the death of a player or an NPC in a world. */
-void world_death(game *g, entity *victim, const entity *killer, const char *killed_by);
+void world_death(game *g, entity *victim, const char *killed_by);
 /* Brings it in line with a new content version. */
 void player_reload(game *g, player *p, const content *old);
 

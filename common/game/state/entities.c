@@ -21,6 +21,7 @@ void entities_open(game *g)
 static void player_release(player *p)
 {
     character_free(&p->character);
+    vector_free(&p->assailants);
     free(p->lock);
     p->lock = NULL;
 }

@@ -60,9 +60,10 @@ static void post_attacker(void *context, const entity *e)
 static void post_belonging(void *context, const entity *e)
 {
     view_state *views = context;
-    uint32_t owner = as_grave(e)         ? as_grave(e)->record.account
-                     : as_ground_item(e) ? as_ground_item(e)->record.owner_account
-                                         : 0;
+    uint32_t owner = as_grave(e) ? as_grave(e)->record.account : 0;
+    const ground_item *item = as_ground_item(e);
+    if (item && ground_public_tick(views->ctx->game, &item->record))
+        owner = item->record.owner.account;
     presence *p = owner ? presence_find(views->sessions, owner) : NULL;
     if (p && p->player && tile_distance(e->at, p->player->body.at) <= (int32_t)views->ctx->options.view_tiles)
         inbox_post(&views->inboxes, p->player->body.id, (inbox_item){.entity = e});

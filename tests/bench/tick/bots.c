@@ -77,7 +77,8 @@ static bool is_wanted(const turn *t, const entity *e)
     if (as_grave(e))
         return as_grave(e)->record.account == t->bot->account;
     if (as_ground_item(e))
-        return as_ground_item(e)->record.owner_account == t->bot->account;
+        return as_ground_item(e)->record.public_tick &&
+               as_ground_item(e)->record.owner.account == t->bot->account;
     return !e->dead && e != &t->player->body && (e->kind == KIND_NPC || e->area == AREA_WILDERNESS);
 }
 

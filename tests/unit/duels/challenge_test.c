@@ -20,6 +20,12 @@ static void reach_the_limit(stage *t)
     }
 }
 
+static void go_to_town(stage *t)
+{
+    ck_assert_refusal(game_teleport(t->game, t->ada->body.id, t->scene->content->starter.spawn), ACCEPTED);
+    ck_assert_refusal(game_teleport(t->game, t->bob->body.id, t->scene->content->starter.spawn), ACCEPTED);
+}
+
 static duel *begin_with(stage *t, duel_terms terms)
 {
     duel *d = stage_challenge(t, t->ada, t->bob);
@@ -154,6 +160,7 @@ END_TEST
 START_TEST(the_winner_is_paid_in_the_tick_of_the_result_and_the_loser_keeps_the_rest)
 {
     stage *t = stage_new(NULL);
+    go_to_town(t);
     scene_levels(t->scene, t->ada, 60);
     scene_wear(t->scene, t->bob, "bronze_platebody", 1);
     scene_give(t->scene, t->bob, "bones", 5);
@@ -209,6 +216,7 @@ START_TEST(two_deaths_in_one_tick_are_a_draw_that_returns_the_stakes)
     bool seen = false;
     /* Each blow may miss, so this goes on to the first duel in which neither does. */
     stage *t = stage_new(NULL);
+    go_to_town(t);
     for (int tries = 0; !seen && tries < 200; tries++) {
         for (player *p = t->ada; p; p = p == t->ada ? t->bob : NULL) {
             scene_level(t->scene, p, SKILL_ATTACK, 99);

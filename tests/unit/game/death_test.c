@@ -109,10 +109,61 @@ START_TEST(a_wilderness_kill_belongs_to_the_killer_for_100_ticks)
     attack(s, ada, &bob->body);
     uint32_t tick = scene_until(s, EVENT_ENTITY_DEATH, bob->body.id, 100)->tick;
     const ground_record *loot = &as_ground_item(scene_find(s, KIND_ITEM, WILDS(1, 0)))->record;
-    ck_assert(loot->owner_account == ada->account && loot->public_tick == tick + 100 &&
+    ck_assert(loot->owner.account == ada->account && loot->public_tick == tick + 100 &&
               loot->expires_tick == tick + 6000);
     ck_assert_str_eq(death_lock_zone_type(bob->lock), "wilderness");
     scene_free(s);
+}
+END_TEST
+
+static void strike(scene *s, player *attacker, player *victim, int32_t damage)
+{
+    combat_enter(s->game, &victim->body, attacker->body.id);
+    hit_apply(s->game, &attacker->body, &victim->body,
+              &(hit){.attacker = attacker->body.id, .damage = damage}, NULL);
+    scene_advance(s, 1);
+}
+
+static const char *owner_of_drop(const scene *s, const player *victim)
+{
+    ck_assert(victim->body.dead);
+    const ground_record *drop = &as_ground_item(scene_find(s, KIND_ITEM, victim->body.at))->record;
+    return ground_public_tick(s->game, drop) ? drop->owner.name : "anyone";
+}
+
+START_TEST(a_wilderness_drop_goes_to_the_most_damage_since_the_victim_was_last_out_of_combat)
+{
+    enum {
+        LAST_HIT,
+        HUNTER_DIES,
+        HUNTER_LEAVES,
+        OPERATOR_KILLS,
+        COMBAT_ENDS,
+        NOBODY_IN_THIS_COMBAT,
+        STORIES
+    };
+    static const char *const OWNERS[STORIES] = {"hunter", "hunter", "hunter", "hunter", "second", "anyone"};
+    for (int story = 0; story < STORIES; story++) {
+        scene *s = scene_new(NULL);
+        player *victim = scene_player(s, "victim", WILDS(0, 0));
+        player *hunter = scene_player(s, "hunter", WILDS(1, 0));
+        player *second = scene_player(s, "second", WILDS(-1, 0));
+        scene_give(s, victim, "coins", 9);
+        strike(s, hunter, victim, 3);
+        strike(s, hunter, victim, 3);
+        if (story == HUNTER_DIES)
+            kill_player(s, hunter);
+        if (story == HUNTER_LEAVES)
+            game_evict(s->game, hunter->body.id);
+        scene_advance(s, story >= COMBAT_ENDS ? 17 : 15);
+        if (story == OPERATOR_KILLS || story == NOBODY_IN_THIS_COMBAT)
+            kill_player(s, victim);
+        else
+            strike(s, second, victim, 4);
+        ck_assert_str_eq(owner_of_drop(s, victim), OWNERS[story]);
+        ck_assert_uint_eq(victim->assailants.count, 0);
+        scene_free(s);
+    }
 }
 END_TEST
 
@@ -273,7 +324,7 @@ START_TEST(a_grave_spills_after_1500_ticks_even_across_a_restart)
     const game_output *out = game_step(g, NULL, 0);
     ck_assert(out->graves.count == 1 && out->ground_items.count == 3 && out->ledger.count == 0);
     const ground_record *spilt = out->ground_items.items[0];
-    ck_assert(spilt->owner_account == 0 && spilt->expires_tick == 1501 + 6000);
+    ck_assert(ground_public_tick(g, spilt) == 0 && spilt->expires_tick == 1501 + 6000);
     ck_assert_uint_gt(spilt->key, out->graves.items[0]->key);
     game_free(g);
     scene_free(r.s);
@@ -306,6 +357,7 @@ END_TEST
 SUITE("death", the_three_most_valuable_units_are_kept, ties_go_to_the_earlier_slot_and_unknown_items_last,
       protect_item_keeps_one_more_even_in_the_wilderness,
       a_wilderness_kill_belongs_to_the_killer_for_100_ticks,
+      a_wilderness_drop_goes_to_the_most_damage_since_the_victim_was_last_out_of_combat,
       a_death_is_one_batch_and_the_respawn_waits_for_it, the_respawn_comes_after_seven_ticks,
       entering_with_a_lock_finishes_the_death,
       eating_or_picking_up_in_the_tick_of_a_lethal_hit_gives_one_death, only_its_owner_sees_into_a_grave,

@@ -192,7 +192,7 @@ static void check_who_is_in_arenas(const books *b, uint64_t seed)
     vector_each (each, &b->game->players) {
         const player *p = *each;
         bool fights = p->duel.duel && p->duel.duel->fight;
-        bool touched = p->body.dead || p->body.in_combat || p->body.hp < p->body.max_hp;
+        bool touched = p->body.dead || p->body.in_combat;
         if (fights != player_is_away(p) || fights != (p->duel.fighter != NULL) || (fights && touched) ||
             content_arena_at(game_content(b->game), p->body.at))
             ck_abort_msg("seed %llu, tick %u: the world and an arena have mixed", (unsigned long long)seed,

@@ -39,7 +39,7 @@ START_TEST(the_drop_goes_to_the_most_damage_and_the_npc_respawns_at_home)
 
     const ground_record *drop = &as_ground_item(scene_find(s, KIND_ITEM, subject->at))->record;
     ck_assert(drop->stack.item == scene_symbol("coins") && drop->stack.quantity == 7);
-    ck_assert_str_eq(drop->owner_name, "archer");
+    ck_assert_str_eq(drop->owner.name, "archer");
     ck_assert(drop->public_tick == died + 100 && drop->expires_tick == died + 300);
     ck_assert_uint_eq(game_count(s->game, KIND_ITEM), 1);
     scene_assert_ledger(s);

@@ -1,3 +1,4 @@
+#include "game/effects/effects.h"
 #include "tests/unit/npc/wilds.h"
 #include "tests/unit/support/suite.h"
 
@@ -174,7 +175,7 @@ START_TEST(a_leashed_wolf_goes_home_and_forgets)
     scene_advance(s, 2);
     ck_assert_phase(wolf, "return");
     ck_assert_int_eq(wilds_threat(wolf, ada), 0);
-    ck_assert_int_eq(wolf->hp, wolf->max_hp - 3);
+    ck_assert_int_eq(wolf->hp, wolf->max_hp);
     /* Back inside the leash and close behind it, but not within its aggro range of home. */
     scene_do(s, ada, COMMAND_MOVE, .to = FIELD(0, 0));
     scene_forget(s);
@@ -184,6 +185,56 @@ START_TEST(a_leashed_wolf_goes_home_and_forgets)
     ck_assert_int_eq(wolf->hp, wolf->max_hp);
     ck_assert_uint_eq(npc_view_of(wolf).threats.count, 0);
     ck_assert_uint_eq(scene_count(s, EVENT_ATTACK, wolf->id) + scene_count(s, EVENT_TELEPORTED, wolf->id), 0);
+    scene_free(s);
+}
+END_TEST
+
+/* The shipped boss's leash ends between these two tiles. */
+START_TEST(an_archer_who_steps_over_the_leash_wins_nothing)
+{
+    static const tile INSIDE = {63, 78};
+    static const tile OUTSIDE = {63, 77};
+    for (uint32_t ticks_inside = 1; ticks_inside <= 4; ticks_inside++) {
+        scene *s = scene_new(NULL);
+        player *archer = scene_player(s, "archer", INSIDE);
+        scene_levels(s, archer, 99);
+        scene_wear(s, archer, "maple_longbow", 1);
+        scene_wear(s, archer, "rune_arrow", 500);
+        entity *boss = NULL;
+        vector_each (slot, &s->game->slots)
+            if (slot->entity && slot->entity->content_id == scene_symbol("cinder_colossus"))
+                boss = slot->entity;
+        ck_assert(npc_leash_holds(boss, INSIDE) && !npc_leash_holds(boss, OUTSIDE));
+        for (int round = 0; round < 20; round++) {
+            entity_set_health(s->game, &archer->body, archer->body.max_hp);
+            scene_do(s, archer, COMMAND_MOVE, .to = INSIDE);
+            scene_advance(s, 1);
+            /* The boss is lured into the bow's reach, which is longer than its own. */
+            wilds_strike(s, archer, boss, 0);
+            for (int ticks = 0; ticks < 30 && entity_distance(&archer->body, boss) > 10; ticks++)
+                scene_advance(s, 1);
+            scene_do(s, archer, COMMAND_ATTACK, .target = boss->id);
+            scene_advance(s, ticks_inside);
+            scene_do(s, archer, COMMAND_MOVE, .to = OUTSIDE);
+            scene_advance(s, 5);
+            ck_assert_int_eq(boss->hp, boss->max_hp);
+        }
+        ck_assert_uint_gt(scene_count(s, EVENT_HEALTH_UPDATED, boss->id), 3);
+        scene_free(s);
+    }
+}
+END_TEST
+
+START_TEST(a_shot_that_lands_after_its_archer_has_reached_safety_wins_nothing)
+{
+    scene *s = wilds_new("");
+    entity *goblin = scene_npc(s, "still_goblin", FIELD(0, 28));
+    player *ada = wilds_veteran(s, "ada", HAVEN(0, -8));
+    wilds_strike(s, ada, goblin, 50);
+    scene_advance(s, 1);
+    ck_assert_phase(goblin, "idle");
+    ck_assert_int_eq(goblin->hp, goblin->max_hp);
+    ck_assert_uint_eq(npc_view_of(goblin).threats.count, 0);
     scene_free(s);
 }
 END_TEST
@@ -289,6 +340,8 @@ SUITE("npc minds", it_is_alert_for_a_tick_then_chases_then_fights, aggression_go
       a_sword_takes_the_focus_from_an_archer_who_deals_slightly_more,
       a_miss_is_answered_after_the_retaliation_delay_unless_it_never_fights_back,
       the_pack_nearby_gains_a_quarter_of_the_threat, a_leashed_wolf_goes_home_and_forgets,
+      an_archer_who_steps_over_the_leash_wins_nothing,
+      a_shot_that_lands_after_its_archer_has_reached_safety_wins_nothing,
       a_returning_npc_picks_up_prey_only_near_home, an_attacker_walks_inside_the_leash_first,
       a_target_is_lost_after_17_ticks_without_an_attack, it_finds_a_way_home_or_is_reset_there,
       no_npc_starts_a_fight_in_a_safe_area_or_follows_a_player_into_one)

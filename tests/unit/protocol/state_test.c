@@ -48,8 +48,8 @@ START_TEST(each_kind_of_entity_has_the_fields_of_the_schema)
            "{'id': %u, 'kind': 'grave', 'name': 'ada', 'x': 1033, 'z': 1032, 'itemCount': 1, 'message': "
            "'RIP', 'expiresTick': 90}",
            e->id);
-    game_restore_ground_item(s->game,
-                             &(ground_record){2, {scene_symbol("coins"), 5}, FIELD(2, 0), 1, "ada", 80, 90});
+    game_restore_ground_item(
+        s->game, &(ground_record){2, {scene_symbol("coins"), 5}, FIELD(2, 0), {1, "ada"}, 80, 90});
     e = scene_find(s, KIND_ITEM, FIELD(2, 0));
     EXPECT(s, shown(s, e),
            "{'id': %u, 'kind': 'item', 'name': 'Coins', 'x': 1034, 'z': 1032, 'contentId': 'coins', "

@@ -16,7 +16,7 @@
 #include <jansson.h>
 #include <sodium.h>
 
-static const char RECORDED_HASH[] = "21ffff836b007939b0cc397e87ba51bfec2d3fa9915170e0c004228cea75682a";
+static const char RECORDED_HASH[] = "053886c08f339698380a762cd91dca9c38b72239d5c4f6f7e0eb97fd4ee56d79";
 
 enum {
     TICKS = 10000,

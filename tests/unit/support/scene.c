@@ -79,6 +79,13 @@ void scene_free(scene *s)
     free(s);
 }
 
+void scene_publish(scene *s, const char *overlay)
+{
+    const content *next = scene_content_with(overlay);
+    game_set_content(s->game, next);
+    content_release(next);
+}
+
 symbol scene_symbol(const char *id)
 {
     symbol found = symbols_find(shared_content->symbols, id);

@@ -39,6 +39,8 @@ const content *scene_content_with(const char *overlay);
 scene *scene_new(const char *overlay);
 scene *scene_seeded(const content *c, uint64_t seed);
 void scene_free(scene *s);
+/* Has the world take up scene_content_with(overlay). */
+void scene_publish(scene *s, const char *overlay);
 
 /* The id must be known. */
 symbol scene_symbol(const char *id);

@@ -1,0 +1,56 @@
+#include "grid/flood.h"
+
+#include "base/vector.h"
+#include "grid/step.h"
+
+#include <limits.h>
+
+typedef VECTOR(tile) tile_list;
+
+static size_t place_of(const flood *f, tile t)
+{
+    size_t width = (size_t)f->bounds.max_x - (size_t)f->bounds.min_x + 1;
+    return (size_t)(t.z - f->bounds.min_z) * width + (size_t)(t.x - f->bounds.min_x);
+}
+
+bool flood_has(const flood *f, tile t)
+{
+    return f->bits && rect_contains(f->bounds, t) &&
+           f->bits[place_of(f, t) / CHAR_BIT] >> place_of(f, t) % CHAR_BIT & 1U;
+}
+
+static void take_in(flood *f, tile_list *shore, tile t)
+{
+    f->bits[place_of(f, t) / CHAR_BIT] |= (uint8_t)(1U << place_of(f, t) % CHAR_BIT);
+    *vector_push(shore) = t;
+}
+
+flood flood_from(const grid *g, tile start)
+{
+    if (!grid_is_walkable(g, start))
+        return (flood){0};
+    flood f = {grid_bounds(g), memory_new((size_t)rect_area(grid_bounds(g)) / CHAR_BIT + 1, 1)};
+    tile_list shore = {0};
+    tile_list next = {0};
+    take_in(&f, &shore, start);
+    while (shore.count > 0) {
+        /* A diagonal step needs both straight ways round it, so it reaches nothing more. */
+        vector_each (from, &shore)
+            for (direction d = NORTH; d < DIRECTION_COUNT; d += 2)
+                if (!flood_has(&f, tile_step(*from, d)) && step_is_legal(g, *from, d))
+                    take_in(&f, &next, tile_step(*from, d));
+        tile_list spent = shore;
+        shore = next;
+        next = spent;
+        vector_clear(&next);
+    }
+    vector_free(&shore);
+    vector_free(&next);
+    return f;
+}
+
+void flood_free(flood *f)
+{
+    free(f->bits);
+    *f = (flood){0};
+}

@@ -1,0 +1,15 @@
+/* All the tiles that a walker can get to from one, however far. Routes look only so far; this does not. */
+#pragma once
+
+#include "grid/grid.h"
+
+/* Zeroed, it has no tile. */
+typedef struct {
+    rect bounds;
+    uint8_t *bits; /* row by row */
+} flood;
+
+/* By the terrain alone. It takes time for each tile that it reaches, so keep it off a tick. */
+flood flood_from(const grid *g, tile start);
+bool flood_has(const flood *f, tile t);
+void flood_free(flood *f);
