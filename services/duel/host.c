@@ -17,6 +17,7 @@ struct host {
     replica *content;
     const content *reserving; /* the version whose names store is being asked for */
     bool names_reserved;
+    uint32_t epoch; /* of the last report */
     mind_shared minds;
     fighter_sessions *fighters;
     schedule *plan;
@@ -114,10 +115,17 @@ static void on_report(void *context, const bus_message *message)
     const content *c = replica_content(h->content);
     if (!c || message->origin.peer != h->tick)
         return;
-    fighters_follow(h->fighters, message->body);
+    const Bus__ArenaReport *report = message->body;
+    /* A new epoch may follow a failover that lost the house accounts. A duel of theirs could not be stored.
+     */
+    if (h->epoch && report->epoch != h->epoch)
+        h->names_reserved = false;
+    h->epoch = report->epoch;
+    fighters_follow(h->fighters, report);
     vector_clear(&h->idle);
-    fighters_list_idle(h->fighters, &h->idle);
-    schedule_follow(h->plan, h->tick, message->body, c, &h->idle);
+    if (h->names_reserved)
+        fighters_list_idle(h->fighters, &h->idle);
+    schedule_follow(h->plan, h->tick, report, c, &h->idle);
 }
 
 static metric *taunt_counter(service *s, const char *labels)

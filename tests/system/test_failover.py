@@ -361,3 +361,17 @@ def test_no_number_that_a_failover_lost_is_given_out_again(postgres, start):
     # The old primary is still running, and writable.
     postgres.proxy.switch(postgres.primary.port)
     wait_unready(stack, "a former primary")
+
+
+def test_house_agents_whose_accounts_were_lost_get_new_ones(postgres, start):
+    stack = ready(start(tick_ms=20, content={"rules.json": {"duels": {"limitTicks": 5}}}))
+    postgres.stop_replicating()
+    stack.spawn("duel").wait_ready()
+    wait_until(lambda: stack.get("/v1/duels")["duels"], "a duel")
+    lost = stack.get("/v1/duels")["duels"][0]["id"]
+    postgres.fail_over()
+    wait_until(lambda: stack.restarts("tick"), "the world to be fenced")
+    assert_well(stack)
+    wait_until(lambda: any(duel["id"] > lost for duel in stack.get("/v1/duels")["duels"]), "a new duel")
+    assert stack.sql("SELECT count(*) FROM accounts WHERE name = 'Vesper'") == [(1,)]
+    assert "rejected" not in logged(stack, "tick")

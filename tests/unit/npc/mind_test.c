@@ -204,6 +204,7 @@ START_TEST(an_archer_who_steps_over_the_leash_wins_nothing)
         vector_each (slot, &s->game->slots)
             if (slot->entity && slot->entity->content_id == scene_symbol("cinder_colossus"))
                 boss = slot->entity;
+        assert(boss);
         ck_assert(npc_leash_holds(boss, INSIDE) && !npc_leash_holds(boss, OUTSIDE));
         for (int round = 0; round < 20; round++) {
             entity_set_health(s->game, &archer->body, archer->body.max_hp);
