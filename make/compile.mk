@@ -73,7 +73,7 @@ $(BUILD)/obj/%.o: %.c VERSION | $$(GENERATED_HEADERS)
 	$(QUIET)$(COMPILE) -c $< -o $@
 
 # The store service has its migrations compiled in.
-$(BUILD)/obj/services/store/schema.o: $(wildcard services/store/migrations/*.sql)
+$(BUILD)/obj/services/store/database/schema.o: $(wildcard services/store/migrations/*.sql)
 
 # All of common/ and the generated code. A program takes from the archive only what it calls.
 COMMON := $(BUILD)/lib/libcommon.a
