@@ -258,10 +258,25 @@ static void resolve_npc(loader *l, json_t *npc)
         json_object_del(npc, "services");
 }
 
+/* `tickstone bounds` calls a file asset://models/rock.glb, which content may call asset://rock.glb or
+ * rock.glb. */
+static json_t *find_model(const loader *l, const char *path)
+{
+    static const char SCHEME[] = "asset://";
+    json_t *model = source_of(l, SECTION_MODELS, path);
+    if (model || !*path)
+        return model;
+    buffer full = {0};
+    buffer_printf(&full, "%smodels/%s", SCHEME,
+                  path + (strncmp(path, SCHEME, strlen(SCHEME)) ? 0 : strlen(SCHEME)));
+    model = source_of(l, SECTION_MODELS, buffer_text(&full));
+    buffer_free(&full);
+    return model;
+}
+
 static void resolve_object(loader *l, json_t *object)
 {
-    json_t *extent =
-        json_object_get(source_of(l, SECTION_MODELS, text_at(object, "modelPath")), "dimensions");
+    json_t *extent = json_object_get(find_model(l, text_at(object, "modelPath")), "dimensions");
     double scale = has(object, "modelScale") ? json_number_value(json_object_get(object, "modelScale")) : 1;
     json_t *footprint = object_at(object, "footprint");
     fill_number(footprint, "width", footprint_tiles(json_number_value(json_object_get(extent, "x")), scale));

@@ -67,7 +67,7 @@ class Connection:
         delay = FIRST_RETRY_SECONDS
         try:
             async with self._patience:
-                while (lost := await self._session()).code not in FINAL_CODES and self._last.epoch:
+                while (lost := await self._use_socket()).code not in FINAL_CODES and self._last.epoch:
                     if self._patience.when() is None:
                         self._patience.reschedule(asyncio.get_running_loop().time() + self._patience_seconds)
                         delay = FIRST_RETRY_SECONDS
@@ -78,7 +78,7 @@ class Connection:
             pass
         return lost
 
-    async def _session(self) -> ConnectionLostError:
+    async def _use_socket(self) -> ConnectionLostError:
         last_words = None
         writer = None
         # The websockets package has used proxies, and had this parameter, since its version 15.
