@@ -216,7 +216,10 @@ def test_the_queries_that_wait_at_a_gateway(stack, gateway):
             assert request("GET", gateway.url + ZONES).status == 200
             for each in waiting[:-10]:
                 each.close()
-        assert {each.getresponse().status for each in waiting[-10:]} == {404}
+            wait_until(lambda: gateway.metrics()["tickstone_gateway_open_requests"] == 10, "the leavers")
+            waiting.append(asking(3_999_999_999))
+            wait_until(lambda: gateway.metrics()["tickstone_gateway_open_requests"] == 11, "a place")
+        assert {each.getresponse().status for each in waiting[-11:]} == {404}
 
 
 def test_a_gateway_that_stops_finishes_sending(gateway):

@@ -3,6 +3,7 @@
 #include "service/message_json.h"
 #include "tickstone/bus/v1/world.pb-c.h"
 
+#include <assert.h>
 #include <sodium.h>
 #include <utlist.h>
 
@@ -24,6 +25,7 @@ typedef struct entry entry;
 
 typedef struct reader {
     exchange *exchange;
+    entry *entry;
     struct reader **list; /* the one of its entry's that it is in */
     struct reader *prev, *next;
 } reader;
@@ -176,6 +178,13 @@ static void enqueue(entry *x)
     }
 }
 
+static void dequeue(entry *x)
+{
+    x->is_queued = false;
+    DL_DELETE(x->lane->queue, x);
+    x->lane->queued--;
+}
+
 /* Answers the fetch's readers: with the entry's body, unless there is a `code`. An answered reader leaves its
  * list. */
 static void end_fetch(fetch *f, const char *code, const char *message)
@@ -276,6 +285,7 @@ static void answered(void *context, const bus_message *answer)
 
 static void start_fetch(entry *x)
 {
+    assert(x->waiting);
     cache *c = x->cache;
     fetch *f = x->fetch = memory_new(1, sizeof(*f));
     *f = (fetch){.work.data = f, .entry = x, .content_changes = c->content_changes, .resource = x->resource};
@@ -303,13 +313,8 @@ static void start_fetches(lane *l)
 {
     while (l->queue && l->fetching < FETCHES_AT_ONCE) {
         entry *x = l->queue;
-        DL_DELETE(l->queue, x);
-        l->queued--;
-        x->is_queued = false;
-        if (x->waiting)
-            start_fetch(x);
-        else if (!x->body)
-            entry_free(x);
+        dequeue(x);
+        start_fetch(x);
     }
 }
 
@@ -352,7 +357,14 @@ static entry *use_entry(cache *c, const resource *wanted)
 static void reader_left(exchange *e)
 {
     reader *r = e->state;
+    entry *x = r->entry;
     DL_DELETE(*r->list, r);
+    /* Or clients that ask and leave could fill the queue, since they are soon free of every limit. */
+    if (x->is_queued && !x->waiting) {
+        dequeue(x);
+        if (!x->body)
+            entry_free(x);
+    }
 }
 
 void cache_serve(cache *c, exchange *e, const resource *wanted)
@@ -372,7 +384,7 @@ void cache_serve(cache *c, exchange *e, const resource *wanted)
     }
     metric_add(c->misses, 1);
     reader *r = region_new(&e->memory, 1, sizeof(*r));
-    *r = (reader){.exchange = e, .list = &x->waiting};
+    *r = (reader){.exchange = e, .entry = x, .list = &x->waiting};
     DL_APPEND(x->waiting, r);
     e->state = r;
     e->cleanup = reader_left;
