@@ -357,7 +357,7 @@ def test_panels_bank_and_store_work_by_keyboard(visit, world):
     player.press("Buy Shrimp")
     wait_until(lambda: (carried(player, "shrimp"), carried(player, "coins")) == (4, 20), "the purchase")
     player.press("Buy Shark")
-    player.page.locator("#log .error").wait_for()
+    player.sees("You do not have enough coins.", "#log")
 
 
 def test_a_phone_shows_refusals_and_takes_a_click_straight_after_a_typed_amount(visit, world):

@@ -75,12 +75,13 @@ def changed(path, value):
 
 # Each with what the page says of it. No address here leads anywhere but to the test's own gateway.
 UNUSABLE = {
-    "cut.glb": (block(GREEN)[:100], "built-in look"),
+    "cut.glb": (block(GREEN)[:100], "cut short"),
     "pointer.glb": (b"version https://git-lfs\noid sha256:00\n", "not valid JSON"),
     "picture.glb": (changed(["images", 0, "bufferView"], 1), "image in it is damaged"),
     "buffer.glb": (changed(["buffers", 0, "uri"], "/v1/worlds?leak"), "refers to another file"),
     "image.glb": (changed(["images", 0], {"uri": "icon.svg?leak"}), "refers to another file"),
     "loop.glb": (changed(["nodes", 0, "children"], [0]), "not a tree"),
+    "hidden.glb": (block(GREEN) + changed(["nodes", 0, "children"], [0])[12:], "not a tree"),
     "draco.glb": (changed(["extensionsRequired"], ["KHR_draco_mesh_compression"]), "needs the extension"),
     "nodes.glb": (changed(["nodes"], [{"mesh": 0}] + [{}] * 2048), "over 2048 nodes"),
     "vertices.glb": (changed(["accessors", 0, "count"], 500_001), "over 500000 vertices"),
@@ -132,7 +133,13 @@ CONTENT = {
         npc("spider_queen", look="spider", scale=2, colors={"skin": "#102030"}),
     ],
     "items.json": [
-        {"id": "rod", "name": "Rod", "equipSlot": "weapon", "weaponType": "sword", "modelPath": "rod.glb"},
+        {
+            "id": "rod",
+            "name": "Rod",
+            "equipSlot": "weapon",
+            "weaponType": "sword",
+            "modelPath": "asset://models/rod.glb",
+        },
         {
             "id": "orb",
             "name": "Orb",
@@ -463,6 +470,18 @@ def test_an_unusable_model_gets_the_built_in_look_and_fetches_nothing_else(bench
         assert [line for line in bench.visitor.warnings if f"/{path}?" in line and reason in line], path
 
 
+def test_a_model_over_32_mib_is_refused_and_a_busy_gateway_is_asked_again(bench):
+    script = """const { loadGltf } = await import("/src/render3d/gltf.js"), real = window.fetch;
+        const outcome = async (...answers) => {
+          window.fetch = async () => answers.shift();
+          return loadGltf("").then(() => "loaded", ({ message }) => message).finally(() => { window.fetch = real; });
+        };
+        const padded = (size) => new Response('{"asset": {"version": "2.0"}}'.padEnd(size));
+        const refusal = (status) => new Response("", { status });
+        return [await outcome(refusal(503), padded(given)), await outcome(padded(given + 1)), await outcome(refusal(404))];"""
+    assert bench(script, 32 << 20) == ["loaded", "it is over 33554432 bytes", "the server answered 404"]
+
+
 def test_an_arrow_leaves_from_the_bow_and_a_spell_lights_its_way(bench):
     start, bow, later, lit = (
         bench("""apply([{ id: 1, contentId: "bowman", ...field }, { id: 2, contentId: "bearer", ...field, x: field.x + 6 }]);
@@ -567,17 +586,40 @@ def test_a_bad_look_or_colour_is_a_fault(tmp_path):
     result = cli("content", "check", tmp_path, status=1)
     report = result.stdout + result.stderr
     assert 'did you mean "spider"?' in report
+    assert report.count('expected a colour such as "#a8322e"') == 2
 
 
 # Whole pages
+
+
+# These tests look at no picture, and software WebGL takes about a second for each.
+ONLY_FIRST_FRAMES = """
+let drawsLeft = 40;
+for (const name of ["drawElements", "drawElementsInstanced"]) {
+  const draw = WebGL2RenderingContext.prototype[name];
+  WebGL2RenderingContext.prototype[name] = function (...values) {
+    if (drawsLeft-- > 0) draw.apply(this, values);
+  };
+}
+"""
+
+
+@pytest.fixture
+def visit_in_3d(visit):
+    def make(stack, size):
+        visitor = visit(stack, webgl=True, size=size)
+        visitor.page.add_init_script(ONLY_FIRST_FRAMES)
+        return visitor
+
+    return make
 
 
 def view_of(visitor):
     return visitor.until("document.getElementById('stage').dataset.view")
 
 
-def test_a_player_turns_the_camera_and_plays_on_when_webgl_is_lost(visit, world):
-    player = visit(world, webgl=True, size=(400, 600)).register()
+def test_a_player_turns_the_camera_and_plays_on_when_webgl_is_lost(visit_in_3d, world):
+    player = visit_in_3d(world, (400, 600)).register()
     assert view_of(player) == "3d"
     player.teleport(1020, 1020)
     player.on_stage("return [...stage.scene.actors.values()].some((actor) => actor.modelHeight > 2.5);")
@@ -612,12 +654,12 @@ def test_without_three_js_a_page_uses_the_canvas_painter(visit, world):
     player.excuse("status of 404")
 
 
-def test_watching_the_stream_and_a_replay_are_in_3d(new_stack, visit):
+def test_watching_the_stream_and_a_replay_are_in_3d(new_stack, visit_in_3d):
     arena = new_stack(
         content={"rules.json": {"duels": {"limitTicks": 40, "freeHouseAgents": 0}}}, env={"house_agents": 2}
     )
     duel = wait_until(lambda: arena.get("/v1/duels")["duels"], "a finished duel")[0]
-    viewer = visit(arena, webgl=True, size=(360, 400))
+    viewer = visit_in_3d(arena, (360, 400))
     for path, page in (("/", "watch"), ("/stream", "watch"), (f"/replay?duel={duel['id']}", "replay")):
         assert view_of(viewer.open(path)) == "3d"
         viewer.until(

@@ -14,7 +14,7 @@ const girthOf = (look) => (look.skin === BONE ? 0.45 : (look.bulk ?? 1));
 
 /** Hip, knee and foot, on the left (-1) or right (1). @type {(side: number, motion: Motion, lunge: number) => Vector[]} */
 export function legJoints(side, { stride, pace }, lunge) {
-  const step = Math.sin(stride) * side * pace * 0.34 - side * 0.07 * (1 - pace);
+  const step = Math.sin(stride) * side * pace * 0.34 - side * 0.13 * (1 - pace);
   const raised = Math.max(0, Math.cos(stride) * side) * pace * 0.16;
   /** @type {Vector[]} */
   const [hip, foot] = [

@@ -10,7 +10,6 @@ const KEY_STEP_TILES = 2;
 const LONG_PRESS_MS = 500;
 /** By the key's place on the keyboard, so that the four lie together in every layout. @type {Record<string, number[]>} */
 const STEPS = {
-  ...ARROWS,
   KeyW: ARROWS.ArrowUp,
   KeyA: ARROWS.ArrowLeft,
   KeyS: ARROWS.ArrowDown,
@@ -22,8 +21,8 @@ const STEPS = {
 export class Controls {
   /** @type {Self | undefined} */
   self;
-  /** The walking keys that are down. @type {Set<string>} */
-  #held = new Set();
+  /** The steps of the walking keys that are down. @type {Map<string, number[]>} */
+  #held = new Map();
   #longPress = 0;
 
   /** @param {Game} game @param {import("./targets.js").Targets} targets */
@@ -68,7 +67,7 @@ export class Controls {
   /** Walks the way of the keys that are held: on the screen, to the nearest quarter turn. @param {Self} self */
   steer(self) {
     const [right, up] = [0, 1].map((axis) =>
-      Math.sign([...this.#held].reduce((sum, code) => sum + STEPS[code][axis], 0)),
+      Math.sign([...this.#held.values()].reduce((sum, step) => sum + step[axis], 0)),
     );
     if (!right && !up) return;
     const yaw = (Math.round(this.game.stage.camera.yaw / (TURN / 4)) * TURN) / 4;
@@ -170,8 +169,9 @@ export class Controls {
   #press(self, { key, code, repeat, shiftKey, ctrlKey, metaKey, altKey }) {
     if (ctrlKey || metaKey || altKey) return false;
     if (key === "Tab") return this.targets.cycle(self, Number(shiftKey));
-    if (STEPS[code]) {
-      this.#held.add(code);
+    const step = STEPS[code] ?? ARROWS[key];
+    if (step) {
+      this.#held.set(code, step);
       // Each update walks on, so a key that repeats would only use up the rate limit.
       if (!repeat) this.steer(self);
     } else if (key === " ") this.targets.attack();

@@ -2,10 +2,15 @@
 
 /** A quick device works on two or three frames at once. */
 const LATE_MS = 50;
+const MOST_STRAIN = 20;
 
 export class Backlog {
   /** @type {{fence: WebGLSync, at: number}[]} */
   #frames = [];
+  /** Rises with each frame that is late, and falls with each that is not. */
+  #strain = 0;
+  /** Whether the device has shown that it cannot keep up. It stays so, or the picture would flicker. */
+  struggling = false;
 
   /** @param {WebGL2RenderingContext} context */
   constructor(context) {
@@ -25,6 +30,8 @@ export class Backlog {
       const [{ fence, at }] = this.#frames;
       if (context.getSyncParameter(fence, context.SYNC_STATUS) === context.UNSIGNALED)
         return performance.now() - at > LATE_MS;
+      this.#strain = Math.max(0, this.#strain + (performance.now() - at > LATE_MS ? 1 : -1));
+      this.struggling ||= this.#strain > MOST_STRAIN;
       context.deleteSync(fence);
       this.#frames.shift();
     }

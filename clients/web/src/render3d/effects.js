@@ -100,7 +100,7 @@ export class Missiles {
       const [out, up] = [Math.cos(angle) * size * 1.2, Math.sin(angle) * size * 1.2];
       sprites.put("glow", beside(head, out, up, up * 0.6), size * 0.45, "#ffffff", { strength: 2 });
     }
-    return { at: head, colour, strength: 3 * gathered, reach: 4.5 };
+    return { at: head, colour, strength: 2.2 * gathered, reach: 4.5 };
   }
 }
 
@@ -108,7 +108,7 @@ export class Missiles {
 export const EFFECTS = {
   burst(sprites, { on, colour, at }, age) {
     const middle = pointAt(on.place, on.height * 0.6);
-    sprites.put("glow", middle, 0.7 + age, colour, { strength: 1 - age, cover: 0.2 });
+    sprites.put("glow", middle, 0.6 + age, colour, { strength: 0.7 * (1 - age), cover: 0.2 });
     for (let i = 0; i < 6; i++) {
       const [angle, reach] = [i + noise(i, at) * 2, age * (0.7 + noise(at, i))];
       const spark = beside(
@@ -120,7 +120,7 @@ export const EFFECTS = {
       sprites.put("glow", spark, 0.26 * (1 - age), colour, { strength: 1.6, cover: 0.4 });
       sprites.put("glow", spark, 0.1 * (1 - age), "#ffffff", { strength: 2 });
     }
-    return [{ at: beside(middle, 0, 0.4, 0), colour, strength: 2.5 * (1 - age), reach: 4.5 }];
+    return [{ at: beside(middle, 0, 0.4, 0), colour, strength: 1.1 * (1 - age), reach: 4.5 }];
   },
   column(sprites, { on, colour }, age) {
     const [foot, strength] = [pointAt(on.place, FLOOR), 1 - age];

@@ -1,16 +1,29 @@
 // Fetches a glTF or VRM file and reads it, within limits. The file can make the page ask for nothing else.
+import { fetchAsset } from "../net/assets.js";
 import { GLTFLoader, THREE } from "./three.js";
 
-export const LIMITS = { bytes: 32 * 2 ** 20, nodes: 2048, vertices: 500_000, values: 32 * 2 ** 20 };
+const LIMITS = { bytes: 32 * 2 ** 20, nodes: 2048, vertices: 500_000, values: 32 * 2 ** 20 };
 const EXTENSIONS = /^(KHR_(materials_\w+|mesh_quantization|texture_transform|lights_punctual)|VRM\w*)$/;
-const GLB_HEADER_BYTES = 20;
+const [GLB_HEADER_BYTES, CHUNK_HEADER_BYTES, SPACE] = [12, 8, 32];
 
 /** The JSON of a binary file, or of one that is all JSON. @param {ArrayBuffer} bytes @returns {Three.GltfJson} */
 function jsonOf(bytes) {
-  const text = (/** @type {number} */ from, /** @type {number} */ size) =>
-    new TextDecoder().decode(new Uint8Array(bytes, from, size));
-  if (text(0, 4) !== "glTF") return JSON.parse(text(0, bytes.byteLength));
-  return JSON.parse(text(GLB_HEADER_BYTES, new DataView(bytes).getUint32(12, true)).replace(/\0+$/, ""));
+  const [all, words] = [new Uint8Array(bytes), new DataView(bytes)];
+  const text = (/** @type {number} */ from, /** @type {number} */ to) =>
+    new TextDecoder().decode(all.subarray(from, to));
+  if (text(0, 4) !== "glTF") return JSON.parse(text(0, all.length));
+  let json = "";
+  for (let at = GLB_HEADER_BYTES; at < all.length; ) {
+    const [from, to] = [at + CHUNK_HEADER_BYTES, at + CHUNK_HEADER_BYTES + words.getUint32(at, true)];
+    if (to > all.length) throw new Error("it is cut short");
+    // The loader takes the last such chunk, and not the zeros that some exporters pad it with.
+    if (text(at + 4, from) === "JSON") {
+      for (let last = to - 1; last > from && !all[last]; last--) all[last] = SPACE;
+      json = text(from, to);
+    }
+    at = to;
+  }
+  return JSON.parse(json);
 }
 
 /** What would make the loader fetch, loop or fill the memory, if anything. @param {Three.GltfJson} json */
@@ -49,12 +62,10 @@ function faultOf({
 
 /** @param {string} url @returns {Promise<Three.Gltf>} */
 export async function loadGltf(url) {
-  const response = await fetch(url, { redirect: "error" });
-  if (!response.ok) throw new Error(`the server answered ${response.status}`);
-  const bytes = await response.arrayBuffer();
+  const bytes = await fetchAsset(url);
   const fault = bytes.byteLength > LIMITS.bytes ? `it is over ${LIMITS.bytes} bytes` : faultOf(jsonOf(bytes));
   if (fault) throw new Error(fault);
-  // The loader reads a binary file chunk by chunk, so it may find JSON that was not checked above.
+  // Whatever else may name a file, in this release of the loader or a later one.
   const manager = new THREE.LoadingManager().setURLModifier((inner) => {
     if (!/^(blob|data):/.test(inner)) throw new Error(`it refers to another file, ${inner}`);
     return inner;

@@ -18,7 +18,7 @@ const light = (hex, strength) => linear(hex).map((value) => value * strength);
 const MOODS = {
   day: [...light("#ffeccb", 1.3), ...light("#bcd4ff", 0.66), ...light("#a89670", 0.6), 0.5, 0.6, 0.66, 0.45],
   dusk: [...light("#ffeed8", 1.1), ...light("#a4b8ff", 0.7), ...light("#a08c78", 0.5), 0.11, 0.11, 0.2, 1],
-  gloom: [...light("#ffb894", 1.25), ...light("#b0a4d8", 0.75), ...light("#905a48", 0.6), 0.2, 0.12, 0.13, 1],
+  gloom: [...light("#ffd8b8", 1.45), ...light("#a8b0d8", 0.75), ...light("#905a48", 0.6), 0.2, 0.12, 0.13, 1],
 };
 /** It is dusk this near an arena, so that its torches show. */
 const ARENA_TILES = 12;

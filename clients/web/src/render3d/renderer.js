@@ -84,7 +84,7 @@ export class Renderer {
           cover: 1,
           strength: 0.9,
         });
-      if (entity.prayers.length)
+      if (entity.prayers.length && !entity.dead)
         sprites.put("pool", pointAt(place, FLOOR), 1.1, "#4fb4ff", { strength: 0.7, cover: 0.6 });
       if (entity.kind === "KIND_ITEM") this.#drawItem(actor);
     }
@@ -110,10 +110,11 @@ export class Renderer {
 
   /** Puts the eye where it sees just what the stage's camera projects. */
   #look() {
-    const { camera, canvas } = this.stage;
+    const { camera, density } = this.stage;
     const { width, height, anchor, distance, pitch, scale } = camera;
-    if (this.canvas.width !== canvas.width || this.canvas.height !== canvas.height)
-      this.three.setSize(canvas.width, canvas.height, false);
+    const wanted = this.backlog.struggling ? Math.min(density, 1) : density;
+    const [across, down] = [width, height].map((size) => Math.round(size * wanted));
+    if (this.canvas.width !== across || this.canvas.height !== down) this.three.setSize(across, down, false);
     const eye = this.#eye;
     eye.position.copy(pointAt(camera.placeBy(0, -distance * Math.cos(pitch)), distance * Math.sin(pitch)));
     eye.lookAt(pointAt(camera.place));

@@ -141,7 +141,7 @@ class Chunk {
     this.group.add(sheet);
   }
 
-  /** Grass on open ground, and a wood beyond the edge of the world. @param {Batch} batch @param {number} x @param {number} z */
+  /** Grass or stones on open ground, and a wood beyond the edge of the world. @param {Batch} batch @param {number} x @param {number} z */
   #plant(batch, x, z) {
     const type = this.#types.get(`${x} ${z}`) ?? "";
     const [luck, surface] = [noise(x, z, 50), surfaceOf(type)];
@@ -150,8 +150,16 @@ class Chunk {
       const flower = luck < 0.035 ? FLOWERS[Math.floor(smoothNoise(x / 9, z / 9) * FLOWERS.length)] : "";
       batch.put(tuftOf(surface.light, flower), placing(place, luck * 99, 0.7 + noise(z, x) * 0.6));
     }
+    if (surface.stony && luck < 0.07)
+      putProp(batch, {
+        id: "rock",
+        seed: Math.floor(noise(z, x) * 4),
+        size: luck < 0.02 ? 0.2 : 0.11,
+        colour: surface.light,
+        ...place,
+      });
     const inland = type === "void" && [-0.5, 0.5].every((step) => this.#heightAt(x + step, z + step) > 0);
-    if (inland && !((x + z) % 2) && luck < 0.36 && this.land.knows(this.bounds))
+    if (inland && !((x + z) % 2) && luck < 0.36 && this.land.knows({ minX: x, minZ: z, maxX: x, maxZ: z }))
       putProp(batch, { id: luck < 0.04 ? "crag" : "pine", seed: Math.floor(noise(z, x) * 6), ...place }, 0.2);
   }
 
@@ -263,7 +271,7 @@ export class Terrain {
   /** Paints the nearest chunks first, for half as long as a frame takes, so that walking never stalls. @param {import("../scene/camera.js").Camera} camera @param {Chunk[]} chunks */
   #refine(camera, chunks) {
     const began = performance.now();
-    const deadline = began + Math.min(began - this.#drawnAt, 400) / 2;
+    const deadline = began + Math.min(began - this.#drawnAt, 1200) / 2;
     const away = (/** @type {Chunk} */ { bounds }) =>
       pointAt(middleOf(bounds)).distanceTo(pointAt(camera.place));
     for (const chunk of chunks.toSorted((a, b) => away(a) - away(b))) {

@@ -64,8 +64,8 @@ export class Actor {
     this.walk.from = this.place = this.#onPath = this.walk.to;
   }
 
-  /** @param {number} now @param {number} elapsedMs @param {Actor | undefined} faced */
-  advance(now, elapsedMs, faced) {
+  /** @param {number} now @param {number} elapsedMs @param {Actor | undefined} faced @param {Tile} [audience] It turns there instead. */
+  advance(now, elapsedMs, faced, audience) {
     const { from, to, at, lastsMs } = this.walk;
     const share = clamp((now - at) / lastsMs);
     const place = { x: mix(from.x, to.x, share), z: mix(from.z, to.z, share) };
@@ -77,7 +77,7 @@ export class Actor {
     this.pace = mix(this.pace, moved > 0 ? 1 : 0, catchUp);
     this.shownHp = mix(this.shownHp, this.entity.hp, catchUp / 3);
     const attacking = now - this.attack.at < this.attack.lastsMs;
-    const towards = moved > 0 && !attacking ? to : faced?.walk.to;
+    const towards = moved > 0 && !attacking ? to : (audience ?? faced?.walk.to);
     if (!towards || this.entity.dead || (towards.x === place.x && towards.z === place.z)) return;
     const turn = Math.atan2(towards.x - place.x, towards.z - place.z) - this.heading;
     this.heading += (turn - Math.round(turn / TURN) * TURN) * catchUp;

@@ -55,6 +55,8 @@ export function orbit(canvas, camera) {
   canvas.addEventListener(
     "wheel",
     (event) => {
+      // On a page that scrolls, the wheel scrolls it. A pinch on a touchpad comes with Control.
+      if (document.documentElement.scrollHeight > innerHeight + 1 && !event.ctrlKey) return;
       event.preventDefault();
       camera.zoomBy(Math.exp(-event.deltaY / 800));
     },

@@ -35,6 +35,8 @@ export class Scene {
   missiles = [];
   /** Who faces whom when the server does not say, as before a duel. @type {Map<number, number>} */
   rivals = new Map();
+  /** A winner, and the place that it turns to. @type {{id: number, towards: Tile} | undefined} */
+  salute;
 
   /** @param {import("../net/content.js").Content} content */
   constructor(content) {
@@ -68,7 +70,8 @@ export class Scene {
     this.now += elapsedMs;
     for (const actor of this.actors.values()) {
       const { id, facing, target } = actor.entity;
-      actor.advance(this.now, elapsedMs, this.actors.get(facing || target || (this.rivals.get(id) ?? 0)));
+      const faced = this.actors.get(facing || target || (this.rivals.get(id) ?? 0));
+      actor.advance(this.now, elapsedMs, faced, id === this.salute?.id ? this.salute.towards : undefined);
     }
     this.effects = this.effects.filter(({ at, lastsMs }) => this.now < at + lastsMs);
     this.missiles = this.missiles.filter(({ landsAt }) => this.now < landsAt + this.tickMs / 2);

@@ -64,6 +64,7 @@ export class Stage {
     const frame = () => {
       const began = performance.now();
       this.resize();
+      this.scene.salute = { id: this.winner, towards: this.camera.placeBy(6, -20) };
       direct(began - last);
       last = began;
       if (!this.view?.backlog.late) this.draw();

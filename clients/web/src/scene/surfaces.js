@@ -4,7 +4,7 @@ import { blend } from "../art/palette.js";
 import { eachTile, middleOf } from "./land.js";
 
 /** @typedef {(pen: Pen, x: number, z: number, colour: string) => void} Detail */
-/** Higher layers are painted over lower ones. @typedef {{dark: string, light: string, layer: number, detail?: Detail, grassy?: boolean}} Surface */
+/** Higher layers are painted over lower ones. @typedef {{dark: string, light: string, layer: number, detail?: Detail, grassy?: boolean, stony?: boolean}} Surface */
 
 /** @type {(pen: Pen, x: number, z: number, radius: number, colour: string) => void} */
 export function dab(pen, x, z, radius, colour) {
@@ -105,11 +105,11 @@ const SURFACES = {
   forest: { dark: "#264529", light: "#3f5f2e", layer: 1, detail: grass, grassy: true },
   moor: { dark: "#454a3c", light: "#5f5a56", layer: 1, detail: grass, grassy: true },
   hills: { dark: "#556236", light: "#7a7a46", layer: 1, detail: grass, grassy: true },
-  wastes: { dark: "#332b2b", light: "#54443a", layer: 1, detail: grit },
+  wastes: { dark: "#332b2b", light: "#5c4c40", layer: 1, detail: cobbles, stony: true },
   swamp: { dark: "#2c3a26", light: "#4a5230", layer: 1, detail: grass, grassy: true },
   snow: { dark: "#aebccb", light: "#dde5ec", layer: 1, detail: grit },
-  cave: { dark: "#2e2c31", light: "#48444a", layer: 1, detail: cobbles },
-  sand: { dark: "#6b5538", light: "#866c46", layer: 2, detail: grit },
+  cave: { dark: "#2e2c31", light: "#48444a", layer: 1, detail: cobbles, stony: true },
+  sand: { dark: "#6b5538", light: "#866c46", layer: 2, detail: grit, stony: true },
   slope: { dark: "#4a463a", light: "#5f5948", layer: 2, detail: cobbles },
   rock: { dark: "#45423e", light: "#57534d", layer: 2, detail: grit },
   water: { dark: "#1f4f6e", light: "#2e7390", layer: 2, detail: ripples },
