@@ -1,7 +1,7 @@
 #!/bin/sh
 # Installs what a job lacks on Debian or Ubuntu, and says what it installs. Elsewhere it only lists the needs.
 #
-#   deploy/setup.sh build|run|test|fuzz|lint|compose...
+#   deploy/setup.sh build|run|test|fuzz|lint|coverage|compose...
 #   deploy/setup.sh --list GROUP...    prints the groups' Debian packages
 set -eu
 
@@ -13,6 +13,7 @@ TEST="check chromium curl git openssl pgbouncer python3-pytest python3-websocket
 python3-zmq python3-yaml python3-jsonschema python3-pytest-xdist python3-venv"
 FUZZ="clang libclang-rt-dev"
 LINT="check clang-format clang-tidy shellcheck python3-venv"
+COVERAGE="gcovr"
 COMPOSE="debootstrap openssl"
 # Held to one release each, since a newer linter can fail code that has not changed.
 CONDA_TOOLS="biome=2.4 typescript=5.9 buf=1.66"
@@ -31,8 +32,9 @@ packages_of() {
         test) echo "$BUILD $RUN $TEST" ;;
         fuzz) echo "$BUILD $FUZZ" ;;
         lint) echo "$BUILD $LINT" ;;
+        coverage) echo "$COVERAGE" ;;
         compose) echo "$COMPOSE" ;;
-        *) say "unknown group '$group'; there are build, run, test, fuzz, lint and compose" && exit 2 ;;
+        *) say "unknown group '$group'; there are build, run, test, fuzz, lint, coverage and compose" && exit 2 ;;
         esac
     done
 }
