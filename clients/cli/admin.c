@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "clients/cli/output.h"
 #include "clients/cli/stack.h"
-#include "content/terms.h"
+#include "content/vocabulary.h"
 #include "service/message_json.h"
 #include "tickstone/v1/admin.pb-c.h"
 

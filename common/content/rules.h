@@ -1,7 +1,7 @@
 /* Every figure of the game's rules, as content/rules.yaml sets them. Distances are in tiles. */
 #pragma once
 
-#include "content/terms.h"
+#include "content/vocabulary.h"
 
 /* What content can ask for at most, so that live state can have a fixed size. */
 enum {

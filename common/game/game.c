@@ -82,7 +82,7 @@ void game_free(game *g)
 {
     if (!g)
         return;
-    duels_close(g);
+    duels_free(g);
     npcs_close(g);
     objects_close(g);
     state_free(g);

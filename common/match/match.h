@@ -48,7 +48,8 @@ bool match_advance(match *m, const duel_rules *rules, bool stored);
 /* Call it last, once in each tick. */
 void match_end_tick(match *m);
 
-/* Call it for each side once in each tick. Gives whether the side has been away for long enough to lose. */
+/* Call it for each side once in each tick. Gives whether the side has been disconnected for long enough to
+ * lose. */
 bool match_note_presence(match *m, const duel_rules *rules, int side, bool connected);
 
 /* After the last tick. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/symbols.h"
-#include "content/terms.h"
+#include "content/vocabulary.h"
 
 enum {
     DUEL_SIDES = 2,

@@ -6,6 +6,10 @@
 #include "protocol/values.h"
 #include "service/message.h"
 
+enum {
+    SUGGESTION_IDS_MAX = 4000
+};
+
 /* How a field of a command's message becomes a member of `command`, and back. */
 typedef enum {
     AS_NUMBER,
@@ -95,7 +99,9 @@ symbol command_find_id(const content *c, const char *name)
 
 void command_explain_unknown_id(const content *c, const char *name, refusal kind, problem *why)
 {
-    const char *nearest = strlen(name) <= SYMBOL_NAME_MAX ? nearest_id(c, name, kind) : NULL;
+    /* Any player can ask for this search, and it runs on the tick's thread. */
+    bool is_cheap = strlen(name) <= SYMBOL_NAME_MAX && c->meanings.count <= SUGGESTION_IDS_MAX;
+    const char *nearest = is_cheap ? nearest_id(c, name, kind) : NULL;
     if (nearest)
         problem_set(why, "%s Did you mean \"%s\"?", refusal_message(kind), nearest);
     else

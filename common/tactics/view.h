@@ -1,5 +1,5 @@
 /* What one fighter can know of its fight: exactly what an outside agent reads in an update. It is plain data,
- * made from a fight here, or from an update by protocol/fight_view.h. */
+ * made from a fight here, or from an update by protocol/tactics_client.h. */
 #pragma once
 
 #include "content/content.h"

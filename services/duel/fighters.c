@@ -1,7 +1,9 @@
 #include "services/duel/fighters.h"
 
 #include "base/text.h"
-#include "protocol/fight_view.h"
+#include "protocol/tactics_client.h"
+
+#include <uthash.h>
 
 /* A session without an update for this long was lost or refused, and is opened again. */
 enum {
@@ -25,6 +27,7 @@ typedef struct {
     uint32_t duel;
     uint32_t idle_ticks;
     fight_view view;
+    UT_hash_handle by_account, by_session;
 } fighter_session;
 
 struct fighter_sessions {
@@ -33,6 +36,7 @@ struct fighter_sessions {
     bus_peer tick;
     const mind_shared *shared;
     VECTOR(fighter_session *) list;
+    fighter_session *by_account, *by_session;
     uint32_t last_session;
     uint32_t last_sequence;
     region scratch;
@@ -88,15 +92,18 @@ static bool is_needed(const fighter_session *s)
 
 static fighter_session *entry_for(fighter_sessions *all, uint32_t account, const char *name, bool house)
 {
-    vector_each (known, &all->list)
-        if ((*known)->account == account)
-            return *known;
-    fighter_session *s = memory_new(1, sizeof *s);
+    fighter_session *s = NULL;
+    HASH_FIND(by_account, all->by_account, &account, sizeof account, s);
+    if (s)
+        return s;
+    s = memory_new(1, sizeof *s);
     *s = (fighter_session){
         .owner = all, .session = ++all->last_session, .account = account, .quiet_ticks = QUIET_TICKS_MAX};
     text_copy(s->name, sizeof s->name, name);
     if (house)
         s->thoughts = mind_new(all->shared, say, s);
+    HASH_ADD(by_account, all->by_account, account, sizeof s->account, s);
+    HASH_ADD(by_session, all->by_session, session, sizeof s->session, s);
     return *vector_push(&all->list) = s;
 }
 
@@ -145,10 +152,8 @@ static const Pb__Update *join_update(fighter_sessions *all, const Bus__Frame *fr
 static void deliver(fighter_sessions *all, const Bus__Frame *frame, const Bus__Delivery *delivery)
 {
     fighter_session *s = NULL;
-    vector_each (known, &all->list)
-        if ((*known)->session == delivery->session && is_needed(*known))
-            s = *known;
-    if (!s) {
+    HASH_FIND(by_session, all->by_session, &delivery->session, sizeof delivery->session, s);
+    if (!s || !is_needed(s)) {
         if (!delivery->closed)
             end_session(all, delivery->session);
         return;
@@ -188,6 +193,8 @@ fighter_sessions *fighters_new(service *s, const mind_shared *shared)
 
 void fighters_free(fighter_sessions *all)
 {
+    HASH_CLEAR(by_account, all->by_account);
+    HASH_CLEAR(by_session, all->by_session);
     vector_each (s, &all->list) {
         mind_free((*s)->thoughts);
         free(*s);
@@ -237,6 +244,9 @@ static void follow_pilots(fighter_sessions *all, const Bus__ArenaReport *report)
     for (uint32_t i = all->list.count; i-- > 0;) {
         fighter_session *s = all->list.items[i];
         if (!s->thoughts && !s->wanted) {
+            assert(all->by_account && all->by_session);
+            HASH_DELETE(by_account, all->by_account, s);
+            HASH_DELETE(by_session, all->by_session, s);
             free(s);
             vector_remove_swap(&all->list, i);
         }
@@ -257,7 +267,8 @@ void fighters_follow(fighter_sessions *all, const Bus__ArenaReport *report)
     follow_pilots(all, report);
     vector_each (each, &all->list) {
         fighter_session *s = *each;
-        s->idle_ticks = s->duel || is_fighter(report, s->name) ? 0 : s->idle_ticks + 1;
+        bool is_idle = s->thoughts && !s->duel && !is_fighter(report, s->name);
+        s->idle_ticks = is_idle ? s->idle_ticks + 1 : 0;
         if (!is_needed(s))
             s->present = false;
         else if (++s->quiet_ticks > QUIET_TICKS_MAX)

@@ -14,6 +14,9 @@ static const setting SETTINGS[] = {
     SETTING_SECRET(host_settings, llm.provider.api_key, "llm-api-key", "KEY", "Key for that API"),
     SETTING_CHOICE(host_settings, llm.provider.api, "llm-api", "auto|openai|anthropic", "auto",
                    "API family; auto is anthropic for api.anthropic.com, else openai"),
+    SETTING_CHOICE(
+        host_settings, llm.provider.reasoning_effort, "llm-reasoning-effort", REASONING_EFFORTS, "auto",
+        "For the OpenAI API; auto lowers it once a model is seen to spend its tokens on reasoning"),
     SETTING_INTEGER(host_settings, llm.calls_per_minute, "llm-calls-per-minute", "60", 0, 100000,
                     "Most calls to each provider in any minute"),
     SETTING_INTEGER(host_settings, llm.reasoning_tokens, "llm-reasoning-tokens", "0", 0, 32000,
@@ -25,7 +28,7 @@ static const setting SETTINGS[] = {
 static const service_spec SPEC = {
     .role = "duel",
     .summary = "Pairs fighters and runs the house agents of one world. More LLM providers are set by\n"
-               "TICKSTONE_LLM_<ALIAS>_URL, _MODEL, _API_KEY and _API.",
+               "TICKSTONE_LLM_<ALIAS>_URL, _MODEL, _API_KEY, _API and _REASONING_EFFORT.",
     .settings = SETTINGS,
     .setting_count = COUNT_OF(SETTINGS),
     .per_world = true,

@@ -1,4 +1,4 @@
-/* Keeps a world's arenas busy: starts duels, chooses the featured one, and cancels any that are stuck. */
+/* Keeps a world's arenas busy: starts duels, and cancels any that are stuck. */
 #pragma once
 
 #include "services/duel/fighters.h"

@@ -13,13 +13,12 @@ typedef struct {
     uint32_t duel;
     Pb__DuelPhase phase;
     uint32_t deadline_tick;
-    bool seen;
 } watched_duel;
 
 /* Zeroed at first, and released with vector_free(&w.duels). */
 typedef struct {
     uint32_t epoch;
-    VECTOR(watched_duel) duels;
+    VECTOR(watched_duel) duels; /* by id */
 } watchdog;
 
 /* Takes in a report, and gives one of its duels that is overdue, or NULL. It gives the same duel again only

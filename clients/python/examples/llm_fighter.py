@@ -12,10 +12,11 @@ import sys
 from getpass import getpass
 from http.client import HTTPException
 from typing import Any
-from urllib.request import Request, urlopen
+from urllib.request import Request
 
 import tickstone
 from tickstone import RefusedError, State
+from tickstone.proxies import open_url
 
 URL = os.environ.get("TICKSTONE_LLM_URL") or sys.exit(__doc__)
 MODEL = os.environ.get("TICKSTONE_LLM_MODEL", "")
@@ -59,7 +60,7 @@ def ask(situation: str) -> Any:
         f"{URL.rstrip('/')}/chat/completions", json.dumps(body).encode(), {"Content-Type": "application/json"}
     )
     request.add_unredirected_header("Authorization", f"Bearer {os.environ.get('TICKSTONE_LLM_API_KEY', '')}")
-    with urlopen(request, timeout=30) as response:
+    with open_url(request, timeout=30) as response:
         text = json.load(response)["choices"][0]["message"]["content"] or ""
     return json.loads(str(text).rpartition("</think>")[2])
 

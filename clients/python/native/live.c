@@ -1,7 +1,7 @@
 #include "clients/python/native/features.h"
 #include "clients/python/native/loaded.h"
 #include "protocol/commands.h"
-#include "protocol/fight_view.h"
+#include "protocol/tactics_client.h"
 #include "service/message.h"
 
 typedef struct {

@@ -113,7 +113,7 @@ static refusal check_runes(const game *g, const player *p)
 refusal attack_supplied(const game *g, const player *p)
 {
     attack_type type = p->body.profile.type;
-    if (g->bans.no_attack[type])
+    if (g->terms.no_attack[type])
         return REFUSAL_DUEL_RULE;
     if (type == ATTACK_MELEE)
         return ACCEPTED;
@@ -148,8 +148,8 @@ refusal attack_check(const game *g, const player *p, const command *c)
         why = attack_supplied(g, p);
     if (why != ACCEPTED)
         return why;
-    bool out_of_reach = g->bans.no_movement ? !attack_can_launch(g, &p->body, target)
-                                            : entity_distance(&p->body, target) > ATTACK_DISTANCE_MAX;
+    bool out_of_reach = g->terms.no_movement ? !attack_can_launch(g, &p->body, target)
+                                             : entity_distance(&p->body, target) > ATTACK_DISTANCE_MAX;
     return out_of_reach ? REFUSAL_OUT_OF_REACH : ACCEPTED;
 }
 

@@ -22,6 +22,9 @@ enum {
     STEERS = 1 << 10,     /* a standing plan may send it, and gives way when its owner does */
 };
 
+/* With IN_FIGHT, for a command that earlier engines lack. Their replays never hold it. */
+#define FROM_ENGINE(version) ((uint32_t)(version) << 16)
+
 /* Whether the table has a row for that number. */
 bool command_exists(uint32_t kind);
 /* As in JSON: "pickUp". "" for one that does not exist. */

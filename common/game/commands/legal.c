@@ -131,7 +131,7 @@ static uint64_t legal_among(const game *g, const player *p, uint64_t wanted, uin
     uint64_t legal = 0;
     for (; wanted; wanted &= wanted - 1) {
         const command_row *row = &COMMANDS[__builtin_ctzll(wanted)];
-        if (row->flags & where && command_check_player(row, p) == ACCEPTED &&
+        if (row->flags & where && command_is_in_engine(row, g) && command_check_player(row, p) == ACCEPTED &&
             (!row->is_legal || row->is_legal(g, p, row)))
             legal |= wanted & -wanted;
     }
@@ -148,9 +148,10 @@ uint64_t game_legal_commands(const game *g, const player *p)
     if (!player_is_away(p))
         return legal_among(g, p, UINT64_MAX, IN_WORLD);
     const duel *d = p->duel.duel;
-    uint32_t where = d->match.phase == DUEL_PHASE_FIGHTING ? IN_FIGHT : OUTSIDE_TURNS;
-    return legal_among(g, p, UINT64_MAX, WHILE_AWAY) |
-           legal_among(d->fight->game, p->duel.fighter, UINT64_MAX, where);
+    uint64_t for_fighter = d->match.phase == DUEL_PHASE_FIGHTING
+                               ? fight_legal_commands(d->fight, p->duel.side, UINT64_MAX)
+                               : legal_among(d->fight->game, p->duel.fighter, UINT64_MAX, OUTSIDE_TURNS);
+    return legal_among(g, p, UINT64_MAX, WHILE_AWAY) | for_fighter;
 }
 
 /* All that the checks read and no PART_* reports, as bits. 0 in a duel or a window, which read far more. */

@@ -20,6 +20,11 @@ struct command_row {
 
 extern const command_row COMMANDS[COMMAND_KIND_LIMIT];
 
+static inline bool command_is_in_engine(const command_row *row, const game *g)
+{
+    return row->flags / FROM_ENGINE(1) <= g->engine;
+}
+
 /* What the flags say of this player, wherever it is. */
 static inline refusal command_check_player(const command_row *row, const player *p)
 {

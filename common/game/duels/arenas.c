@@ -52,6 +52,20 @@ uint32_t duels_free_arenas(const game *g)
     return count;
 }
 
+static void hide(struct duel_state *s, duel *d)
+{
+    for (uint32_t i = 0; i < s->shown.count; i++)
+        if (s->shown.items[i] == d)
+            vector_remove(&s->shown, i);
+    d->shown = false;
+}
+
+static void show(struct duel_state *s, duel *d)
+{
+    d->shown = true;
+    *vector_push(&s->shown) = d;
+}
+
 void arenas_release(game *g, duel *d)
 {
     struct duel_state *s = g->duels;
@@ -59,10 +73,7 @@ void arenas_release(game *g, duel *d)
         s->featured = NULL;
     if (!d->shown)
         return;
-    for (uint32_t i = 0; i < s->shown.count; i++)
-        if (s->shown.items[i] == d)
-            vector_remove(&s->shown, i);
-    d->shown = false;
+    hide(s, d);
     *vector_push(&s->rests) =
         (arena_rest){d->fight->arena->floor, g->now + (uint32_t)g->rules->duels.gap_ticks};
 }
@@ -72,8 +83,7 @@ static void show_oldest_user(game *g, rect floor)
     struct duel_state *s = g->duels;
     vector_each (d, &s->running) {
         if (uses(*d, floor) && count_users(&s->shown, (*d)->fight->arena->floor) == 0) {
-            (*d)->shown = true;
-            *vector_push(&s->shown) = *d;
+            show(s, *d);
             return;
         }
     }
@@ -91,8 +101,14 @@ static void choose_featured(struct duel_state *s)
     vector_each (d, &s->running)
         if (!s->featured || appeal_of(&(*d)->match) >= appeal_of(&s->featured->match))
             s->featured = *d;
-    if (s->featured)
-        s->featured->match.featured = true;
+    if (!s->featured)
+        return;
+    s->featured->match.featured = true;
+    /* It takes its arena at once, so that each arena means one duel to every viewer. */
+    for (uint32_t i = s->shown.count; i-- > 0;)
+        if (uses(s->shown.items[i], s->featured->fight->arena->floor))
+            hide(s, s->shown.items[i]);
+    show(s, s->featured);
 }
 
 void arenas_fill(game *g)

@@ -27,7 +27,7 @@ static void go_away(game *g, player *p, const player *fighter)
 void duel_begin(game *g, duel *d, duel_phase phase, fight_start *start)
 {
     const arena_definition *arena = arenas_choose(g);
-    start->terms = d->match.terms;
+    start->terms = d->match.terms; /* they decide the places */
     fight_start_place(start, arena, &g->random);
     d->fight = fight_open(&d->match, phase, g->content, arena, start, g->router);
     duel_file(g, d);
@@ -35,7 +35,7 @@ void duel_begin(game *g, duel *d, duel_phase phase, fight_start *start)
         go_away(g, d->players[side], d->fight->fighters[side]);
 }
 
-void player_come_back(game *g, player *p)
+static void come_back(game *g, player *p)
 {
     /* New content may have built over the place. */
     tile at = player_can_stand(g, p->body.at) ? p->body.at : g->content->lobby.spawn;
@@ -46,6 +46,25 @@ void player_come_back(game *g, player *p)
         player_restore(g, p);
     player_review(g, p);
     p->save_now = true;
+}
+
+/* Nobody looks at a fight once its duel has closed, so its last words are said in the world. */
+static void relay_chat(game *g, const game_output *unseen)
+{
+    vector_each (said, &unseen->events) {
+        if (said->kind != EVENT_CHAT)
+            continue;
+        event *e = event_public(g, EVENT_CHAT, entity_find(g, said->subject), ENTITY_NONE);
+        e->chat.name = output_text(g, said->chat.name);
+        e->chat.text = output_text(g, said->chat.text);
+    }
+}
+
+void duel_bring_back(game *g, const duel *d)
+{
+    for (int side = 0; side < DUEL_SIDES; side++)
+        come_back(g, d->players[side]);
+    relay_chat(g, d->fight->game->out);
 }
 
 static int64_t held(const item_amount *inventory, const item_amount *equipment, symbol item)
@@ -124,6 +143,7 @@ static tile place_afterwards(game *g, const duel *d, int side)
 static void conclude(game *g, duel *d)
 {
     d->result_tick = g->now;
+    g->duels->replay_bytes += fight_replay_weight(d->fight);
     stakes_settle(g, d, d->match.result.winner);
     for (int side = 0; side < DUEL_SIDES; side++) {
         player *p = d->players[side];
@@ -138,13 +158,17 @@ static void conclude(game *g, duel *d)
 void duel_run(game *g, duel *d)
 {
     bool was_fighting = d->match.phase == DUEL_PHASE_FIGHTING;
-    bool connected[DUEL_SIDES] = {!d->players[0]->leaving, !d->players[1]->leaving};
-    fight_advance(d->fight, &d->match, connected, g->durable_tick >= d->result_tick);
+    fight_advance(d->fight, &d->match,
+                  (fight_hosting){.connected = {!d->players[0]->leaving, !d->players[1]->leaving},
+                                  .can_store = g->duels->replay_bytes < DUEL_REPLAY_BYTES_PER_TICK,
+                                  .stored = g->durable_tick >= d->result_tick});
     if (!d->match.scheduled)
         vector_each (used, &d->fight->output->ledger)
             charge_for(g, d, used);
-    if (was_fighting && d->match.phase == DUEL_PHASE_RESULT)
+    if (was_fighting && d->match.phase == DUEL_PHASE_RESULT) {
         conclude(g, d);
-    else if (d->match.phase == DUEL_PHASE_CLOSED)
+    } else if (d->match.phase == DUEL_PHASE_CLOSED) {
         duel_close(g, d);
+        relay_chat(g, d->fight->output);
+    }
 }

@@ -13,7 +13,7 @@ static void duel_free(duel *d)
     free(d);
 }
 
-void duels_close(game *g)
+void duels_free(game *g)
 {
     struct duel_state *s = g->duels;
     duel_list *lists[] = {&s->negotiating, &s->waiting, &s->running, &s->closed};
@@ -50,7 +50,7 @@ void duels_add_ticket(game *g, uint32_t id, const uint8_t secret[DUEL_SECRET_BYT
 
 bool duels_can_begin(const game *g)
 {
-    return !g->duels->is_closed && g->duels->tickets.count > 0 && g->content->arenas.count > 0;
+    return !g->duels->in_maintenance && g->duels->tickets.count > 0 && g->content->arenas.count > 0;
 }
 
 void duel_take_ticket(game *g, duel *d)
@@ -61,9 +61,9 @@ void duel_take_ticket(game *g, duel *d)
     vector_remove(&g->duels->tickets, 0);
 }
 
-void duels_set_closed(game *g, bool closed)
+void duels_set_maintenance(game *g, bool on)
 {
-    g->duels->is_closed = closed;
+    g->duels->in_maintenance = on;
 }
 
 duel *duel_create(game *g, player *first, player *second)
@@ -109,7 +109,11 @@ void duel_file(game *g, duel *d)
     for (uint32_t i = 0; d->list && i < d->list->count; i++)
         if (d->list->items[i] == d)
             vector_remove(d->list, i);
-    *vector_push(to) = d;
+    vector_push(to);
+    uint32_t place = to->count - 1;
+    for (; place > 0 && d->fight && to->items[place - 1]->match.id > d->match.id; place--)
+        to->items[place] = to->items[place - 1];
+    to->items[place] = d;
     d->list = to;
 }
 
@@ -120,20 +124,25 @@ void duel_close(game *g, duel *d)
     duel_file(g, d);
     arenas_release(g, d);
     duel_tell_players(g, d);
+    if (d->fight)
+        duel_bring_back(g, d);
     for (int side = 0; side < DUEL_SIDES; side++) {
         d->players[side]->duel.duel = NULL;
-        if (d->fight)
-            player_come_back(g, d->players[side]);
         d->players[side] = NULL;
     }
 }
 
+static int compare_id(const void *id, const void *element)
+{
+    uint32_t wanted = *(const uint32_t *)id;
+    uint32_t other = (*(duel *const *)element)->match.id;
+    return (wanted > other) - (wanted < other);
+}
+
 static duel *find_in(const duel_list *list, uint32_t id)
 {
-    vector_each (d, list)
-        if ((*d)->match.id == id)
-            return *d;
-    return NULL;
+    duel **found = list->count ? bsearch(&id, list->items, list->count, sizeof(duel *), compare_id) : NULL;
+    return found ? *found : NULL;
 }
 
 refusal duels_cancel(game *g, uint32_t id)
@@ -181,6 +190,7 @@ void duels_advance(game *g)
     vector_each (d, &s->closed)
         duel_free(*d);
     vector_clear(&s->closed);
+    s->replay_bytes = 0;
     challenges_expire(g);
     advance_each(g, &s->negotiating, challenge_review);
     advance_each(g, &s->waiting, challenge_wait);
@@ -202,6 +212,11 @@ const duel_output *duels_output(const game *g)
 duel_span duels_running(const game *g)
 {
     return (duel_span){(const duel *const *)g->duels->running.items, g->duels->running.count};
+}
+
+duel_span duels_waiting(const game *g)
+{
+    return (duel_span){(const duel *const *)g->duels->waiting.items, g->duels->waiting.count};
 }
 
 const duel *duels_find(const game *g, uint32_t id)

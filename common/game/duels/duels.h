@@ -7,6 +7,9 @@
 
 enum {
     DUEL_TICKETS_MAX = 128, /* and so the most duels that begin in one tick */
+    /* Once the duels that finish in a tick have this much of replays, others wait for the next. It bounds the
+     * tick's time and its batch, however many fights end together. */
+    DUEL_REPLAY_BYTES_PER_TICK = 2 << 20,
 };
 
 /* For reading, between steps. protocol/duel_message.h turns one into what clients may see. */
@@ -41,8 +44,8 @@ refusal duels_start(game *g, symbol kit_set, const duel_entrant entrants[DUEL_SI
 refusal duels_cancel(game *g, uint32_t id);
 /* For a clean stop, before game_evict(). */
 void duels_cancel_all(game *g);
-/* For maintenance: while closed, running duels go on and no other is started or confirmed. */
-void duels_set_closed(game *g, bool closed);
+/* For maintenance: running duels go on and no other is started or confirmed. */
+void duels_set_maintenance(game *g, bool on);
 
 /* What the host stores with the last step's batch. It lasts until the next step. */
 
@@ -71,7 +74,9 @@ typedef LIST(duel *const) duel_span;
 
 /* Those from the announcement or the countdown to the end of the result, oldest first. */
 duel_span duels_running(const game *g);
-/* Those of them that the world's arenas show. */
+/* Confirmed challenges that wait for room. Their players are away too. */
+duel_span duels_waiting(const game *g);
+/* The running ones that the world's arenas show, one each. The featured duel is among them. */
 duel_span duels_shown(const game *g);
 /* NULL unless it is running. */
 const duel *duels_find(const game *g, uint32_t id);
@@ -99,7 +104,7 @@ size_t duels_invitations(const game *g, const player *p, duel_invitation *out, s
 
 /* Makes `g->duels`. */
 void duels_open(game *g, uint32_t max_fights);
-void duels_close(game *g);
+void duels_free(game *g);
 /* The phase after deaths. */
 void duels_advance(game *g);
 /* The player has died in the world, or is about to leave it. It is not away. */

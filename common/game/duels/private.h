@@ -27,8 +27,8 @@ typedef struct {
 } arena_rest;
 
 struct duel_state {
-    /* Each duel is in the list of its phase, which owns it. All are oldest first. A closed duel stays until
-     * the next step, since an output may point to it. */
+    /* Each duel is in the list of its phase, which owns it. All are oldest first, which for those with a
+     * fight means by id. A closed duel stays until the next step, since an output may point to it. */
     duel_list negotiating, waiting, running, closed;
     duel_list shown;
     VECTOR(arena_rest) rests;
@@ -37,7 +37,8 @@ struct duel_state {
     VECTOR(open_challenge) challenges;
     VECTOR(duel_ticket) tickets;
     uint32_t max_fights;
-    bool is_closed;
+    size_t replay_bytes; /* of the duels that have finished in this tick */
+    bool in_maintenance;
     duel_output gathering, published;
 };
 
@@ -61,7 +62,8 @@ void duel_close(game *g, duel *d);
 void duel_begin(game *g, duel *d, duel_phase phase, fight_start *start);
 /* One tick of a duel that has a fight. It may close. */
 void duel_run(game *g, duel *d);
-void player_come_back(game *g, player *p);
+/* For a duel that has a fight and closes. */
+void duel_bring_back(game *g, const duel *d);
 
 /* arenas.c: the world's arenas as templates, and as places where fights are shown. */
 

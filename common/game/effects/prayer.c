@@ -77,7 +77,7 @@ refusal set_prayer_check(const game *g, const player *p, const command *c)
         return REFUSAL_UNKNOWN_PRAYER;
     if (!c->on)
         return ACCEPTED;
-    if (g->bans.no_prayer)
+    if (g->terms.no_prayer)
         return REFUSAL_DUEL_RULE;
     if (p->levels[SKILL_PRAYER] < prayer->level)
         return REFUSAL_LEVEL_TOO_LOW;

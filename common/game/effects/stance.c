@@ -35,7 +35,7 @@ refusal set_autocast_check(const game *g, const player *p, const command *c)
     const spell_definition *spell = content_spell(g->content, c->spell);
     if (!spell)
         return REFUSAL_UNKNOWN_SPELL;
-    if (g->bans.no_attack[ATTACK_MAGIC])
+    if (g->terms.no_attack[ATTACK_MAGIC])
         return REFUSAL_DUEL_RULE;
     return p->levels[SKILL_MAGIC] >= spell->level ? ACCEPTED : REFUSAL_LEVEL_TOO_LOW;
 }

@@ -4,6 +4,11 @@
 #include "game/fight/private.h"
 #include "game/movement/movement.h"
 
+enum {
+    FRAME_BYTES = 128,
+    INPUT_BYTES = 48,
+};
+
 fight *fight_new(const content *c, const arena_definition *arena, router *scratch)
 {
     fight *f = memory_new(1, sizeof(*f));
@@ -63,10 +68,11 @@ void fight_begin(fight *f, const fight_start *start, const uint8_t key[RANDOM_KE
     memset(f->turns, 0, sizeof(f->turns));
     vector_clear(&f->inputs);
     region_reset(&f->texts);
+    f->text_bytes = 0;
     state_reset(f->game);
     f->game->now = 1;
     f->game->engine = f->start.engine;
-    f->game->bans = f->start.terms;
+    f->game->terms = f->start.terms;
     for (int side = 0; side < DUEL_SIDES; side++)
         f->fighters[side] = enter(f, &f->start.fighters[side]);
 }
@@ -86,11 +92,19 @@ void fight_record(fight *f, int side, const command *c)
     command *kept = &record(f, side)->command;
     *kept = *c;
     kept->text = c->text ? region_copy_text(&f->texts, c->text) : NULL;
+    f->text_bytes += c->text ? strlen(c->text) : 0;
+}
+
+size_t fight_replay_weight(const fight *f)
+{
+    /* A text is there as a command and as an event. */
+    return f->excerpt.size + (size_t)f->ticks * FRAME_BYTES + (size_t)f->inputs.count * INPUT_BYTES +
+           2 * f->text_bytes;
 }
 
 refusal forfeit_check(const game *g, const player *p, UNUSED const command *c)
 {
-    if (g->bans.no_forfeit)
+    if (g->terms.no_forfeit)
         return REFUSAL_DUEL_RULE;
     return p->duel.quit ? REFUSAL_NOT_FIGHTING : ACCEPTED;
 }

@@ -60,6 +60,7 @@ typedef struct fight {
     bool recording; /* set it before the first command to have `inputs` kept */
     VECTOR(fight_input) inputs;
     region texts;
+    size_t text_bytes;
     struct {
         uint8_t commands;
         uint64_t kinds; /* COMMAND_BIT() of each */
@@ -74,7 +75,7 @@ void fight_begin(fight *f, const fight_start *start, const uint8_t key[RANDOM_KE
 
 /* Notes an accepted command, if it is recording. */
 void fight_record(fight *f, int side, const command *c);
-/* The fighter has been away too long, and loses in the coming tick. */
+/* The fighter has been disconnected too long, and loses in the coming tick. */
 void fight_abandon(fight *f, int side);
 /* Runs one tick of a fight that is not over. The output lasts until the next step. */
 const game_output *fight_step(fight *f);
@@ -94,9 +95,19 @@ fight *fight_open(match *m, duel_phase phase, const content *c, const arena_defi
                   const fight_start *start, router *scratch);
 /* Moves a match that was waiting on to its next phase. */
 void fight_enter_phase(fight *f, match *m, duel_phase phase);
-/* One tick of the match and its fight, in any phase. `stored` says that the result is durable. Afterwards
- * `output` has what happened, the match's own events too. */
-void fight_advance(fight *f, match *m, const bool connected[DUEL_SIDES], bool stored);
+
+/* What the fight's host knows in a tick. */
+typedef struct {
+    bool connected[DUEL_SIDES];
+    bool can_store; /* a result now. Until it can, a fight that is over stands still, and its match waits. */
+    bool stored;    /* the result is durable */
+} fight_hosting;
+
+/* One tick of the match and its fight, in any phase. Afterwards `output` has what happened, the match's own
+ * events too. */
+void fight_advance(fight *f, match *m, fight_hosting host);
+/* Roughly, how many bytes its replay has so far. The time to pack it goes with that. */
+size_t fight_replay_weight(const fight *f);
 /* Fills in an EVENT_DUEL that `g` has made. */
 void match_describe(const match *m, game *g, event *e);
 

@@ -49,14 +49,16 @@ fight *fight_open(match *m, duel_phase phase, const content *c, const arena_defi
     return f;
 }
 
-static void advance_fighting(fight *f, match *m)
+static void advance_fighting(fight *f, match *m, bool can_store)
 {
-    fight_run_tick(f);
-    if (fight_is_over(f)) {
+    bool runs = !fight_is_over(f);
+    if (runs)
+        fight_run_tick(f);
+    if (fight_is_over(f) && can_store) {
         match_conclude(m, &f->content->rules.duels, f->result);
         announce(f, m);
     }
-    f->output = output_finish(f->game);
+    f->output = runs ? output_finish(f->game) : output_flush(f->game);
 }
 
 static void advance_resting(fight *f, match *m, bool stored)
@@ -72,15 +74,15 @@ static void advance_resting(fight *f, match *m, bool stored)
     f->output = output_flush(f->game);
 }
 
-void fight_advance(fight *f, match *m, const bool connected[DUEL_SIDES], bool stored)
+void fight_advance(fight *f, match *m, fight_hosting host)
 {
     bool fighting = m->phase == DUEL_PHASE_FIGHTING;
     for (int side = 0; side < DUEL_SIDES; side++)
-        if (match_note_presence(m, &f->content->rules.duels, side, connected[side]) && fighting)
+        if (match_note_presence(m, &f->content->rules.duels, side, host.connected[side]) && fighting)
             fight_abandon(f, side);
     if (fighting)
-        advance_fighting(f, m);
+        advance_fighting(f, m, host.can_store);
     else
-        advance_resting(f, m, stored);
+        advance_resting(f, m, host.stored);
     match_end_tick(m);
 }

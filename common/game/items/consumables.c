@@ -4,7 +4,7 @@
 
 refusal eat_check(const game *g, const player *p, const command *c)
 {
-    if (g->bans.no_food)
+    if (g->terms.no_food)
         return REFUSAL_DUEL_RULE;
     refusal why = inventory_check_holds(g, p, c->item, 1);
     if (why != ACCEPTED)

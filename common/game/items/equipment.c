@@ -30,7 +30,7 @@ static refusal put_on(const game *g, const player *p, const command *c, outfit *
 {
     const item_definition *item = content_item(g->content, c->item);
     /* A fighter is not given banned items, and "you are not carrying that" would puzzle their owner. */
-    if (g->bans.banned_slots >> item->slot & 1U)
+    if (g->terms.banned_slots >> item->slot & 1U)
         return REFUSAL_DUEL_RULE;
     int32_t from = inventory_find(p, c->item);
     if (from < 0)

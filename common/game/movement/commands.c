@@ -3,7 +3,7 @@
 
 refusal move_check(const game *g, UNUSED const player *p, UNUSED const command *c)
 {
-    return g->bans.no_movement ? REFUSAL_DUEL_RULE : ACCEPTED;
+    return g->terms.no_movement ? REFUSAL_DUEL_RULE : ACCEPTED;
 }
 
 /* It keeps the blocked ticks and the place in the queue for a search, or a player who sent its command again

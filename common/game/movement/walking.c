@@ -32,7 +32,7 @@ typedef enum {
 static journey journey_of(game *g, player *p)
 {
     journey j = {.game = g, .player = p, .at = p->body.at};
-    if (p->body.dead || g->bans.no_movement)
+    if (p->body.dead || g->terms.no_movement)
         return j;
     if (p->mover.has_goal) {
         j.aim = AIM_TILE;

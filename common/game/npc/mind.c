@@ -66,13 +66,13 @@ static const entity *find_prey(const game *g, const npc *n)
 {
     if (n->definition->aggression == AGGRESSION_PASSIVE || n->body.area == AREA_SAFE)
         return NULL;
-    const npc_watch *watch = &g->npcs->watch;
+    const prey_index *index = &g->npcs->prey;
     const entity *nearest = NULL;
     int32_t range = n->definition->aggro_range;
     rect body = entity_body(&n->body);
-    rect cells = watch_cells_covering(watch, rect_grown(body, range));
+    rect cells = prey_cells_covering(index, rect_grown(body, range));
     rect_each (cell, cells) {
-        for (const prey *p = watch_first_prey(watch, cell); p; p = watch_next_prey(watch, p)) {
+        for (const prey *p = prey_first(index, cell); p; p = prey_next(index, p)) {
             int32_t distance = rect_distance(body, rect_of_tile(p->at));
             if (distance <= range && hunts(g, n->definition, p->combat_level) &&
                 can_pick_on(g, n, p->player)) {

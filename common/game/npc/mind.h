@@ -3,8 +3,8 @@
 #pragma once
 
 #include "game/npc/npc.h"
+#include "game/npc/prey.h"
 #include "game/npc/threat.h"
-#include "game/npc/watch.h"
 
 typedef struct {
     uint32_t tick;
@@ -23,7 +23,7 @@ struct npc_state {
     npc_list thinkers;           /* of this tick */
     VECTOR(respawn) respawns;    /* in the order of death */
     uint32_t bodies_cleared;     /* how many of those have left the world */
-    npc_watch watch;
+    prey_index prey;
 };
 
 /* After a change of its phase or its tile. */

@@ -197,7 +197,7 @@ void npcs_reload(game *g)
     vector_each (definition, &g->content->npcs)
         if (definition->aggression != AGGRESSION_PASSIVE)
             wake_distance = GREATER(wake_distance, definition->aggro_range + definition->size);
-    watch_reset(&g->npcs->watch, grid_bounds(g->grid), wake_distance);
+    prey_reset(&g->npcs->prey, grid_bounds(g->grid), wake_distance);
 }
 
 void npcs_open(game *g)
@@ -214,7 +214,7 @@ void npcs_close(game *g)
     vector_free(&s->roster);
     vector_free(&s->thinkers);
     vector_free(&s->respawns);
-    watch_free(&s->watch);
+    prey_free(&s->prey);
     free(s);
     g->npcs = NULL;
 }
@@ -224,7 +224,7 @@ static void list_thinkers(struct npc_state *s)
 {
     vector_clear(&s->thinkers);
     vector_each (entry, &s->roster)
-        if (entry->busy || watch_covers(&s->watch, (tile){entry->x, entry->z}))
+        if (entry->busy || prey_covers(&s->prey, (tile){entry->x, entry->z}))
             *vector_push(&s->thinkers) = entry->npc;
 }
 
@@ -245,7 +245,7 @@ void npcs_think(game *g)
 {
     struct npc_state *s = g->npcs;
     respawn_the_due(g);
-    watch_update(&s->watch, g);
+    prey_update(&s->prey, g);
     list_thinkers(s);
     vector_clear(&g->movement.npc_movers);
     for (uint32_t i = 0; i < s->thinkers.count; i++) {

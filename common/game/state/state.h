@@ -69,7 +69,7 @@ struct game {
     bool is_fight;
     /* The version of the rules. A rule that changed after a release asks this, and keeps its old way too. */
     uint32_t engine;
-    duel_terms bans; /* what a fight forbids; zeroed in a world */
+    duel_terms terms; /* what a fight forbids; zeroed in a world */
     grid *grid;
     router *router;
     bool owns_router;

@@ -81,7 +81,7 @@ static void open_world(commit_state *commit, const Bus__WorldOpened *opened)
     commit->ctx->state = CORE_RUNNING;
     commit->ctx->epoch = opened->epoch;
     commit->ctx->opened_tick = commit->pending.durable_tick = opened->tick;
-    duels_set_closed(commit->ctx->game, commit->ctx->maintenance);
+    duels_set_maintenance(commit->ctx->game, commit->ctx->maintenance);
     duel_ids_take(commit, opened->duel_ids);
     restore_ground(commit, opened);
     log_info(commit->ctx->log,

@@ -29,7 +29,7 @@ static void conclude(input_state *inputs, bus_origin origin, const char *action,
     batch_audit(inputs->commit, action, name, outcome == ACCEPTED, details);
 }
 
-/* The answer pending_answers that the action is stored, and levels, health and place would otherwise wait. */
+/* The answer promises that the action is stored, and levels, health and place would otherwise wait. */
 static void conclude_on_player(input_state *inputs, bus_origin origin, const char *action, const presence *p,
                                refusal outcome, json_t *details)
 {
@@ -150,7 +150,7 @@ void operator_maintenance(input_state *inputs, bus_origin origin, const void *me
         log_traced(inputs->ctx->log, LOG_LEVEL_INFO, origin.trace, "maintenance is %s",
                    inputs->ctx->maintenance ? "on" : "off");
     if (inputs->ctx->game) {
-        duels_set_closed(inputs->ctx->game, inputs->ctx->maintenance);
+        duels_set_maintenance(inputs->ctx->game, inputs->ctx->maintenance);
         if (changes)
             batch_audit(inputs->commit, "OPERATOR_MAINTENANCE", NULL, true,
                         json_pack("{s:b}", "on", inputs->ctx->maintenance));

@@ -44,6 +44,6 @@ void view_write_listed_duels(view_state *views, uint32_t field, buffer *out)
 {
     duel_span running = duels_running(views->ctx->game);
     vector_each (d, &running)
-        if ((*d)->shown || (*d)->match.featured)
+        if ((*d)->shown)
             view_write_duel(views, field, *d, ENTITY_NONE, out);
 }

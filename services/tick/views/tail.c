@@ -59,9 +59,10 @@ void tail_record(view_state *views)
     if (!views->tail || !views->ctx->output)
         return;
     record_events(views, views->ctx->output);
-    duel_span running = duels_running(views->ctx->game);
-    vector_each (d, &running)
-        record_events(views, (*d)->fight->output);
+    const duel_span with_fights[] = {duels_running(views->ctx->game), duels_waiting(views->ctx->game)};
+    for (size_t i = 0; i < COUNT_OF(with_fights); i++)
+        vector_each (d, &with_fights[i])
+            record_events(views, (*d)->fight->output);
     journal_seal(views->tail, TAIL_KEPT_BYTES_MAX);
 }
 

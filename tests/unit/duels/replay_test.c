@@ -2,8 +2,8 @@
 #include "content/load.h"
 #include "protocol/duel_message.h"
 #include "protocol/entities.h"
-#include "protocol/fight_view.h"
 #include "protocol/self.h"
+#include "protocol/tactics_client.h"
 #include "protocol/wire.h"
 #include "replay/encoding.h"
 #include "service/message_json.h"
@@ -126,7 +126,7 @@ START_TEST(a_match_is_fought_and_verified_without_a_world)
     while (m.phase != DUEL_PHASE_CLOSED) {
         if (m.phase == DUEL_PHASE_FIGHTING)
             tactics_play(f, (const tactics_rules *[]){&c->rules.tactics, &c->rules.tactics});
-        fight_advance(f, &m, (bool[]){true, true}, true);
+        fight_advance(f, &m, (fight_hosting){{true, true}, true, true});
     }
     ck_assert(m.revealed && m.result.reason == DUEL_REASON_KILL);
 

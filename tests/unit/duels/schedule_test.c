@@ -259,9 +259,9 @@ START_TEST(the_queue_keeps_order_and_wishes)
     ck_assert(queued[0] == t->bob && queued[1] == t->ada);
 
     ck_assert_refusal(start(t, t->bob, t->bob), REFUSAL_WRONG_TARGET);
-    duels_set_closed(t->game, true);
+    duels_set_maintenance(t->game, true);
     ck_assert_refusal(start(t, t->ada, t->bob), REFUSAL_DUELS_CLOSED);
-    duels_set_closed(t->game, false);
+    duels_set_maintenance(t->game, false);
     ck_assert_refusal(start(t, t->ada, t->bob), ACCEPTED);
     ck_assert_uint_eq(t->bob->duel.duel->match.sides[1].role, scene_symbol("mage"));
     ck_assert_str_eq(t->bob->duel.duel->match.sides[1].model, model + 1);
@@ -335,6 +335,7 @@ START_TEST(the_next_featured_duel_has_the_most_players_and_then_began_last)
     static const size_t ORDER[] = {0, 3, 4, 2, 5, 1, 6};
     for (size_t i = 0; i < COUNT_OF(ORDER); i++) {
         ck_assert_ptr_eq(duels_featured(t->game), duels[ORDER[i]]);
+        ck_assert(duels[ORDER[i]]->shown);
         for (size_t later = i; later < COUNT_OF(ORDER); later++)
             ck_assert(duels[ORDER[later]]->match.featured == (later == i));
         duels_cancel(t->game, duels[ORDER[i]]->match.id);
@@ -357,13 +358,19 @@ START_TEST(an_arena_shows_one_of_its_fights_and_then_the_next)
     ck_assert_refusal(start(t, t->ada, t->bob), REFUSAL_ARENAS_BUSY);
     stage_advance(t, 1);
     for (size_t i = 0; i < COUNT_OF(duels); i++)
-        ck_assert(duels[i]->shown == (i < 6));
+        ck_assert(duels[i]->shown == (i == 12 || (i > 0 && i < 6)));
 
-    duels_cancel(t->game, duels[0]->match.id);
+    duels_cancel(t->game, duels[1]->match.id);
     stage_advance(t, 3);
     ck_assert_uint_eq(duels_shown(t->game).count, 5);
     stage_advance(t, 1);
-    ck_assert(duels_shown(t->game).count == 6 && duels[6]->shown && !duels[12]->shown);
+    ck_assert(duels_shown(t->game).count == 6 && duels[7]->shown);
+
+    /* The next featured duel takes its arena from the one that was there. */
+    duels_cancel(t->game, duels[12]->match.id);
+    stage_advance(t, 4);
+    ck_assert_ptr_eq(duels_featured(t->game), duels[11]);
+    ck_assert(duels_shown(t->game).count == 6 && duels[11]->shown && !duels[5]->shown && duels[0]->shown);
     stage_free(t);
 }
 END_TEST

@@ -111,6 +111,19 @@ START_TEST(record_the_newest_engines_replays)
 }
 END_TEST
 
-SUITE("recorded replays", the_replays_of_every_engine_verify,
+START_TEST(the_first_engine_gains_no_command)
+{
+    buffer names = {0};
+    for (uint32_t kind = 0; kind < COMMAND_KIND_LIMIT; kind++)
+        if (command_exists(kind) && command_has(kind, IN_FIGHT) && !command_has(kind, ~(FROM_ENGINE(2) - 1)))
+            buffer_printf(&names, "%s ", command_name(kind));
+    ck_assert_str_eq(buffer_text(&names),
+                     "move attack stop eat equip unequip chat setStyle setAutocast setPrayer "
+                     "setRun setAutoRetaliate swapSlots forfeit ");
+    buffer_free(&names);
+}
+END_TEST
+
+SUITE("recorded replays", the_replays_of_every_engine_verify, the_first_engine_gains_no_command,
       the_first_engines_replays_cover_every_kit_style_prayer_rule_and_ending)
 SUITE_IF(getenv("TICKSTONE_TEST_RECORD"), register_recorder, "record", record_the_newest_engines_replays)

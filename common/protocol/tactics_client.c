@@ -1,4 +1,4 @@
-#include "protocol/fight_view.h"
+#include "protocol/tactics_client.h"
 
 #include "protocol/commands.h"
 #include "protocol/duel_message.h"

@@ -5,7 +5,7 @@
 #include "game/state/state.h"
 
 enum {
-    WATCH_CELL_SHIFT = 4
+    PREY_CELL_SHIFT = 4
 };
 
 /* A living player outside safe areas. Places in the list count from 1, so that 0 ends a cell's chain. */
@@ -18,55 +18,55 @@ typedef struct {
 
 typedef struct {
     uint32_t visited_round; /* when it last held a player */
-    uint32_t watched_round; /* when a player was last near it */
+    uint32_t awake_round;   /* when a player was last near it */
     uint32_t first_prey;    /* stale unless visited in this round */
-} watch_cell;
+} prey_cell;
 
 typedef struct {
-    watch_cell *cells;
+    prey_cell *cells;
     rect bounds; /* in cells */
     int32_t radius_cells;
     uint32_t round;
     VECTOR(prey) prey;
-} npc_watch;
+} prey_index;
 
-/* For a new or changed world. Every tile within `distance` of a player will be watched. */
-void watch_reset(npc_watch *w, rect world, int32_t distance);
-void watch_update(npc_watch *w, const game *g);
-void watch_free(npc_watch *w);
+/* For a new or changed world. Every tile within `distance` of a player is covered. */
+void prey_reset(prey_index *w, rect world, int32_t distance);
+void prey_update(prey_index *w, const game *g);
+void prey_free(prey_index *w);
 
-static inline tile watch_cell_of(tile t)
+static inline tile prey_cell_of(tile t)
 {
-    return (tile){t.x >> WATCH_CELL_SHIFT, t.z >> WATCH_CELL_SHIFT};
+    return (tile){t.x >> PREY_CELL_SHIFT, t.z >> PREY_CELL_SHIFT};
 }
 
 /* Only those within the world. */
-static inline rect watch_cells_covering(const npc_watch *w, rect tiles)
+static inline rect prey_cells_covering(const prey_index *w, rect tiles)
 {
-    tile first = watch_cell_of((tile){tiles.min_x, tiles.min_z});
-    tile last = watch_cell_of((tile){tiles.max_x, tiles.max_z});
+    tile first = prey_cell_of((tile){tiles.min_x, tiles.min_z});
+    tile last = prey_cell_of((tile){tiles.max_x, tiles.max_z});
     return rect_intersection((rect){first.x, first.z, last.x, last.z}, w->bounds);
 }
 
-static inline watch_cell *watch_cell_at(const npc_watch *w, tile cell)
+static inline prey_cell *prey_cell_at(const prey_index *w, tile cell)
 {
     size_t width = (size_t)w->bounds.max_x - (size_t)w->bounds.min_x + 1;
     return &w->cells[(size_t)(cell.z - w->bounds.min_z) * width + (size_t)(cell.x - w->bounds.min_x)];
 }
 
-static inline bool watch_covers(const npc_watch *w, tile t)
+static inline bool prey_covers(const prey_index *w, tile t)
 {
-    tile cell = watch_cell_of(t);
-    return rect_contains(w->bounds, cell) && watch_cell_at(w, cell)->watched_round == w->round;
+    tile cell = prey_cell_of(t);
+    return rect_contains(w->bounds, cell) && prey_cell_at(w, cell)->awake_round == w->round;
 }
 
-static inline const prey *watch_first_prey(const npc_watch *w, tile cell)
+static inline const prey *prey_first(const prey_index *w, tile cell)
 {
-    const watch_cell *c = watch_cell_at(w, cell);
+    const prey_cell *c = prey_cell_at(w, cell);
     return c->visited_round == w->round && c->first_prey ? &w->prey.items[c->first_prey - 1] : NULL;
 }
 
-static inline const prey *watch_next_prey(const npc_watch *w, const prey *p)
+static inline const prey *prey_next(const prey_index *w, const prey *p)
 {
     return p->next ? &w->prey.items[p->next - 1] : NULL;
 }

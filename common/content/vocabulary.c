@@ -1,4 +1,4 @@
-#include "content/terms.h"
+#include "content/vocabulary.h"
 
 #include <ctype.h>
 #include <string.h>
