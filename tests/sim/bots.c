@@ -70,7 +70,7 @@ static void connect_to_world(const turn *t)
 /* One at random. `content_id` may be NULL. */
 static const entity *any_entity(const turn *t, entity_kind kind, const char *content_id)
 {
-    symbol wanted = content_id ? symbols_find(t->sim->content->symbols, content_id) : SYMBOL_NONE;
+    symbol wanted = content_id ? symbols_find(t->sim->editions->symbols, content_id) : SYMBOL_NONE;
     const entity *chosen = NULL;
     uint32_t cursor = 0;
     uint32_t seen = 0;
@@ -96,7 +96,7 @@ static const char *any_item(const turn *t, const item_amount *items, size_t coun
     size_t start = count ? roll(t->sim, (uint32_t)count) : 0;
     for (size_t i = 0; i < count; i++)
         if (items[(start + i) % count].quantity > 0)
-            return symbols_name(t->sim->content->symbols, items[(start + i) % count].item);
+            return symbols_name(t->sim->editions->symbols, items[(start + i) % count].item);
     return "coins";
 }
 
@@ -128,6 +128,36 @@ static void brawl(const turn *t)
     if (t->self->body.area != AREA_WILDERNESS)
         teleport(t, (int32_t)roll(t->sim, 4), 9);
     send_command(t, COMMAND(attack, ATTACK, Attack, any_id(t, KIND_PLAYER, NULL)));
+}
+
+/* Out of a fight too, so that NPCs give chase and go home. */
+static void roam(const turn *t)
+{
+    if (roll(t->sim, 3) == 0)
+        send_command(t,
+                     COMMAND(move, MOVE, Move, (int32_t)roll(t->sim, 18) - 5, (int32_t)roll(t->sim, 18) - 5));
+}
+
+static void fidget(const turn *t)
+{
+    sim *s = t->sim;
+    tile at = player_avatar(t->self)->body.at;
+    Pb__Plan *plan = MESSAGE(Pb__Plan, pb__plan, roll(s, APPROACH_COUNT), 0, "", roll(s, 100));
+    Pb__Command *choices[] = {
+        COMMAND(move, MOVE, Move, at.x + (int32_t)roll(s, 7) - 3, at.z + (int32_t)roll(s, 7) - 3),
+        COMMAND(stop, STOP, Stop, ),
+        COMMAND(chat, CHAT, Chat, "hello"),
+        COMMAND(set_style, SET_STYLE, SetStyle, roll(s, pb__style__descriptor.n_values)),
+        COMMAND(set_prayer, SET_PRAYER, SetPrayer, "thick_skin", roll(s, 2)),
+        COMMAND(set_run, SET_RUN, SetRun, roll(s, 2)),
+        COMMAND(set_auto_retaliate, SET_AUTO_RETALIATE, SetAutoRetaliate, roll(s, 2)),
+        COMMAND(swap_slots, SWAP_SLOTS, SwapSlots, roll(s, 8), roll(s, INVENTORY_SLOTS_MAX + 1)),
+        COMMAND(close_session, CLOSE_SESSION, CloseSession, ),
+        COMMAND(leave_queue, LEAVE_QUEUE, LeaveQueue, ),
+        COMMAND(claim, CLAIM, Claim, ),
+        COMMAND(set_plan, SET_PLAN, SetPlan, roll(s, 2) ? plan : NULL),
+    };
+    send_command(t, choices[roll(s, COUNT_OF(choices))]);
 }
 
 static void gather(const turn *t)
@@ -166,6 +196,12 @@ static bool visit(const turn *t, window_kind kind, const char *mob, const char *
     return t->self->window.kind == kind;
 }
 
+static void talk(const turn *t)
+{
+    if (visit(t, WINDOW_DIALOGUE, roll(t->sim, 2) ? "bank_clerk" : "shopkeeper", "talk"))
+        send_command(t, COMMAND(choose, CHOOSE, Choose, roll(t->sim, 4)));
+}
+
 static void bank(const turn *t)
 {
     const item_list *banked = &t->self->character.bank;
@@ -201,7 +237,17 @@ static void negotiate(const turn *t, const duel *d)
 {
     const item_pile *own = &d->match.offer.items[t->self->duel.side];
     Pb__Stack *stake = MESSAGE(Pb__Stack, pb__stack, any_carried(t), 1);
-    if (d->match.phase == DUEL_PHASE_FIGHTING && roll(t->sim, 12) == 0)
+    Pb__DuelRules *rules = MESSAGE(Pb__DuelRules, pb__duel_rules, .no_ranged = roll(t->sim, 2),
+                                   .no_food = roll(t->sim, 2), .no_movement = roll(t->sim, 2));
+    if (roll(t->sim, 5) == 0)
+        fidget(t);
+    if (match_takes_nonces(&d->match) && roll(t->sim, 4) == 0)
+        send_command(t, COMMAND(set_nonce, SET_NONCE, SetNonce, "chance"));
+    if (roll(t->sim, 80) == 0)
+        send_command(t, COMMAND(decline_duel, DECLINE_DUEL, DeclineDuel, ));
+    else if (match_is_negotiating(&d->match) && roll(t->sim, 30) == 0)
+        send_command(t, COMMAND(set_duel_rules, SET_DUEL_RULES, SetDuelRules, rules));
+    else if (d->match.phase == DUEL_PHASE_FIGHTING && roll(t->sim, 12) == 0)
         send_command(t, COMMAND(forfeit, FORFEIT, Forfeit, ));
     else if (d->match.phase == DUEL_PHASE_FIGHTING && roll(t->sim, 4) == 0)
         rummage(t);
@@ -241,8 +287,10 @@ static void be_given(const turn *t)
     static const struct {
         const char *item;
         uint32_t quantity;
-    } GIFTS[] = {{"coins", 500}, {"coins", INT32_MAX}, {"bronze_arrow", 40},
-                 {"lobster", 9}, {"rune_scimitar", 1}, {"bronze_arrow", INT32_MAX - 20}};
+    } GIFTS[] = {{"coins", 500},       {"coins", INT32_MAX},
+                 {"bronze_arrow", 40}, {"lobster", 30},
+                 {"rune_scimitar", 1}, {"bronze_kiteshield", 1},
+                 {"bronze_sword", 1},  {"bronze_arrow", INT32_MAX - 20}};
     uint32_t gift = roll(t->sim, COUNT_OF(GIFTS));
     deliver(t, any_gateway(t),
             MESSAGE(Pb__GiveRequest, pb__give_request, t->bot->name, GIFTS[gift].item, GIFTS[gift].quantity));
@@ -273,8 +321,9 @@ static void leave(const turn *t)
         t->bot->world = 1 + roll(t->sim, WORLDS);
 }
 
-static void (*const PLANS[])(const turn *t) = {hunt, brawl, gather,    gather, rummage,  bank,     shop,
-                                               shop, leave, challenge, enlist, be_given, be_struck};
+static void (*const PLANS[])(const turn *t) = {hunt,      brawl, gather, gather,    rummage, bank,
+                                               shop,      shop,  leave,  challenge, enlist,  be_given,
+                                               be_struck, roam,  fidget, talk};
 
 static void act(turn *t)
 {
@@ -293,11 +342,12 @@ static void act(turn *t)
     duel_invitation invitation;
     if (t->self->duel.duel && roll(s, 60) > 0) {
         negotiate(t, t->self->duel.duel);
-    } else if (duels_invitations(t->game, t->self, &invitation, 1) > 0 && roll(s, 6) == 0) {
+    } else if (duels_invitations(t->game, t->self, &invitation, 1) > 0 &&
+               roll(s, PLANS[s->craze] == challenge ? 2 : 6) == 0) {
         send_command(t, COMMAND(challenge, CHALLENGE, Challenge, invitation.challenger->body.id, ""));
     } else {
         if (b->plan_ticks == 0) {
-            b->plan = roll(s, COUNT_OF(PLANS));
+            b->plan = roll(s, 3) ? roll(s, COUNT_OF(PLANS)) : s->craze;
             b->plan_ticks = 2 + roll(s, 10);
         }
         b->plan_ticks--;
@@ -324,8 +374,19 @@ void bots_act(sim *s, host *h)
 
 void bots_open(sim *s)
 {
+    bool together = roll(s, 2);
+    s->craze = roll(s, COUNT_OF(PLANS));
+    /* Only a rush of challenges makes a pair wait for its turn. */
+    for (bool duelling = roll(s, 4) == 0; duelling && PLANS[s->craze] != challenge;)
+        s->craze = roll(s, COUNT_OF(PLANS));
     for (uint32_t account = 1; account <= ACCOUNTS; account++) {
         (void)snprintf(s->bots[account].name, sizeof(s->bots[account].name), "bot%u", account);
-        s->bots[account].world = 1 + roll(s, WORLDS);
+        s->bots[account].world = together ? 1 : 1 + roll(s, WORLDS);
     }
+}
+
+void bots_close(sim *s)
+{
+    for (uint32_t account = 1; account <= ACCOUNTS; account++)
+        vector_free(&s->bots[account].view);
 }

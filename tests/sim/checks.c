@@ -31,7 +31,7 @@ void fail(sim *s, const char *format, ...)
 /* `key` tells graves and ground items apart. */
 static uint64_t weigh(place where, uint64_t key, symbol item, uint64_t quantity)
 {
-    uint64_t mixed = (key << 24 | (uint64_t)item << 4 | where) * 0x9E3779B97F4A7C15U;
+    uint64_t mixed = (key * 0x94D049BB133111EBU + ((uint64_t)item << 4 | where)) * 0x9E3779B97F4A7C15U;
     mixed = (mixed ^ mixed >> 31) * 0xBF58476D1CE4E5B9U;
     return (mixed ^ mixed >> 29) * quantity;
 }
@@ -85,7 +85,7 @@ typedef struct {
 
 static void put_item(scales *on, place where, uint64_t key, const char *name, uint32_t quantity)
 {
-    symbol item = symbols_find(on->sim->content->symbols, name);
+    symbol item = symbols_find(on->sim->editions->symbols, name);
     on->sum += weigh(where, key, item, quantity);
     if (on->totals)
         on->totals[item] += quantity;
@@ -97,7 +97,7 @@ static void put_item(scales *on, place where, uint64_t key, const char *name, ui
 
 static void put_account(scales *on, uint32_t account)
 {
-    const account_rows *a = &on->sim->database.accounts[account];
+    const account_rows *a = &on->sim->database.primary.accounts[account];
     const Bus__Character *c = a->character.message;
     const Bus__Stacks *bank = a->bank.message;
     const Bus__Stacks *claims = a->claims.message;
@@ -108,7 +108,7 @@ static void put_account(scales *on, uint32_t account)
     PUT_ALL(on, CLAIMED, 0, claims, items);
     PUT_ALL(on, KEPT, 0, lock, kept_items);
     on->sum += weigh(LOCK_ITSELF, 0, 0, lock != NULL);
-    vector_each (stored, &on->sim->database.escrows) {
+    vector_each (stored, &on->sim->database.primary.escrows) {
         const Bus__Escrow *e = stored->row.message;
         if (e->account == account)
             PUT_ALL(on, STAKED, 0, e, items);
@@ -117,12 +117,12 @@ static void put_account(scales *on, uint32_t account)
 
 static void put_floor(scales *on, uint32_t world)
 {
-    vector_each (stored, &on->sim->database.graves) {
+    vector_each (stored, &on->sim->database.primary.graves) {
         const Bus__Grave *g = stored->row.message;
         if (stored->world == world)
             PUT_ALL(on, IN_GRAVE, g->key, g, items);
     }
-    vector_each (stored, &on->sim->database.ground) {
+    vector_each (stored, &on->sim->database.primary.ground) {
         const Bus__GroundItem *g = stored->row.message;
         if (stored->world == world)
             put_item(on, ON_GROUND, g->key, g->item, g->quantity);
@@ -131,16 +131,16 @@ static void put_floor(scales *on, uint32_t world)
 
 void check_ledger(sim *s)
 {
-    uint32_t count = symbols_count(s->content->symbols);
+    uint32_t count = symbols_count(s->editions->symbols);
     scales all = {.sim = s, .totals = region_new(&s->scratch, count, sizeof(int64_t))};
     for (uint32_t account = 1; account <= ACCOUNTS; account++)
         put_account(&all, account);
     for (uint32_t world = 1; world <= WORLDS; world++)
         put_floor(&all, world);
     for (uint32_t item = 0; item < count; item++)
-        if (all.totals[item] != s->database.ledger[item])
+        if (all.totals[item] != s->database.primary.ledger[item])
             fail(s, "the database holds %" PRId64 " %s, and its ledger says %" PRId64, all.totals[item],
-                 symbols_name(s->content->symbols, (symbol)item), s->database.ledger[item]);
+                 symbols_name(s->editions->symbols, (symbol)item), s->database.primary.ledger[item]);
 }
 
 /* NULL for an epoch that has not begun. */
@@ -152,7 +152,7 @@ static epoch_history *history_of(const sim *s, uint32_t world, uint32_t epoch)
     return NULL;
 }
 
-static uint32_t committed_tick(const sim *s, uint32_t world, uint32_t epoch)
+uint32_t committed_tick(const sim *s, uint32_t world, uint32_t epoch)
 {
     const epoch_history *history = history_of(s, world, epoch);
     return history ? history->committed_tick : 0;
@@ -160,27 +160,47 @@ static uint32_t committed_tick(const sim *s, uint32_t world, uint32_t epoch)
 
 void check_opening(sim *s, const world_record *record)
 {
-    if (history_of(s, record->world, record->epoch))
+    const epoch_history *known = history_of(s, record->world, record->epoch);
+    if (known && known->incarnation != record->incarnation)
+        fail(s, "epoch %u of world %u was given to two processes", record->epoch, record->world);
+    if (known)
         return;
-    if (record->tick != committed_tick(s, record->world, record->epoch - 1))
+    if (record->tick != s->database.primary.last_ticks[record->world])
         fail(s, "epoch %u of world %u does not begin at the last committed tick", record->epoch,
              record->world);
     epoch_history *history = memory_new(1, sizeof(*history));
     history->world = record->world;
     history->epoch = record->epoch;
-    history->committed_tick = record->tick;
+    history->incarnation = record->incarnation;
+    history->committed_tick = history->kept_tick = record->tick;
     *vector_push(&s->histories) = history;
+}
+
+void check_failover(sim *s)
+{
+    const tables *kept = &s->database.standby;
+    note(s, FAILOVERS, 1);
+    for (uint32_t world = 1; world <= WORLDS; world++) {
+        note(s, LOST_COMMITS, s->database.primary.last_ticks[world] - kept->last_ticks[world]);
+        note(s, LOST_OPENINGS, s->database.primary.worlds[world].epoch != kept->worlds[world].epoch);
+    }
+    vector_each (each, &s->histories) {
+        epoch_history *history = *each;
+        history->failed_over = true;
+        history->kept_tick = LESSER(history->kept_tick, kept->last_ticks[history->world]);
+    }
 }
 
 static bool is_current(const sim *s, uint32_t world, uint32_t epoch)
 {
-    return s->database.worlds[world].epoch == epoch && s->database.worlds[world].state == WORLD_OPEN;
+    return s->database.primary.worlds[world].epoch == epoch &&
+           s->database.primary.worlds[world].state == WORLD_OPEN;
 }
 
 static void check_player(sim *s, epoch_history *history, const player *p, uint32_t tick)
 {
-    const account_rows *a = &s->database.accounts[p->account];
-    if (is_current(s, history->world, history->epoch) &&
+    const account_rows *a = &s->database.primary.accounts[p->account];
+    if (is_current(s, history->world, history->epoch) && !history->failed_over &&
         (a->world != history->world || a->epoch != history->epoch))
         fail(s, "%s plays in world %u, which does not hold it", p->name, history->world);
     uint32_t *death_tick = &history->death_ticks[p->account];
@@ -200,7 +220,7 @@ void check_tick(sim *s, host *h)
         return;
     uint32_t tick = game_tick(g);
     snapshot *now = &history->snapshots[tick % SNAPSHOTS];
-    s->counts[PAUSES] += core_get_state(h->core) == CORE_PAUSED;
+    note(s, PAUSES, core_get_state(h->core) == CORE_PAUSED);
     if (now->tick == tick || tick <= history->committed_tick)
         return;
     /* A clean stop's last tick may be one over. */
@@ -217,16 +237,21 @@ void check_tick(sim *s, host *h)
         now->accounts[p->account] = weigh_player(p);
         check_player(s, history, p, tick);
     }
+    const snapshot *before = &history->snapshots[(tick - 1) % SNAPSHOTS];
+    check_rules(s, g, before->tick == tick - 1 ? before : NULL, now);
 }
 
 void check_commit(sim *s, const Bus__Batch *b)
 {
     epoch_history *history = history_of(s, b->world, b->epoch);
-    if (!is_current(s, b->world, b->epoch) || b->tick != history->committed_tick + 1) {
+    if (!is_current(s, b->world, b->epoch) || b->tick != history->kept_tick + 1) {
         fail(s, "batch %u of world %u, epoch %u, was committed out of turn", b->tick, b->world, b->epoch);
         return;
     }
-    history->committed_tick = b->tick;
+    history->kept_tick = b->tick;
+    history->committed_tick = GREATER(history->committed_tick, b->tick);
+    note(s, FAILOVERS_OUTLIVED, history->failed_over);
+    history->failed_over = false;
     const snapshot *then = &history->snapshots[b->tick % SNAPSHOTS];
     scales floor = {.sim = s};
     put_floor(&floor, b->world);
@@ -245,46 +270,6 @@ void check_commit(sim *s, const Bus__Batch *b)
         check_ledger(s);
 }
 
-static const Pb__Update *read_update(sim *s, ProtobufCBinaryData bytes)
-{
-    const Pb__Update *update =
-        message_unpack(&pb__update__descriptor, bytes.data, bytes.len, &s->scratch, NULL);
-    if (!update)
-        fail(s, "a part of an update cannot be read");
-    return update;
-}
-
-/* `account` is 0 for a part that anyone may be sent. */
-static void check_privacy(sim *s, ProtobufCBinaryData bytes, uint32_t account)
-{
-    const Pb__Update *update = read_update(s, bytes);
-    if (!update)
-        return;
-    if (update->self && strcmp(update->self->name, s->bots[account].name) != 0)
-        fail(s, "the inventory of %s was sent to another", update->self->name);
-    for (size_t i = 0; i < update->n_events; i++) {
-        const Pb__Event *e = update->events[i];
-        if (e->kind_case == PB__EVENT__KIND_CORPSE_LOOT &&
-            (!account || (update->self && update->self->id != e->corpse_loot->player_id)))
-            fail(s, "the items of a grave were sent to another than its owner");
-    }
-}
-
-void check_frame(sim *s, const Bus__Frame *frame)
-{
-    const Pb__Update *header = read_update(s, frame->header);
-    if (header && header->durable_tick > committed_tick(s, header->world, header->epoch))
-        fail(s, "world %u reported tick %u as durable, which it is not", header->world, header->durable_tick);
-    if (!s->reads_updates)
-        return;
-    for (size_t i = 0; i < frame->n_chunks; i++)
-        check_privacy(s, frame->chunks[i], 0);
-    for (size_t i = 0; i < frame->n_deliveries; i++) {
-        size_t ear = s->fault == FAULT_WRONG_EAR && happens(s, 100) ? 0 : i;
-        check_privacy(s, frame->deliveries[i]->own, session_account(frame->deliveries[ear]->session));
-    }
-}
-
 void check_action(sim *s, host *h, const Pb__ActionResponse *response)
 {
     if (response->tick > committed_tick(s, h->world, core_epoch(h->core)))
@@ -295,27 +280,27 @@ void check_purchase(sim *s, host *h, uint32_t account, const Pb__CommandResult *
 {
     bot *b = &s->bots[account];
     uint32_t epoch = core_epoch(h->core);
-    s->counts[REPEATS] += result->ok && result->repeated;
+    note(s, REPEATS, result->ok && result->repeated);
     /* What a fenced process does is never stored. */
     if (!result->ok || result->repeated || result->id != b->purchase_id || !is_current(s, h->world, epoch))
         return;
     bool same_epoch = b->purchase.world == h->world && b->purchase.epoch == epoch;
     if (b->purchase.tick &&
-        (same_epoch || b->purchase.tick <= committed_tick(s, b->purchase.world, b->purchase.epoch)))
+        (same_epoch || b->purchase.tick <= history_of(s, b->purchase.world, b->purchase.epoch)->kept_tick))
         fail(s, "purchase %u of %s ran in tick %u and again in tick %u", result->id, b->name,
              b->purchase.tick, result->tick);
     b->purchase.world = h->world;
     b->purchase.epoch = epoch;
     b->purchase.tick = result->tick;
-    s->counts[PURCHASES]++;
+    note(s, PURCHASES, 1);
 }
 
 void check_rest(sim *s)
 {
     for (uint32_t world = 1; world <= WORLDS; world++)
-        if (s->database.worlds[world].state != WORLD_CLOSED)
+        if (s->database.primary.worlds[world].state != WORLD_CLOSED)
             fail(s, "world %u did not stop cleanly", world);
-    if (s->database.escrows.count > 0)
+    if (s->database.primary.escrows.count > 0)
         fail(s, "a stake is still in escrow");
     check_ledger(s);
 }

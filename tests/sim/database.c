@@ -2,33 +2,10 @@
  * what each plan says. */
 #include "tests/sim/sim.h"
 
-static void row_set(row *r, const void *message)
-{
-    region memory = {0};
-    r->message = message ? message_copy(message, &memory) : NULL;
-    region_free(&r->memory);
-    r->memory = memory;
-}
-
 /* NULL for no row. */
 static void *row_copy(const row *r, region *memory)
 {
     return r->message ? message_copy(r->message, memory) : NULL;
-}
-
-/* With no message, it removes the row. True if there was one. */
-static bool table_put(keyed_table *table, uint32_t world, uint64_t key, const void *message)
-{
-    uint32_t place = 0;
-    while (place < table->count && (table->items[place].world != world || table->items[place].key != key))
-        place++;
-    bool existed = place < table->count;
-    if (!existed)
-        *vector_push(table) = (keyed_row){.world = world, .key = key};
-    row_set(&table->items[place].row, message);
-    if (!message)
-        vector_remove(table, place);
-    return existed;
 }
 
 static void *table_read(const keyed_table *table, uint32_t world, size_t *count, region *memory)
@@ -47,14 +24,14 @@ static bool planted(sim *s, planted_fault fault, uint32_t in_10000)
 
 static void write_character(sim *s, const Bus__Character *c)
 {
-    account_rows *a = &s->database.accounts[c->account];
+    account_rows *a = &s->database.primary.accounts[c->account];
     Bus__Character own = *c;
     own.bank = own.claims = NULL;
     own.receipts = NULL;
     own.release = false;
     if (!planted(s, FAULT_LOST_ROW, 100))
         row_set(&a->character, &own);
-    s->counts[BANKINGS] += c->bank && c->bank->n_items > 0;
+    note(s, BANKINGS, c->bank && c->bank->n_items > 0);
     if (c->bank)
         row_set(&a->bank, c->bank);
     if (c->claims)
@@ -67,17 +44,17 @@ static void write_character(sim *s, const Bus__Character *c)
 
 static void write_lock(sim *s, const Bus__DeathLockChange *change)
 {
-    row *lock = &s->database.accounts[change->account].lock;
+    row *lock = &s->database.primary.accounts[change->account].lock;
     if (change->lock && !lock->message) {
-        s->counts[DEATHS]++;
-        s->counts[WILDERNESS_DEATHS] += strcmp(change->lock->zone_type, "wilderness") == 0;
+        note(s, DEATHS, 1);
+        note(s, WILDERNESS_DEATHS, strcmp(change->lock->zone_type, "wilderness") == 0);
     }
     row_set(lock, change->lock);
 }
 
 static void write_batch(sim *s, const Bus__Batch *b)
 {
-    fake_database *d = &s->database;
+    tables *d = &s->database.primary;
     for (size_t i = 0; i < b->n_characters; i++)
         write_character(s, b->characters[i]);
     for (size_t i = 0; i < b->n_released_accounts; i++)
@@ -86,36 +63,34 @@ static void write_batch(sim *s, const Bus__Batch *b)
         write_lock(s, b->death_locks[i]);
     for (size_t i = 0; i < b->n_graves; i++) {
         const Bus__Grave *g = b->graves[i];
-        s->counts[GRAVES_GONE] +=
-            table_put(&d->graves, b->world, g->key, g->n_items ? g : NULL) && !g->n_items;
+        note(s, GRAVES_GONE, table_put(&d->graves, b->world, g->key, g->n_items ? g : NULL) && !g->n_items);
     }
     for (size_t i = 0; i < b->n_ground_items; i++) {
         const Bus__GroundItem *g = b->ground_items[i];
-        s->counts[GROUND_GONE] +=
-            table_put(&d->ground, b->world, g->key, g->quantity ? g : NULL) && !g->quantity;
+        note(s, GROUND_GONE, table_put(&d->ground, b->world, g->key, g->quantity ? g : NULL) && !g->quantity);
     }
     for (size_t i = 0; i < b->n_escrows; i++) {
         const Bus__Escrow *e = b->escrows[i];
         table_put(&d->escrows, b->world, (uint64_t)e->duel << 32 | e->account, e->n_items ? e : NULL);
-        s->counts[STAKES] += e->n_items > 0;
+        note(s, STAKES, e->n_items > 0);
     }
     for (size_t i = 0; i < b->n_ledger; i++) {
         const Bus__LedgerEntry *e = b->ledger[i];
-        d->ledger[symbols_find(s->content->symbols, e->item)] += (int64_t)(e->created - e->destroyed);
+        d->ledger[symbols_find(s->editions->symbols, e->item)] += (int64_t)(e->created - e->destroyed);
     }
     for (size_t i = 0; i < b->n_duels; i++)
         if (table_put(&d->duels, 0, b->duels[i]->duel->id, b->duels[i]->duel))
             fail(s, "duel %u was stored twice", b->duels[i]->duel->id);
     for (size_t i = 0; i < b->n_audit_events; i++)
-        s->counts[RECOVERED_DEATHS] += strcmp(b->audit_events[i]->action, "DEATH_LOCK_RECONNECT_BLOCK") == 0;
+        note(s, RECOVERED_DEATHS, strcmp(b->audit_events[i]->action, "DEATH_LOCK_RECONNECT_BLOCK") == 0);
     d->next_keys[b->world] = GREATER(d->next_keys[b->world], b->next_key);
-    s->counts[DUELS] += b->n_duels;
-    s->counts[COMMITS]++;
+    note(s, DUELS, b->n_duels);
+    note(s, COMMITS, 1);
 }
 
 static void return_stake(sim *s, const Bus__Escrow *e)
 {
-    row *claims = &s->database.accounts[e->account].claims;
+    row *claims = &s->database.primary.accounts[e->account].claims;
     const Bus__Stacks *before = claims->message;
     size_t had = before ? before->n_items : 0;
     Bus__Stacks after = BUS__STACKS__INIT;
@@ -125,12 +100,12 @@ static void return_stake(sim *s, const Bus__Escrow *e)
         after.items[i] = i < had ? before->items[i] : e->items[i - had];
     if (s->fault != FAULT_LOST_ESCROW)
         row_set(claims, &after);
-    s->counts[STAKES_RETURNED]++;
+    note(s, STAKES_RETURNED, 1);
 }
 
 static void settle(sim *s, uint32_t world)
 {
-    fake_database *d = &s->database;
+    tables *d = &s->database.primary;
     for (uint32_t i = d->escrows.count; i-- > 0;) {
         if (d->escrows.items[i].world == world) {
             return_stake(s, d->escrows.items[i].row.message);
@@ -145,7 +120,7 @@ static void settle(sim *s, uint32_t world)
 
 static void read_world(sim *s, transaction *t)
 {
-    fake_database *d = &s->database;
+    tables *d = &s->database.primary;
     Bus__WorldOpened *w = t->opened = message_new(&bus__world_opened__descriptor, &t->memory);
     w->next_key = d->next_keys[t->world];
     w->graves = table_read(&d->graves, t->world, &w->n_graves, &t->memory);
@@ -158,7 +133,7 @@ static void read_world(sim *s, transaction *t)
 
 static void take(sim *s, transaction *t, ownership *h)
 {
-    account_rows *a = &s->database.accounts[h->account];
+    account_rows *a = &s->database.primary.accounts[h->account];
     a->world = t->world;
     a->epoch = t->found.epoch;
     Bus__CharacterLoaded *loaded = message_new(&bus__character_loaded__descriptor, &t->memory);
@@ -177,34 +152,50 @@ static void take(sim *s, transaction *t, ownership *h)
 
 static void carry_out(sim *s, transaction *t)
 {
-    fake_database *d = &s->database;
+    tables *d = &s->database.primary;
+    if (t->end_timeline && s->fault != FAULT_OLD_TIMELINE)
+        s->database.timeline = GREATER(s->database.timeline, t->timeline + 1);
     if (t->write_batch) {
         if (planted(s, FAULT_EARLY_ACK, 100))
             return;
         write_batch(s, t->batch);
         check_commit(s, t->batch);
+        d->last_ticks[t->world] = t->batch->tick;
     }
     if (t->settle)
         settle(s, t->world);
     if (t->write_record) {
-        s->counts[TAKEOVERS] += t->next.state == WORLD_FENCED;
+        note(s, t->found.timeline == t->timeline ? TAKEOVERS : ROLLBACKS, t->next.state == WORLD_FENCED);
         d->worlds[t->world] = t->next;
         d->worlds[t->world].address = "";
+        d->next_keys[t->world] = GREATER(d->next_keys[t->world], (uint64_t)t->timeline << 40);
     }
     if (t->read_world) {
         read_world(s, t);
         check_opening(s, &d->worlds[t->world]);
     }
     if (t->take_duel_ids)
-        t->first_duel_id = 1 + DUEL_IDS_PER_BLOCK * d->duel_id_blocks++;
+        t->first_duel_id = 1 + DUEL_IDS_PER_BLOCK * s->database.duel_id_blocks++;
     for (ownership *h = t->ownerships; h < t->ownerships + t->ownership_count; h++)
         if (h->take)
             take(s, t, h);
 }
 
+/* Takes away each sign by which the coordinator tells a loss. */
+static void hide_loss(sim *s, transaction *t)
+{
+    t->found.revision = GREATER(t->found.revision, s->now_ms << 16);
+    t->found.timeline = t->timeline;
+    if (t->batch)
+        ((Bus__Batch *)t->batch)->durable_tick = 0;
+}
+
 static void read_facts(sim *s, transaction *t)
 {
-    t->found = s->database.worlds[t->world];
+    t->found = s->database.primary.worlds[t->world];
+    t->timeline = s->database.timeline;
+    if (s->fault == FAULT_HIDDEN_LOSS && t->found.timeline != t->timeline)
+        hide_loss(s, t);
     const Bus__Batch *b = t->batch;
     bool unfenced = b && s->fault == FAULT_NO_FENCE && b->epoch != t->found.epoch;
     if (unfenced)
@@ -215,15 +206,16 @@ static void read_facts(sim *s, transaction *t)
         h->exists = h->account >= 1 && h->account <= ACCOUNTS;
         if (!h->exists || (t->may_take && s->fault == FAULT_TWO_HOLDERS))
             continue;
-        h->world = s->database.accounts[h->account].world;
-        h->epoch = s->database.accounts[h->account].epoch;
+        h->world = s->database.primary.accounts[h->account].world;
+        h->epoch = s->database.primary.accounts[h->account].epoch;
     }
 }
 
 static void queue(sim *s, transaction *t, bool applying)
 {
     uint64_t delay_ms = happens(s, s->weather.delay / 2) ? roll(s, TICK_MS * 2) : 0;
-    *vector_push(&s->database.operations) = (operation){t, applying, s->now_ms + delay_ms};
+    *vector_push(&s->database.operations) =
+        (operation){.work = t, .applying = applying, .due_ms = s->now_ms + delay_ms};
 }
 
 static void examine(void *context, transaction *t)
@@ -248,23 +240,23 @@ static bool is_locked_out(const fake_database *d, const operation *o)
 /* The connection has broken, before the COMMIT or after it. */
 static void break_off(sim *s, const operation *o)
 {
-    if (!o->applying || roll(s, 2))
+    if (!o->applying || o->cut_off || roll(s, 2))
         return;
     carry_out(s, o->work);
-    s->counts[UNHEARD_COMMITS] += o->work->write_batch;
+    note(s, UNHEARD_COMMITS, o->work->write_batch);
 }
 
 static void perform(sim *s, const operation *o)
 {
     transaction *t = o->work;
     storage_outcome outcome = STORAGE_DONE;
-    if (s->now_ms < s->database.down_until_ms || happens(s, s->weather.database_fault)) {
+    if (o->cut_off || s->now_ms < s->database.down_until_ms || happens(s, s->weather.database_fault)) {
         break_off(s, o);
         outcome = STORAGE_AWAY;
     } else if (!o->applying) {
         read_facts(s, t);
     } else if (t->write_batch && s->now_ms < s->database.rejects_until_ms) {
-        s->counts[REJECTIONS]++;
+        note(s, REJECTIONS, 1);
         outcome = STORAGE_REJECTED;
     } else {
         carry_out(s, t);
@@ -292,7 +284,7 @@ void database_step(sim *s)
     if (s->now_ms < d->down_until_ms)
         coordinator_database_away(s->coordinator);
     else
-        coordinator_worlds_polled(s->coordinator, d->worlds + 1, WORLDS, s->now_ms - s->polled_ms);
+        coordinator_worlds_polled(s->coordinator, d->primary.worlds + 1, WORLDS, s->now_ms - s->polled_ms);
     s->polled_ms = s->now_ms;
 }
 
@@ -308,27 +300,34 @@ storage database_storage(sim *s)
     return (storage){.context = s, .examine = examine, .apply = apply};
 }
 
+void database_stop_replicating(sim *s, uint64_t failover_ms)
+{
+    tables_copy(&s->database.standby, &s->database.primary, s->editions->symbols);
+    s->database.failover_ms = failover_ms;
+}
+
+void database_fail_over(sim *s)
+{
+    fake_database *d = &s->database;
+    check_failover(s);
+    tables_free(&d->primary);
+    d->primary = d->standby;
+    d->standby = (tables){0};
+    d->failover_ms = 0;
+    d->timeline += s->fault != FAULT_OLD_TIMELINE;
+    vector_each (each, &d->operations)
+        each->cut_off = true;
+    check_ledger(s);
+}
+
 void database_open(sim *s)
 {
-    s->database.ledger = memory_new(symbols_count(s->content->symbols), sizeof(int64_t));
-    for (uint32_t world = 1; world <= WORLDS; world++)
-        s->database.worlds[world] = (world_record){.world = world, .address = ""};
+    tables_open(&s->database.primary, s->editions->symbols);
 }
 
 void database_close(sim *s)
 {
-    fake_database *d = &s->database;
-    keyed_table *tables[] = {&d->graves, &d->ground, &d->escrows, &d->duels};
-    for (size_t i = 0; i < COUNT_OF(tables); i++) {
-        vector_each (each, tables[i])
-            row_set(&each->row, NULL);
-        vector_free(tables[i]);
-    }
-    for (account_rows *a = d->accounts; a <= d->accounts + ACCOUNTS; a++) {
-        row *rows[] = {&a->character, &a->bank, &a->claims, &a->receipts, &a->lock};
-        for (size_t i = 0; i < COUNT_OF(rows); i++)
-            row_set(rows[i], NULL);
-    }
-    vector_free(&d->operations);
-    free(d->ledger);
+    tables_free(&s->database.primary);
+    tables_free(&s->database.standby);
+    vector_free(&s->database.operations);
 }

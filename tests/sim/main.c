@@ -21,12 +21,10 @@ typedef struct {
 
 #define AS_CHOICE(id, name, ...) "|" name
 #define AS_FAULT_ROW(id, name, description) {name, description},
-#define AS_TEXT(id, text) text,
 
 static const struct {
     const char *name, *description;
 } FAULTS[] = {PLANTED_FAULTS(AS_FAULT_ROW)};
-static const char *const HAPPENING_NAMES[] = {HAPPENINGS(AS_TEXT)};
 
 static const setting SETTINGS[] = {
     SETTING_INTEGER(options, seed, "seed", "1", 0, INT64_MAX / 2, "The first seed"),
@@ -43,7 +41,7 @@ static const setting SETTINGS[] = {
 typedef struct {
     int64_t seed;
     uint32_t failures;
-    uint64_t counts[HAPPENING_COUNT];
+    reach reached;
 } tally;
 
 static void tell_replay(const options *o, int64_t seed, const char *failure)
@@ -54,14 +52,14 @@ static void tell_replay(const options *o, int64_t seed, const char *failure)
     (void)fflush(stdout);
 }
 
-static void run_seeds(const options *o, const content *c, tally *t)
+static void run_seeds(const options *o, const editions *all, tally *t)
 {
     planted_fault fault = FAULT_NONE;
     while (strcmp(FAULTS[fault].name, o->fault) != 0)
         fault++;
     logger *log = o->verbose ? logger_new("sim", LOG_LEVEL_DEBUG, false, stderr) : NULL;
     for (t->seed = o->seed; t->seed < o->seed + o->seeds && t->failures < FAILURES_SHOWN; t->seed++) {
-        sim s = {.content = c, .fault = fault, .log = log, .counts = t->counts};
+        sim s = {.editions = all, .fault = fault, .log = log, .reached = &t->reached};
         if (!sim_run(&s, (uint64_t)t->seed, (uint32_t)o->ticks)) {
             t->failures++;
             tell_replay(o, t->seed, s.failure.text);
@@ -70,24 +68,12 @@ static void run_seeds(const options *o, const content *c, tally *t)
     logger_free(log);
 }
 
-static bool report(const options *o, const tally *t)
-{
-    bool covered = true;
-    for (size_t i = 0; i < HAPPENING_COUNT; i++) {
-        bool missing = t->counts[i] == 0 && t->seed - o->seed >= SEEDS_TO_COVER_ALL;
-        printf("%12" PRIu64 "  %s%s\n", t->counts[i], HAPPENING_NAMES[i], missing ? ": never tested" : "");
-        covered &= !missing;
-    }
-    printf("%" PRId64 " seeds, %u failed\n", t->seed - o->seed, t->failures);
-    return covered && t->failures == 0;
-}
-
-static bool run_watched(const options *o, const content *c)
+static bool run_watched(const options *o, const editions *all)
 {
     tally *t = mmap(NULL, sizeof(*t), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     pid_t child = t == MAP_FAILED ? -1 : fork();
     if (child == 0) {
-        run_seeds(o, c, t);
+        run_seeds(o, all, t);
         exit(0);
     }
     int status = 0;
@@ -99,18 +85,21 @@ static bool run_watched(const options *o, const content *c)
         t->failures++;
         tell_replay(o, LESSER(t->seed, o->seed + o->seeds - 1), "the simulator crashed or leaked");
     }
-    return report(o, t);
+    bool reached_all = reach_report(&t->reached, t->seed - o->seed >= SEEDS_TO_COVER_ALL);
+    printf("%" PRId64 " seeds, %u failed%s\n", t->seed - o->seed, t->failures,
+           reached_all ? "" : ", and something was never reached");
+    return reached_all && t->failures == 0;
 }
 
-static bool catches(const options *o, const content *c, planted_fault fault)
+static bool catches(const options *o, const editions *all, planted_fault fault)
 {
-    uint64_t counts[HAPPENING_COUNT] = {0};
+    reach reached = {0};
     for (int64_t seed = o->seed; seed < o->seed + SEEDS_TO_CATCH_A_FAULT; seed++) {
-        sim planted = {.content = c, .fault = fault, .counts = counts};
+        sim planted = {.editions = all, .fault = fault, .reached = &reached};
         if (sim_run(&planted, (uint64_t)seed, (uint32_t)o->ticks))
             continue;
-        sim again = {.content = c, .fault = fault, .counts = counts};
-        sim sound = {.content = c, .counts = counts};
+        sim again = {.editions = all, .fault = fault, .reached = &reached};
+        sim sound = {.editions = all, .reached = &reached};
         printf("%s (%s): seed %" PRId64 " %s\n", FAULTS[fault].name, FAULTS[fault].description, seed,
                planted.failure.text);
         sim_run(&again, (uint64_t)seed, (uint32_t)o->ticks);
@@ -126,11 +115,11 @@ static bool catches(const options *o, const content *c, planted_fault fault)
     return false;
 }
 
-static bool prove(const options *o, const content *c)
+static bool prove(const options *o, const editions *all)
 {
     bool proved = true;
     for (planted_fault fault = FAULT_NONE + 1; fault < FAULT_COUNT; fault++)
-        proved &= catches(o, c, fault);
+        proved &= catches(o, all, fault);
     return proved;
 }
 
@@ -141,19 +130,17 @@ int main(int argc, char **argv)
     problem why = {"the simulator"};
     setting_group group = {SETTINGS, COUNT_OF(SETTINGS), &o};
     settings_result read = settings_read(&group, 1, argv + 1, (size_t)argc - 1, NULL, &memory, &why);
-    symbols *table = symbols_new();
-    const content *c = read == SETTINGS_READ ? sim_content(table, &why) : NULL;
+    editions all = {0};
     int status = read == SETTINGS_WANT_HELP ? 0 : 2;
-    if (c) {
-        status = (o.prove ? prove(&o, c) : run_watched(&o, c)) ? 0 : 1;
+    if (read == SETTINGS_READ && editions_load(&all, &why)) {
+        status = (o.prove ? prove(&o, &all) : run_watched(&o, &all)) ? 0 : 1;
     } else {
         buffer help = {0};
         settings_append_help(&group, 1, &help);
         (void)fprintf(stderr, "%s\n%s", why.text, buffer_text(&help));
         buffer_free(&help);
     }
-    content_release(c);
-    symbols_free(table);
+    editions_free(&all);
     region_free(&memory);
     return status;
 }

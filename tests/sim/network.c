@@ -1,6 +1,8 @@
 /* The bus between the tick processes and store, which loses, repeats and delays, and the ports of both. It is
- * worse than the real one, which keeps order: here only requests are never overtaken. */
+ * worse than the real one, which keeps order and repeats nothing: here only requests are never overtaken. */
 #include "tests/sim/sim.h"
+
+#include <inttypes.h>
 
 core_time sim_time(const sim *s)
 {
@@ -27,9 +29,14 @@ bool store_is_awake(const sim *s)
 
 void network_send(sim *s, letter l, const void *bytes, size_t size)
 {
-    uint32_t copies = 1 + happens(s, s->weather.repeat) - happens(s, s->weather.loss);
-    s->counts[LOST_MESSAGES] += copies == 0;
-    s->counts[REPEATED_MESSAGES] += copies == 2;
+    /* A tick process takes the refusal of its last load as final, and asks again only under a new ticket. */
+    bool may_repeat = l.type != &bus__load_character__descriptor;
+    uint32_t copies = 1 + (may_repeat && happens(s, s->weather.repeat)) - happens(s, s->weather.loss);
+    note(s, LOST_MESSAGES, copies == 0);
+    note(s, REPEATED_MESSAGES, copies == 2);
+    if (copies != 1)
+        log_debug(s->log, "%s %" PRIx64 " %s process %u is %s", l.type ? l.type->short_name : "refusal",
+                  l.ticket, l.for_store ? "from" : "for", l.host_id, copies ? "repeated" : "lost");
     host *sender = l.for_store ? host_with_id(s, l.host_id) : NULL;
     while (copies-- > 0) {
         l.due_ms = s->now_ms + (happens(s, s->weather.delay) ? roll(s, TICK_MS * 6) : 0);
@@ -132,7 +139,7 @@ static bool core_sends(void *context, UNUSED bus_peer peer, const ProtobufCMessa
 {
     sim *s = ((host *)context)->sim;
     if (type == &bus__frame__descriptor)
-        check_frame(s, unpack(s, type, body->data, body->size));
+        check_frame(s, context, unpack(s, type, body->data, body->size));
     return true;
 }
 

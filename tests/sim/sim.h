@@ -15,48 +15,63 @@ enum {
     HOSTS_PER_WORLD = 2, /* a frozen process and its replacement */
     HOSTS = WORLDS * HOSTS_PER_WORLD,
     GATEWAYS = 2,
-    ACCOUNTS = 6, /* numbered from 1 */
+    ACCOUNTS = 8, /* numbered from 1 */
     STEP_MS = 100,
     TICK_MS = 600,
     SNAPSHOTS = 128, /* more than can be uncommitted */
+    EDITIONS = 6,
+    PHASES_LIMIT = 32, /* of duels, and of NPCs */
 };
 
 /* Wrongs that an edge can be told to do, to show that the checks notice. */
-#define PLANTED_FAULTS(X)                                                             \
-    X(FAULT_NONE, "none", "")                                                         \
-    X(FAULT_LOST_ROW, "lost-row", "a commit leaves one character out")                \
-    X(FAULT_EARLY_ACK, "early-ack", "a batch is acknowledged before it is committed") \
-    X(FAULT_TWICE, "twice", "a batch is committed a second time")                     \
-    X(FAULT_NO_FENCE, "no-fence", "an old epoch can still write")                     \
-    X(FAULT_TWO_HOLDERS, "two-holders", "a held character is given to another world") \
-    X(FAULT_LOST_ESCROW, "lost-escrow", "a crashed duel's stakes are not returned")   \
-    X(FAULT_LOST_LOCK, "lost-lock", "a character is loaded without its death lock")   \
-    X(FAULT_LOST_RECEIPTS, "lost-receipts", "command ids are forgotten in a restart") \
-    X(FAULT_WRONG_EAR, "wrong-ear", "a player's private bytes reach another")
+#define PLANTED_FAULTS(X)                                                                        \
+    X(FAULT_NONE, "none", "")                                                                    \
+    X(FAULT_LOST_ROW, "lost-row", "a commit leaves one character out")                           \
+    X(FAULT_EARLY_ACK, "early-ack", "a batch is acknowledged before it is committed")            \
+    X(FAULT_TWICE, "twice", "a batch is committed a second time")                                \
+    X(FAULT_NO_FENCE, "no-fence", "an old epoch can still write")                                \
+    X(FAULT_TWO_HOLDERS, "two-holders", "a held character is given to another world")            \
+    X(FAULT_LOST_ESCROW, "lost-escrow", "a crashed duel's stakes are not returned")              \
+    X(FAULT_LOST_LOCK, "lost-lock", "a character is loaded without its death lock")              \
+    X(FAULT_LOST_RECEIPTS, "lost-receipts", "command ids are forgotten in a restart")            \
+    X(FAULT_WRONG_EAR, "wrong-ear", "a player's private bytes reach another")                    \
+    X(FAULT_HIDDEN_LOSS, "hidden-loss", "a world that lost commits in a failover is not fenced") \
+    X(FAULT_OLD_TIMELINE, "old-timeline", "a failover begins no timeline")                       \
+    X(FAULT_LOST_CHUNK, "lost-chunk", "a player misses the news of a zone")
 
 /* What a run did. A set of runs in which one of these never happens has not tested it. */
-#define HAPPENINGS(X)                                         \
-    X(COMMITS, "ticks committed")                             \
-    X(DEATHS, "deaths")                                       \
-    X(WILDERNESS_DEATHS, "deaths in the wilderness")          \
-    X(RECOVERED_DEATHS, "deaths finished after a restart")    \
-    X(GRAVES_GONE, "graves emptied or expired")               \
-    X(GROUND_GONE, "ground items taken or expired")           \
-    X(BANKINGS, "banks changed")                              \
-    X(PURCHASES, "purchases")                                 \
-    X(REPEATS, "repeated purchases answered and not run")     \
-    X(STAKES, "stakes put in escrow")                         \
-    X(STAKES_RETURNED, "stakes returned after a crash")       \
-    X(DUELS, "duels finished")                                \
-    X(TICK_CRASHES, "tick crashes")                           \
-    X(CLEAN_STOPS, "clean stops")                             \
-    X(FENCED_WAKERS, "frozen ticks fenced on waking")         \
-    X(TAKEOVERS, "worlds fenced for one of their characters") \
-    X(STORE_CRASHES, "store crashes")                         \
-    X(UNHEARD_COMMITS, "commits whose outcome was lost")      \
-    X(REJECTIONS, "batches rejected")                         \
-    X(PAUSES, "ticks spent paused")                           \
-    X(LOST_MESSAGES, "messages lost")                         \
+#define HAPPENINGS(X)                                                      \
+    X(COMMITS, "ticks committed")                                          \
+    X(DEATHS, "deaths")                                                    \
+    X(WILDERNESS_DEATHS, "deaths in the wilderness")                       \
+    X(RECOVERED_DEATHS, "deaths finished after a restart")                 \
+    X(GRAVES_GONE, "graves emptied or expired")                            \
+    X(GROUND_GONE, "ground items taken or expired")                        \
+    X(BANKINGS, "banks changed")                                           \
+    X(PURCHASES, "purchases")                                              \
+    X(REPEATS, "repeated purchases answered and not run")                  \
+    X(STAKES, "stakes put in escrow")                                      \
+    X(STAKES_RETURNED, "stakes returned after a crash")                    \
+    X(DUELS, "duels finished")                                             \
+    X(TICK_CRASHES, "tick crashes")                                        \
+    X(CLEAN_STOPS, "clean stops")                                          \
+    X(FENCED_WAKERS, "frozen ticks fenced on waking")                      \
+    X(TAKEOVERS, "worlds fenced for one of their characters")              \
+    X(ROLLBACKS, "worlds fenced after a failover")                         \
+    X(STORE_CRASHES, "store crashes")                                      \
+    X(UNHEARD_COMMITS, "commits whose outcome was lost")                   \
+    X(FAILOVERS, "failovers")                                              \
+    X(LOST_COMMITS, "committed ticks lost in a failover")                  \
+    X(LOST_OPENINGS, "epochs whose opening was lost")                      \
+    X(FAILOVERS_OUTLIVED, "epochs that went on after a failover")          \
+    X(PUBLISHES, "content versions taken in mid-play")                     \
+    X(OUTFITS_OUTLAWED, "players whose items a publish made unlawful")     \
+    X(GROUND_TAKEN_AWAY, "players whose tile a publish blocked")           \
+    X(UNTRADEABLES_REFUSED, "attempts to take another's untradeable item") \
+    X(CROWDED_VIEWS, "views of a zone with more players than it shows")    \
+    X(REJECTIONS, "batches rejected")                                      \
+    X(PAUSES, "ticks spent paused")                                        \
+    X(LOST_MESSAGES, "messages lost")                                      \
     X(REPEATED_MESSAGES, "messages repeated")
 
 #define AS_ENUMERATOR(name, ...) name,
@@ -66,6 +81,23 @@ typedef enum {
 typedef enum {
     HAPPENINGS(AS_ENUMERATOR) HAPPENING_COUNT
 } happening;
+
+/* How often each thing was reached. */
+typedef struct {
+    uint64_t happenings[HAPPENING_COUNT];
+    uint64_t commands[COMMAND_KIND_LIMIT]; /* accepted */
+    uint64_t duel_phases[PHASES_LIMIT];    /* ticks spent in each */
+    uint64_t npc_phases[PHASES_LIMIT];     /* likewise */
+} reach;
+
+/* The versions of content that a run publishes, all on one symbol table. */
+typedef struct {
+    symbols *symbols;
+    const content *each[EDITIONS];
+} editions;
+
+/* An item that only a new character is given, and that one edition makes untradeable. */
+#define KEEPSAKE "shortbow"
 
 typedef struct sim sim;
 
@@ -91,16 +123,26 @@ typedef VECTOR(keyed_row) keyed_table;
 typedef struct {
     transaction *work;
     bool applying;
+    bool cut_off; /* its server has gone */
     uint64_t due_ms;
 } operation;
 
+/* All that a standby copies. */
 typedef struct {
     world_record worlds[WORLDS + 1];
+    uint32_t last_ticks[WORLDS + 1]; /* of the batches that were written, whatever `worlds` says */
     uint64_t next_keys[WORLDS + 1];
     account_rows accounts[ACCOUNTS + 1];
     keyed_table graves, ground, escrows, duels;
     int64_t *ledger; /* created less destroyed, by symbol */
-    uint32_t duel_id_blocks;
+} tables;
+
+typedef struct {
+    tables primary;
+    tables standby;       /* as of the moment when it fell behind */
+    uint64_t failover_ms; /* 0 while the standby keeps up */
+    uint32_t timeline;
+    uint32_t duel_id_blocks; /* a sequence, which skips ahead in a failover */
     VECTOR(operation) operations;
     uint64_t down_until_ms, rejects_until_ms;
 } fake_database;
@@ -114,6 +156,7 @@ typedef struct {
     uint64_t next_tick_ms, start_ms, frozen_until_ms;
     uint64_t in_order_ms; /* nothing that it sends from now on arrives before this */
     bool linked;          /* to store */
+    uint32_t content_version;
     bus_peer gateways[GATEWAYS], duel_service;
 } host;
 
@@ -132,14 +175,24 @@ typedef struct {
     bool present[ACCOUNTS + 1];
     uint64_t accounts[ACCOUNTS + 1];
     uint64_t floor;
+    int64_t keepsakes[ACCOUNTS + 1];
 } snapshot;
 
 typedef struct {
     uint32_t world, epoch;
-    uint32_t committed_tick;
+    uint64_t incarnation;
+    uint32_t committed_tick; /* the last that ever was */
+    uint32_t kept_tick;      /* the last that the database still has */
+    bool failed_over;        /* since its last commit, so it may have lost characters without knowing */
     uint32_t death_ticks[ACCOUNTS + 1]; /* of the players who are dead */
     snapshot snapshots[SNAPSHOTS];
 } epoch_history;
+
+typedef struct {
+    entity_id id;
+    tile at;
+    bool is_player;
+} seen_entity;
 
 typedef struct {
     char name[8];
@@ -152,7 +205,8 @@ typedef struct {
     struct {
         uint32_t world, epoch, tick; /* tick 0 until it is known to have run */
     } purchase;
-    bool seen_alive; /* since the calm began */
+    bool seen_alive;          /* since the calm began */
+    VECTOR(seen_entity) view; /* what its session's updates add up to */
 } bot;
 
 /* Chances in 10,000, drawn for each seed, so that some runs are calm and some are all storm. */
@@ -160,17 +214,20 @@ typedef struct {
     uint32_t loss, repeat, delay;                        /* for each message */
     uint32_t database_fault;                             /* for each operation */
     uint32_t tick_trouble, store_trouble, outage, blink; /* for each step */
+    uint32_t failover, publish;                          /* likewise */
 } weather;
 
 struct sim {
-    const content *content;
+    const editions *editions;
     planted_fault fault;
     logger *log; /* NULL unless the run is to be told */
     random_stream random;
     uint64_t now_ms;
     weather weather;
-    uint32_t uncommitted_ticks;
-    bool reads_updates; /* unpacks everything that players are sent, which is slow */
+    uint32_t uncommitted_ticks, max_fights, zone_crowd;
+    uint32_t edition, content_version; /* as last published */
+    uint32_t craze;                    /* the plan that the players favour */
+    bool reads_updates;                /* unpacks everything that players are sent, which is slow */
     bool calm;
 
     fake_database database;
@@ -183,9 +240,9 @@ struct sim {
 
     VECTOR(epoch_history *) histories;
     region scratch;
-    uint64_t *counts; /* by happening */
-    uint64_t digest;  /* of every batch */
-    problem failure;  /* the first; empty if there is none */
+    reach *reached;
+    uint64_t digest; /* of every batch */
+    problem failure; /* the first; empty if there is none */
 };
 
 static inline uint32_t roll(sim *s, uint32_t bound)
@@ -198,10 +255,31 @@ static inline bool happens(sim *s, uint32_t in_10000)
     return in_10000 > 0 && roll(s, 10000) < in_10000;
 }
 
-/* run.c. The caller sets `content`, `fault`, `log` and `counts` in a zeroed sim. False if a check failed. */
+static inline void note(sim *s, happening what, uint64_t times)
+{
+    s->reached->happenings[what] += times;
+}
+
+/* run.c. The caller sets `editions`, `fault`, `log` and `reached` in a zeroed sim. False if a check failed.
+ */
 bool sim_run(sim *s, uint64_t seed, uint32_t ticks);
-/* The shipped rules and items, on a small map with short timers. */
-const content *sim_content(symbols *table, problem *why);
+
+/* world.c. Free the editions even if loading them fails. */
+bool editions_load(editions *all, problem *why);
+void editions_free(editions *all);
+
+/* reach.c */
+void reach_note_tick(sim *s, host *h);
+/* Prints every count. With `demands_all`, false if any is 0. */
+bool reach_report(const reach *reached, bool demands_all);
+
+/* tables.c */
+void row_set(row *r, const void *message);
+/* With no message, it removes the row. True if there was one. */
+bool table_put(keyed_table *table, uint32_t world, uint64_t key, const void *message);
+void tables_open(tables *t, const symbols *names);
+void tables_copy(tables *to, const tables *from, const symbols *names);
+void tables_free(tables *t);
 
 /* database.c */
 storage database_storage(sim *s);
@@ -209,6 +287,9 @@ void database_open(sim *s);
 void database_step(sim *s);
 /* Store has died: what it had sent may still commit. */
 void database_lose_client(sim *s);
+/* The standby gets nothing more, and is promoted at that time. */
+void database_stop_replicating(sim *s, uint64_t failover_ms);
+void database_fail_over(sim *s);
 void database_close(sim *s);
 
 /* network.c */
@@ -225,9 +306,10 @@ bool store_is_awake(const sim *s);
 /* bots.c */
 void bots_open(sim *s);
 void bots_act(sim *s, host *h);
-static inline uint32_t session_account(uint32_t session)
+void bots_close(sim *s);
+static inline uint32_t session_account(uint32_t number)
 {
-    return session % (ACCOUNTS + 1);
+    return number % (ACCOUNTS + 1);
 }
 /* NULL unless it is in that game. */
 const player *find_player(const game *g, uint32_t account);
@@ -238,8 +320,20 @@ void check_tick(sim *s, host *h);
 void check_commit(sim *s, const Bus__Batch *batch);
 void check_ledger(sim *s);
 void check_opening(sim *s, const world_record *record);
-void check_frame(sim *s, const Bus__Frame *frame);
+/* Before the standby takes the primary's place. */
+void check_failover(sim *s);
+/* 0 for an epoch that has not begun. */
+uint32_t committed_tick(const sim *s, uint32_t world, uint32_t epoch);
 void check_action(sim *s, host *h, const Pb__ActionResponse *response);
 void check_purchase(sim *s, host *h, uint32_t account, const Pb__CommandResult *result);
 /* After every world has stopped cleanly. */
 void check_rest(sim *s);
+
+/* rules.c */
+/* `before` is of the last tick, or NULL. */
+void check_rules(sim *s, const game *g, const snapshot *before, snapshot *now);
+/* Counts the players that `next` will not leave as they are. */
+void rules_note_publish(sim *s, const game *g, const content *next);
+
+/* views.c */
+void check_frame(sim *s, host *h, const Bus__Frame *frame);

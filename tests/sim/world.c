@@ -1,5 +1,5 @@
 /* The simulator's content: everything is a few steps from everything else, and timers run out within a run.
- */
+ * Its editions differ in the rules that a publish can change under a player's feet. */
 #include "content/load.h"
 #include "tests/sim/sim.h"
 
@@ -11,11 +11,42 @@ static const char OVERLAY[] =
     "  duels: {challengeTicks: 8, negotiationTicks: 15, countdownTicks: 2, limitTicks: 25, disconnectTicks: "
     "8,\n"
     "          announcementTicks: 2, resultTicks: 2}\n"
+    "starter: {worn: [bronze_sword, bronze_kiteshield, cape],\n"
+    "          carried: [shortbow, [bronze_arrow, 50], [air_rune, 25], [mind_rune, 25], [shrimp, 3], bones,\n"
+    "                    [coins, 25]]}\n"
     "areas:\n"
     "  - {id: sim_town, name: Town, safeZone: true, bounds: [-4, -4, 3, 3],\n"
     "     npcs: [[bank_clerk, [2, -2]], {id: shopkeeper, position: [-2, -2], storeId: general_store}]}\n"
     "  - {id: sim_field, name: Field, bounds: [4, -4, 11, 3], mobSpawns: [[goblin, [8, 0], 2, 2]]}\n"
     "  - {id: sim_wilderness, name: Wilderness, pvpEnabled: true, bounds: [-4, 4, 11, 11]}\n";
+
+/* Each later edition is the first with one of these over it. */
+static const char *const CHANGES[EDITIONS - 1] = {
+    "starter: {worn: [bronze_sword, cape]}\n"
+    "items: [{id: bronze_sword, extends: bronze_sword, twoHanded: true},\n"
+    "        {id: cape, extends: cape, equipSlot: amulet}]\n",
+
+    "items: [{id: bronze_arrow, extends: bronze_arrow, tradeable: false},\n"
+    "        {id: shortbow, extends: shortbow, tradeable: false},\n"
+    "        {id: shrimp, extends: shrimp, tradeable: false, stackable: true},\n"
+    "        {id: lobster, extends: lobster, stackable: true}]\n",
+
+    "rules: {ruleSet: osrs, items: {inventorySlots: 20, bankSlots: 2}}\n",
+
+    /* Water where players stand, no shopkeeper, and the wilderness in the field's place. */
+    "areas:\n"
+    "  - {id: sim_town, extends: sim_town, terrain: [[water, [-4, -4, 3, -2]]], npcs: [[bank_clerk, [2, "
+    "2]]]}\n"
+    "  - {id: sim_field, extends: sim_field, pvpEnabled: true, terrain: [[rock, [6, -1, 6, 3]]],\n"
+    "     mobSpawns: [[giant_rat, [9, -2]], [goblin, [9, 2]]]}\n"
+    "  - {id: sim_wilderness, extends: sim_wilderness, bounds: [-4, 4, 11, 8]}\n",
+
+    /* One arena is left, and it has moved. */
+    "arenas: [{arenaId: 1, center: [-20, -70], size: [12, 12]}, {arenaId: 2, remove: true},\n"
+    "         {arenaId: 3, remove: true}, {arenaId: 4, remove: true}, {arenaId: 5, remove: true},\n"
+    "         {arenaId: 6, remove: true}]\n"
+    "items: [{id: bones, extends: bones, stackable: true}]\n",
+};
 
 /* An overlay can only add areas, so the shipped ones are taken out of its bundle. */
 static const content *without_shipped_areas(const content *whole, symbols *table, problem *why)
@@ -34,19 +65,30 @@ static const content *without_shipped_areas(const content *whole, symbols *table
     return c;
 }
 
-const content *sim_content(symbols *table, problem *why)
+bool editions_load(editions *all, problem *why)
 {
+    all->symbols = symbols_new();
     content_report report = {0};
-    const content *shipped = content_load_shipped(table, NULL, 0, &report);
+    const content *shipped = content_load_shipped(all->symbols, NULL, 0, &report);
     const content *whole = shipped ? content_overlay(shipped, OVERLAY, &report) : NULL;
-    const content *c = whole ? without_shipped_areas(whole, table, why) : NULL;
+    bool loaded = whole && (all->each[0] = without_shipped_areas(whole, all->symbols, why));
+    for (size_t i = 1; loaded && i < EDITIONS; i++)
+        loaded = (all->each[i] = content_overlay(all->each[0], CHANGES[i - 1], &report));
     buffer faults = {0};
     content_report_write(&report, false, &faults);
-    if (!whole)
+    if (!loaded && faults.size)
         problem_set(why, "%s", buffer_text(&faults));
     buffer_free(&faults);
     content_release(shipped);
     content_release(whole);
     content_report_free(&report);
-    return c;
+    return loaded;
+}
+
+void editions_free(editions *all)
+{
+    for (size_t i = 0; i < EDITIONS; i++)
+        content_release(all->each[i]);
+    if (all->symbols)
+        symbols_free(all->symbols);
 }
