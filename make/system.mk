@@ -3,7 +3,7 @@ PYTHON ?= /usr/bin/python3
 # System tests mostly wait for ticks, so several files run at once. TEST_JOBS=0 runs them one by one.
 TEST_JOBS ?= 3
 
-.PHONY: system soak chaos record-compatibility
+.PHONY: system soak chaos random-play record-compatibility
 system: $(PROGRAMS) $$(TEST_PREREQUISITES) ## Run the system tests (some: ARGS="-k duel" or FILES=test_up.py)
 	$(QUIET)cd tests/system && MAKEFLAGS= TICKSTONE_TEST_BIN=$(BUILD)/bin \
 		$(if $(TICKSTONE_TEST_DATA),TICKSTONE_TEST_DATA=$(abspath $(TICKSTONE_TEST_DATA))) \
@@ -15,6 +15,10 @@ soak: ## Fight 1,000 scheduled duels while services are killed, and verify every
 chaos: ## Kill the real processes 200 times under busy players (or KILLS=20 SEED=7)
 	$(QUIET)TICKSTONE_TEST_KILLS=$(or $(KILLS),200) TICKSTONE_TEST_SEED=$(SEED) \
 		$(MAKE) system TEST_JOBS=0 FILES=test_chaos.py ARGS='-s -k survive'
+
+random-play: ## Play at random through publishes and a lossy failover, 10 times (or RUNS=1 SEED=7 TICKS=5000)
+	$(QUIET)TICKSTONE_TEST_RUNS=$(or $(RUNS),10) TICKSTONE_TEST_TICKS=$(or $(TICKS),2000) TICKSTONE_TEST_SEED=$(SEED) \
+		$(MAKE) system TEST_JOBS=0 FILES=test_random_play.py ARGS=-s
 
 # The fixtures that hold later versions to earlier ones. See docs/compatibility.md.
 record-compatibility: ## Record this version's fixtures in tests/compatibility

@@ -7,14 +7,12 @@ import bisect
 import contextlib
 import os
 import random
-import threading
 import time
 from collections import Counter
 
 import pytest
-import websockets
-from support import SocketPlayer, wait_until
-from support.web import NO_ANSWER
+from support import wait_until
+from support.bots import Bot, playing
 
 KILLS = int(os.environ.get("TICKSTONE_TEST_KILLS") or 6)
 SEED = int(os.environ.get("TICKSTONE_TEST_SEED") or random.randrange(10**6))
@@ -72,128 +70,27 @@ def held(items, quantities):
     return sorted((item, quantity) for item, quantity in zip(items, quantities, strict=True) if item)
 
 
-class Bot(threading.Thread):
-    """Plays until told to rest, reconnects whenever it must, and notes what it is shown."""
+class Witness(Bot):
+    """Notes what it is shown."""
 
     def __init__(self, stack, number):
-        super().__init__(name=f"bot{number}", daemon=True)
-        self.stack, self.token = stack, stack.account(self.name)
-        self.random = random.Random(SEED * PLAYERS + number)
-        self.player = SocketPlayer(stack.url, self.name, self.token)
-        self.resting, self.done = threading.Event(), threading.Event()
-        self.alive_at_rest = False
+        super().__init__(stack, number, SEED)
         self.durable = Counter()  # the highest reported, by epoch
         self.shown = []  # (epoch, tick, items), at each change
         self.deaths = []  # (epoch, tick)
+        self.last = None  # (epoch, tick, dead)
 
-    def run(self):
-        plans = [
-            self.hunt,
-            self.brawl,
-            self.bank,
-            self.shop,
-            self.gather,
-            self.gather,
-            self.rummage,
-            self.suffer,
-        ]
-        while not self.done.is_set():
-            try:
-                if not self.player or self.player.is_closed:
-                    self.note()
-                    self.player = None
-                    self.player = SocketPlayer(self.random.choice(self.stack.urls), self.name, self.token)
-                if self.resting.is_set():
-                    self.alive_at_rest |= not self.player.next()["self"]["dead"]
-                elif self.player.me["dead"]:
-                    self.player.next()
-                else:
-                    self.random.choice(plans)()
-            except (AssertionError, LookupError, StopIteration, websockets.WebSocketException, *NO_ANSWER):
-                self.done.wait(0.05)
-        self.note()
-
-    def note(self):
-        last = None
-        for update in self.player.updates if self.player else []:
-            if "self" not in update:
-                continue
-            me, moment = update["self"], (update["epoch"], update["tick"])
-            self.durable[update["epoch"]] = max(self.durable[update["epoch"]], update["durableTick"])
-            items = sorted((stack["item"], stack["quantity"]) for stack in me["inventory"] + me["equipment"])
-            if not self.shown or self.shown[-1][0] != update["epoch"] or self.shown[-1][2] != items:
-                self.shown.append((*moment, items))
-            if me["dead"] and last == (update["epoch"], update["tick"] - 1, False):
-                self.deaths.append(moment)
-            last = (*moment, me["dead"])
-
-    def find(self, kind, **fields):
-        near = [e for e in self.player.entities.values() if e["kind"] == kind and fields.items() <= e.items()]
-        return self.random.choice([e for e in near if e["id"] != self.player.me["id"]])
-
-    def carried(self):
-        return self.random.choice(self.player.me["inventory"])["item"]
-
-    def wait(self, ticks):
-        for _ in range(ticks):
-            self.player.next()
-
-    def do(self, **command):
-        """It does not wait for the result, which a crash may have taken."""
-        self.player.send(command)
-        self.wait(2)
-
-    def go(self, x, z):
-        self.stack.admin("teleport", name=self.name, x=x, z=z)
-        self.wait(1)
-
-    def hunt(self):
-        self.go(27, 3)
-        self.do(attack={"target": self.find("KIND_NPC", contentId="goblin", dead=False)["id"]})
-        self.wait(20)
-
-    def brawl(self):
-        self.go(0, 68)
-        self.wait(5)
-        self.do(attack={"target": self.find("KIND_PLAYER")["id"]})
-        self.wait(10)
-        self.suffer()
-
-    def visit(self, npc, option):
-        self.do(interact={"target": self.find("KIND_NPC", contentId=npc)["id"], "option": option})
-        self.wait(2)
-
-    def bank(self):
-        self.go(8, -7)
-        self.visit("bank_clerk", "bank")
-        self.do(deposit={"item": self.carried()})
-        self.do(withdraw={"item": self.random.choice(self.player.me["session"]["bank"]["items"])["item"]})
-
-    def shop(self):
-        self.stack.admin("give", name=self.name, item="coins", quantity=200)
-        self.go(-7, -6)
-        self.visit("shopkeeper", "store")
-        for item in self.random.sample(["shrimp", "bronze_arrow", "shortbow", "cape"], 2):
-            self.do(buy={"item": item, "quantity": 10 if item == "bronze_arrow" else 1})
-        self.do(sell={"item": self.carried()})
-
-    def gather(self):
-        with contextlib.suppress(IndexError):
-            self.do(loot={"target": self.find("KIND_GRAVE", name=self.name)["id"]})
-            self.wait(6)
-        self.do(pickUp={"target": self.find("KIND_ITEM")["id"]})
-        self.wait(4)
-
-    def rummage(self):
-        self.do(drop={"item": self.carried(), "quantity": 1})
-        self.do(**{self.random.choice(["equip", "eat"]): {"item": self.carried()}})
-
-    def suffer(self):
-        place = self.player.me
-        self.stack.admin("damage", name=self.name, amount=self.random.choice([4, 99]))
-        self.wait(9)
-        self.go(place["x"], place["z"])
-        self.gather()
+    def note(self, update):
+        if "self" not in update:
+            return
+        me, moment = update["self"], (update["epoch"], update["tick"])
+        self.durable[update["epoch"]] = max(self.durable[update["epoch"]], update["durableTick"])
+        items = sorted((stack["item"], stack["quantity"]) for stack in me["inventory"] + me["equipment"])
+        if not self.shown or self.shown[-1][0] != update["epoch"] or self.shown[-1][2] != items:
+            self.shown.append((*moment, items))
+        if me["dead"] and self.last == (update["epoch"], update["tick"] - 1, False):
+            self.deaths.append(moment)
+        self.last = (*moment, me["dead"])
 
 
 def wreak(stack, kills):
@@ -256,24 +153,11 @@ def losses(stack, bots):
 def run(stack, kills):
     print(f"seed {SEED}")
     stack.sql(HISTORY)
-    bots = [Bot(stack, number) for number in range(PLAYERS)]
-    try:
-        for bot in bots:
-            bot.start()
+    bots = [Witness(stack, number) for number in range(PLAYERS)]
+    with playing(bots):
         wreak(stack, kills)
         stack.wait_ready()
         wait_until(lambda: dict(stack.sql(DEEDS)).keys() >= REQUIRED_DEEDS, "the players to do everything")
-        for bot in bots:
-            bot.resting.set()
-        wait_until(
-            lambda: all(bot.alive_at_rest for bot in bots), "every player to be back and alive", timeout=150
-        )
-    finally:
-        for bot in bots:
-            bot.done.set()
-    for bot in bots:
-        bot.join()
-        bot.player.drop()
     lost, compared = losses(stack, bots)
     print(f"{dict(stack.sql(DEEDS))}\ncompared {dict(compared)}")
     assert compared["inventories"] > PLAYERS
