@@ -6,9 +6,9 @@ FUZZ_MAKE = $(MAKE) BUILD=build/fuzz CC=clang CFLAGS="-O1 -g1 -fno-omit-frame-po
 	INSTRUMENT="-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all"
 
 # The sources from which each takes its dictionary.
-WORDS_calc := clients/cli/calc_question.c common/content/terms.c
+WORDS_calc := clients/cli/calc_question.c common/content/vocabulary.c
 WORDS_command := proto/tickstone/v1/command.proto proto/tickstone/v1/duel.proto
-WORDS_content := $(wildcard common/content/format/*.c) common/content/terms.c
+WORDS_content := $(wildcard common/content/format/*.c) common/content/vocabulary.c
 WORDS_glb := common/content/glb.c
 WORDS_http := $(wildcard common/service/http*.c)
 WORDS_llm_reply := services/duel/plan.c services/duel/taunt.c $(wildcard services/duel/llm/dialect*.c)
