@@ -9,7 +9,7 @@ FUZZ_MAKE = $(MAKE) BUILD=build/fuzz CC=clang CFLAGS="-O1 -g1 -fno-omit-frame-po
 WORDS_calc := clients/cli/calc_question.c common/content/vocabulary.c
 WORDS_command := proto/tickstone/v1/command.proto proto/tickstone/v1/duel.proto
 WORDS_content := $(wildcard common/content/format/*.c) common/content/vocabulary.c
-WORDS_glb := common/content/glb.c
+WORDS_glb := common/content/glb.c common/content/assets/kinds.c
 WORDS_http := $(wildcard common/service/http*.c)
 WORDS_llm_reply := services/duel/plan.c services/duel/taunt.c $(wildcard services/duel/llm/dialect*.c)
 WORDS_load_update := proto/tickstone/v1/update.proto

@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "clients/cli/content_folders.h"
 #include "clients/cli/output.h"
+#include "content/assets.h"
 #include "content/schema.h"
 
 #include <stdio.h>
@@ -22,9 +23,17 @@ static int run_check(const cli_call *call)
     symbols *names = symbols_new();
     content_report report = {0};
     const content *c = content_load_shipped(names, call->arguments, call->argument_count, &report);
-    char hash[CONTENT_HASH_BYTES * 2 + 1] = "";
-    if (c)
-        content_hash_text(c, hash);
+    asset_set assets = {0};
+    for (size_t i = 0; i < call->argument_count; i++)
+        assets_read(&assets, call->arguments[i], &report);
+    char hash[HASH_TEXT_BYTES] = "";
+    if (c) {
+        content_files shipped = {0};
+        content_files_read_shipped(&shipped);
+        assets_note_missing(&assets, c, &shipped, &report);
+        content_files_free(&shipped);
+        assets_hash_version(&assets, c, hash);
+    }
     if (call->json) {
         json_t *result =
             json_pack("{sb ss so so}", "ok", c != NULL, "hash", hash, "faults",
@@ -34,12 +43,13 @@ static int run_check(const cli_call *call)
     } else {
         content_folders_print_report(&report, true, stdout);
         if (c)
-            printf(
-                "ok: %u items, %u NPCs, %u spells, %u prayers, %u areas, %u arenas, %u agents; hash %.12s\n",
-                c->items.count, c->npcs.count, c->spells.count, c->prayers.count, c->areas.count,
-                c->arenas.count, c->agents.count, hash);
+            printf("ok: %u items, %u NPCs, %u spells, %u prayers, %u areas, %u arenas, %u agents, %u assets; "
+                   "hash %.12s\n",
+                   c->items.count, c->npcs.count, c->spells.count, c->prayers.count, c->areas.count,
+                   c->arenas.count, c->agents.count, assets.list.count, hash);
     }
     int status = c ? 0 : content_folders_fail(report.faults, "");
+    assets_free(&assets);
     content_release(c);
     content_report_free(&report);
     symbols_free(names);

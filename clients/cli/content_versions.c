@@ -1,25 +1,23 @@
 /* tickstone content publish, rollback and versions: a running stack's content. */
 #include "base/text.h"
+#include "clients/cli/content_assets.h"
 #include "clients/cli/content_folders.h"
 #include "clients/cli/output.h"
 #include "clients/cli/stack.h"
 #include "tickstone/v1/world.pb-c.h"
 
-static void *ask(const cli_call *call, const char *path, const ProtobufCMessage *request,
-                 const ProtobufCMessageDescriptor *answer_type)
-{
-    void *answer = stack_ask(call, path, request, answer_type);
-    if (answer && call->json)
-        output_message(answer);
-    return answer;
-}
+enum {
+    /* A second round is for uploads that another publish has pushed out meanwhile. */
+    UPLOAD_ROUNDS_MAX = 2
+};
 
-static int change_content(const cli_call *call, const char *path, const ProtobufCMessage *request,
-                          bool check_only)
+/* `answer` is NULL if none came. */
+static int report_change(const cli_call *call, const Pb__PublishResponse *answer, bool check_only)
 {
-    const Pb__PublishResponse *answer = ask(call, path, request, &pb__publish_response__descriptor);
     if (!answer)
         return 1;
+    if (call->json)
+        output_message(&answer->base);
     content_report report = {0};
     for (size_t i = 0; i < answer->n_notes; i++)
         content_report_add(&report, (content_finding){.message = answer->notes[i]});
@@ -56,18 +54,51 @@ static const setting PUBLISH_SETTINGS[] = {
                    "Lay the folders over the current version, not the shipped content"),
 };
 
+/* Puts the notes on assets that were left out before those of the stack, which never saw them. */
+static void add_notes(const cli_call *call, const content_report *own, Pb__PublishResponse *answer)
+{
+    const char **notes =
+        (const char **)region_new(call->memory, own->findings.count + answer->n_notes + 1, sizeof(char *));
+    size_t count = 0;
+    vector_each (finding, &own->findings)
+        notes[count++] = region_printf(call->memory, "%s: %s", finding->file, finding->message);
+    for (size_t i = 0; i < answer->n_notes; i++)
+        notes[count++] = answer->notes[i];
+    answer->notes = notes;
+    answer->n_notes = count;
+}
+
+/* NULL, having said why, if no answer came. */
+static Pb__PublishResponse *publish(const cli_call *call, const Pb__PublishRequest *request,
+                                    const asset_set *assets)
+{
+    for (int round = 0;; round++) {
+        Pb__PublishResponse *answer =
+            stack_ask(call, "/v1/admin/content", &request->base, &pb__publish_response__descriptor);
+        if (!answer || !answer->n_missing_assets || round == UPLOAD_ROUNDS_MAX)
+            return answer;
+        if (!content_assets_upload(call, assets, answer))
+            return NULL;
+    }
+}
+
 static int run_publish(const cli_call *call)
 {
     const publish_options *o = call->options;
     content_files files = {0};
-    for (size_t i = 0; i < call->argument_count; i++)
+    asset_set assets = {0};
+    content_report skipped = {0};
+    for (size_t i = 0; i < call->argument_count; i++) {
         content_files_read(&files, call->arguments[i]);
+        assets_read(&assets, call->arguments[i], &skipped);
+    }
 
     Pb__PublishRequest request = PB__PUBLISH_REQUEST__INIT;
     request.note = o->note;
     request.check_only = o->dry_run;
     request.over_current = o->over_current;
-    request.files = (Pb__ContentFile **)region_new(call->memory, files.list.count, sizeof(Pb__ContentFile *));
+    request.files = (Pb__ContentFile **)region_new(call->memory, files.list.count + assets.list.count,
+                                                   sizeof(Pb__ContentFile *));
     int status = 0;
     vector_each (file, &files.list) {
         if (file->failure)
@@ -79,8 +110,13 @@ static int run_publish(const cli_call *call)
         sent->data = (ProtobufCBinaryData){file->size, (uint8_t *)file->bytes};
         request.files[request.n_files++] = sent;
     }
-    if (!status)
-        status = change_content(call, "/v1/admin/content", &request.base, o->dry_run);
+    content_assets_name(call, &assets, &request);
+    Pb__PublishResponse *answer = status ? NULL : publish(call, &request, &assets);
+    if (answer)
+        add_notes(call, &skipped, answer);
+    status = report_change(call, answer, o->dry_run);
+    content_report_free(&skipped);
+    assets_free(&assets);
     content_files_free(&files);
     return status;
 }
@@ -100,7 +136,9 @@ static int run_rollback(const cli_call *call)
                                call->arguments[0]);
     Pb__RollbackRequest request = PB__ROLLBACK_REQUEST__INIT;
     request.version = (uint32_t)version;
-    return change_content(call, "/v1/admin/content/rollback", &request.base, false);
+    return report_change(
+        call, stack_ask(call, "/v1/admin/content/rollback", &request.base, &pb__publish_response__descriptor),
+        false);
 }
 
 CLI_COMMAND(content_rollback, .name = "content rollback", .usage = "[VERSION]",
@@ -110,7 +148,9 @@ CLI_COMMAND(content_rollback, .name = "content rollback", .usage = "[VERSION]",
 static int run_versions(const cli_call *call)
 {
     const Pb__ContentVersionsResponse *answer =
-        ask(call, "/v1/admin/content/versions", NULL, &pb__content_versions_response__descriptor);
+        stack_ask(call, "/v1/admin/content/versions", NULL, &pb__content_versions_response__descriptor);
+    if (answer && call->json)
+        output_message(&answer->base);
     if (!answer || call->json)
         return !answer;
     table rows = {0};

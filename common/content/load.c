@@ -83,6 +83,7 @@ static bool lay_bundle(loader *l, const void *bytes, size_t size)
         l->own->excerpt = json_is_true(json_object_get(document, "excerpt"));
         json_object_del(document, "format");
         json_object_del(document, "excerpt");
+        json_object_del(document, "assets"); /* which the world service lists in the public form */
         layer_add(l, NULL, NULL, document);
     }
     json_decref(document);

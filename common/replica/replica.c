@@ -1,12 +1,12 @@
 #include "replica/replica.h"
 
+#include "content/assets.h"
 #include "replica/draft.h"
 #include "tickstone/bus/v1/world.pb-c.h"
 
 #include <stdlib.h>
 
 enum {
-    HASH_TEXT_BYTES = CONTENT_HASH_BYTES * 2 + 1,
     FETCH_TIMEOUT_MS = 30000
 };
 

@@ -9,7 +9,8 @@
 enum {
     SLOW_MS = 30000,
     VERY_SLOW_MS = 120000,
-    PUBLISH_BYTES = 48 << 20
+    PUBLISH_BYTES = 48 << 20,
+    UPLOAD_BYTES = 512 << 10 /* a piece in base64 */
 };
 
 #define TYPE(name) (&pb__##name##__descriptor)
@@ -62,6 +63,9 @@ static const route ROUTES[] = {
           "The content, without terrain", .handle = documents_handle_content),
     ROUTE(GET, "/v1/content/schemas", "getContentSchemas", ANYONE, GATEWAY, NULL, NULL,
           "The JSON Schemas of content, by file name", .handle = documents_handle_schemas),
+    ROUTE(GET, "/v1/assets/{path}", "getAsset", ANYONE, GATEWAY, TYPE(asset_request), NULL,
+          "A model or an icon of the content", .handle = assets_handle_get, .takes_rest_of_path = true,
+          .media_type = "*/*"),
     ROUTE(GET, "/v1/openapi.json", "getOpenApi", ANYONE, GATEWAY, NULL, NULL,
           "The OpenAPI description of these routes", .handle = documents_handle_openapi),
     ROUTE(GET, "/healthz", "checkHealth", ANYONE, GATEWAY, NULL, NULL,
@@ -100,6 +104,8 @@ static const route ROUTES[] = {
     ROUTE(POST, "/v1/admin/content", "publishContent", OPERATOR, WORLD, TYPE(publish_request),
           TYPE(publish_response), "Lays files over the shipped content", .timeout_ms = VERY_SLOW_MS,
           .body_limit_bytes = PUBLISH_BYTES),
+    ROUTE(POST, "/v1/admin/assets", "uploadAsset", OPERATOR, WORLD, TYPE(asset_piece), TYPE(upload_response),
+          "Takes a piece of a model or an icon for a publish", .body_limit_bytes = UPLOAD_BYTES),
     ROUTE(POST, "/v1/admin/content/rollback", "rollBackContent", OPERATOR, WORLD, TYPE(rollback_request),
           TYPE(publish_response), "Brings back an earlier version", .timeout_ms = VERY_SLOW_MS),
     ROUTE(GET, "/v1/admin/content/versions", "listContentVersions", OPERATOR, STORE,

@@ -5,14 +5,21 @@
     "json_build_object('version', version, 'hash', hash, 'note', note, 'publishedAt', " \
     "rfc3339(published_at))"
 
+/* A failover may have lost pieces of its assets since they were saved. */
 static const char STORE_CONTENT[] =
-    "WITH stored AS (INSERT INTO content_versions (version, hash, note, packed)"
-    "  SELECT greatest($1::bigint, $5::bigint, current_timeline() * $6::bigint + 1), $2, $3, $4"
+    "WITH stored AS (INSERT INTO content_versions (version, hash, note, packed, assets)"
+    "  SELECT greatest($1::bigint, $5::bigint, current_timeline() * $6::bigint + 1), $2, $3, $4, $7::text[]"
     "  WHERE $1 = 1 + (SELECT coalesce(max(version), 0) FROM content_versions)"
+    "  AND NOT EXISTS (SELECT FROM missing_assets($7))"
     "  ON CONFLICT DO NOTHING RETURNING version, hash, note, published_at),"
     " audited AS (INSERT INTO audit_events (action, details) SELECT 'CONTENT_PUBLISHED', " VERSION_JSON
     "  FROM stored)"
     " SELECT json_build_object('version', " VERSION_JSON ") FROM stored";
+
+/* Those of a publish that failed, and of versions that an operator has deleted. */
+static const char FORGET_UNUSED_ASSETS[] =
+    "DELETE FROM asset_pieces WHERE hash IN (SELECT hash FROM asset_pieces EXCEPT SELECT unnest($1::text[])"
+    " EXCEPT SELECT unnest(assets) FROM content_versions)";
 
 static const char LOAD_CONTENT[] =
     "SELECT " VERSION_JSON ", packed FROM content_versions"
@@ -34,6 +41,8 @@ static void on_store_content(void *context, const bus_message *message)
     }
     pipeline *s = pipeline_new();
     pipeline_add(s, "SELECT " LOCK_CONTENT);
+    pipeline_add(s, FORGET_UNUSED_ASSETS);
+    assets_add_hashes(s, request->assets, request->n_assets);
     pipeline_add(s, STORE_CONTENT);
     pipeline_integer(s, request->version->version);
     pipeline_text(s, request->version->hash);
@@ -41,10 +50,11 @@ static void on_store_content(void *context, const bus_message *message)
     pipeline_bytes(s, request->packed.data, request->packed.len);
     pipeline_integer(s, request->lowest_version);
     pipeline_integer(s, NUMBERS_PER_TIMELINE);
+    assets_add_hashes(s, request->assets, request->n_assets);
     pending_request *r = request_new(&st->responder, st, message);
     r->answer_type = &bus__stored_content__descriptor;
     r->error_code = "conflict";
-    r->error_message = "that is not the next content version";
+    r->error_message = "that is not the next content version, or the database lacks one of its assets";
     request_run(r, st->reports, s, request_answer_json);
 }
 

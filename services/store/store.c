@@ -197,6 +197,7 @@ store *store_new(service *s, const store_options *options)
     audits_serve(&st->history);
     peers_serve(st);
     content_versions_serve(st);
+    assets_serve(st);
     health_start(st);
     st->drain_timer = timer_new(loop, stop_once_worlds_have, st);
     return st;

@@ -1,12 +1,13 @@
-/* One change of content at a time, in steps: fetch a stored version if it needs one, build on the thread
- * pool, store the result, and only then serve it. So a refused or failed change alters nothing. */
+/* One change of content at a time, in steps: fetch a stored version and its assets if it needs one, build on
+ * the thread pool, store the result's assets and then itself, and only then serve it. So a refused or failed
+ * change alters nothing. */
 #include "services/world/world.h"
 
 #include "base/text.h"
+#include "services/world/transfer.h"
 #include "tickstone/bus/v1/store.pb-c.h"
 
 enum {
-    STORE_TIMEOUT_MS = 20000,
     VERIFY_TIMEOUT_MS = 300000, /* it may wait behind audits, and asking again would fill their queue */
     REPLICA_WAIT_MS = 10000,
     NOTE_MAX_CHARACTERS = 200,
@@ -28,6 +29,10 @@ typedef struct change {
     const Pb__ContentVersion *stored; /* what was fetched, with `record` */
     const Bus__ContentRecord *record;
     bool restores; /* the database has lost the current version, and `record` is made from that */
+    asset_index known;
+    transfer transfer;
+    uint32_t lost_assets; /* of `record`, which the database does not have whole */
+    uint32_t next_version;
 
     uv_work_t work;
     bool building, abandoned;
@@ -46,6 +51,9 @@ static change *begin(world *w, change_kind kind, bus_origin origin)
     *c = (change){
         .world = w, .kind = kind, .origin = origin, .note = "", .answer = PB__PUBLISH_RESPONSE__INIT};
     w->change = c;
+    asset_index_add_set(&c->known, &w->disk.assets);
+    if (w->current)
+        asset_index_add_set(&c->known, &w->current->assets);
     return c;
 }
 
@@ -55,6 +63,8 @@ static void end(change *c)
     if (c->patience)
         timer_free(c->patience);
     edition_free(c->built);
+    asset_index_free(&c->known);
+    asset_index_free(&c->transfer.assets);
     content_report_free(&c->report);
     buffer_free(&c->differences);
     vector_free(&c->awaited);
@@ -162,23 +172,69 @@ static void on_stored(void *context, const bus_message *message)
                        message->error_code ? message->error_message : "no version"));
 }
 
-static void store(change *c, uint32_t version)
+static void on_assets_saved(void *context, const bus_message *failure)
 {
+    change *c = context;
     world *w = c->world;
+    if (failure) {
+        fail(c, BUS_UNAVAILABLE,
+             region_printf(&c->memory, "store did not take the assets (%s); nothing was changed",
+                           failure->error_message));
+        return;
+    }
     buffer packed = {0};
     edition_pack(c->built, &w->disk, &packed);
     Pb__ContentVersion label = PB__CONTENT_VERSION__INIT;
-    label.version = version;
+    label.version = c->next_version;
     label.hash = c->built->hash;
     label.note = c->note;
     Bus__StoredContent request = BUS__STORED_CONTENT__INIT;
     request.version = &label;
     request.lowest_version = w->current ? w->current->version + 1 : 0;
     request.packed = (ProtobufCBinaryData){packed.size, packed.data};
+    request.assets = (const char **)region_new(&c->memory, c->built->assets.list.count + 1, sizeof(char *));
+    vector_each (each, &c->built->assets.list)
+        request.assets[request.n_assets++] = each->data->hash;
     bus_request(
         w->bus, w->store, &request.base,
         &(bus_call){&bus__stored_content__descriptor, on_stored, c, STORE_TIMEOUT_MS, c->origin.trace});
     buffer_free(&packed);
+}
+
+static transfer *begin_transfer(change *c, void (*done)(void *context, const bus_message *failure))
+{
+    asset_index_free(&c->transfer.assets);
+    c->transfer = (transfer){
+        .bus = c->world->bus, .store = c->world->store, .trace = c->origin.trace, .done = done, .context = c};
+    return &c->transfer;
+}
+
+static void store(change *c, uint32_t version)
+{
+    c->next_version = version;
+    transfer *t = begin_transfer(c, on_assets_saved);
+    asset_index_add_set(&t->assets, &c->built->assets);
+    if (t->assets.count)
+        transfer_save(t);
+    else
+        on_assets_saved(c, NULL);
+}
+
+/* The game must not wait for a model, so a version does without one that is damaged in the database. */
+static void take_loaded_assets(change *c)
+{
+    vector_each (each, &c->transfer.assets) {
+        if (asset_data_fits_hash(*each)) {
+            asset_index_add(&c->known, *each);
+            continue;
+        }
+        c->lost_assets++;
+        const char *message = region_printf(&c->memory,
+                                            "the asset %s is damaged in the database; delete its rows from "
+                                            "asset_pieces, and publish it again",
+                                            (*each)->hash);
+        content_report_add(&c->report, (content_finding){.message = message});
+    }
 }
 
 /* On the thread pool. The current edition cannot change meanwhile, since this is the only change. */
@@ -186,25 +242,35 @@ static void build(uv_work_t *work)
 {
     change *c = work->data;
     const world *w = c->world;
+    take_loaded_assets(c);
     if (c->kind == CHANGE_PUBLISH)
-        c->built = edition_from_request(&w->disk, w->current, c->request, &c->report);
+        c->built = edition_from_request(&w->disk, w->current, c->request, &c->known, &c->report);
     else if (w->current && c->record)
-        c->built = edition_from_record(&w->disk, c->record, &c->report);
+        c->built = edition_from_record(&w->disk, c->record, &c->known, &c->report);
     else
-        c->built = edition_at_start(&w->disk, c->record, &c->note, &c->report);
-    if (c->built && w->current)
+        c->built = edition_at_start(&w->disk, c->record, &c->known, &c->note, &c->report);
+    if (c->built && w->current) {
         content_write_changes(w->current->content, c->built->content, &c->differences);
+        assets_write_changes(&w->current->assets, &c->built->assets, &c->differences);
+    }
 }
 
 static void finish_catching_up(change *c)
 {
     world *w = c->world;
     uint32_t newest = c->stored ? c->stored->version : 0;
-    if (c->report.faults)
+    if (c->report.faults || c->lost_assets)
         world_log_report(w, &c->report, LOG_LEVEL_WARNING);
+    if (c->lost_assets) {
+        c->note = region_printf(&c->memory, "Version %u without the assets that are damaged in the database",
+                                newest);
+        log_warning(service_log(w->service), "%u assets of content version %u are damaged in the database",
+                    c->lost_assets, newest);
+    }
     if (!c->built) {
         fail(c, BUS_UNAVAILABLE, "this release cannot load it");
-    } else if (c->stored && !c->restores && (w->current || strcmp(c->stored->hash, c->built->hash) == 0)) {
+    } else if (c->stored && !c->restores && !c->lost_assets &&
+               (w->current || strcmp(c->stored->hash, c->built->hash) == 0)) {
         serve(c, newest);
     } else {
         log_info(service_log(w->service), "storing content version %u: %s", newest + 1, c->note);
@@ -227,7 +293,7 @@ static void on_built(uv_work_t *work, int status UNUSED)
     if (c->built) {
         c->answer.hash = region_copy_text(&c->memory, c->built->hash);
         c->answer.unchanged = strcmp(c->built->hash, w->current->hash) == 0;
-    } else if (!check_only) {
+    } else if (!check_only && !c->answer.n_missing_assets) {
         metric_add(w->refused, 1);
     }
     if (!c->built || check_only || c->answer.unchanged)
@@ -241,6 +307,34 @@ static void start_building(change *c)
     c->work.data = c;
     c->building = true;
     uv_queue_work(service_loop(c->world->service), &c->work, build, on_built);
+}
+
+static void on_assets_loaded(void *context, const bus_message *failure)
+{
+    if (failure)
+        fail(context, failure->error_code, failure->error_message);
+    else
+        start_building(context);
+}
+
+/* Fetches those of the record's assets that are not in memory, and then builds. */
+static void load_assets(change *c)
+{
+    const world *w = c->world;
+    transfer *t = begin_transfer(c, on_assets_loaded);
+    bool is_used = w->current || !sources_have_changed(&w->disk, c->record);
+    for (size_t i = 0; is_used && i < c->record->n_assets; i++) {
+        const Bus__AssetRecord *wanted = c->record->assets[i];
+        if (asset_index_find(&c->known, wanted->hash))
+            continue;
+        asset_data *data = asset_data_new(wanted->hash, LESSER(wanted->size, (uint32_t)ASSET_MAX_BYTES));
+        asset_index_add(&t->assets, data);
+        asset_data_release(data);
+    }
+    if (t->assets.count)
+        transfer_load(t);
+    else
+        start_building(c);
 }
 
 static bool is_current(const world *w, const Pb__ContentVersion *stored)
@@ -292,14 +386,14 @@ static void on_fetched(void *context, const bus_message *message)
         fail(c, "internal", region_printf(&c->memory, "the stored content is damaged: %s", why.text));
     } else if (c->kind == CHANGE_ROLL_BACK) {
         c->note = region_printf(&c->memory, "Rolled back to version %u", c->stored->version);
-        start_building(c);
+        load_assets(c);
     } else if (w->current && is_current(w, c->stored)) {
         w->unsure = false;
         end(c);
     } else if (w->current && c->stored->version < w->current->version) {
         restore_current(c);
     } else {
-        start_building(c);
+        load_assets(c);
     }
 }
 
@@ -357,6 +451,23 @@ static bool can_change(world *w, const bus_message *message, uint32_t base_versi
     return true;
 }
 
+/* Adds the uploads that the request names to `known`, and lists those that have not come. */
+static void gather_uploads(change *c)
+{
+    Pb__PublishResponse *out = &c->answer;
+    out->missing_assets = (const char **)region_new(&c->memory, c->request->n_files + 1, sizeof(char *));
+    for (size_t i = 0; i < c->request->n_files; i++) {
+        const Pb__ContentFile *file = c->request->files[i];
+        if (!*file->hash || !asset_path_of(file->path) || asset_index_find(&c->known, file->hash))
+            continue;
+        asset_data *data = uploads_use(&c->world->uploads, file->hash, clock_monotonic_ms());
+        if (data)
+            asset_index_add(&c->known, data);
+        else
+            out->missing_assets[out->n_missing_assets++] = file->hash;
+    }
+}
+
 static void on_publish(void *context, const bus_message *message)
 {
     world *w = context;
@@ -371,6 +482,7 @@ static void on_publish(void *context, const bus_message *message)
     change *c = begin(w, CHANGE_PUBLISH, message->origin);
     c->request = message_copy(&request->base, &c->memory);
     c->note = c->request->note;
+    gather_uploads(c);
     start_building(c);
 }
 

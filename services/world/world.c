@@ -23,9 +23,11 @@ static void announce(world *w)
 /* Nothing rests on one announcement arriving, or on one request to store succeeding. */
 static void beat(void *context)
 {
-    announce(context);
-    changes_catch_up(context);
-    changes_verify(context);
+    world *w = context;
+    announce(w);
+    changes_catch_up(w);
+    changes_verify(w);
+    uploads_expire(&w->uploads, clock_monotonic_ms());
 }
 
 void world_adopt(world *w, edition *next)
@@ -100,7 +102,8 @@ static const char *waiting_for(void *context)
 static json_t *inspect(void *context)
 {
     const world *w = context;
-    json_t *answer = json_pack("{sb}", "changing", w->change != NULL);
+    json_t *answer =
+        json_pack("{sb si}", "changing", w->change != NULL, "uploadedBytes", (int)w->uploads.bytes);
     if (!w->current)
         return answer;
     const content *c = w->current->content;
@@ -122,6 +125,9 @@ static json_t *inspect(void *context)
                   (int)c->spawns.count, "objects", (int)c->placements.count, "arenas", (int)c->arenas.count,
                   "agents", (int)c->agents.count, "grid", "minX", bounds.min_x, "minZ", bounds.min_z, "maxX",
                   bounds.max_x, "maxZ", bounds.max_z, "bytes", (int)grid_memory_bytes(c->grid)));
+    json_object_set_new(answer, "assets",
+                        json_pack("{si si}", "files", (int)w->current->assets.list.count, "bytes",
+                                  (int)w->current->assets.bytes));
     return answer;
 }
 
@@ -139,9 +145,10 @@ service_hooks world_hooks(world *w)
 }
 
 /* Faults in the operator's folders should stop the start, even while store is away. */
-static void check_folders(world *w)
+static void read_folders(world *w, const setting_list *folders)
 {
     content_report report = {0};
+    sources_read(&w->disk, folders->items, folders->count, &report);
     edition_free(edition_from_sources(&w->disk, &report));
     world_log_report(w, &report, LOG_LEVEL_ERROR);
     if (report.faults)
@@ -169,11 +176,11 @@ world *world_new(service *s, const setting_list *folders)
         .published = metrics_counter(service_metrics(s), publishes, "result=\"stored\"", help),
         .refused = metrics_counter(service_metrics(s), publishes, "result=\"refused\"", help),
     };
-    sources_read(&w->disk, folders->items, folders->count);
-    check_folders(w);
+    read_folders(w, folders);
     bus_handle(w->bus, handlers, COUNT_OF(handlers), w);
     changes_handle(w);
     queries_handle(w);
+    assets_handle(w);
     bus_watch(w->bus,
               &(bus_watcher){.up = peer_changed, .changed = peer_changed, .down = peer_went, .context = w});
     timer_start(w->heartbeat, ANNOUNCE_EVERY_MS, ANNOUNCE_EVERY_MS);
@@ -186,6 +193,7 @@ void world_free(world *w)
     changes_abandon(w);
     edition_free(w->current);
     sources_free(&w->disk);
+    uploads_free(&w->uploads);
     router_free(w->router);
     region_free(&w->scratch);
     free(w);

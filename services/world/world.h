@@ -4,6 +4,7 @@
 #include "grid/route.h"
 #include "service/service.h"
 #include "services/world/edition.h"
+#include "services/world/uploads.h"
 
 typedef struct {
     service *service;
@@ -16,6 +17,7 @@ typedef struct {
     bool unsure;           /* store's newest version may not be `current` */
     uint32_t verifying;    /* the version that was current when store was asked for its newest, or 0 */
     timer *heartbeat;
+    uploads uploads;
 
     router *router;
     region scratch;
@@ -43,6 +45,9 @@ void changes_verify(world *w);
 /* The peer uses the current version, or has gone. */
 void changes_stop_awaiting(world *w, bus_peer peer);
 void changes_abandon(world *w);
+
+/* assets.c */
+void assets_handle(world *w);
 
 /* queries.c */
 void queries_handle(world *w);

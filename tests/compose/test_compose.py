@@ -1,6 +1,8 @@
 """docker-compose.yml on a real engine. The tests share one deployment, and follow each other."""
 
+import base64
 import contextlib
+import hashlib
 import json
 import re
 import ssl
@@ -9,6 +11,7 @@ from urllib.request import urlopen
 
 import pytest
 from deployment import PROFILES, Deployment, run
+from models import png
 from support import BIN, ROOT, Program, Refused, SocketPlayer, request, unique_name, wait_until
 from support.web import NO_ANSWER
 
@@ -67,6 +70,14 @@ def test_an_outside_agent_finishes_a_duel_through_the_edge(stack):
     output = run(sys.executable, ROOT / "examples/agent.py", name, "a long password", stack.url).stdout
     (duel,) = stack.get(f"/v1/duels?player={name}")["duels"]
     assert f"won by {duel['reason']}" in output
+
+
+def test_an_asset_is_published_and_served_through_the_edge(stack):
+    icon = png(0, 255, 0)
+    digest = hashlib.sha256(icon).hexdigest()
+    stack.admin("assets", hash=digest, size=len(icon), data=base64.b64encode(icon).decode())
+    stack.admin("content", overCurrent=True, files=[{"path": "models/icons/a b.png", "hash": digest}])
+    assert request("GET", f"{stack.url}/v1/assets/icons/a%20b.png?v={digest}").body == icon
 
 
 def test_only_the_edge_is_published_and_no_service_is_root(stack):

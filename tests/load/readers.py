@@ -14,12 +14,15 @@ import socket
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import websockets
+from models import pack
 from run import resident_kib
 from support import Stack, wait_until
 from support.history import many_duels, many_items
+from support.stack import write_content
 
 ADDRESSES = 8
 READERS = 256
@@ -28,6 +31,8 @@ SLOW_READERS = 300
 PLAYERS = 4
 TICK_MS = 50
 TARGET_MS = 50
+MODELS = 8
+MODEL_BYTES = 31 << 20
 
 
 def get(path, headers=""):
@@ -54,6 +59,9 @@ READS = {
     "varied duels": lambda _: get(f"/v1/duels?limit={random.randint(250, 500)}"),
     "content": lambda _: get("/v1/content"),
     "three.js": lambda _: get("/three/build/three.module.js", "Accept-Encoding: gzip\r\n"),
+    "model": lambda _: get("/v1/assets/0.glb"),
+    "varied models": lambda _: get(f"/v1/assets/{random.randrange(MODELS)}.glb"),
+    "absent models": lambda _: get(f"/v1/assets/{random.random()}.glb"),
     "route": lambda _: get("/v1/route?fromX=0&fromZ=0&toX=63&toZ=77"),
     "MCP tools": lambda _: mcp("tools/list"),
     "MCP leaderboard": lambda _: mcp("tools/call", name="leaderboard", arguments={"limit": 50}),
@@ -129,12 +137,36 @@ def memory_of_slow_readers(stack):
     )
 
 
+def publish_models(stack, tokens):
+    """Nearly as many bytes as a version may have. Gives the p99 of the delays meanwhile."""
+    files = {
+        f"models/{n}.glb": pack({"asset": {"version": "2.0"}}, random.randbytes(MODEL_BYTES))
+        for n in range(MODELS)
+    }
+    folder = write_content(stack.folder / "art", files)
+    began, delays, behind = time.monotonic(), [], 0
+    with ThreadPoolExecutor(1) as thread:
+        publishing = thread.submit(stack.cli, "content", "publish", "--over-current", folder, timeout=300)
+        while not publishing.done():
+            delays += asyncio.run(delays_ms(stack.url, tokens, 0.5))
+            behind = max(behind, stack.metrics("tick")["tickstone_uncommitted_ticks"])
+        publishing.result()
+    delays.sort()
+    p99 = delays[len(delays) * 99 // 100]
+    print(
+        f"publishing {MODELS * MODEL_BYTES >> 20} MiB of models: {time.monotonic() - began:.0f} s, p99 {p99:.1f} ms,"
+        f" most {delays[-1]:.1f} ms, at most {behind:.0f} ticks seen uncommitted"
+    )
+    return p99
+
+
 def run(stack, pool, options):
     duels = many_duels(stack, 600)
     tokens = [stack.account(f"player{number}") for number in range(PLAYERS)]
     memory_of_slow_readers(stack)
+    wants_models = any("model" in name for name in options.only or READS)
+    worst = publish_models(stack, tokens) if wants_models else 0
     print(f"{'readers of':<16}{'p50 ms':>8}{'p99 ms':>8}{'most':>8}{'MiB':>6}  answers by status")
-    worst = 0
     for name in options.only or READS:
         reading = pool.apply_async(read, (name, options.seconds + 0.5, stack.port, duels))
         delays = asyncio.run(delays_ms(stack.url, tokens, options.seconds))

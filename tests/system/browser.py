@@ -1,13 +1,11 @@
 """Real Chromium for the tests of the web pages, and what a visitor does in it."""
 
 import functools
-import hashlib
 import os
 import re
 import shutil
 import site
 import sys
-from urllib.parse import unquote, urlsplit
 
 import pytest
 from support import ROOT, unique_name, wait_until
@@ -68,21 +66,6 @@ def visit(new_visitor):
     assert injected == 0
 
 
-def serve_assets(page, files):
-    """Stands in for a content version that was published with `files`, which maps a path to its bytes."""
-
-    def list_them(route):
-        answer = route.fetch()
-        hashes = {path: hashlib.sha256(data).hexdigest() for path, data in files.items()}
-        route.fulfill(response=answer, json=answer.json() | {"assets": hashes})
-
-    def serve(route):
-        route.fulfill(body=files[unquote(urlsplit(route.request.url).path).removeprefix("/v1/assets/")])
-
-    page.route("**/v1/content", list_them)
-    page.route("**/v1/assets/**", serve)
-
-
 class Visitor:
     """One tab with its own storage. `errors` has console errors, exceptions and requests to other hosts."""
 
@@ -94,8 +77,6 @@ class Visitor:
         self.page = browser.new_page(viewport={"width": size[0], "height": size[1]}, has_touch=touch)
         self.page.set_default_timeout(PATIENCE_S * 1000)
         self.page.add_init_script(RECORDER if webgl else RECORDER + NO_WEBGL)
-        if assets := getattr(stack, "assets", None):
-            serve_assets(self.page, assets)
         self.page.on("console", lambda line: line.type == "warning" and self.warnings.append(line.text))
         self.page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))

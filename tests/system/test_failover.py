@@ -5,6 +5,7 @@ import json
 
 import psycopg2
 import pytest
+from models import png
 from support import Refused, quantity_of, request, unique_name, wait_until
 from support.bus import BusPeer
 from support.postgres import Deployment, url_of
@@ -12,6 +13,7 @@ from support.stack import write_content
 from support.store import ALONE, World, connect
 
 GEM = {"items/gem.json": [{"id": "gem", "name": "Gem", "type": "misc"}]}
+ICON = png(0, 255, 0)
 # The first epoch and content version of timeline 1.
 AFTER_FAILOVER = 100001
 
@@ -222,7 +224,7 @@ def test_a_failover_that_loses_commits_rolls_the_world_back(postgres, start):
     player.until(lambda update: update["tick"] > dropped + 5)
     hold_commits_after(postgres.primary, dropped)
     player.until(lambda update: update["durableTick"] == dropped, "the drop to be reported durable")
-    assert "version 2" in publish(stack, "gem", GEM)
+    assert "version 2" in publish(stack, "gem", GEM | {"models/gem.png": ICON})
     lost_token = stack.account("lost")
 
     postgres.primary.crash()
@@ -240,6 +242,8 @@ def test_a_failover_that_loses_commits_rolls_the_world_back(postgres, start):
     versions = stack.get("/v1/admin/content/versions")["versions"]
     assert [each["version"] for each in versions] == [AFTER_FAILOVER, 1]
     assert "Version 2 again" in versions[0]["note"]
+    assert [bytes(data) for (data,) in postgres.standby.sql("SELECT data FROM asset_pieces")] == [ICON]
+    assert stack.http("GET", "/v1/assets/gem.png").body == ICON
     stack.admin("give", name=player.name, item="gem", quantity=1)
     assert f"version {AFTER_FAILOVER + 1}" in stack.cli("content", "rollback").stdout
     assert stack.get("/v1/admin/content/versions")["versions"][0]["hash"] == versions[1]["hash"]

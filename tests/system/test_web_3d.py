@@ -98,10 +98,11 @@ ASSETS = {
     "rod.glb": block(MAGENTA, (0.04, 0.1, 3)),
     "orb.glb": attached(block(MAGENTA), {"version": 2, "relativeMatrix": [*IDENTITY[:12], 0, 0, 0.3, 1]}),
     "icons/relic.png": png(*GREEN),
-    "icons/damaged.png": b"not a picture",
+    "icons/damaged.png": png(*GREEN).replace(b"IHDR", b"none"),
     "most_nodes.glb": changed(["nodes"], [{"mesh": 0}] + [{}] * 2047),
     **weapons_from(block(MAGENTA), block(MAGENTA), ""),
-    **{path: model for path, (model, _) in UNUSABLE.items()},
+    # The server would leave those files out, so their test swaps them in on the way to the page.
+    **dict.fromkeys(UNUSABLE, block(GREEN)),
 }
 if DATA:
     ASSETS |= {path.name: path.read_bytes() for path in (DATA / "figures").iterdir()}
@@ -176,8 +177,10 @@ CONTENT = {
 
 @pytest.fixture(scope="module")
 def world(new_module_stack):
-    stack = new_module_stack(content=CONTENT, env={"house_agents": 0})
-    stack.assets = ASSETS
+    stack = new_module_stack(env={"house_agents": 0})
+    files = CONTENT | {f"models/{path}": data for path, data in ASSETS.items()}
+    published = stack.cli("content", "publish", write_content(stack.folder / "mod", files))
+    assert f"assets: {len(ASSETS)} added" in published.stdout, published.stderr
     return stack
 
 
@@ -457,6 +460,10 @@ def test_buffers_and_textures_are_flat_over_50_duels(bench):
 
 def test_an_unusable_model_gets_the_built_in_look_and_fetches_nothing_else(bench):
     paths = [*UNUSABLE, "absent.glb", "most_nodes.glb"]
+    for path, (model, _) in UNUSABLE.items():
+        bench.visitor.page.route(
+            f"**/v1/assets/{path}?*", lambda route, _, body=model: route.fulfill(body=body)
+        )
     drawn = bench(
         """apply(given.map((contentId, i) => ({ id: i + 1, contentId, ...field })));
         await settle();

@@ -1,5 +1,6 @@
 #include "services/gateway/http/cache.h"
 
+#include "content/assets.h"
 #include "service/message_json.h"
 #include "tickstone/bus/v1/world.pb-c.h"
 
@@ -9,16 +10,19 @@
 
 enum {
     HELD_MAX_BYTES = 64 << 20,
+    HELD_ASSETS_MAX_BYTES = ASSETS_MAX_BYTES,
     /* An answer that the kernel takes whole is not held for its reader, so it needs no room. */
     SMALL_BYTES = 64 << 10,
     FETCHES_AT_ONCE = 4,
+    /* A large model takes a second to compress, and must leave threads for other answers. */
+    ASSET_FETCHES_AT_ONCE = 2,
+    PIECE_TIMEOUT_MS = 15000,
     QUEUED_MAX = 1024,
     /* Even a finished duel can go: old replays are deleted, and a database may be restored. */
     FINAL_FRESH_MS = 60000,
     UNUSED_KEPT_MS = 60000,
     SWEEP_EVERY_MS = 5000,
     ENTRY_REGION_BYTES = 1024,
-    CONTENT_HASH_TEXT_BYTES = 65,
 };
 
 typedef struct entry entry;
@@ -30,10 +34,17 @@ typedef struct reader {
     struct reader *prev, *next;
 } reader;
 
+/* Memory for entries, and for each body until its last reader has it. */
+typedef struct {
+    size_t held_bytes, limit_bytes;
+    metric *held;
+} budget;
+
 /* The entries that wait for one source, oldest first. */
 typedef struct {
     entry *queue;
-    uint32_t queued, fetching;
+    uint32_t queued, fetching, at_once;
+    budget *budget;
 } lane;
 
 /* One reading of a source. Its part on the thread pool cannot be cancelled, so it may outlive the cache. */
@@ -44,7 +55,7 @@ typedef struct {
     uint32_t content_changes;
 
     resource resource; /* without its question */
-    buffer input;      /* the path, or the packed answer */
+    buffer input;      /* the path, the packed answer, or the asset */
     bool has_known_hash;
     uint8_t hash[BODY_HASH_BYTES]; /* of the source's bytes: the last time's, and then this time's */
     body *made;                    /* NULL on an error, or if the hash is the same */
@@ -78,13 +89,13 @@ struct cache {
     runtime *runtime;
     upstream *upstream;
     entry *entries;
-    lane files, store, world;
-    size_t held_bytes;        /* of the entries, and of each body until its last reader has it */
-    uint32_t content_changes; /* how often world has announced other content */
+    lane files, store, world, assets;
+    budget answers_budget, assets_budget; /* apart, so that models push out no other answer */
+    uint32_t content_changes;             /* how often world has announced other content */
     uint32_t content_version;
-    char content_hash[CONTENT_HASH_TEXT_BYTES];
+    char content_hash[HASH_TEXT_BYTES];
     timer *sweep_timer;
-    metric *hits, *misses, *fetches, *turned_away, *held;
+    metric *hits, *misses, *fetches, *turned_away;
 };
 
 static bool is_fresh(const entry *x)
@@ -93,15 +104,16 @@ static bool is_fresh(const entry *x)
     if (x->body && x->resource.caching == CACHING_PER_CONTENT)
         return x->content_changes == c->content_changes ||
                !bus_is_up(c->runtime->bus, c->upstream->world_service);
+    if (x->resource.caching == CACHING_BY_HASH)
+        return x->body != NULL;
     return x->body && x->resource.caching == CACHING_FINAL &&
            clock_monotonic_ms() - x->fetched_ms < FINAL_FRESH_MS;
 }
 
 static void entry_free(entry *x)
 {
-    cache *c = x->cache;
-    HASH_DEL(c->entries, x);
-    c->held_bytes -= x->own_bytes;
+    HASH_DEL(x->cache->entries, x);
+    x->lane->budget->held_bytes -= x->own_bytes;
     body_release(x->body);
     region_free(&x->memory);
     free(x);
@@ -118,45 +130,50 @@ static bool may_drop(const entry *x)
 
 /* Drops the least recently used entries, until `needed_bytes` fit and none was last used before `since_ms`.
  */
-static bool make_room(cache *c, size_t needed_bytes, uint64_t since_ms)
+static bool make_room(cache *c, const budget *b, size_t needed_bytes, uint64_t since_ms)
 {
     for (entry *x = c->entries, *next; x; x = next) {
-        if (c->held_bytes + needed_bytes <= HELD_MAX_BYTES && x->used_ms >= since_ms)
+        if (b->held_bytes + needed_bytes <= b->limit_bytes && x->used_ms >= since_ms)
             break;
         next = x->hh.next;
-        if (may_drop(x))
+        if (x->lane->budget == b && may_drop(x))
             entry_free(x);
     }
-    return c->held_bytes + needed_bytes <= HELD_MAX_BYTES;
+    return b->held_bytes + needed_bytes <= b->limit_bytes;
 }
 
 static void sweep(void *context)
 {
     cache *c = context;
     uint64_t now_ms = clock_monotonic_ms();
-    make_room(c, 0, now_ms - LESSER(now_ms, UNUSED_KEPT_MS));
-    metric_set(c->held, (double)c->held_bytes);
+    const budget *budgets[] = {&c->answers_budget, &c->assets_budget};
+    for (size_t i = 0; i < COUNT_OF(budgets); i++) {
+        make_room(c, budgets[i], 0, now_ms - LESSER(now_ms, UNUSED_KEPT_MS));
+        metric_set(budgets[i]->held, (double)budgets[i]->held_bytes);
+    }
 }
 
 static void serve(const entry *x, exchange *e)
 {
-    body_serve(x->body, e, x->resource.caching == CACHING_FINAL ? "public, max-age=60" : "no-cache");
+    const char *usual = x->resource.caching == CACHING_FINAL ? "public, max-age=60" : "no-cache";
+    body_serve(x->body, e, e->cache_control ? e->cache_control : usual);
 }
 
 /* False if there is no room for it. */
 static bool keep(entry *x, body *made)
 {
-    cache *c = x->cache;
+    budget *b = x->lane->budget;
     body_release(x->body);
     x->body = NULL;
-    if (!make_room(c, body_bytes(made), 0) && !x->resource.is_essential && made->plain.size > SMALL_BYTES) {
+    if (!make_room(x->cache, b, body_bytes(made), 0) && !x->resource.is_essential &&
+        made->plain.size > SMALL_BYTES) {
         body_release(made);
         return false;
     }
     x->body = made;
-    made->counted_in = &c->held_bytes;
-    c->held_bytes += body_bytes(made);
-    metric_set(c->held, (double)c->held_bytes);
+    made->counted_in = &b->held_bytes;
+    b->held_bytes += body_bytes(made);
+    metric_set(b->held, (double)b->held_bytes);
     return true;
 }
 
@@ -243,6 +260,13 @@ static bool render_answer(fetch *f)
 static void make_body(uv_work_t *work)
 {
     fetch *f = work->data;
+    if (f->resource.asset_type) {
+        f->made = body_new(f->resource.asset_type);
+        f->made->plain = f->input;
+        f->input = (buffer){0};
+        body_seal(f->made);
+        return;
+    }
     f->made = body_new(MEDIA_JSON);
     bool is_new = f->resource.read ? f->resource.read(buffer_text(&f->input), f->made, &f->error) &&
                                          take_hash(f, &f->made->plain)
@@ -255,6 +279,13 @@ static void make_body(uv_work_t *work)
     }
 }
 
+static void turn_away(fetch *f)
+{
+    metric_add(f->entry->cache->turned_away, 1);
+    error_set(&f->error, "busy", "this gateway holds %zu MiB of answers that others are still reading",
+              f->entry->lane->budget->limit_bytes >> 20);
+}
+
 static void body_made(uv_work_t *work, UNUSED int status)
 {
     fetch *f = work->data;
@@ -262,11 +293,8 @@ static void body_made(uv_work_t *work, UNUSED int status)
         fetch_free(f);
         return;
     }
-    if (f->made && !keep(f->entry, f->made)) {
-        metric_add(f->entry->cache->turned_away, 1);
-        error_set(&f->error, "busy", "this gateway holds %d MiB of answers that others are still reading",
-                  HELD_MAX_BYTES >> 20);
-    }
+    if (f->made && !keep(f->entry, f->made))
+        turn_away(f);
     f->made = NULL;
     end_fetch(f, f->error.code, f->error.why.text);
 }
@@ -281,6 +309,41 @@ static void answered(void *context, const bus_message *answer)
     }
     buffer_append(&f->input, answer->bytes, answer->size);
     uv_queue_work(f->entry->cache->runtime->loop, &f->work, make_body, body_made);
+}
+
+static void ask_for_piece(fetch *f);
+
+static void piece_came(void *context, const bus_message *answer)
+{
+    fetch *f = context;
+    cache *c = f->entry->cache;
+    const Pb__AssetPiece *piece = answer->body;
+    f->request_id = 0;
+    if (!piece) {
+        end_fetch(f, answer->error_code, answer->error_message);
+        return;
+    }
+    if (piece->start == 0 && piece->size > SMALL_BYTES && !make_room(c, &c->assets_budget, piece->size, 0)) {
+        turn_away(f);
+        end_fetch(f, f->error.code, f->error.why.text);
+        return;
+    }
+    /* Room for all of it at once, since growing would copy it on the loop. */
+    buffer_reserve(&f->input, piece->size - piece->start);
+    buffer_append(&f->input, piece->data.data, piece->data.len);
+    if (f->input.size < piece->size)
+        ask_for_piece(f);
+    else
+        uv_queue_work(c->runtime->loop, &f->work, make_body, body_made);
+}
+
+static void ask_for_piece(fetch *f)
+{
+    const cache *c = f->entry->cache;
+    Bus__GetAssetPiece next = *(const Bus__GetAssetPiece *)f->entry->resource.question;
+    next.start = (uint32_t)f->input.size;
+    bus_call call = {&pb__asset_piece__descriptor, piece_came, f, PIECE_TIMEOUT_MS, 0};
+    f->request_id = bus_request(c->runtime->bus, c->upstream->world_service, &next.base, &call);
 }
 
 static void start_fetch(entry *x)
@@ -302,6 +365,10 @@ static void start_fetch(entry *x)
         uv_queue_work(c->runtime->loop, &f->work, make_body, body_made);
         return;
     }
+    if (x->resource.asset_type) {
+        ask_for_piece(f);
+        return;
+    }
     const exchange *first = x->fetching_for->exchange;
     bus_call call = {
         .done = answered, .context = f, .timeout_ms = exchange_time_left_ms(first), .trace = first->trace};
@@ -311,7 +378,7 @@ static void start_fetch(entry *x)
 
 static void start_fetches(lane *l)
 {
-    while (l->queue && l->fetching < FETCHES_AT_ONCE) {
+    while (l->queue && l->fetching < l->at_once) {
         entry *x = l->queue;
         dequeue(x);
         start_fetch(x);
@@ -326,24 +393,41 @@ static entry *entry_new(cache *c, const resource *wanted, const buffer *key)
         x->lane = &c->files;
         x->resource.path = region_copy_text(&x->memory, wanted->path);
     } else {
-        x->lane = wanted->answerer == ANSWERED_BY_STORE ? &c->store : &c->world;
+        x->lane = wanted->asset_type                      ? &c->assets
+                  : wanted->answerer == ANSWERED_BY_STORE ? &c->store
+                                                          : &c->world;
         x->resource.question = message_copy(wanted->question, &x->memory);
     }
     x->key = region_copy(&x->memory, key->data, key->size);
     x->own_bytes = sizeof(*x) + ENTRY_REGION_BYTES + 4 * key->size;
-    c->held_bytes += x->own_bytes;
+    x->lane->budget->held_bytes += x->own_bytes;
     return x;
+}
+
+/* NULL if there is none. Writes its key to `key` either way. */
+static entry *find_entry(const cache *c, const resource *wanted, buffer *key)
+{
+    buffer_printf(key, "%s ", wanted->read ? wanted->path : wanted->question->descriptor->name);
+    if (!wanted->read)
+        message_pack(wanted->question, key);
+    entry *x;
+    HASH_FIND(hh, c->entries, key->data, key->size, x);
+    return x;
+}
+
+bool cache_holds(const cache *c, const resource *wanted)
+{
+    buffer key = {0};
+    const entry *x = find_entry(c, wanted, &key);
+    buffer_free(&key);
+    return x && is_fresh(x);
 }
 
 /* Finds or makes the entry, and marks it as the last to have been used. */
 static entry *use_entry(cache *c, const resource *wanted)
 {
     buffer key = {0};
-    buffer_printf(&key, "%s ", wanted->read ? wanted->path : wanted->question->descriptor->name);
-    if (!wanted->read)
-        message_pack(wanted->question, &key);
-    entry *x;
-    HASH_FIND(hh, c->entries, key.data, key.size, x);
+    entry *x = find_entry(c, wanted, &key);
     if (x)
         HASH_DEL(c->entries, x);
     else
@@ -405,7 +489,7 @@ static void announced(void *context, const bus_message *message)
 static metric *reads_counter(metrics *registry, const char *labels)
 {
     return metrics_counter(registry, "tickstone_gateway_cache_reads_total", labels,
-                           "Requests for pages, content, zones, duels and ratings");
+                           "Requests for pages, content, assets, zones, duels and ratings");
 }
 
 cache *cache_new(runtime *r, upstream *u)
@@ -421,8 +505,14 @@ cache *cache_new(runtime *r, upstream *u)
     c->turned_away =
         metrics_counter(r->metrics, "tickstone_gateway_cache_busy_total", NULL,
                         "Queries answered with busy, for want of memory or of a place in the queue");
-    c->held = metrics_gauge(r->metrics, "tickstone_gateway_cache_bytes", NULL,
-                            "Answers that are cached or still being sent");
+    c->answers_budget = (budget){0, HELD_MAX_BYTES,
+                                 metrics_gauge(r->metrics, "tickstone_gateway_cache_bytes", NULL,
+                                               "Answers that are cached or still being sent")};
+    c->assets_budget = (budget){0, HELD_ASSETS_MAX_BYTES,
+                                metrics_gauge(r->metrics, "tickstone_gateway_asset_bytes", NULL,
+                                              "Models and icons that are cached or still being sent")};
+    c->files = c->store = c->world = (lane){.at_once = FETCHES_AT_ONCE, .budget = &c->answers_budget};
+    c->assets = (lane){.at_once = ASSET_FETCHES_AT_ONCE, .budget = &c->assets_budget};
     c->sweep_timer = timer_new(r->loop, sweep, c);
     timer_start(c->sweep_timer, SWEEP_EVERY_MS, SWEEP_EVERY_MS);
     bus_handle(r->bus, HANDLERS, COUNT_OF(HANDLERS), c);

@@ -1,4 +1,5 @@
-/* Answers that anyone may ask for and that can be large: pages, content, zones, duels, replays and ratings.
+/* Answers that anyone may ask for and that can be large: pages, content, assets, zones, duels, replays and
+ * ratings.
  *
  * Readers must not be able to delay the players' updates, or use up the memory. So files are read, and
  * answers turned into JSON and compressed, on the thread pool. Readers of the same thing share one request to
@@ -23,10 +24,15 @@ typedef struct {
     const ProtobufCMessage *question;
     const ProtobufCMessageDescriptor *answer_type;
     void (*render)(const void *answer, body *out);
+
+    /* or an asset of this media type. `question` is then the GetAssetPiece for its first piece. */
+    const char *asset_type;
 } resource;
 
 cache *cache_new(runtime *r, upstream *u);
 /* After the HTTP server has closed the connections. */
 void cache_free(cache *c);
+/* Whether cache_serve() would answer at once. */
+bool cache_holds(const cache *c, const resource *wanted);
 /* Answers the exchange, now or later. `wanted` is copied. */
 void cache_serve(cache *c, exchange *e, const resource *wanted);

@@ -41,7 +41,7 @@ static void *read_query(exchange *e, const route_match *match, problem *why)
 {
     json_t *fields = json_deep_copy(e->request->query);
     if (match->name[0]) {
-        char value[ROUTE_TEXT_BYTES];
+        char value[sizeof(match->value)];
         text_copy(value, sizeof(value), match->value);
         json_object_set_new(fields, match->name, json_string(value));
     }

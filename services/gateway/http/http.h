@@ -31,6 +31,7 @@ typedef enum {
     CACHING_LATEST,      /* the source is asked again for every reader, or for many together */
     CACHING_FINAL,       /* they do not change */
     CACHING_PER_CONTENT, /* they change only with the content */
+    CACHING_BY_HASH,     /* the question has their hash */
 } route_caching;
 
 typedef struct {
@@ -47,9 +48,10 @@ typedef struct {
     void (*handle)(exchange *e);
     route_caching caching;
     bool reads_own_body;
-    bool is_json_rpc;       /* some of its errors have that protocol's shape */
-    const char *media_type; /* if not JSON */
-    unsigned status;        /* of success, if not 200 */
+    bool takes_rest_of_path; /* its last segment may hold slashes */
+    bool is_json_rpc;        /* some of its errors have that protocol's shape */
+    const char *media_type;  /* if not JSON */
+    unsigned status;         /* of success, if not 200 */
     uint32_t timeout_ms;
     size_t body_limit_bytes; /* if not the setting */
 } route;
@@ -96,6 +98,7 @@ struct exchange {
     /* For a handler's own use. */
     void *state;
     void (*cleanup)(exchange *e);
+    const char *cache_control; /* for a cached answer, if not the usual */
     /* Takes another service's error, or its silence. It must answer; by default with exchange_fail(). */
     void (*failed)(exchange *e, const char *code, const char *message);
 
@@ -145,6 +148,7 @@ void documents_handle_page(exchange *e);
 void documents_handle_content(exchange *e);
 void documents_handle_schemas(exchange *e);
 void documents_handle_openapi(exchange *e);
+void assets_handle_get(exchange *e);
 void streams_handle_state(exchange *e);
 void streams_handle_events(exchange *e);
 

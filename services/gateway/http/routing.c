@@ -1,7 +1,8 @@
 #include "services/gateway/http/routing.h"
 
-static bool path_matches(const char *pattern, const char *path, route_match *match)
+static bool path_matches(const route *r, const char *path, route_match *match)
 {
+    const char *pattern = r->path;
     match->name[0] = '\0';
     while (*pattern) {
         if (*pattern != '{') {
@@ -9,8 +10,10 @@ static bool path_matches(const char *pattern, const char *path, route_match *mat
                 return false;
             continue;
         }
-        size_t name_length = strcspn(pattern + 1, "}"), value_length = strcspn(path, "/");
-        if (value_length == 0 || value_length >= sizeof(match->value))
+        size_t name_length = strcspn(pattern + 1, "}"),
+               value_length = strcspn(path, r->takes_rest_of_path ? "" : "/");
+        if (value_length == 0 ||
+            value_length >= (r->takes_rest_of_path ? ROUTE_REST_BYTES : ROUTE_TEXT_BYTES))
             return false;
         snprintf(match->name, sizeof(match->name), "%.*s", (int)name_length, pattern + 1);
         snprintf(match->value, sizeof(match->value), "%.*s", (int)value_length, path);
@@ -26,7 +29,7 @@ const route *routes_find(route_table routes, const char *method, const char *pat
         method = "GET";
     match->allowed[0] = '\0';
     for (const route *r = routes.items; r < routes.items + routes.count; r++) {
-        if (!path_matches(r->path, path, match))
+        if (!path_matches(r, path, match))
             continue;
         if (strcmp(r->method, method) == 0)
             return r;

@@ -4,12 +4,13 @@
 #include "services/gateway/http/http.h"
 
 enum {
-    ROUTE_TEXT_BYTES = 64
+    ROUTE_TEXT_BYTES = 64,
+    ROUTE_REST_BYTES = 256
 };
 
 typedef struct {
     char name[ROUTE_TEXT_BYTES]; /* of the path's parameter; empty if it has none */
-    char value[ROUTE_TEXT_BYTES];
+    char value[ROUTE_REST_BYTES];
     char allowed[ROUTE_TEXT_BYTES]; /* without a match, the methods that the path does have */
 } route_match;
 

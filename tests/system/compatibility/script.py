@@ -77,6 +77,8 @@ def _http():
     yield _admin(
         "content", files=[{"path": "rules.yaml", "text": "{}"}], note="Dry", checkOnly=True, overCurrent=True
     )
+    yield _admin("assets", hash="0" * 64, size=6, data="AAAA", expect={"received": 3})
+    yield _refused(_get("/v1/assets/a/b.glb?v=0"), 404, "not_found")
     for action in ("mute", "ban"):
         yield _admin(action, name="Web", reason="Noise", lift=True)
     yield _admin("kick", name="Web", reason="Done")

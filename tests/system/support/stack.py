@@ -19,10 +19,11 @@ SETTINGS = {"postgres_setting": "fsync=off,shared_buffers=32MB"}
 
 
 def write_content(folder, files):
-    """Makes a content folder from {"npcs.json": value or text, ...}."""
+    """Makes a content folder from {"npcs.json": value, text or bytes, ...}."""
     for name, value in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(value if isinstance(value, str) else json.dumps(value))
+        data = value if isinstance(value, (str, bytes)) else json.dumps(value)
+        (folder / name).write_bytes(data if isinstance(data, bytes) else data.encode())
     return folder
 
 

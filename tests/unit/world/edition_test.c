@@ -8,6 +8,7 @@ static struct {
     region memory;
     content_report report;
     const char *reason;
+    asset_index known;
 } scene;
 
 static bool has_item(const edition *e, const char *name)
@@ -24,13 +25,13 @@ static edition *publish(const edition *current, const char *items)
     request.files = (Pb__ContentFile *[]){&file};
     request.n_files = 1;
     request.over_current = current != NULL;
-    return edition_from_request(&scene.disk, current, &request, &scene.report);
+    return edition_from_request(&scene.disk, current, &request, &scene.known, &scene.report);
 }
 
 /* What store would hold after the items had been published. */
 static Bus__ContentRecord *record_of(const char *items)
 {
-    sources_read(&scene.disk, NULL, 0);
+    sources_read(&scene.disk, NULL, 0, &scene.report);
     edition *e = publish(NULL, items);
     buffer packed = {0};
     edition_pack(e, &scene.disk, &packed);
@@ -50,7 +51,7 @@ static void ship_a_new_release(const char *items)
 
 static edition *start_with(const Bus__ContentRecord *record)
 {
-    return edition_at_start(&scene.disk, record, &scene.reason, &scene.report);
+    return edition_at_start(&scene.disk, record, &scene.known, &scene.reason, &scene.report);
 }
 
 START_TEST(a_publish_starts_from_the_shipped_content_unless_told_otherwise)
@@ -75,7 +76,7 @@ START_TEST(published_files_are_laid_over_a_new_release)
     ck_assert(has_item(e, "gem") && has_item(e, "novelty"));
     edition_free(e);
 
-    e = edition_from_record(&scene.disk, record, &scene.report);
+    e = edition_from_record(&scene.disk, record, &scene.known, &scene.report);
     ck_assert(has_item(e, "gem") && !has_item(e, "novelty"));
     edition_free(e);
 }
@@ -113,7 +114,21 @@ START_TEST(changed_folders_win_over_what_was_published)
 }
 END_TEST
 
-SUITE("edition", a_publish_starts_from_the_shipped_content_unless_told_otherwise,
+START_TEST(assets_that_an_older_release_passed_over_join_what_was_published)
+{
+    Bus__ContentRecord *record = record_of("[{id: gem, name: Gem}]");
+    record->folder_assets_hash = "";
+    asset_data *data = asset_data_copy("model", 5);
+    assets_put(&scene.disk.assets, "a.glb", data);
+    asset_data_release(data);
+    edition *e = start_with(record);
+    ck_assert(has_item(e, "gem") && assets_find(&e->assets, "a.glb"));
+    edition_free(e);
+}
+END_TEST
+
+SUITE("edition", assets_that_an_older_release_passed_over_join_what_was_published,
+      a_publish_starts_from_the_shipped_content_unless_told_otherwise,
       published_files_are_laid_over_a_new_release,
       files_that_do_not_fit_a_new_release_keep_the_stored_content,
       a_bundle_that_no_longer_loads_is_made_again_from_its_files, changed_folders_win_over_what_was_published)
