@@ -21,7 +21,7 @@ OWN_NODE = {
     "scale": [0.5] * 3,
     "translation": [0.1, 0.2, 0.3],
 }
-SYNONYMS = set(re.findall(r'{"(\w+)", "', (ROOT / "common/content/terms.c").read_text()))
+SYNONYMS = set(re.findall(r'{"(\w+)", "', (ROOT / "common/content/vocabulary.c").read_text()))
 CLIPS = {
     "Rig|Idle": ("head", 0.1),
     "Walking_A": ("head", 0.2),
