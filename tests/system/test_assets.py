@@ -129,6 +129,7 @@ USABLE = {
     "block.GLB": BLOCK,
     "one.vrm": figure((0, 255, 0), vrm=1),
     "clip.glb": pack(GLTF),
+    "notepad.gltf": json.dumps(GLTF).encode("utf-8-sig"),
     "inline.gltf": json.dumps(GLTF | {"buffers": [{"uri": "data:;base64,AAAA"}]}).encode(),
     "nodes2048.glb": changed(nodes=[{"mesh": 0}] + [{}] * 2047),
     "vertices500000.glb": edited(BLOCK, lambda d: d["accessors"][0].update(count=500_000)),

@@ -182,7 +182,8 @@ static bool check_model(span json, span binary, problem *why)
 
 static bool check_gltf(span file, problem *why)
 {
-    return check_model(file, (span){0}, why);
+    size_t mark = has_at(file, 0, "\xef\xbb\xbf") ? 3 : 0; /* browsers pass over a byte-order mark */
+    return check_model((span){file.bytes + mark, file.size - mark}, (span){0}, why);
 }
 
 static bool check_glb(span file, problem *why)
