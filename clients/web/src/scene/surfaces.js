@@ -107,7 +107,7 @@ const SURFACES = {
   hills: { dark: "#556236", light: "#7a7a46", layer: 1, detail: grass, grassy: true },
   wastes: { dark: "#332b2b", light: "#5c4c40", layer: 1, detail: cobbles, stony: true },
   swamp: { dark: "#2c3a26", light: "#4a5230", layer: 1, detail: grass, grassy: true },
-  snow: { dark: "#aebccb", light: "#dde5ec", layer: 1, detail: grit },
+  snow: { dark: "#93a4b8", light: "#c2ccd6", layer: 1, detail: grit },
   cave: { dark: "#2e2c31", light: "#48444a", layer: 1, detail: cobbles, stony: true },
   sand: { dark: "#6b5538", light: "#866c46", layer: 2, detail: grit, stony: true },
   slope: { dark: "#4a463a", light: "#5f5948", layer: 2, detail: cobbles },
