@@ -162,6 +162,13 @@ class Visitor:
         )
         self.page.locator("#stage").click(position=position, force=True, **options)
 
+    def tap_key(self, code):
+        """Down and up in one go, since each update between them would walk on."""
+        self.page.evaluate(
+            "code => ['keydown', 'keyup'].forEach((type) => stage.dispatchEvent(new KeyboardEvent(type, { code })))",
+            code,
+        )
+
     def target(self, slot):
         return self.page.evaluate(
             "s => Number(document.querySelector(`.target[data-slot='${s}']`)?.dataset.id ?? 0)", slot

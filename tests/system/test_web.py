@@ -287,11 +287,7 @@ def test_wasd_walks_for_as_long_as_a_key_is_held_but_not_in_chat(visit, world):
     for key, (x, z) in {"w": (1040, 1042), "a": (1038, 1042), "s": (1038, 1040), "d": (1040, 1040)}.items():
         start = place_of(player)
         player.entity(name=player.name, x=start[0], z=start[1])
-        # Down and up in one go, or an update between them would walk on.
-        player.page.evaluate(
-            "code => ['keydown', 'keyup'].forEach((type) => stage.dispatchEvent(new KeyboardEvent(type, { code })))",
-            f"Key{key.upper()}",
-        )
+        player.tap_key(f"Key{key.upper()}")
         player.entity(name=player.name, x=x, z=z)
     player.page.get_by_label("Say").press_sequentially("wasd")
     player.page.keyboard.press("Enter")

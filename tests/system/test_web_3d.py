@@ -640,10 +640,9 @@ def test_a_player_turns_the_camera_and_plays_on_when_webgl_is_lost(visit_in_3d, 
     assert (player.me["x"], player.me["z"]) == (1020, 1020)
     player.click_place(1018, 1019)
     player.entity(name=player.name, x=1018, z=1019)
-    player.page.keyboard.down("w")
-    wait_until(lambda: player.me["x"] < 1018, "a walk up the screen, which is now west")
-    player.page.keyboard.up("w")
-    assert player.me["z"] == 1019
+    player.tap_key("KeyW")
+    # Up the screen is now west.
+    player.entity(name=player.name, x=1016, z=1019)
 
     player.page.evaluate(
         "document.querySelector('.world').getContext('webgl2').getExtension('WEBGL_lose_context').loseContext()"
