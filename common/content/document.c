@@ -5,33 +5,24 @@
 #include "content/document_yaml.h"
 
 #include <ctype.h>
+#include <iconv.h>
 #include <strings.h>
 #include <utf8proc.h>
-
-static uint32_t utf16_unit(const uint8_t *at, bool big_endian)
-{
-    return big_endian ? (uint32_t)at[0] << 8 | at[1] : (uint32_t)at[1] << 8 | at[0];
-}
 
 static bool decode_utf16(const uint8_t *bytes, size_t size, bool big_endian, buffer *out, problem *why)
 {
     if (size % 2)
         return problem_set(why, "the UTF-16 text is cut short");
-    for (size_t at = 0; at < size; at += 2) {
-        uint32_t code = utf16_unit(bytes + at, big_endian);
-        if (code >> 10 == 0xd800 >> 10 && at + 2 < size) {
-            uint32_t low = utf16_unit(bytes + at + 2, big_endian);
-            if (low >> 10 == 0xdc00 >> 10) {
-                code = 0x10000 + ((code & 0x3ff) << 10 | (low & 0x3ff));
-                at += 2;
-            }
-        }
-        if (!utf8proc_codepoint_valid((utf8proc_int32_t)code))
-            return problem_set(why, "the UTF-16 text has half a character at byte %zu", at);
-        uint8_t *room = buffer_reserve(out, 4);
-        out->size += (size_t)utf8proc_encode_char((utf8proc_int32_t)code, room);
-    }
-    return true;
+    iconv_t converter = iconv_open("UTF-8", big_endian ? "UTF-16BE" : "UTF-16LE");
+    if ((intptr_t)converter == -1)
+        return problem_set(why, "this system's iconv cannot read UTF-16; save the file as UTF-8");
+    /* Two bytes of UTF-16 make at most three of UTF-8. */
+    size_t unread = size, room = size / 2 * 3;
+    char *from = (char *)bytes, *start = (char *)buffer_reserve(out, room), *to = start;
+    iconv(converter, &from, &unread, &to, &room);
+    iconv_close(converter);
+    out->size += (size_t)(to - start);
+    return unread == 0 || problem_set(why, "the UTF-16 text has half a character at byte %zu", size - unread);
 }
 
 static bool check_utf8(const uint8_t *text, size_t size, problem *why)
@@ -114,8 +105,8 @@ json_t *document_parse(const void *bytes, size_t size, document_format format, p
         return NULL;
     }
     /* Without a byte-order mark, UTF-16 shows in the zero half of its first character, which is ASCII. */
-    bool big_endian = size >= 2 && (utf16_unit(text, true) == 0xfeff || (!text[0] && text[1]));
-    bool little_endian = size >= 2 && (utf16_unit(text, false) == 0xfeff || (text[0] && !text[1]));
+    bool big_endian = size >= 2 && (memcmp(text, "\xfe\xff", 2) == 0 || (!text[0] && text[1]));
+    bool little_endian = size >= 2 && (memcmp(text, "\xff\xfe", 2) == 0 || (text[0] && !text[1]));
     buffer decoded = {0};
     bool readable = true;
     if (big_endian || little_endian) {

@@ -39,7 +39,8 @@ START_TEST(every_usual_encoding_gives_the_same_tree)
         READS("[\0\"\0\xe9\0\x3d\xd8\x00\xde\"\0]\0", format, wanted);
         READS("\xfe\xff\0[\0\"\0\xe9\xd8\x3d\xde\x00\0\"\0]", format, wanted);
         REFUSED("[\n\"caf\xe9\"]", format, "line 2: byte 0xe9 is not text; save the file as UTF-8");
-        REFUSED("\xff\xfe[\0\x3d\xd8]\0", format, "half a character");
+        REFUSED("\xff\xfe[\0\x3d\xd8]\0", format, "half a character at byte 4");
+        REFUSED("\xff\xfe[\0\x3d\xd8", format, "half a character at byte 4");
         REFUSED("\xff\xfe[\0]", format, "cut short");
     }
 }
