@@ -17,8 +17,11 @@ const char *request_form_effort(request_form form)
 bool model_learn(model_record *m, request_form sent, const llm_reply *reply, bool may_lower_effort)
 {
     /* Servers do not all name the field that they reject, but the request was taken without it. */
-    bool is_effort_rejected =
-        request_form_effort(sent) && reply->is_bad_request && !(reply->quirks & ~sent.quirks);
+    bool is_unexplained = reply->is_bad_request && !(reply->quirks & ~sent.quirks);
+    bool is_effort_rejected = is_unexplained && request_form_effort(sent);
+    /* Refused with no effort as well: the cause was another, such as a lack of credit, and may pass. */
+    if (is_unexplained && sent.effort_step > 0 && !is_effort_rejected)
+        m->form.effort_step = 0;
     bool needs_effort = sent.effort_step == 0 && reply->only_reasoned && may_lower_effort;
     if (is_effort_rejected || needs_effort)
         m->form.effort_step = GREATER(m->form.effort_step, sent.effort_step + 1);

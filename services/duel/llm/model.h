@@ -14,7 +14,7 @@ enum {
     MODEL_UNUSABLE_TOLERATED = 4 /* in a row; even a good model gives a poor answer now and then */
 };
 
-/* The form of a request. It only ever moves on, so that learning ends. */
+/* The form of a request. A question is sent again only in a later form, so that its retries end. */
 typedef struct {
     uint32_t quirks;
     uint32_t effort_step;

@@ -180,6 +180,10 @@ START_TEST(a_model_that_only_reasons_is_asked_for_the_least_effort_that_it_takes
     ck_assert(!teach(&m, 200, CUT_SHORT("\"\""), true));
     ck_assert(!teach(&m, 400, "{\"error\":\"no credit\"}", true));
     ck_assert_ptr_null(request_form_effort(m.form));
+
+    /* That was refused with no effort too, so the efforts are tried again once there is credit. */
+    ck_assert(teach(&m, 200, CUT_SHORT("\"\""), true));
+    ck_assert_str_eq(request_form_effort(m.form), "none");
 }
 END_TEST
 
