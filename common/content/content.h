@@ -15,7 +15,7 @@ typedef struct {
     const spell_definition *spell;
     const prayer_definition *prayer;
     const npc_definition *npc;
-    const store_definition *store;
+    const shop_definition *store;
     const object_definition *object;
     const kit_set_definition *kit_set;
     const agent_definition *agent;
@@ -31,7 +31,7 @@ typedef struct content {
     LIST(spell_definition) spells;
     LIST(prayer_definition) prayers;
     LIST(npc_definition) npcs;
-    LIST(store_definition) stores;
+    LIST(shop_definition) stores;
     LIST(object_definition) objects;
     LIST(kit_set_definition) kit_sets;
     LIST(agent_definition) agents;
@@ -99,7 +99,7 @@ static inline const npc_definition *content_npc(const content *c, symbol id)
     return content_meaning_of(c, id)->npc;
 }
 
-static inline const store_definition *content_store(const content *c, symbol id)
+static inline const shop_definition *content_shop(const content *c, symbol id)
 {
     return content_meaning_of(c, id)->store;
 }

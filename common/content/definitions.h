@@ -133,15 +133,15 @@ typedef struct {
     int32_t price;
     int32_t stock;         /* or STOCK_UNLIMITED */
     int32_t restock_ticks; /* for one unit; 0 never restocks */
-} store_offer;
+} shop_ware;
 
 typedef struct {
     symbol id;
     const char *name;
     bool buys;
     int32_t buy_pct; /* of an item's value */
-    LIST(store_offer) offers;
-} store_definition;
+    LIST(shop_ware) offers;
+} shop_definition;
 
 typedef enum {
     OBJECT_SCENERY,

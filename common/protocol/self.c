@@ -44,7 +44,7 @@ static void write_skills(buffer *out, const player *p)
     wire_commit(out, at);
 }
 
-static void write_shop(buffer *out, const player *p, const store_definition *shop)
+static void write_shop(buffer *out, const player *p, const shop_definition *shop)
 {
     symbol_write(out, STORE_ID, names_of(p), shop->id);
     wire_text(out, STORE_NAME, shop->name);
@@ -69,7 +69,7 @@ static void write_dialogue(buffer *out, const player *p, const dialogue_node *no
 
 static void write_window(buffer *out, const player *p)
 {
-    const store_definition *shop = player_shop(p);
+    const shop_definition *shop = player_shop(p);
     const dialogue_node *node = player_dialogue(p);
     if (p->window.kind != WINDOW_BANK && !shop && !node)
         return;

@@ -17,7 +17,7 @@ struct host {
     replica *content;
     const content *reserving; /* the version whose names store is being asked for */
     bool names_reserved;
-    uint32_t epoch; /* of the last report */
+    uint32_t epoch, asked_epoch; /* of the last report, now and when store was asked */
     mind_shared minds;
     fighter_sessions *fighters;
     schedule *plan;
@@ -50,7 +50,7 @@ static void on_house_accounts(void *context, const bus_message *message)
     host *h = context;
     const Bus__HouseAccounts *answer = message->body;
     const content *c = h->reserving;
-    if (answer && c == replica_content(h->content)) {
+    if (answer && c == replica_content(h->content) && h->asked_epoch == h->epoch) {
         h->names_reserved = true;
         fighters_dismiss_house_agents(h->fighters);
         for (size_t i = 0; i < LESSER(answer->n_accounts, c->agents.count); i++) {
@@ -70,6 +70,7 @@ static void reserve_names(host *h)
 {
     const content *c = h->reserving = content_retain(replica_content(h->content));
     Bus__ReserveHouseAccounts request = BUS__RESERVE_HOUSE_ACCOUNTS__INIT;
+    h->asked_epoch = h->epoch;
     request.names = memory_new(c->agents.count, sizeof *request.names);
     vector_each (agent, &c->agents)
         request.names[request.n_names++] = agent->name;
@@ -118,7 +119,7 @@ static void on_report(void *context, const bus_message *message)
     const Bus__ArenaReport *report = message->body;
     /* A new epoch may follow a failover that lost the house accounts. A duel of theirs could not be stored.
      */
-    if (h->epoch && report->epoch != h->epoch)
+    if (report->epoch != h->epoch)
         h->names_reserved = false;
     h->epoch = report->epoch;
     fighters_follow(h->fighters, report);

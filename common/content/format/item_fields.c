@@ -140,23 +140,23 @@ const field prayer_fields[] = {
 };
 
 static const field offer_fields[] = {
-    {"itemId", .aliases = "item", ID_IN(SECTION_ITEMS), AT(store_offer, item), REQUIRED},
-    {"price", WHOLE(0, INT32_MAX), AT(store_offer, price), .help = "The item's value, if absent."},
-    {"stockQuantity", WHOLE(STOCK_UNLIMITED, INT32_MAX), AT(store_offer, stock), .fallback = STOCK_UNLIMITED,
+    {"itemId", .aliases = "item", ID_IN(SECTION_ITEMS), AT(shop_ware, item), REQUIRED},
+    {"price", WHOLE(0, INT32_MAX), AT(shop_ware, price), .help = "The item's value, if absent."},
+    {"stockQuantity", WHOLE(STOCK_UNLIMITED, INT32_MAX), AT(shop_ware, stock), .fallback = STOCK_UNLIMITED,
      .help = "-1 never runs out."},
-    {"restockTicks", TICKS(0), AT(store_offer, restock_ticks), .help = "For each unit; 0 never restocks."},
+    {"restockTicks", TICKS(0), AT(shop_ware, restock_ticks), .help = "For each unit; 0 never restocks."},
     {"restockTime", WHOLE(0, 600000000), .help = "The same in milliseconds."},
     {0},
 };
 
 const field store_fields[] = {
-    {"id", ID, AT(store_definition, id), REQUIRED},
-    {"name", NAME, AT(store_definition, name), REQUIRED},
+    {"id", ID, AT(shop_definition, id), REQUIRED},
+    {"name", NAME, AT(shop_definition, name), REQUIRED},
     {"description", PROSE},
-    {"buyback", BOOLEAN, AT(store_definition, buys), .fallback = true},
-    {"buybackRate", DECIMAL(0, 1, 100), AT(store_definition, buy_pct), .fallback = 0.5,
+    {"buyback", BOOLEAN, AT(shop_definition, buys), .fallback = true},
+    {"buybackRate", DECIMAL(0, 1, 100), AT(shop_definition, buy_pct), .fallback = 0.5,
      .help = "The share of an item's value that it pays."},
-    {"items", LIST_OF(500, store_offer, GROUP(offer_fields), BRIEF, .unused = "id name description category"),
-     AT(store_definition, offers)},
+    {"items", LIST_OF(500, shop_ware, GROUP(offer_fields), BRIEF, .unused = "id name description category"),
+     AT(shop_definition, offers)},
     {0},
 };

@@ -150,13 +150,13 @@ static void build_prayers(loader *l)
 static void build_stores(loader *l)
 {
     content *c = l->content;
-    bound_section bound = bind_section(l, SECTION_STORES, sizeof(store_definition), 0);
+    bound_section bound = bind_section(l, SECTION_STORES, sizeof(shop_definition), 0);
     ASSIGN_LIST(c->stores, bound);
     int64_t best_pct = 0;
     vector_each (store, &c->stores)
         best_pct = GREATER(best_pct, store->buys ? store->buy_pct : 0);
     for (uint32_t i = 0; i < bound.count; i++) {
-        const store_definition *store = &c->stores.items[i];
+        const shop_definition *store = &c->stores.items[i];
         meaning_for(l, store->id)->store = store;
         loader_visit(l, SECTION_STORES, bound.ids[i]);
         vector_each (offer, &store->offers) {
@@ -166,7 +166,7 @@ static void build_stores(loader *l)
                 loader_note(
                     l, "sells %s for %d, and a store buys it for %d: players can make coins from nothing",
                     name, offer->price, (int)paid);
-            for (const store_offer *earlier = store->offers.items; earlier < offer; earlier++)
+            for (const shop_ware *earlier = store->offers.items; earlier < offer; earlier++)
                 if (offer->item && earlier->item == offer->item)
                     loader_fault_in(l, "items", "lists %s twice", name);
         }

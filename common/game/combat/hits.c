@@ -150,6 +150,14 @@ PREFETCHER void prefetch_effects(const game *g, const hit *h)
         prefetch_bytes(&striker->game, offsetof(player, character.inventory) - offsetof(player, game));
 }
 
+/* Otherwise an archer could shoot, step out of bounds, and leave the NPC to a decoy. */
+static bool is_unanswerable(const entity *attacker, entity *target)
+{
+    if (target->kind != KIND_NPC || !attacker || attacker->dead)
+        return false;
+    return !npc_can_fight(entity_npc(target), attacker) && entity_npc(target)->definition->retaliates;
+}
+
 void hits_land(game *g, npc_hit_handler *on_npc_hit)
 {
     uint32_t flying = 0;
@@ -165,8 +173,9 @@ void hits_land(game *g, npc_hit_handler *on_npc_hit)
             continue;
         }
         entity *target = entity_find(g, h->target);
-        if (target && target->life == h->target_life && target->hp > 0)
-            hit_apply(g, entity_find(g, h->attacker), target, h, on_npc_hit);
+        entity *attacker = entity_find(g, h->attacker);
+        if (target && target->life == h->target_life && target->hp > 0 && !is_unanswerable(attacker, target))
+            hit_apply(g, attacker, target, h, on_npc_hit);
     }
     g->hits.count = flying;
     index_incoming(g);

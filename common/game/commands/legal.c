@@ -91,7 +91,7 @@ bool with_banked(const game *g, const player *p, const command_row *row)
 
 bool with_wares(const game *g, const player *p, const command_row *row)
 {
-    const store_definition *shop = player_shop(p);
+    const shop_definition *shop = player_shop(p);
     for (uint32_t i = 0; shop && i < shop->offers.count; i++)
         if (passes_with_item(g, p, row, shop->offers.items[i].item))
             return true;

@@ -4,6 +4,10 @@
 
 #include <strings.h>
 
+enum {
+    WILDERNESS_STAKE_TILES = 15
+};
+
 static void go_to_step(game *g, duel *d, duel_phase step)
 {
     if (d->match.phase == step)
@@ -174,9 +178,20 @@ void set_duel_rules_apply(game *g, player *p, const command *c)
     go_to_step(g, d, DUEL_PHASE_RULES);
 }
 
+/* Otherwise a stake and a forfeit would carry loot to a second account in safety. */
+static bool may_stake_here(const duel *d, int side)
+{
+    const entity *own = &d->players[side]->body;
+    const entity *other = &d->players[!side]->body;
+    return own->area != AREA_WILDERNESS ||
+           (other->area == AREA_WILDERNESS && entity_distance(own, other) <= WILDERNESS_STAKE_TILES);
+}
+
 refusal set_stake_check(const game *g, const player *p, const command *c)
 {
     refusal why = check_step(p, DUEL_PHASE_STAKES);
+    if (!why && c->stake.count > 0 && !may_stake_here(p->duel.duel, p->duel.side))
+        return REFUSAL_STAKE_TOO_FAR;
     item_pile stake;
     return why ? why : inventory_check_offer(g, p, c->stake, &stake);
 }
@@ -214,6 +229,9 @@ refusal accept_duel_check(const game *g, const player *p, const command *c)
         return REFUSAL_STALE_REVISION;
     if (!both_at_ease(d))
         return REFUSAL_PLAYER_BUSY;
+    for (int side = 0; side < DUEL_SIDES; side++)
+        if (o->items[side].count > 0 && !may_stake_here(d, side))
+            return REFUSAL_STAKE_TOO_FAR;
     bool confirms = d->match.phase == DUEL_PHASE_CONFIRM && o->accepted[!p->duel.side];
     return confirms && !duels_can_begin(g) ? REFUSAL_DUELS_CLOSED : ACCEPTED;
 }

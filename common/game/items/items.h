@@ -76,7 +76,7 @@ bool shop_has_changed(const game *g, symbol shop);
 
 /* What a player's window shows: NULL unless it is of that kind. The bank is in its character. */
 const dialogue_node *player_dialogue(const player *p);
-const store_definition *player_shop(const player *p);
+const shop_definition *player_shop(const player *p);
 /* How many of a ware of that shop are left, or STOCK_UNLIMITED. */
 int32_t player_shop_stock(const player *p, uint32_t ware);
 /* Does nothing if none is open. */

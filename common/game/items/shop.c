@@ -8,7 +8,7 @@ typedef struct {
     int64_t paid_quantity, received_quantity;
 } deal;
 
-static const store_offer *find_ware(const store_definition *shop, symbol item)
+static const shop_ware *find_ware(const shop_definition *shop, symbol item)
 {
     for (uint32_t i = 0; shop && i < shop->offers.count; i++)
         if (shop->offers.items[i].item == item)
@@ -24,7 +24,7 @@ static shortage *find_shortage(const game *g, symbol shop, symbol item)
     return NULL;
 }
 
-static int32_t stock_of(const game *g, const store_definition *shop, const store_offer *ware)
+static int32_t stock_of(const game *g, const shop_definition *shop, const shop_ware *ware)
 {
     const shortage *lack = find_shortage(g, shop->id, ware->item);
     return lack ? lack->stock : ware->stock;
@@ -38,7 +38,7 @@ bool shop_has_changed(const game *g, symbol shop)
     return false;
 }
 
-static void change_stock(game *g, symbol shop, const store_offer *ware, int64_t change)
+static void change_stock(game *g, symbol shop, const shop_ware *ware, int64_t change)
 {
     if (!ware || ware->stock == STOCK_UNLIMITED)
         return;
@@ -54,16 +54,16 @@ static void change_stock(game *g, symbol shop, const store_offer *ware, int64_t 
         *vector_push(&g->changed_shops) = shop;
 }
 
-static const store_offer *ware_of(const game *g, const shortage *lack)
+static const shop_ware *ware_of(const game *g, const shortage *lack)
 {
-    return find_ware(content_store(g->content, lack->shop), lack->item);
+    return find_ware(content_shop(g->content, lack->shop), lack->item);
 }
 
 void shops_timers_run(game *g)
 {
     for (uint32_t i = g->shortages.count; i-- > 0;) {
         shortage *lack = &g->shortages.items[i];
-        const store_offer *ware = tick_reached(g, lack->restock_tick) ? ware_of(g, lack) : NULL;
+        const shop_ware *ware = tick_reached(g, lack->restock_tick) ? ware_of(g, lack) : NULL;
         if (!ware || ware->restock_ticks == 0)
             continue;
         lack->restock_tick = g->now + (uint32_t)ware->restock_ticks;
@@ -74,20 +74,20 @@ void shops_timers_run(game *g)
 void shops_reload(game *g)
 {
     for (uint32_t i = g->shortages.count; i-- > 0;) {
-        const store_offer *ware = ware_of(g, &g->shortages.items[i]);
+        const shop_ware *ware = ware_of(g, &g->shortages.items[i]);
         if (!ware || ware->stock <= g->shortages.items[i].stock)
             vector_remove_swap(&g->shortages, i);
     }
 }
 
-const store_definition *player_shop(const player *p)
+const shop_definition *player_shop(const player *p)
 {
-    return p->window.kind == WINDOW_SHOP ? content_store(p->game->content, p->window.shop) : NULL;
+    return p->window.kind == WINDOW_SHOP ? content_shop(p->game->content, p->window.shop) : NULL;
 }
 
 int32_t player_shop_stock(const player *p, uint32_t ware)
 {
-    const store_definition *shop = player_shop(p);
+    const shop_definition *shop = player_shop(p);
     assert(shop && ware < shop->offers.count);
     return stock_of(p->game, shop, &shop->offers.items[ware]);
 }
@@ -111,13 +111,13 @@ static void deal_apply(game *g, player *p, deal t, ledger_reason reason)
     ledger_count(g, t.received, reason, t.received_quantity);
 }
 
-static deal purchase(const game *g, const store_offer *ware, const command *c)
+static deal purchase(const game *g, const shop_ware *ware, const command *c)
 {
     int64_t quantity = GREATER(c->quantity, 1);
     return (deal){g->content->coins, c->item, quantity * ware->price, quantity};
 }
 
-static deal sale(const game *g, const store_definition *shop, const command *c)
+static deal sale(const game *g, const shop_definition *shop, const command *c)
 {
     int64_t quantity = GREATER(c->quantity, 1);
     int64_t price = (int64_t)content_item(g->content, c->item)->value * shop->buy_pct / PERCENT;
@@ -126,10 +126,10 @@ static deal sale(const game *g, const store_definition *shop, const command *c)
 
 refusal buy_check(const game *g, const player *p, const command *c)
 {
-    const store_definition *shop = player_shop(p);
+    const shop_definition *shop = player_shop(p);
     if (!shop)
         return REFUSAL_NO_STORE;
-    const store_offer *ware = find_ware(shop, c->item);
+    const shop_ware *ware = find_ware(shop, c->item);
     if (!ware)
         return item_missing(g, c->item, REFUSAL_NOT_SOLD);
     deal t = purchase(g, ware, c);
@@ -142,7 +142,7 @@ refusal buy_check(const game *g, const player *p, const command *c)
 
 void buy_apply(game *g, player *p, const command *c)
 {
-    const store_offer *ware = find_ware(player_shop(p), c->item);
+    const shop_ware *ware = find_ware(player_shop(p), c->item);
     assert(ware);
     deal t = purchase(g, ware, c);
     deal_apply(g, p, t, LEDGER_BOUGHT);
@@ -151,7 +151,7 @@ void buy_apply(game *g, player *p, const command *c)
 
 refusal sell_check(const game *g, const player *p, const command *c)
 {
-    const store_definition *shop = player_shop(p);
+    const shop_definition *shop = player_shop(p);
     if (!shop)
         return REFUSAL_NO_STORE;
     refusal why = inventory_check_holds(g, p, c->item, c->quantity);
@@ -166,7 +166,7 @@ refusal sell_check(const game *g, const player *p, const command *c)
 
 void sell_apply(game *g, player *p, const command *c)
 {
-    const store_definition *shop = player_shop(p);
+    const shop_definition *shop = player_shop(p);
     assert(shop);
     deal t = sale(g, shop, c);
     deal_apply(g, p, t, LEDGER_SOLD);

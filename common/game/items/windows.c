@@ -65,7 +65,7 @@ static uint32_t uses_of(const game *g, const entity *target)
         return 0;
     return (meaning->npc->dialogue.count > 0 ? 1U << USE_TALK : 0) |
            (meaning->npc->services & SERVICE_BANK ? 1U << USE_BANK : 0) |
-           (content_store(g->content, target->shop) ? 1U << USE_SHOP : 0);
+           (content_shop(g->content, target->shop) ? 1U << USE_SHOP : 0);
 }
 
 void window_reload(game *g, player *p)

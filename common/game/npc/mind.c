@@ -7,18 +7,12 @@ enum {
     LEAST_THREAT = 1, /* of prey that has done nothing, and the floor of every hit and miss */
 };
 
-/* Only an NPC that is in a safe area itself fights anyone there. */
-static bool can_fight(const npc *n, const entity *foe)
-{
-    return npc_leash_holds(&n->body, foe->at) && (foe->area != AREA_SAFE || n->body.area == AREA_SAFE);
-}
-
 /* Whether it would start on a player who has not attacked it. */
 static bool can_pick_on(const game *g, const npc *n, const player *p)
 {
     bool near_enough = n->phase != NPC_RETURN ||
                        npc_distance_from_home(n, entity_body(&p->body)) <= n->definition->aggro_range;
-    return near_enough && n->body.area != AREA_SAFE && can_fight(n, &p->body) && !p->body.dead &&
+    return near_enough && n->body.area != AREA_SAFE && npc_can_fight(n, &p->body) && !p->body.dead &&
            attack_allowed(g, &n->body, &p->body) == ACCEPTED;
 }
 
@@ -134,7 +128,7 @@ static void heal_in_full(game *g, npc *n)
     vector_clear(&n->threats);
 }
 
-/* One that fights back is hurt while idle only by a shot whose shooter it could not answer. */
+/* One that fights back is hurt while idle only by a shot whose shooter has died or gone. */
 static void recover(game *g, npc *n)
 {
     if (n->definition->retaliates) {
@@ -216,7 +210,7 @@ static threat_entry *choose_foe(const game *g, const npc *n)
     threat_entry *best = NULL;
     vector_each (entry, &n->threats) {
         int64_t to_beat = best ? best->threat - (entry->player == n->body.target) : 0;
-        if (entry->threat > to_beat && can_fight(n, entity_find_from(g, &n->body, entry->player)))
+        if (entry->threat > to_beat && npc_can_fight(n, entity_find_from(g, &n->body, entry->player)))
             best = entry;
     }
     return best;
@@ -281,7 +275,7 @@ void npc_struck(game *g, entity *victim, player *attacker, int32_t damage, int32
         return;
     int64_t threat =
         damage > 0 ? (int64_t)damage * aggro_modifier_pct : g->rules->npcs.miss_threat_hundredths;
-    if (n->definition->retaliates && victim->hp > 0 && can_fight(n, &attacker->body)) {
+    if (n->definition->retaliates && victim->hp > 0 && npc_can_fight(n, &attacker->body)) {
         add_threat(g, n, &attacker->body, threat);
         if (victim->target == ENTITY_NONE)
             attack_retaliate(g, victim, &attacker->body);

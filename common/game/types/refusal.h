@@ -77,6 +77,7 @@
     X(BAD_MODEL, "bad_model", "A model's name is at most 64 printable ASCII characters.")                  \
     X(BAD_NONCE, "bad_nonce", "A nonce is 1 to 64 printable ASCII characters.")                            \
     X(NONCE_SET, "nonce_set", "You have already given a nonce for this duel.")                             \
+    X(STAKE_TOO_FAR, "stake_too_far", "Items in the wilderness can be staked only against someone near.")  \
     X(ARENAS_BUSY, "arenas_busy", "This world runs as many fights as it can.")                             \
     X(DUELS_CLOSED, "duels_closed", "No duel can begin just now. Try again shortly.")                      \
     X(TURN_FULL, "turn_full", "A fighter has 12 commands a tick, of which one may be chat.")

@@ -159,7 +159,7 @@ START_TEST(the_real_manifests_load_over_the_shipped_world)
     ck_assert(!clerk->attackable && clerk->services == SERVICE_BANK && clerk->wander_radius == 0);
     ck_assert_int_eq(clerk->dialogue.items[0].responses.items[0].effect, EFFECT_OPEN_BANK);
     ck_assert_int_eq(clerk->dialogue.items[0].responses.items[2].next, 3);
-    ck_assert_uint_eq(content_store(c, id_of("central_store"))->offers.count, 72);
+    ck_assert_uint_eq(content_shop(c, id_of("central_store"))->offers.count, 72);
 
     ck_assert_int_eq(content_item(c, id_of("rune_sword"))->bonuses.attack[BONUS_SLASH], 38);
     ck_assert_int_eq(content_item(c, id_of("rune_sword"))->requirements[SKILL_ATTACK], 40);

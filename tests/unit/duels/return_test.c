@@ -14,6 +14,7 @@ static stage *go_through_duel(tile from, outcome how)
 {
     stage *t = stage_new(NULL);
     ck_assert_refusal(game_teleport(t->game, t->ada->body.id, from), ACCEPTED);
+    ck_assert_refusal(game_teleport(t->game, t->bob->body.id, from), ACCEPTED);
     ck_assert_refusal(game_damage(t->game, t->ada->body.id, t->ada->body.hp - 1), ACCEPTED);
     t->ada->character.prayer_units = PRAYER_UNITS / 2;
     duel *d = how == FORFEITS_SCHEDULED ? stage_schedule(t, t->ada, NULL, t->bob, NULL)
@@ -69,6 +70,27 @@ START_TEST(a_crash_in_the_duel_finds_it_saved_as_hurt_as_it_went)
 }
 END_TEST
 
-SUITE("coming back", from_outside_a_safe_area_it_is_the_same_tile_health_and_prayer,
+START_TEST(a_stake_carries_no_loot_out_of_the_wilderness)
+{
+    stage *t = stage_new(NULL);
+    ck_assert_refusal(game_teleport(t->game, t->ada->body.id, WILDS(0, -15)), ACCEPTED);
+    ck_assert_refusal(game_teleport(t->game, t->bob->body.id, WILDS(15, -15)), ACCEPTED);
+    const duel *d = stage_staked(t, DUEL_PHASE_CONFIRM);
+    const tile too_far[] = {WILDS(16, -15), HAVEN(0, 7)};
+    for (size_t i = 0; i < COUNT_OF(too_far); i++) {
+        ck_assert_refusal(game_teleport(t->game, t->bob->body.id, too_far[i]), ACCEPTED);
+        ck_assert_refusal(
+            scene_try(t->scene, t->bob, COMMAND_ACCEPT_DUEL, .revision = d->match.offer.revision),
+            REFUSAL_STAKE_TOO_FAR);
+        ck_assert_refusal(stage_stake(t, t->ada, "coins", 1), REFUSAL_STAKE_TOO_FAR);
+    }
+    scene_do(t->scene, t->ada, COMMAND_SET_STAKE);
+    scene_do(t->scene, t->ada, COMMAND_ACCEPT_DUEL, .revision = d->match.offer.revision);
+    stage_free(t);
+}
+END_TEST
+
+SUITE("coming back", a_stake_carries_no_loot_out_of_the_wilderness,
+      from_outside_a_safe_area_it_is_the_same_tile_health_and_prayer,
       from_a_safe_area_it_heals_and_a_challenge_ends_in_the_lobby_if_a_route_leads_there,
       a_crash_in_the_duel_finds_it_saved_as_hurt_as_it_went)

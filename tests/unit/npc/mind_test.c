@@ -220,9 +220,31 @@ START_TEST(an_archer_who_steps_over_the_leash_wins_nothing)
             scene_advance(s, 5);
             ck_assert_int_eq(boss->hp, boss->max_hp);
         }
-        ck_assert_uint_gt(scene_count(s, EVENT_HEALTH_UPDATED, boss->id), 3);
+        ck_assert_uint_gt(scene_count(s, EVENT_ATTACK, archer->body.id), 3);
         scene_free(s);
     }
+}
+END_TEST
+
+START_TEST(nor_does_it_while_a_decoy_holds_the_npc)
+{
+    scene *s = wilds_new("{id: bear, extends: sparrer, combat: {leashRange: 6}},");
+    entity *bear = scene_npc(s, "bear", FIELD(0, 0));
+    player *decoy = wilds_veteran(s, "decoy", FIELD(-1, 0));
+    player *archer = wilds_veteran(s, "archer", FIELD(6, 0));
+    scene_level(s, archer, SKILL_RANGED, 99);
+    wilds_arm_archer(s, archer);
+    wilds_strike(s, decoy, bear, 0);
+    uint64_t xp = archer->character.xp_hundredths[SKILL_RANGED];
+    for (int round = 0; round < 10; round++) {
+        scene_do(s, archer, COMMAND_ATTACK, .target = bear->id);
+        scene_until(s, EVENT_ATTACK, archer->body.id, 5);
+        scene_do(s, archer, COMMAND_MOVE, .to = FIELD(7, 0));
+        scene_advance(s, 4);
+    }
+    ck_assert_uint_eq(bear->target, decoy->body.id);
+    ck_assert(bear->hp == bear->max_hp && archer->character.xp_hundredths[SKILL_RANGED] == xp);
+    scene_free(s);
 }
 END_TEST
 
@@ -341,7 +363,7 @@ SUITE("npc minds", it_is_alert_for_a_tick_then_chases_then_fights, aggression_go
       a_sword_takes_the_focus_from_an_archer_who_deals_slightly_more,
       a_miss_is_answered_after_the_retaliation_delay_unless_it_never_fights_back,
       the_pack_nearby_gains_a_quarter_of_the_threat, a_leashed_wolf_goes_home_and_forgets,
-      an_archer_who_steps_over_the_leash_wins_nothing,
+      an_archer_who_steps_over_the_leash_wins_nothing, nor_does_it_while_a_decoy_holds_the_npc,
       a_shot_that_lands_after_its_archer_has_reached_safety_wins_nothing,
       a_returning_npc_picks_up_prey_only_near_home, an_attacker_walks_inside_the_leash_first,
       a_target_is_lost_after_17_ticks_without_an_attack, it_finds_a_way_home_or_is_reset_there,

@@ -16,7 +16,7 @@
 #include <jansson.h>
 #include <sodium.h>
 
-static const char RECORDED_HASH[] = "053886c08f339698380a762cd91dca9c38b72239d5c4f6f7e0eb97fd4ee56d79";
+static const char RECORDED_HASH[] = "4a88775c5620ea091ca74bb6b3f3593148da21c910299165e056ec55be3ca011";
 
 enum {
     TICKS = 10000,
@@ -97,7 +97,7 @@ static void be_helped(run *w, const player *p)
 
 static void use_window(run *w, const player *p, symbol carried)
 {
-    const store_definition *shop = player_shop(p);
+    const shop_definition *shop = player_shop(p);
     const item_list *bank = &p->character.bank;
     bool takes = below(w, 2);
     if (below(w, 8) == 0)
