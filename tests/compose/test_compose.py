@@ -72,6 +72,11 @@ def test_an_outside_agent_finishes_a_duel_through_the_edge(stack):
     assert f"won by {duel['reason']}" in output
 
 
+def test_the_image_has_what_the_3d_view_needs(stack):
+    for path in ("build/three.module.js", "examples/jsm/loaders/GLTFLoader.js"):
+        assert request("GET", f"{stack.url}/three/{path}").status == 200
+
+
 def test_an_asset_is_published_and_served_through_the_edge(stack):
     icon = png(0, 255, 0)
     digest = hashlib.sha256(icon).hexdigest()

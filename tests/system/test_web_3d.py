@@ -515,6 +515,38 @@ def test_an_arrow_leaves_from_the_bow_and_a_spell_lights_its_way(bench):
     assert lit == [pytest.approx(3.3, abs=0.5)]
 
 
+def test_a_spell_glows_in_flight_and_bursts_on_its_target(bench):
+    before, flying, landed, after = bench("""const { Sprites } = await import("/src/render3d/sprites.js");
+        apply([{ id: 1, contentId: "bowman", ...field }, { id: 2, contentId: "bearer", ...field, x: field.x + 6 }]);
+        look({ ...field, x: field.x + 3 }, 30);
+        await settle();
+        const put = Sprites.prototype.put;
+        const placesAfter = (ms) => {
+          step(ms - 1);
+          const places = [];
+          Sprites.prototype.put = function (...values) { places.push(values[1].x - field.x); put.apply(this, values); };
+          step(1);
+          Sprites.prototype.put = put;
+          return places;
+        };
+        const idle = placesAfter(1000);
+        apply([], [{ projectileLaunched: { attackerId: 1, targetId: 2, projectileType: "fire", arrowId: "", delayMs: 400, landsInTicks: 2 } }]);
+        const flying = placesAfter(800);
+        apply([], [{ entityDamaged: { entityId: 2, sourceId: 1, damage: 0, attackType: "ATTACK_TYPE_MAGIC" } }]);
+        return [idle, flying, placesAfter(100), placesAfter(3000)];""")
+    assert before == after == []
+    assert len(flying) > 10
+    assert 2 < max(flying) < 5
+    assert len(landed) > 10
+    assert min(landed) > 5
+
+
+def test_strips_and_fans_become_triangles(bench):
+    script = """const { cornersOf } = await import("/src/render3d/asset.js");
+        return [THREE.TrianglesDrawMode, THREE.TriangleStripDrawMode, THREE.TriangleFanDrawMode].map((mode) => [...cornersOf(mode, 4)]);"""
+    assert bench(script) == [[0, 1, 2, 3], [0, 1, 2, 2, 1, 3], [0, 1, 2, 0, 2, 3]]
+
+
 def test_a_torch_lights_the_floor_of_its_arena(bench):
     near, far = bench("""const { minX, minZ } = scene.content.land.arenas[0];
         const warmth = async (place) => {
@@ -643,6 +675,8 @@ def test_a_player_turns_the_camera_and_plays_on_when_webgl_is_lost(visit_in_3d, 
     player.tap_key("KeyW")
     # Up the screen is now west.
     player.entity(name=player.name, x=1016, z=1019)
+    mouse.wheel(0, -100)
+    player.on_stage("return stage.camera.zoom > 1.1;")
 
     player.page.evaluate(
         "document.querySelector('.world').getContext('webgl2').getExtension('WEBGL_lose_context').loseContext()"

@@ -16,6 +16,7 @@ enum {
     MODEL_VERTICES_MAX = 500000,
     MODEL_CORNERS_PER_VERTEX = 6,
     MODEL_VALUES_MAX = 32 << 20,
+    IMAGE_SIDE_MAX = 8192,
     GLB_FIRST_CHUNK_AT = 12,
     CHUNK_HEADER_BYTES = 8,
     RIFF_HEADER_BYTES = 8,
@@ -38,18 +39,57 @@ static size_t length_at(span file, size_t offset)
     return le32toh(length);
 }
 
+/* 0 beyond the end of the file. */
+static uint32_t number_at(span file, size_t offset, size_t bytes, bool big_endian)
+{
+    uint32_t number = 0;
+    for (size_t i = 0; i < bytes && offset + bytes <= file.size; i++)
+        number = number << 8 | file.bytes[offset + (big_endian ? i : bytes - 1 - i)];
+    return number;
+}
+
+/* Segments are a marker and a length. The markers 0xC0 to 0xC2 begin the frames that browsers decode. */
+static uint32_t longer_side_of_jpeg(span file)
+{
+    for (size_t at = 2; number_at(file, at, 1, true) == 0xff;) {
+        uint32_t marker = number_at(file, at + 1, 1, true);
+        if (marker >= 0xc0 && marker <= 0xc2)
+            return GREATER(number_at(file, at + 5, 2, true), number_at(file, at + 7, 2, true));
+        at += marker == 0xff ? 1 : 2 + number_at(file, at + 2, 2, true);
+    }
+    return 0;
+}
+
+static uint32_t longer_side_of_webp(span file)
+{
+    if (has_at(file, 12, "VP8X"))
+        return 1 + GREATER(number_at(file, 24, 3, false), number_at(file, 27, 3, false));
+    if (has_at(file, 12, "VP8L"))
+        return 1 +
+               GREATER(number_at(file, 21, 4, false) & 0x3fff, number_at(file, 21, 4, false) >> 14 & 0x3fff);
+    return GREATER(number_at(file, 26, 2, false) & 0x3fff, number_at(file, 28, 2, false) & 0x3fff);
+}
+
 /* Browsers tell these three apart by their first bytes, whatever the name says. */
 static bool check_image(span file, problem *why)
 {
     bool is_whole;
-    if (has_at(file, 0, "\x89PNG\r\n\x1a\n"))
+    uint32_t side;
+    if (has_at(file, 0, "\x89PNG\r\n\x1a\n")) {
         is_whole = memmem(file.bytes, file.size, "IEND", 4);
-    else if (has_at(file, 0, "\xff\xd8\xff"))
+        side = GREATER(number_at(file, 16, 4, true), number_at(file, 20, 4, true));
+    } else if (has_at(file, 0, "\xff\xd8\xff")) {
         is_whole = memmem(file.bytes, file.size, "\xff\xd9", 2);
-    else if (has_at(file, 0, "RIFF") && has_at(file, RIFF_HEADER_BYTES, "WEBP"))
+        side = longer_side_of_jpeg(file);
+    } else if (has_at(file, 0, "RIFF") && has_at(file, RIFF_HEADER_BYTES, "WEBP")) {
         is_whole = length_at(file, 4) <= file.size - RIFF_HEADER_BYTES;
-    else
+        side = longer_side_of_webp(file);
+    } else {
         return problem_set(why, "not a PNG, JPEG or WebP image");
+    }
+    /* A small file can decode to gigabytes in every viewer's page. */
+    if (side > IMAGE_SIDE_MAX)
+        return problem_set(why, "a side of %u pixels is over the limit of %d", side, IMAGE_SIDE_MAX);
     return is_whole || problem_set(why, "truncated: the image has no end");
 }
 
@@ -156,7 +196,7 @@ static bool check_views(const json_t *model, span binary, problem *why)
         problem cause;
         if (view && is_drawn && find_view(model, view, binary, &bytes) && bytes.bytes &&
             !check_image(bytes, &cause))
-            return problem_set(why, "its image %zu is damaged: %s", i, cause.text);
+            return problem_set(why, "its image %zu cannot be used: %s", i, cause.text);
     }
     return true;
 }

@@ -258,9 +258,10 @@ static void resolve_npc(loader *l, json_t *npc)
         json_object_del(npc, "services");
 }
 
-/* `tickstone bounds` calls a file asset://models/rock.glb, which content may call asset://rock.glb or
+/* The names must be equal, or a folder's objects could change size from one release to the next. But
+ * `tickstone bounds` calls a file asset://models/rock.glb, which content may call asset://rock.glb or
  * rock.glb. */
-static json_t *find_model(const loader *l, const char *path)
+static json_t *find_model(loader *l, const char *path)
 {
     static const char SCHEME[] = "asset://";
     json_t *model = source_of(l, SECTION_MODELS, path);
@@ -269,9 +270,11 @@ static json_t *find_model(const loader *l, const char *path)
     buffer full = {0};
     buffer_printf(&full, "%smodels/%s", SCHEME,
                   path + (strncmp(path, SCHEME, strlen(SCHEME)) ? 0 : strlen(SCHEME)));
-    model = source_of(l, SECTION_MODELS, buffer_text(&full));
+    if (source_of(l, SECTION_MODELS, buffer_text(&full)))
+        loader_note(l, "its footprint does not follow its model; for that, write the model as %s",
+                    buffer_text(&full));
     buffer_free(&full);
-    return model;
+    return NULL;
 }
 
 static void resolve_object(loader *l, json_t *object)

@@ -4,6 +4,16 @@ import { findBones } from "./bones.js";
 import { loadGltf } from "./gltf.js";
 import { THREE } from "./three.js";
 
+/** three.js's draw modes, besides a list of triangles. */
+const [STRIP, FAN] = [1, 2];
+
+/** Places in a mesh's indices, three for each triangle. @param {number | undefined} mode @param {number} count */
+export function* cornersOf(mode, count) {
+  if (mode === STRIP) for (let i = 2; i < count; i++) yield* i % 2 ? [i - 1, i - 2, i] : [i - 2, i - 1, i];
+  else if (mode === FAN) for (let i = 2; i < count; i++) yield* [0, i - 1, i];
+  else for (let i = 0; i < count; i++) yield i;
+}
+
 /** A node that moves vertices. `hand` is set on a weapon or shield that came with the figure. @typedef {{node: Three.Object3D, inverseBind?: Three.Matrix4, hand?: string}} Joint */
 /** @typedef {{material: Three.Material, index: Three.BufferAttribute, attributes: Record<string, Three.BufferAttribute>}} Surface */
 /** @typedef {{vrmBoneName?: string, version?: number, relativeMatrix?: number[]}} Attachment */
@@ -134,7 +144,7 @@ export class Asset {
           );
         }
       }
-      for (let i = 0; i < (geometry.index?.count ?? count); i++)
+      for (const i of cornersOf(mesh.drawMode, geometry.index?.count ?? count))
         index.push(first + (geometry.index?.array[i] ?? i));
       first += count;
     }

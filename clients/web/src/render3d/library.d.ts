@@ -203,6 +203,7 @@ declare namespace Three {
     geometry: BufferGeometry;
     material: Material;
     customDepthMaterial?: Material;
+    drawMode?: number;
     skeleton?: { bones: Object3D[]; boneInverses: Matrix4[] };
   }
 

@@ -13,6 +13,8 @@ import { openSurface } from "../scene/webgl.js";
 const pictures = new Cache(400);
 /** @type {Promise<import("../render3d/studio.js").Studio | undefined> | undefined} */
 let studio;
+/** Models are photographed one at a time, so that a long list never holds them all. @type {Promise<unknown>} */
+let lastSitting = Promise.resolve();
 
 async function openStudio() {
   const surface = openSurface(true);
@@ -38,7 +40,9 @@ function picture(size, paint, { icon, model, framing }) {
     let own = icon ? await loadImage(icon).catch(() => undefined) : undefined;
     if (!own && model) {
       studio ??= openStudio().catch(() => undefined);
-      own = await (await studio)?.photograph(model, size, framing);
+      const sitting = lastSitting.then(async () => (await studio)?.photograph(model, size, framing));
+      lastSitting = sitting.catch(() => undefined);
+      own = await sitting;
     }
     if (!own) return;
     const [width, height] = [own.width, own.height].map(
