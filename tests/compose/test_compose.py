@@ -228,7 +228,8 @@ def test_prometheus_finds_every_service_and_each_alerts_metrics(stack):
     )
     rules = api("rules")["groups"][0]["rules"]
     used = {name for rule in rules for name in re.findall(r"tickstone_\w+", rule["query"])}
-    assert used - set(api("label/__name__/values")) == {"tickstone_llm_questions_total"}  # no LLM is set
+    only_with_an_llm = {"tickstone_llm_questions_total", "tickstone_llm_unusable_in_row"}
+    assert used - set(api("label/__name__/values")) == only_with_an_llm
 
 
 def test_one_setting_turns_on_tls(stack, tmp_path):
