@@ -4,7 +4,7 @@ COVERAGE_TESTS ?= unit sim-short system
 
 ifeq ($(BUILD),build/coverage)
 $(foreach folder,$(COVERED),$(BUILD)/obj/$(folder)/%.o): INSTRUMENT = -O0 -fno-lto --coverage
-LINK_LIBS += --coverage
+LINK_LIBS += -lgcov
 endif
 
 .PHONY: coverage

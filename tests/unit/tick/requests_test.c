@@ -99,7 +99,68 @@ START_TEST(the_tail_has_the_words_and_phases_of_a_pair_that_waits)
 }
 END_TEST
 
-SUITE("requests", an_operator_sets_levels_changes_objects_and_kicks,
+START_TEST(a_character_that_nobody_waits_for_any_more_is_let_go)
+{
+    rig *r = rig_new(NULL);
+    core_store_answer(r->core, r->now, 7, &rig_load(r, 7)->base, NULL, NULL);
+    ck_assert(r->accounts[7].held);
+    rig_tick(r, 10);
+    ck_assert(!r->accounts[7].held);
+    rig_free(r);
+}
+END_TEST
+
+START_TEST(a_world_that_is_not_open_has_no_tail_and_gives_up_on_a_stale_epoch)
+{
+    rig *r = rig_new(NULL);
+    rig_restart_unopened(r);
+    ck_assert_str_eq(rig_send(r, GATEWAY, &pb__tail_request__descriptor, "{}")->code, "unavailable");
+    core_store_answer(r->core, r->now, r->questions.items[0].ticket, NULL, "stale_epoch", "lost");
+    ck_assert_int_eq(core_get_state(r->core), CORE_FENCED);
+    ck_assert_str_eq(core_waiting_for(r->core), "shutdown");
+    rig_free(r);
+}
+END_TEST
+
+static void assert_inspected(rig *r, const char *what, entity_id id, const char *part)
+{
+    inspect_failure failure = {0};
+    json_t *answer =
+        core_inspect_part(r->core, what, id ? region_printf(&r->memory, "%u", id) : "", &failure);
+    char *text = json_dumps(answer, 0);
+    ck_assert_msg(text && strstr(text, part), "%s: %s", what, text ? text : failure.why.text);
+    free(text);
+    json_decref(answer);
+}
+
+START_TEST(entities_are_inspected_by_id_and_the_map_begins_in_town)
+{
+    rig *r = rig_new(NULL);
+    entity_id id = rig_enter(r, 1, FIELD(0, 0))->update->self->id;
+    ck_assert_str_eq(ask(r, GATEWAY, pb__damage_request, "{'name': 'p1', 'amount': 99}"), "");
+    assert_inspected(r, "player", id, "keptItems");
+    assert_inspected(r, "npc", npc_spawn(core_game(r->core), scene_symbol("dummy"), FIELD(3, 0))->id,
+                     "Dummy");
+    assert_inspected(r, "map", ENTITY_NONE, "Bank clerk");
+    rig_free(r);
+}
+END_TEST
+
+START_TEST(a_spectator_who_asks_for_zones_gets_its_arenas)
+{
+    rig *r = rig_new(NULL);
+    rig_start_duel(r, rig_enter(r, 1, FIELD(0, 0)), 2);
+    viewer *v = rig_open(r, GATEWAY, "SPECTATOR", 0, ", 'zones': true");
+    rig_tick(r, 1);
+    ck_assert(v->update->duel && v->update->n_zones >= 9);
+    rig_free(r);
+}
+END_TEST
+
+SUITE("requests", a_character_that_nobody_waits_for_any_more_is_let_go,
+      a_world_that_is_not_open_has_no_tail_and_gives_up_on_a_stale_epoch,
+      entities_are_inspected_by_id_and_the_map_begins_in_town, a_spectator_who_asks_for_zones_gets_its_arenas,
+      an_operator_sets_levels_changes_objects_and_kicks,
       the_duel_service_cancels_a_duel_and_cannot_start_one_with_nobody,
       a_call_without_a_proper_identity_or_of_no_known_type_is_refused,
       a_session_number_that_is_opened_for_another_account_starts_afresh,
