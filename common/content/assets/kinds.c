@@ -6,7 +6,6 @@
 #include "content/document.h"
 #include "content/glb.h"
 
-#include <endian.h>
 #include <fnmatch.h>
 #include <math.h>
 #include <strings.h>
@@ -32,13 +31,6 @@ static bool has_at(span file, size_t offset, const char *text)
     return file.size >= offset + strlen(text) && memcmp(file.bytes + offset, text, strlen(text)) == 0;
 }
 
-static size_t length_at(span file, size_t offset)
-{
-    uint32_t length;
-    memcpy(&length, file.bytes + offset, sizeof length);
-    return le32toh(length);
-}
-
 /* 0 beyond the end of the file. */
 static uint32_t number_at(span file, size_t offset, size_t bytes, bool big_endian)
 {
@@ -46,6 +38,11 @@ static uint32_t number_at(span file, size_t offset, size_t bytes, bool big_endia
     for (size_t i = 0; i < bytes && offset + bytes <= file.size; i++)
         number = number << 8 | file.bytes[offset + (big_endian ? i : bytes - 1 - i)];
     return number;
+}
+
+static size_t length_at(span file, size_t offset)
+{
+    return number_at(file, offset, sizeof(uint32_t), false);
 }
 
 /* Segments are a marker and a length. The markers 0xC0 to 0xC2 begin the frames that browsers decode. */

@@ -54,9 +54,7 @@ uint32_t duels_free_arenas(const game *g)
 
 static void hide(struct duel_state *s, duel *d)
 {
-    for (uint32_t i = 0; i < s->shown.count; i++)
-        if (s->shown.items[i] == d)
-            vector_remove(&s->shown, i);
+    duel_list_remove(&s->shown, d);
     d->shown = false;
 }
 

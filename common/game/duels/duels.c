@@ -101,14 +101,23 @@ void duel_tell_players(game *g, const duel *d)
                        event_private(g, EVENT_DUEL, d->players[side], d->match.sides[!side].id));
 }
 
+void duel_list_remove(duel_list *list, const duel *d)
+{
+    for (uint32_t i = 0; i < list->count; i++) {
+        if (list->items[i] == d) {
+            vector_remove(list, i);
+            return;
+        }
+    }
+}
+
 void duel_file(game *g, duel *d)
 {
     duel_list *to = list_of(g->duels, d->match.phase);
     if (d->list == to)
         return;
-    for (uint32_t i = 0; d->list && i < d->list->count; i++)
-        if (d->list->items[i] == d)
-            vector_remove(d->list, i);
+    if (d->list)
+        duel_list_remove(d->list, d);
     vector_push(to);
     uint32_t place = to->count - 1;
     for (; place > 0 && d->fight && to->items[place - 1]->match.id > d->match.id; place--)

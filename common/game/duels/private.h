@@ -46,6 +46,8 @@ struct duel_state {
 
 /* Ties the two to a new duel, out of the queue and every challenge. Give it a phase next. */
 duel *duel_create(game *g, player *first, player *second);
+/* The rest keep their order. */
+void duel_list_remove(duel_list *list, const duel *d);
 /* Call it after a change of phase: moves the duel to that phase's list. */
 void duel_file(game *g, duel *d);
 /* For a duel that has no running fight: tells its two players of its phase. */

@@ -65,16 +65,15 @@ static inline int32_t npc_distance_from_home(const npc *n, rect body)
     return rect_distance(npc_body_at(n, n->home), body);
 }
 
-/* Only an NPC that is in a safe area itself fights anyone there. */
-static inline bool npc_can_fight(const npc *n, const entity *foe)
-{
-    return npc_distance_from_home(n, rect_of_tile(foe->at)) <= n->definition->leash_range &&
-           (foe->area != AREA_SAFE || n->body.area == AREA_SAFE);
-}
-
 /* Whether an attacker on that tile is inside its leash. `e` must be an NPC. */
 static inline bool npc_leash_holds(const entity *e, tile at)
 {
     const npc *n = (const npc *)e;
     return npc_distance_from_home(n, rect_of_tile(at)) <= n->definition->leash_range;
+}
+
+/* Only an NPC that is in a safe area itself fights anyone there. */
+static inline bool npc_can_fight(const npc *n, const entity *foe)
+{
+    return npc_leash_holds(&n->body, foe->at) && (foe->area != AREA_SAFE || n->body.area == AREA_SAFE);
 }
