@@ -1,0 +1,2 @@
+arenas:
+  - {arenaId: 900, center: [560, 500], size: [20, 24]}

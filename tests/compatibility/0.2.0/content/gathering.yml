@@ -1,0 +1,2 @@
+resources:
+  - {id: old_tree, name: Old tree, type: tree, respawnTicks: 30}

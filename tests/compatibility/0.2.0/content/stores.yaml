@@ -1,0 +1,1 @@
+- {id: old_store, name: Old store, buybackRate: 0.5, items: [old_pie, [old_rune, 2, 500, 10]]}
