@@ -1,4 +1,4 @@
-/* `tickstone arena`: headless duels of the house tactics, for balancing kits and checking fairness. */
+/* `tickstone arena`: headless duels between built-in bots, for balancing kits and checking fairness. */
 #include "clients/cli/content_folders.h"
 #include "clients/cli/output.h"
 #include "clients/cli/progress.h"
@@ -10,13 +10,15 @@
 
 typedef struct {
     int64_t duels, seed;
-    const char *roles, *kit_set;
+    const char *bots, *roles, *kit_set;
     setting_list content;
 } options;
 
 static const setting SETTINGS[] = {
     SETTING_INTEGER(options, duels, "duels", "1000", 1, 1000000000, "How many duels to fight"),
     SETTING_INTEGER(options, seed, "seed", "1", 0, INT64_MAX, "The same seed gives the same duels"),
+    SETTING_TEXT(options, bots, "bots", "A,B", "house,house",
+                 "The two sides' bots: random, house, or ladder1 to ladder6"),
     SETTING_TEXT(options, roles, "roles", "A,B", NULL, "The two sides' roles; drawn for each duel if unset"),
     SETTING_TEXT(options, kit_set, "kit-set", "ID", NULL,
                  "The kit set; the one most often scheduled if unset"),
@@ -79,11 +81,11 @@ static void print_json(const tournament *t, const row_list *rows)
     }
     standing first = t->first_side;
     json_t *result =
-        json_pack("{s:I,s:[I,I],s:I,s:I,s:I,s:s,s:o,s:o,s:o}", "duels", (json_int_t)t->duels, "wins",
+        json_pack("{s:I,s:[I,I],s:I,s:I,s:I,s:s,s:[s,s],s:o,s:o,s:o}", "duels", (json_int_t)t->duels, "wins",
                   (json_int_t)first.wins, (json_int_t)first.losses, "draws", (json_int_t)first.draws, "ticks",
                   (json_int_t)t->ticks, "seed", (json_int_t)t->seed, "kitSet",
-                  symbols_name(t->content->symbols, t->kit_set->id), "endings", endings, "firstSide",
-                  standing_json(first), "rates", rates);
+                  symbols_name(t->content->symbols, t->kit_set->id), "bots", t->bots[0]->name,
+                  t->bots[1]->name, "endings", endings, "firstSide", standing_json(first), "rates", rates);
     output_json(result);
     json_decref(result);
 }
@@ -105,8 +107,11 @@ static void print_text(const tournament *t, const row_list *rows)
     standing first = t->first_side;
     table lines = {0};
     table_row(&lines, "WHO\tKIT\tAGAINST\tDUELS\tWINS %%\t95%% INTERVAL\tDRAWS");
-    print_row(&lines, &(row){"first side", "", "second side", first});
-    print_row(&lines, &(row){"second side", "", "first side", {first.losses, first.wins, first.draws}});
+    bool mirror = t->bots[0] == t->bots[1];
+    const char *a = mirror ? "first side" : t->bots[0]->name;
+    const char *b = mirror ? "second side" : t->bots[1]->name;
+    print_row(&lines, &(row){a, "", b, first});
+    print_row(&lines, &(row){b, "", a, {first.losses, first.wins, first.draws}});
     vector_each (r, rows)
         print_row(&lines, r);
     table_print(&lines);
@@ -151,13 +156,37 @@ static int choose_kit_set(tournament *t, const char *name, region *memory)
     return t->kit_set ? 0 : cli_wrong_usage("there is no kit set \"%s\"; there are: %s", name, known);
 }
 
-static int choose_roles(tournament *t, const char *pair, region *memory)
+static bool split_pair(const char *pair, const char *names[DUEL_SIDES], region *memory)
 {
     const char *comma = strchr(pair, ',');
     if (!comma || strchr(comma + 1, ','))
+        return false;
+    names[0] = region_copy(memory, pair, (size_t)(comma - pair));
+    names[1] = comma + 1 + strspn(comma + 1, " ");
+    return true;
+}
+
+static int choose_bots(tournament *t, const char *pair, region *memory)
+{
+    const char *names[DUEL_SIDES];
+    if (!split_pair(pair, names, memory))
+        return cli_wrong_usage("--bots takes two bots and a comma, such as ladder6,house");
+    const char *known = bot_kind_at(0)->name;
+    for (size_t i = 1; bot_kind_at(i); i++)
+        known = region_printf(memory, "%s, %s", known, bot_kind_at(i)->name);
+    for (int side = 0; side < DUEL_SIDES; side++) {
+        t->bots[side] = bot_kind_find(names[side]);
+        if (!t->bots[side])
+            return cli_wrong_usage("there is no bot \"%s\"; there are: %s", names[side], known);
+    }
+    return 0;
+}
+
+static int choose_roles(tournament *t, const char *pair, region *memory)
+{
+    const char *names[DUEL_SIDES];
+    if (!split_pair(pair, names, memory))
         return cli_wrong_usage("--roles takes two roles and a comma, such as melee,mage");
-    const char *names[DUEL_SIDES] = {region_copy(memory, pair, (size_t)(comma - pair)),
-                                     comma + 1 + strspn(comma + 1, " ")};
     const char *known = "";
     vector_each (role, &t->kit_set->roles)
         known = add_name(memory, known, t->content, role->id);
@@ -176,6 +205,8 @@ static int play(const cli_call *call, const content *c)
     int status = choose_kit_set(&t, o->kit_set, call->memory);
     if (!t.kit_set)
         return status;
+    if (status == 0)
+        status = choose_bots(&t, o->bots, call->memory);
     if (status == 0 && o->roles)
         status = choose_roles(&t, o->roles, call->memory);
     if (status != 0)
@@ -198,5 +229,5 @@ static int run(const cli_call *call)
 }
 
 CLI_COMMAND(arena, .name = "arena",
-            .summary = "Fight headless duels of the house tactics, and report win rates",
+            .summary = "Fight headless duels between built-in bots, and report win rates",
             CLI_SETTINGS(options, SETTINGS), .has_json = true, .run = run);

@@ -1,7 +1,5 @@
 #include "tactics/tournament.h"
 
-#include "tactics/tactics.h"
-
 static void count(standing *s, int side, int winner)
 {
     s->wins += winner == side;
@@ -25,6 +23,7 @@ void tournament_play(tournament *t)
     if (!t->fight) {
         t->fight = fight_new(c, c->arenas.items, NULL);
         random_seed(&t->random, t->seed);
+        random_seed(&t->bot_seeds, ~t->seed);
     }
     fight *f = t->fight;
     const role_definition *roles[DUEL_SIDES];
@@ -39,9 +38,12 @@ void tournament_play(tournament *t)
     random_fill(&t->random, key, sizeof(key));
     fight_begin(f, &start, key);
 
-    const tactics_rules *const habits[DUEL_SIDES] = {&c->rules.tactics, &c->rules.tactics};
+    duel_bot bots[DUEL_SIDES];
+    for (int side = 0; side < DUEL_SIDES; side++)
+        duel_bot_begin(&bots[side], t->bots[side] ? t->bots[side] : bot_kind_find("house"),
+                       random_below_wide(&t->bot_seeds, UINT64_MAX));
     while (!fight_is_over(f)) {
-        tactics_play(f, habits);
+        duel_bots_play(f, (duel_bot *[]){&bots[0], &bots[1]});
         fight_step(f);
     }
 

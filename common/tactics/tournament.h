@@ -1,8 +1,9 @@
-/* Many headless duels of the house tactics, and how each side, role and kit fared. */
+/* Many headless duels between two bots, and how each side, role and kit fared. */
 #pragma once
 
 #include "base/vector.h"
 #include "game/game.h"
+#include "tactics/bots.h"
 
 typedef struct {
     uint64_t wins, losses, draws;
@@ -15,11 +16,12 @@ typedef struct {
     standing standing;
 } matchup;
 
-/* Set the first four in a zeroed tournament. */
+/* Set the first five in a zeroed tournament. */
 typedef struct {
     const content *content; /* borrowed; it must have an arena */
     const kit_set_definition *kit_set;
-    symbol roles[DUEL_SIDES]; /* SYMBOL_NONE to draw one for each duel */
+    symbol roles[DUEL_SIDES];         /* SYMBOL_NONE to draw one for each duel */
+    const bot_kind *bots[DUEL_SIDES]; /* NULL for `house` */
     uint64_t seed;
 
     uint64_t duels, ticks;
@@ -28,6 +30,7 @@ typedef struct {
     VECTOR(matchup) matchups; /* each duel is in it twice, once for each side */
     fight *fight;
     random_stream random;
+    random_stream bot_seeds; /* apart from `random`, so that any two bots get the same kits and keys */
 } tournament;
 
 /* Plays one more duel. */

@@ -1,0 +1,54 @@
+#include "tactics/random_bot.h"
+
+#include "game/game.h"
+
+/* Each of these draws one command of its sort, or one of no kind if what it drew is of no use. */
+typedef command command_drawer(random_stream *r, const fight_view *view, const content *c);
+
+static command draw_attack(UNUSED random_stream *r, const fight_view *view, UNUSED const content *c)
+{
+    return (command){.kind = COMMAND_ATTACK, .target = view->opponent.id};
+}
+
+static command draw_move(random_stream *r, const fight_view *view, const content *c)
+{
+    int32_t steps = c->rules.movement.run_steps;
+    int32_t x = view->self.at.x + random_between(r, -steps, steps);
+    int32_t z = view->self.at.z + random_between(r, -steps, steps);
+    return (command){.kind = COMMAND_MOVE,
+                     .to = {CLAMPED(x, view->floor.min_x, view->floor.max_x),
+                            CLAMPED(z, view->floor.min_z, view->floor.max_z)}};
+}
+
+static command draw_item(random_stream *r, const fight_view *view, const content *c)
+{
+    const item_definition *item = content_item(c, view->inventory[random_below(r, INVENTORY_SLOTS_MAX)].item);
+    if (item->heal > 0)
+        return (command){.kind = COMMAND_EAT, .item = item->id};
+    return item->slot == SLOT_NONE ? (command){0} : (command){.kind = COMMAND_EQUIP, .item = item->id};
+}
+
+static command draw_style(random_stream *r, const fight_view *view, const content *c)
+{
+    combat_style style = (combat_style)random_below(r, STYLE_AUTOCAST);
+    return (command){.kind = COMMAND_SET_STYLE,
+                     .style = weapon_style(content_weapon(c, view->self.gear[SLOT_WEAPON]), style)};
+}
+
+static command draw_prayer(random_stream *r, const fight_view *view, const content *c)
+{
+    if (c->prayers.count == 0)
+        return (command){0};
+    const prayer_definition *prayer = &c->prayers.items[random_below(r, c->prayers.count)];
+    return (command){
+        .kind = COMMAND_SET_PRAYER, .prayer = prayer->id, .on = !(view->self.prayers >> prayer->index & 1)};
+}
+
+uint32_t random_bot_decide(duel_bot *bot, const fight_view *view, const content *c,
+                           command out[TACTICS_COMMANDS_MAX])
+{
+    static command_drawer *const DRAWERS[] = {draw_attack, draw_move, draw_item, draw_style, draw_prayer};
+    out[0] = DRAWERS[random_below(&bot->random, COUNT_OF(DRAWERS))](&bot->random, view, c);
+    out[0].player = view->self.id;
+    return command_exists(out[0].kind);
+}
