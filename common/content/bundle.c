@@ -42,7 +42,7 @@ static void begin_bundle(bool excerpt, buffer *out)
 static bool begin_section(section_id which, size_t count, bool excerpt, buffer *out)
 {
     const section *s = &sections[which];
-    if (s->folded || (count == 0 && (excerpt || !s->limit)))
+    if (s->folded || (count == 0 && (excerpt || s->sparse || !s->limit)))
         return false;
     buffer_printf(out, ",\"%s\":%s", s->name, s->limit ? "[" : "");
     return true;

@@ -100,6 +100,17 @@ static json_t *brief_schema(const field *f, json_t *object)
     return forms;
 }
 
+static void add_respelled(json_t *properties, const char *keys)
+{
+    char key[SYMBOL_NAME_MAX];
+    while (words_next(&keys, key)) {
+        json_t *ours = json_incref(json_object_get(properties, key));
+        json_object_set_new(properties, key,
+                            ours ? any_of(ours, json_pack("{s[ss]}", "type", "object", "array"))
+                                 : json_pack("{ss}", "description", "Another project's spelling."));
+    }
+}
+
 static json_t *object_schema(const field *f, bool partial)
 {
     json_t *object = closed_object(f->unused);
@@ -111,6 +122,7 @@ static json_t *object_schema(const field *f, bool partial)
     }
     for (size_t i = 0; f->choices && f->choices[i]; i++)
         add_property(object, f->choices[i], NULL, schema_of(f->element, partial));
+    add_respelled(json_object_get(object, "properties"), f->respelled);
     if (json_array_size(required))
         json_object_set(object, "required", required);
     json_decref(required);
@@ -122,7 +134,8 @@ static json_t *bare_schema(const field *f, bool partial)
     switch (f->kind) {
     case FIELD_NUMBER:
     case FIELD_COORDINATE:
-        return json_pack("{ss so so}", "type", f->kind == FIELD_NUMBER && !f->scale ? "integer" : "number",
+        return json_pack("{ss so so}", "type",
+                         f->kind == FIELD_NUMBER && !f->scale && !f->to_tiles ? "integer" : "number",
                          "minimum", canonical_number(f->low), "maximum", canonical_number(f->high));
     case FIELD_BOOLEAN:
         return json_pack("{ss}", "type", "boolean");
@@ -220,6 +233,8 @@ static json_t *file_schema(const file_kind *kind)
                            kind->layout == LAYOUT_GROUPED
                                ? object_of(any_of(reference(first->name), json_pack("{ss}", "$ref", "#")))
                                : json_incref(object)));
+    if (kind->layout != LAYOUT_SINGLE)
+        json_array_append_new(json_object_get(schema, "anyOf"), reference(first->name));
     json_decref(object);
     json_object_set_new(schema, "definitions", definitions);
     return schema;

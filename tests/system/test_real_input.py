@@ -1,9 +1,13 @@
 """Play on Hyperscape's own manifests and on a real collision map."""
 
+import contextlib
 import csv
 import json
+import re
+import shutil
 
 import pytest
+from support.programs import cli
 
 STOPS_WALKING = 0x00200000 | 0x00800000 | 0x01000000
 
@@ -64,3 +68,42 @@ def test_an_agent_duels_a_house_agent_and_keeps_its_own_items(real_stack):
     assert [duel["id"] for duel in real_stack.get(f"/v1/duels?player={ada.name}")["duels"]] == [
         fight["duel"]["id"]
     ]
+
+
+def printed_objects(text):
+    """The JSON objects that stand in a document's prose."""
+    for start in re.finditer(r"^\{$", text, re.MULTILINE):
+        with contextlib.suppress(json.JSONDecodeError):
+            yield text[start.start() : json.JSONDecoder().raw_decode(text, start.start())[1]]
+
+
+@pytest.mark.parametrize(
+    ("document", "level", "aggro_range", "leash", "respawn_ticks"),
+    [("combat-guide.txt", 20, 4, 42, 25), ("combat-reference.txt", 7, 5, 15, 50)],
+)
+def test_a_dark_wizard_loads_as_printed(data, tmp_path, document, level, aggro_range, leash, respawn_ticks):
+    text = (data.parent / "reference" / document).read_text()
+    (tmp_path / "npcs").mkdir()
+    (tmp_path / "npcs/wizard.json").write_text(next(o for o in printed_objects(text) if '"dark_wizard"' in o))
+    npcs = json.loads(cli("content", "bundle", tmp_path).stdout)["npcs"]
+    wizard = next(npc for npc in npcs if npc["id"] == "dark_wizard")
+    combat = wizard["combat"]
+    assert (wizard["stats"]["level"], combat["aggression"], combat["spellId"]) == (
+        level,
+        "aggressive",
+        "wind_strike",
+    )
+    assert (combat["aggroRange"], combat["leashRange"], combat["respawnTicks"]) == (
+        aggro_range,
+        leash,
+        respawn_ticks,
+    )
+
+
+def test_a_real_eliza_character_is_a_house_agent(data, tmp_path):
+    shutil.copytree(data / "elizaos", tmp_path / "agents")
+    character = json.loads((data / "elizaos/example.character.json").read_text())
+    agents = json.loads(cli("content", "bundle", tmp_path).stdout)["agents"]
+    agent = next(agent for agent in agents if agent["name"] == character["name"])
+    assert all(line in agent["bio"] for line in character["bio"])
+    assert all(line in agent["style"] for line in character["style"]["all"])

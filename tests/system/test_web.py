@@ -732,3 +732,30 @@ def test_a_silent_websocket_is_replaced(visit, world, tick_ms, silence_ms):
         assert closed_after(silence_ms - 1) == [False]
     assert closed_after(1) == [True]
     assert closed_after(375) == [True, False]
+
+
+def test_the_editor_makes_an_ability_and_changes_the_weapons_that_name_it(visit, world):
+    def shortbow():
+        return next(item for item in world.get("/v1/content")["items"] if item["id"] == "maple_shortbow")
+
+    editor = visit(world).open("/editor").unlock()
+    editor.sees("Cow", "#entries")
+    assert editor.page.locator("[name='combat.aggression']").count() == 1
+    assert editor.page.locator("[name='combat.aggressive']").count() == 0
+    editor.tab("Abilities")
+    editor.page.locator("[name='id']").fill("bow_shot")
+    editor.page.locator("[name='minRange']").fill("2.5")
+    editor.sees("has no effect until a weapon or a spell says ability: bow_shot")
+    editor.tab("Weapons")
+    editor.press("Maple shortbow", "#entries")
+    editor.page.locator("[name='ability']").fill("bow_shot")
+    editor.sees("Ready to publish")
+    editor.press("Publish")
+    wait_until(lambda: shortbow().get("minRange") == 3, "the ability's range to be served")
+    editor.sees("is live.")
+    editor.tab("Abilities")
+    editor.sees("bow_shot", "#entries")
+    editor.page.locator("[name='minRange']").fill("4")
+    editor.sees("Ready to publish")
+    editor.press("Publish")
+    wait_until(lambda: shortbow().get("minRange") == 4, "the change to reach the weapon")

@@ -232,6 +232,7 @@ interface Bundle {
   items: Item[];
   npcs: Npc[];
   spells: Spell[];
+  abilities?: Definition[];
   prayers: Prayer[];
   stations: Scenery[];
   resources: Scenery[];
@@ -254,7 +255,7 @@ interface Inspected extends Entity {
 }
 
 type Fault = { file: string; entry: string; field: string; message: string };
-type Published = { version: number; faults: Fault[]; unchanged: boolean; changes: string[] };
+type Published = { version: number; faults: Fault[]; notes: string[]; unchanged: boolean; changes: string[] };
 
 interface Schema {
   type?: string | string[];

@@ -4,6 +4,8 @@
 
 #include "content/content.h"
 
+#include <math.h>
+
 typedef enum {
     SECTION_NONE,
     SECTION_RULES,
@@ -11,6 +13,7 @@ typedef enum {
     SECTION_MODELS,
     SECTION_ARROWS,
     SECTION_STAVES,
+    SECTION_ABILITIES,
     SECTION_ITEMS,
     SECTION_SPELLS,
     SECTION_PRAYERS,
@@ -63,6 +66,8 @@ typedef struct field {
     size_t offset;
     double low, high, fallback;
     int32_t scale;
+    /* Of a distance in metres, which are tiles: floor or ceil, whichever keeps the meaning on whole tiles. */
+    double (*to_tiles)(double metres);
     section_id refers;
     const char *const *choices;
     /* A TEXT must match `pattern`, if there is one. It is a regular expression that POSIX and JSON Schema
@@ -70,7 +75,8 @@ typedef struct field {
     const char *pattern, *expected;
     const struct field *fields, *element;
     size_t element_size;
-    const char *unused; /* keys for systems that the game lacks, parted by spaces: accepted and dropped */
+    const char *unused;    /* keys for systems that the game lacks, parted by spaces: accepted and dropped */
+    const char *respelled; /* keys that loader/spellings.c rewrites, or whose objects it does */
 } field;
 
 #define AT(type, member) .stored = true, .offset = offsetof(type, member)
@@ -78,6 +84,8 @@ typedef struct field {
 #define HERE .stored = true
 #define WHOLE(least, most) .kind = FIELD_NUMBER, .low = (least), .high = (most)
 #define DECIMAL(least, most, times) WHOLE(least, most), .scale = (times)
+#define WITHIN_METRES(least, most) WHOLE(least, most), .to_tiles = floor
+#define BEYOND_METRES(least, most) WHOLE(least, most), .to_tiles = ceil
 #define COORDINATE .kind = FIELD_COORDINATE, .low = -TILE_LIMIT, .high = TILE_LIMIT
 #define BOOLEAN .kind = FIELD_BOOLEAN
 #define TEXT(most) .kind = FIELD_TEXT, .high = (most)
@@ -120,13 +128,14 @@ typedef struct {
     const char *noun;
     uint32_t limit; /* of entries; 0 for a single group, which later folders change field by field */
     bool folded;    /* into other sections, so that a bundle does not need it */
+    bool sparse;    /* a bundle leaves it out when it is empty */
     field entry;
 } section;
 
 extern const section sections[SECTION_COUNT];
 
 typedef enum {
-    LAYOUT_SECTIONS, /* an object of sections, or just the list of the first */
+    LAYOUT_SECTIONS, /* an object of sections, or just the list of the first, or one entry of it */
     LAYOUT_SINGLE,   /* the file is one group or entry */
     LAYOUT_GROUPED,  /* as LAYOUT_SECTIONS, but other keys hold groups of entries, at any depth */
 } file_layout;
@@ -191,6 +200,7 @@ typedef struct {
     hall_definition hall;
 } ground_source;
 
+extern const field ability_fields[];
 extern const field position_fields[], bounds_fields[], amount_fields[], bonus_fields[], tactics_fields[];
 extern const field rules_fields[], tier_fields[], model_fields[], arrow_fields[], staff_fields[],
     item_fields[], spell_fields[], prayer_fields[], store_fields[], npc_fields[], station_fields[],

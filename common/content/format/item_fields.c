@@ -50,6 +50,17 @@ const field staff_fields[] = {
     {0},
 };
 
+const field ability_fields[] = {
+    {"id", ID, REQUIRED},
+    {"name", NAME},
+    {"description", PROSE},
+    {"attackRange", .aliases = "range_max_m", WITHIN_METRES(1, 15)},
+    {"minRange", .aliases = "range_min_m", BEYOND_METRES(0, 15),
+     .help = "A weapon holds its fire at anything nearer."},
+    {"aggroModifier", DECIMAL(0, 100, 100), .help = "Threat per damage."},
+    {0},
+};
+
 static const field requirement_fields[] = {
     {"skills", SKILL_LEVELS, HERE},
     {0},
@@ -76,11 +87,12 @@ const field item_fields[] = {
     {"styles", CHOICES(combat_style_names), ITEM(weapon.styles)},
     {"defaultStyle", CHOICE(combat_style_names), ITEM(weapon.default_style)},
     {"attackSpeed", WHOLE(1, 100), ITEM(weapon.speed_ticks), .help = "Ticks between attacks."},
-    {"attackRange", .aliases = "range_max_m", WHOLE(1, 15), ITEM(weapon.reach)},
-    {"minRange", .aliases = "range_min_m", WHOLE(0, 15), ITEM(weapon.min_range),
+    {"attackRange", .aliases = "range_max_m", WITHIN_METRES(1, 15), ITEM(weapon.reach)},
+    {"minRange", .aliases = "range_min_m", BEYOND_METRES(0, 15), ITEM(weapon.min_range),
      .help = "It holds its fire at anything nearer."},
     {"aggroModifier", DECIMAL(0, 100, 100), ITEM(weapon.aggro_modifier_pct),
      .help = "Threat per damage; 1 if absent."},
+    {"ability", ID_IN(SECTION_ABILITIES), .help = "Its range and threat take the place of those given here."},
     {"twoHanded", .aliases = "is2h", BOOLEAN, ITEM(weapon.two_handed)},
     {"bowTier", WHOLE(0, LEVEL_MAX), ITEM(weapon.bow_tier), .help = "Its ranged requirement, if absent."},
     {"providesInfinite", LIST_OF(16, symbol, ID_IN(SECTION_ITEMS)), ITEM(weapon.supplies),
@@ -107,8 +119,9 @@ const field spell_fields[] = {
     {"baseMaxHit", WHOLE(0, 10000), SPELL(max_hit), REQUIRED},
     {"baseXp", DECIMAL(0, 100000, 100), SPELL(xp_hundredths)},
     {"attackSpeed", WHOLE(1, 100), SPELL(speed_ticks)},
-    {"attackRange", .aliases = "range_max_m", WHOLE(1, 15), SPELL(reach)},
+    {"attackRange", .aliases = "range_max_m", WITHIN_METRES(1, 15), SPELL(reach)},
     {"aggroModifier", DECIMAL(0, 100, 100), SPELL(aggro_modifier_pct), .fallback = 1},
+    {"ability", ID_IN(SECTION_ABILITIES), .help = "Its range and threat take the place of those given here."},
     {"runes", AMOUNTS(8), SPELL(runes)},
     {0},
 };

@@ -32,6 +32,8 @@ const section sections[SECTION_COUNT] = {
                         .entry = {GROUP(arrow_fields), .unused = "name"}},
     [SECTION_STAVES] = {"elementalStaves", .noun = "staff", .limit = 1000, .folded = true,
                         .entry = {GROUP(staff_fields)}},
+    [SECTION_ABILITIES] = {"abilities", .noun = "ability", .limit = 1000, .sparse = true,
+                           .entry = {HERE, GROUP(ability_fields)}},
     [SECTION_ITEMS] = {"items", .noun = "item", .limit = 20000,
                        .entry = {HERE, GROUP(item_fields),
                                  .unused = "maxStackSize weight rarity inventoryActions tool equipable"}},
@@ -41,7 +43,8 @@ const section sections[SECTION_COUNT] = {
     [SECTION_STORES] = {"stores", .noun = "store", .limit = 1000,
                         .entry = {HERE, GROUP(store_fields), .unused = "location"}},
     [SECTION_NPCS] = {"npcs", .noun = "NPC", .limit = 10000,
-                      .entry = {HERE, GROUP(npc_fields), .unused = "faction spawnBiomes behavior"}},
+                      .entry = {HERE, GROUP(npc_fields), .respelled = "aggression plugin_id",
+                                .unused = "faction spawnBiomes behavior"}},
     [SECTION_STATIONS] = {"stations", .noun = "station", .limit = 2000,
                           .entry = {HERE, GROUP(station_fields),
                                     .unused =
@@ -53,7 +56,8 @@ const section sections[SECTION_COUNT] = {
                              "levelRequired baseCycleTicks depleteChance harvestYield"}},
     [SECTION_KIT_SETS] = {"kitSets", .noun = "kit set", .limit = 100, .entry = {HERE, GROUP(kit_set_fields)}},
     [SECTION_TAUNTS] = {"taunts", .entry = {HERE, TAUNTS, REQUIRED}},
-    [SECTION_AGENTS] = {"agents", .noun = "agent", .limit = 256, .entry = {HERE, GROUP(agent_fields)}},
+    [SECTION_AGENTS] = {"agents", .noun = "agent", .limit = 256,
+                        .entry = {HERE, GROUP(agent_fields), .respelled = "bio style"}},
     [SECTION_WORLD] = {"world", .entry = {GROUP(world_fields), .unused = "version seed towns roads pois"}},
     [SECTION_MAPS] = {"maps", .noun = "map", .limit = 1000, .entry = {HERE, GROUP(map_fields)}},
     [SECTION_AREAS] = {"areas", .noun = "area", .limit = 1000,
@@ -66,6 +70,7 @@ const section sections[SECTION_COUNT] = {
 };
 
 const file_kind file_kinds[] = {
+    {"abilities", LAYOUT_GROUPED, .sections = {SECTION_ABILITIES}},
     {"agents", .sections = {SECTION_AGENTS, SECTION_TAUNTS}},
     {"ammunition", .sections = {SECTION_ARROWS}},
     {"combat-spells", LAYOUT_GROUPED, {SECTION_SPELLS}, .group_key = "tier"},

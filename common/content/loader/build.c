@@ -126,6 +126,25 @@ static void build_spells(loader *l)
     }
 }
 
+/* The game needs no struct for one, since the weapons and spells that name it take its figures. */
+static void build_abilities(loader *l)
+{
+    json_t *used = json_object();
+    for (section_id which = SECTION_ITEMS; which <= SECTION_SPELLS; which++) {
+        const char *id;
+        json_t *user;
+        json_object_foreach(l->resolved.of[which], id, user) if (json_object_get(user, "attackRange"))
+            json_object_set_new(used, text_at(user, "ability"), json_true());
+    }
+    bound_section bound = bind_section(l, SECTION_ABILITIES, 1, 0);
+    for (uint32_t i = 0; i < bound.count; i++) {
+        loader_visit(l, SECTION_ABILITIES, bound.ids[i]);
+        if (!json_object_get(used, bound.ids[i]))
+            loader_note(l, "has no effect until a weapon or a spell says ability: %s", bound.ids[i]);
+    }
+    json_decref(used);
+}
+
 static void build_prayers(loader *l)
 {
     bound_section bound = bind_section(l, SECTION_PRAYERS, sizeof(prayer_definition), 0);
@@ -289,6 +308,7 @@ void build_definitions(loader *l)
     build_rules(l);
     build_items(l);
     build_spells(l);
+    build_abilities(l);
     build_prayers(l);
     build_stores(l);
     build_npcs(l);

@@ -73,27 +73,15 @@ static json_t *find_earlier(loader *l, const char *name, const char *id)
     return NULL;
 }
 
-/* Takes a member out of `object`. The caller releases it. */
-static json_t *take(json_t *object, const char *name)
-{
-    const char *key;
-    json_t *member;
-    json_object_foreach(object, key, member) if (*key != '_' && term_same(key, name))
-    {
-        json_incref(member);
-        json_object_del(object, key);
-        return member;
-    }
-    return NULL;
-}
-
 static void keep_entry(loader *l, json_t *written)
 {
     const section *s = &sections[l->section];
     json_t *entries = l->own->source.of[l->section];
-    json_t *extends = take(written, "extends");
-    json_t *remove = take(written, "remove");
+    json_t *extends = take_member(written, "extends");
+    json_t *remove = take_member(written, "remove");
+    respell_entry(l, written);
     json_t *entry = normalize(l, &s->entry, written);
+    note_contradictions(l, entry);
 
     json_t *base = NULL;
     char base_id[sizeof l->id];
@@ -225,14 +213,29 @@ static void add_key(loader *l, const file_kind *kind, const char *key, json_t *v
         l->unreadable[kind->sections[i]] = true;
 }
 
+/* A file that could hold many entries is just one if it gives an entry's field a plain value. */
+static bool is_one_entry(const file_kind *kind, json_t *document)
+{
+    const section *s = &sections[kind->sections[0]];
+    if (!s->limit || kind->layout == LAYOUT_SINGLE)
+        return s->limit;
+    const char *key;
+    json_t *member;
+    json_object_foreach(document, key, member) if (!json_is_object(member) && !json_is_array(member) &&
+                                                   !json_is_null(member) &&
+                                                   field_called(s->entry.fields, key)) return true;
+    return false;
+}
+
 void layer_add(loader *l, const file_kind *kind, const char *name, json_t *document)
 {
     l->section = kind ? kind->sections[0] : SECTION_NONE;
     buffer_clear(&l->path);
     if (json_is_null(document))
         return;
-    if (kind && kind->layout == LAYOUT_SINGLE && sections[l->section].limit) {
-        add_entry(l, document, 0, (entry_setting){.id = name});
+    if (kind && is_one_entry(kind, document)) {
+        bool named = kind->layout == LAYOUT_SINGLE || !term_same(name, kind->name);
+        add_entry(l, document, 0, (entry_setting){.id = named ? name : NULL});
     } else if (kind && (kind->layout != LAYOUT_SECTIONS || !json_is_object(document))) {
         add_section(l, l->section, document, kind->layout == LAYOUT_GROUPED ? kind : NULL);
     } else if (!json_is_object(document)) {

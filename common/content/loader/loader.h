@@ -1,6 +1,7 @@
 /* The steps from files to content, which all go on after a fault so that one run reports every one:
  *
  *   file, layer     parse documents, and lay their entries over `source` by id
+ *   spellings       rewrites the shapes that other projects use
  *   normalize       checks each value against its field, and gives keys and values one spelling
  *   verify          finds missing fields and unknown ids, once all layers are down
  *   resolve         copies `source` to `resolved`, with defaults worked out: this is the bundle
@@ -96,13 +97,22 @@ size_t path_enter_index(loader *l, size_t index);
 void path_leave(loader *l, size_t mark);
 
 void lay_files(loader *l, const content_files *files);
-/* `kind` is NULL for a bundle or an overlay. `name` is the id of a LAYOUT_SINGLE entry that has none. */
+/* `kind` is NULL for a bundle or an overlay. `name` is the id of a file's one entry, if it has none. */
 void layer_add(loader *l, const file_kind *kind, const char *name, json_t *document);
+
+/* Changes `written`, but none of the values in it, which the document still holds. */
+void respell_entry(loader *l, json_t *written);
+/* For a normalized entry that sets one thing through two keys, of which one loses. */
+void note_contradictions(loader *l, const json_t *entry);
 
 /* A new value. */
 json_t *normalize(loader *l, const field *f, json_t *value);
 /* The member of `object` under the field's name or an alias, in any spelling. */
 json_t *member_for(json_t *object, const field *f);
+/* Takes the member of that name, in any spelling, out of `object`. The caller releases it. */
+json_t *take_member(json_t *object, const char *name);
+/* NULL if none has that name or alias. */
+const field *field_called(const field *fields, const char *key);
 /* A new number: whole if it can be, so that 5 and 5.0 are the same in a bundle. */
 json_t *canonical_number(double value);
 /* Appends what the field takes, such as "a whole number from 1 to 99". */

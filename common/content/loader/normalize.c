@@ -18,7 +18,7 @@ void field_describe(const field *f, buffer *out)
     case FIELD_NUMBER:
     case FIELD_COORDINATE:
         buffer_printf(out, "a %snumber from %.10g to %.10g",
-                      f->kind == FIELD_NUMBER && !f->scale ? "whole " : "", f->low, f->high);
+                      f->kind == FIELD_NUMBER && !f->scale && !f->to_tiles ? "whole " : "", f->low, f->high);
         break;
     case FIELD_BOOLEAN:
         buffer_append_text(out, "true or false");
@@ -114,6 +114,9 @@ json_t *canonical_number(double value)
 static json_t *normalize_number(loader *l, const field *f, json_t *value)
 {
     double number = json_number_value(value);
+    /* A short distance is still a distance: 0 tiles would mean none, or the default. */
+    if (f->to_tiles && number > 0)
+        number = fmax(f->to_tiles(number), 1);
     if (!json_is_number(value) || number < f->low || number > f->high)
         return refuse(l, f, value);
     if (f->kind == FIELD_COORDINATE)
@@ -223,7 +226,20 @@ json_t *member_for(json_t *object, const field *f)
     return NULL;
 }
 
-static const field *field_called(const field *fields, const char *key)
+json_t *take_member(json_t *object, const char *name)
+{
+    const char *key;
+    json_t *member;
+    json_object_foreach(object, key, member) if (*key != '_' && term_same(key, name))
+    {
+        json_incref(member);
+        json_object_del(object, key);
+        return member;
+    }
+    return NULL;
+}
+
+const field *field_called(const field *fields, const char *key)
 {
     for (const field *f = fields; f->name; f++)
         if (f->name[0] == key[0] && strcmp(f->name, key) == 0)

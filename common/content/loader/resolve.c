@@ -119,7 +119,21 @@ static void resolve_tier(const loader *l, json_t *item)
     json_object_foreach(levels, skill, level) require(item, skill, level);
 }
 
-static void resolve_weapon(const loader *l, json_t *item)
+/* The ability's figures win, so that a change to it reaches an entry that was resolved before. */
+static void apply_ability(loader *l, json_t *user, const char *keys)
+{
+    json_t *ability = source_of(l, SECTION_ABILITIES, text_at(user, "ability"));
+    char key[SYMBOL_NAME_MAX];
+    while (words_next(&keys, key)) {
+        json_t *figure = json_object_get(ability, key);
+        if (figure && has(user, key) && !json_equal(figure, json_object_get(user, key)))
+            loader_note(l, "%s: its ability's %g takes its place", key, json_number_value(figure));
+        if (figure)
+            json_object_set(user, key, figure);
+    }
+}
+
+static void resolve_weapon(loader *l, json_t *item)
 {
     const char *guess = says(item, "attackType", "ranged")  ? "bow"
                         : says(item, "attackType", "magic") ? "staff"
@@ -132,6 +146,7 @@ static void resolve_weapon(const loader *l, json_t *item)
     }
     if (has(item, "styles"))
         fill(item, "defaultStyle", json_array_get(json_object_get(item, "styles"), 0));
+    apply_ability(l, item, "attackRange minRange aggroModifier");
     json_t *types = json_object_get(source_of(l, SECTION_RULES, ""), "weapons");
     fill_all(item, json_object_get(types, text_at(item, "weaponType")));
     fill_number(item, "aggroModifier", 1);
@@ -164,9 +179,12 @@ static void resolve_item(loader *l, json_t *item)
 
 static void resolve_spell(loader *l, json_t *spell)
 {
+    apply_ability(l, spell, "attackRange aggroModifier");
     fill(spell, "tier", json_object_get(spell, "id"));
     fill_number(spell, "attackSpeed", l->content->rules.combat.spell_speed_ticks);
     fill_number(spell, "attackRange", l->content->rules.combat.spell_reach);
+    if (number_at(source_of(l, SECTION_ABILITIES, text_at(spell, "ability")), "minRange"))
+        loader_note(l, "ability: its minRange has no effect on a spell");
 }
 
 static void resolve_store(loader *l, json_t *store)

@@ -8,6 +8,9 @@ static void verify_value(loader *l, const field *f, json_t *value, bool partial)
 
 static void verify_reference(loader *l, section_id which, const char *id)
 {
+    /* An excerpt's items and spells already hold their abilities' figures. */
+    if (l->own->excerpt && which == SECTION_ABILITIES)
+        return;
     if (json_object_get(l->own->source.of[which], id) || l->unreadable[which])
         return;
     const char *near = loader_nearest_id(l, which, id);

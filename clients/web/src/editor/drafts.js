@@ -2,7 +2,7 @@
 import { isSame, merge } from "./merge.js";
 
 /** @typedef {import("./form.js").Entry} Entry */
-/** @typedef {{file: string, section: "npcs" | "items" | "spells", holds?: (entry: Item) => boolean}} Kind */
+/** @typedef {{file: string, section: "npcs" | "items" | "spells" | "abilities", holds?: (entry: Item) => boolean}} Kind */
 /**
  * @typedef {object} Draft
  * @property {Kind} kind
@@ -17,6 +17,7 @@ export const KINDS = {
   Weapons: { file: "items", section: "items", holds: ({ equipSlot }) => equipSlot === "weapon" },
   "Other items": { file: "items", section: "items", holds: ({ equipSlot }) => equipSlot !== "weapon" },
   Spells: { file: "combat-spells", section: "spells" },
+  Abilities: { file: "abilities", section: "abilities" },
 };
 
 export class Drafts {
@@ -30,7 +31,7 @@ export class Drafts {
 
   /** @param {Kind} kind @param {unknown} id @returns {Definition | undefined} */
   published(kind, id) {
-    return this.content.bundle[kind.section].find((entry) => entry.id === id);
+    return this.content.bundle[kind.section]?.find((entry) => entry.id === id);
   }
 
   /** @param {Kind} kind @param {string} id */

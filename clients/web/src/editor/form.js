@@ -10,7 +10,7 @@ import { titleOf } from "../ui/words.js";
 
 /** Fields that are other names for one that is shown, that have no effect, or that act on other entries. @type {(name: string, schema: Schema) => boolean} */
 const isHidden = (name, { type, enum: choices, anyOf }) =>
-  name === "extends" || name === "remove" || !(type || choices || anyOf);
+  ["extends", "remove", "aggressive"].includes(name) || !(type || choices || anyOf);
 
 /** Of a value's several spellings, the first is the full one. @param {Schema} schema */
 const fullForm = (schema) => (schema.anyOf ? { ...schema, ...schema.anyOf[0] } : schema);

@@ -35,7 +35,7 @@ const publisher = new Publisher(operator, drafts, {
 /** Those of this tab, new ones first. @returns {Definition[]} */
 function entries() {
   const { section, holds = () => true } = kind();
-  const published = content.bundle[section].filter(holds);
+  const published = content.bundle[section]?.filter(holds) ?? [];
   const added = drafts.all.filter(
     (draft) => draft.kind === kind() && !published.some(({ id }) => id === draft.id),
   );
@@ -47,11 +47,15 @@ function listEntries() {
   const rows = entries()
     .filter(({ id, name }) => `${id} ${name}`.toLowerCase().includes(wanted))
     .map((entry) =>
-      button([previewOf(kind().file, entry, content), el("span", {}, entry.name)], () => open(entry.id), {
-        class: drafts.find(kind(), entry.id) ? "entry edited" : "entry",
-        "aria-pressed": entry.id === openId,
-        "data-key": entry.id,
-      }),
+      button(
+        [previewOf(kind().file, entry, content), el("span", {}, entry.name ?? entry.id)],
+        () => open(entry.id),
+        {
+          class: drafts.find(kind(), entry.id) ? "entry edited" : "entry",
+          "aria-pressed": entry.id === openId,
+          "data-key": entry.id,
+        },
+      ),
     );
   fill(byId("entries"), rows.length ? rows : el("p", { class: "empty" }, "Nothing matches."));
 }
@@ -64,14 +68,14 @@ function edit(entry) {
   publisher.check();
 }
 
-/** @param {string} id Empty, or one that is gone, for the first. */
+/** @param {string} id Empty, or one that is gone, for the first; a tab with none opens a new one. */
 function open(id) {
-  openId = drafts.entry(kind(), id) ? id : (entries()[0]?.id ?? "");
+  openId = drafts.entry(kind(), id) ? id : (entries()[0]?.id ?? "new");
   const { file, section } = kind();
   const original = drafts.published(kind(), openId) ?? { id: openId, name: openId };
   const schema = schemas[`${file}.schema.json`].definitions?.[section] ?? {};
-  fill(byId("subject"), previewOf(file, original, content), el("h1", {}, original.name));
-  buildForm(byId("form"), schema, drafts.entry(kind(), openId) ?? {}, edit);
+  fill(byId("subject"), previewOf(file, original, content), el("h1", {}, original.name ?? original.id));
+  buildForm(byId("form"), schema, drafts.entry(kind(), openId) ?? { id: openId }, edit);
   listEntries();
   publisher.check();
 }

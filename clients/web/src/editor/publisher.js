@@ -57,10 +57,16 @@ export class Publisher {
   async #ask(check) {
     try {
       const request = { ...this.drafts.request, checkOnly: true };
-      const { faults, unchanged, changes } = await this.#post("content", request);
+      const { faults, notes, unchanged, changes } = await this.#post("content", request);
       if (check !== this.#checks) return;
       const good = unchanged ? "This is what is published." : `Ready to publish: ${changes.join("; ")}.`;
-      this.#judge(faults.length ? faultLines(faults) : line(good, "good"), faults);
+      const edited = notes.filter((note) =>
+        this.drafts.all.some(({ entry }) => note.includes(` ${entry.id}: `)),
+      );
+      this.#judge(
+        faults.length ? faultLines(faults) : [line(good, "good"), ...edited.map((note) => line(note))],
+        faults,
+      );
       inputById("publish").disabled = faults.length > 0 || unchanged;
     } catch (error) {
       if (check !== this.#checks) return;
