@@ -24,6 +24,8 @@ void content_release(const content *c)
     if (own->grid)
         grid_free(own->grid);
     flood_free(&((content *)c)->joined_to_lobby);
+    flood_free(&((content *)c)->from_spawn);
+    flood_free(&((content *)c)->to_spawn);
     buffer_free(&own->bundle);
     region_free(&own->memory);
     free(own);
@@ -105,5 +107,22 @@ const arena_definition *content_arena(const content *c, int32_t id)
     vector_each (arena, &c->arenas)
         if (arena->id == id)
             return arena;
+    return NULL;
+}
+
+const portal_definition *content_portal(const content *c, symbol object, tile corner)
+{
+    uint32_t low = 0;
+    for (uint32_t high = c->portals.count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        const portal_definition *portal = &c->portals.items[middle];
+        tile at = rect_corner(portal->footprint);
+        if (tile_equals(at, corner))
+            return portal->object == object ? portal : NULL;
+        if (tile_compare(at, corner) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
     return NULL;
 }

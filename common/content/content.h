@@ -43,12 +43,17 @@ typedef struct content {
     LIST(area_definition) areas; /* smallest first; the lobby and the hospital are among them */
     LIST(spawn_definition) spawns;
     LIST(placement_definition) placements;
+    LIST(portal_definition) portals;         /* by their south-west tiles, in the order of tile_compare() */
+    LIST(item_spawn_definition) item_spawns; /* likewise */
     LIST(arena_definition) arenas;
     hall_definition lobby, hospital;
     starter_definition starter;
     /* Maps, areas, buildings and arena fences, with each solid placement held by grid_hold(FLAG_BLOCKED). */
     const grid *grid;
-    flood joined_to_lobby; /* the tiles from which a route leads there */
+    /* On foot and by portals, the tiles from which a player can get to the lobby and back. */
+    flood joined_to_lobby;
+    /* By the teleports of dialogue too: where a player can get from the starter's spawn, and to it. */
+    flood from_spawn, to_spawn;
 
     LIST(content_meaning) meanings; /* by symbol */
     struct content_private *private_part;
@@ -127,3 +132,5 @@ area_kind content_area_kind_at(const content *c, tile at);
 const arena_definition *content_arena_at(const content *c, tile at);
 /* NULL if there is none with that id. */
 const arena_definition *content_arena(const content *c, int32_t id);
+/* The portal that is this object with this south-west tile, or NULL. */
+const portal_definition *content_portal(const content *c, symbol object, tile corner);

@@ -4,6 +4,7 @@
 
 #include "base/symbols.h"
 #include "content/rules.h"
+#include "grid/tile.h"
 
 typedef struct {
     symbol item;
@@ -79,6 +80,10 @@ typedef struct {
     const char *text;
     int32_t next; /* a place in the NPC's dialogue, or -1 to end it */
     dialogue_effect effect;
+    item_amounts gives, takes;
+    bool teleports;
+    tile teleport;
+    symbol once; /* a character may choose one response with this id, one time; or SYMBOL_NONE */
 } dialogue_response;
 
 typedef struct {

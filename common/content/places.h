@@ -32,6 +32,21 @@ typedef struct {
     rect footprint;
 } placement_definition;
 
+/* A station that takes whoever uses it elsewhere. It is among the placements too. */
+typedef struct {
+    symbol object, area;
+    rect footprint;
+    tile to;
+} portal_definition;
+
+/* A stack that lies on the ground, and is there again some time after it is taken. */
+typedef struct {
+    item_amount stack;
+    symbol area;
+    tile at;
+    int32_t respawn_ticks;
+} item_spawn_definition;
+
 /* A wall that stops walking and sight stands around the floor. */
 typedef struct {
     int32_t id; /* positive */

@@ -179,6 +179,12 @@ typedef struct {
     LIST(tile) positions;
 } placement_source;
 
+typedef struct {
+    symbol object;
+    tile at, to;
+    bool two_way;
+} portal_source;
+
 typedef LIST(placement_source) placement_sources;
 typedef LIST(spawn_definition) spawn_sources;
 
@@ -189,6 +195,8 @@ typedef struct {
     LIST(building_source) buildings;
     placement_sources stations, resources;
     spawn_sources npcs, mobs;
+    LIST(portal_source) portals;
+    LIST(item_spawn_definition) item_spawns;
 } area_source;
 
 /* An arena, the lobby or the hospital, as it is written. */

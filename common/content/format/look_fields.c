@@ -16,10 +16,10 @@ const char *const item_look_names[] = {WEAPON_LOOKS, "plate", "chain",  "leather
                                        "rune",       "bones", "shrimp", "fish",    "ashes", "potion", "gem",
                                        "scroll",     "key",   "logs",   "ore",     "bar",   NULL};
 
-const char *const object_look_names[] = {"crate",          "barrel",    "chest",     "tree",  "oak",
-                                         "willow",         "pine",      "dead_tree", "stump", "rock",
-                                         "standing_stone", "tombstone", "bank",      "altar", "fountain",
-                                         "campfire",       "torch",     "banner",    "anvil", NULL};
+const char *const object_look_names[] = {
+    "crate", "barrel", "chest",          "tree",      "oak",    "willow", "pine",     "dead_tree",
+    "stump", "rock",   "standing_stone", "tombstone", "bank",   "altar",  "fountain", "campfire",
+    "torch", "banner", "anvil",          "ladder",    "portal", NULL};
 
 const char *const ground_look_names[] = {"plains", "forest", "moor", "hills",     "wastes", "sand",  "snow",
                                          "swamp",  "cave",   "road", "sandstone", "paving", "floor", NULL};

@@ -98,6 +98,14 @@ static const field response_fields[] = {
     {"text", PROSE, AT(dialogue_response, text), REQUIRED},
     {"nextNodeId", WORD, .help = "The dialogue ends if this is absent."},
     {"effect", CHOICE(effect_names), AT(dialogue_response, effect)},
+    {"give", .aliases = "gives", AMOUNTS(INVENTORY_SLOTS_MAX), AT(dialogue_response, gives)},
+    {"take", .aliases = "takes", AMOUNTS(INVENTORY_SLOTS_MAX), AT(dialogue_response, takes),
+     .help = "The player must carry all of these."},
+    {"teleport", POSITION, AT(dialogue_response, teleport), .help = "The dialogue ends there."},
+    {"once", ID, AT(dialogue_response, once),
+     .help = "A character may choose one response with this id, one time. For a response that gives and "
+             "takes nothing in return, it is the NPC's id if absent."},
+    {"repeatable", BOOLEAN, .help = "Lets a gift be had any number of times."},
     {0},
 };
 

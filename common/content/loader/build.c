@@ -227,6 +227,7 @@ static void link_dialogue(loader *l, npc_definition *npc, const json_t *dialogue
             size_t mark = path_enter_index(l, j);
             ((dialogue_response *)node->responses.items)[j].next =
                 find_node(l, npc, "nextNodeId", text_at(json_array_get(responses, j), "nextNodeId"));
+            build_response(l, (dialogue_response *)&node->responses.items[j], json_array_get(responses, j));
             path_leave(l, mark);
         }
         path_leave(l, outside);

@@ -144,6 +144,14 @@ void build_kits(loader *l);
 void build_places(loader *l);
 void index_areas(content *c);
 
+/* passages.c */
+
+/* Completes what a response gives, takes and teleports to. Findings are at the current path. */
+void build_response(loader *l, dialogue_response *response, const json_t *source);
+/* Puts the portals and item spawns in order, and finds where players can get to. The grid must be laid. */
+void build_passages(loader *l);
+void check_passages(loader *l);
+
 /* The ids of a section in order. The caller frees the array. */
 const char **section_ids(json_t *entries);
 /* Writes `resolved` as the bundle, and notes where each entry is. */

@@ -256,6 +256,25 @@ static void resolve_drops(loader *l, json_t *drops)
     json_object_set_new(drops, "table", table);
 }
 
+/* A gift that costs nothing would otherwise make items without end. */
+static void resolve_gifts(json_t *npc)
+{
+    size_t i;
+    json_t *node;
+    json_array_foreach(json_object_get(json_object_get(npc, "dialogue"), "nodes"), i, node)
+    {
+        size_t j;
+        json_t *response;
+        json_array_foreach(json_object_get(node, "responses"), j, response)
+        {
+            if (json_array_size(json_object_get(response, "give")) &&
+                !json_array_size(json_object_get(response, "take")) &&
+                !json_is_true(json_object_get(response, "repeatable")))
+                fill(response, "once", json_object_get(npc, "id"));
+        }
+    }
+}
+
 static void resolve_npc(loader *l, json_t *npc)
 {
     json_t *stats = object_at(npc, "stats");
@@ -267,6 +286,7 @@ static void resolve_npc(loader *l, json_t *npc)
     resolve_bonuses(json_object_get(npc, "bonuses"));
     resolve_npc_combat(l, npc);
     resolve_drops(l, json_object_get(npc, "drops"));
+    resolve_gifts(npc);
 
     json_t *movement = object_at(npc, "movement");
     if (says(movement, "type", "stationary"))

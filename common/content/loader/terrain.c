@@ -18,6 +18,8 @@ typedef struct {
     VECTOR(area_definition) areas;
     VECTOR(spawn_definition) spawns;
     VECTOR(placement_definition) placements;
+    VECTOR(portal_definition) portals;
+    VECTOR(item_spawn_definition) item_spawns;
 } survey;
 
 /* Moves a vector's items into the content. */
@@ -91,6 +93,18 @@ static void add_placements(survey *s, const char *name, placement_sources source
     }
 }
 
+static void add_portal(survey *s, symbol area, symbol station, tile at, tile to)
+{
+    const object_definition *object = content_object(s->loader->content, station);
+    if (!object)
+        return;
+    rect footprint = rect_footprint(at, object->width, object->depth);
+    if (!claim(s, "portals", footprint))
+        return;
+    *vector_push(&s->placements) = (placement_definition){station, footprint};
+    *vector_push(&s->portals) = (portal_definition){station, area, footprint, to};
+}
+
 static void add_spawns(survey *s, symbol area, spawn_sources sources)
 {
     vector_each (source, &sources) {
@@ -143,6 +157,14 @@ static void lay_area(survey *s, const area_source *source)
     add_placements(s, "resources", source->resources);
     add_spawns(s, area->id, source->npcs);
     add_spawns(s, area->id, source->mobs);
+    vector_each (portal, &source->portals) {
+        add_portal(s, area->id, portal->object, portal->at, portal->to);
+        if (portal->two_way)
+            add_portal(s, area->id, portal->object, portal->to, portal->at);
+    }
+    vector_each (spawn, &source->item_spawns)
+        *vector_push(&s->item_spawns) =
+            (item_spawn_definition){spawn->stack, area->id, spawn->at, spawn->respawn_ticks};
 }
 
 static void add_area(survey *s, const char *id, const char *name, rect bounds, area_kind kind)
@@ -270,6 +292,7 @@ static void check_ground(survey *s)
     check_arrival(s, SECTION_LOBBY, "loserSpawnPoint", c->lobby.loser_spawn);
     vector_each (spawn, &c->spawns)
         check_spawn(s, spawn);
+    check_passages(s->loader);
 }
 
 static int smallest_first(const void *a, const void *b, void *table)
@@ -306,9 +329,11 @@ void build_places(loader *l)
     KEEP_LIST(l, c->areas, s.areas);
     KEEP_LIST(l, c->spawns, s.spawns);
     KEEP_LIST(l, c->placements, s.placements);
+    KEEP_LIST(l, c->portals, s.portals);
+    KEEP_LIST(l, c->item_spawns, s.item_spawns);
     index_areas(c);
+    if (!l->own->excerpt)
+        build_passages(l);
     if (ground_is_whole(l))
         check_ground(&s);
-    if (!l->own->excerpt)
-        c->joined_to_lobby = flood_from(s.grid, c->lobby.spawn);
 }
