@@ -6,3 +6,5 @@ stations:
   - {id: standing_stone, name: Standing stone, examine: Scorched on the side that faces inwards.}
   - {id: campfire, name: Campfire, examine: Whatever was cooking has been forgotten.}
   - {id: tombstone, name: Tombstone, examine: Its tenant is out.}
+  - {id: ladder, name: Ladder, look: ladder, examine: It leads somewhere.}
+  - {id: portal, name: Portal, look: portal, examine: The air in it belongs to another place.}

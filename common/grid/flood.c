@@ -25,20 +25,26 @@ static void take_in(flood *f, tile_list *shore, tile t)
     *vector_push(shore) = t;
 }
 
-flood flood_from(const grid *g, tile start)
+static size_t bytes_of(rect bounds)
 {
-    if (!grid_is_walkable(g, start))
-        return (flood){0};
-    flood f = {grid_bounds(g), memory_new((size_t)rect_area(grid_bounds(g)) / CHAR_BIT + 1, 1)};
+    return (size_t)rect_area(bounds) / CHAR_BIT + 1;
+}
+
+void flood_spread(flood *f, const grid *g, tile start)
+{
+    if (!grid_is_walkable(g, start) || flood_has(f, start))
+        return;
+    if (!f->bits)
+        *f = (flood){grid_bounds(g), memory_new(bytes_of(grid_bounds(g)), 1)};
     tile_list shore = {0};
     tile_list next = {0};
-    take_in(&f, &shore, start);
+    take_in(f, &shore, start);
     while (shore.count > 0) {
         /* A diagonal step needs both straight ways round it, so it reaches nothing more. */
         vector_each (from, &shore)
             for (direction d = NORTH; d < DIRECTION_COUNT; d += 2)
-                if (!flood_has(&f, tile_step(*from, d)) && step_is_legal(g, *from, d))
-                    take_in(&f, &next, tile_step(*from, d));
+                if (!flood_has(f, tile_step(*from, d)) && step_is_legal(g, *from, d))
+                    take_in(f, &next, tile_step(*from, d));
         tile_list spent = shore;
         shore = next;
         next = spent;
@@ -46,7 +52,26 @@ flood flood_from(const grid *g, tile start)
     }
     vector_free(&shore);
     vector_free(&next);
+}
+
+flood flood_from(const grid *g, tile start)
+{
+    flood f = {0};
+    flood_spread(&f, g, start);
     return f;
+}
+
+flood flood_overlap(const flood *a, const flood *b)
+{
+    if (!a->bits || !b->bits)
+        return (flood){0};
+    size_t size = bytes_of(a->bounds);
+    flood both = {a->bounds, memory_new(size, 1)};
+    /* Pages that are never written take no memory, and a world of far islands is mostly such pages. */
+    for (size_t i = 0; i < size; i++)
+        if (a->bits[i] & b->bits[i])
+            both.bits[i] = a->bits[i] & b->bits[i];
+    return both;
 }
 
 void flood_free(flood *f)

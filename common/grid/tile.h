@@ -60,6 +60,12 @@ static inline tile tile_step(tile from, direction d)
     return (tile){from.x + offsets[d].x, from.z + offsets[d].z};
 }
 
+/* For sorting: row by row from the south. */
+static inline int tile_compare(tile a, tile b)
+{
+    return a.z != b.z ? a.z - b.z : a.x - b.x;
+}
+
 static inline bool tile_equals(tile a, tile b)
 {
     return a.x == b.x && a.z == b.z;
@@ -107,6 +113,12 @@ static inline rect rect_footprint(tile centre, int32_t width, int32_t depth)
 static inline tile rect_centre(rect r)
 {
     return (tile){r.min_x + (r.max_x - r.min_x + 1) / 2, r.min_z + (r.max_z - r.min_z + 1) / 2};
+}
+
+/* The south-west tile. */
+static inline tile rect_corner(rect r)
+{
+    return (tile){r.min_x, r.min_z};
 }
 
 static inline rect rect_grown(rect r, int32_t margin)

@@ -118,6 +118,25 @@ static const field spawn_fields[] = {
     {0},
 };
 
+static const field portal_fields[] = {
+    {"type", .aliases = "stationId", ID_IN(SECTION_STATIONS), AT(portal_source, object), REQUIRED,
+     .help = "The station that gives it its name and look, such as ladder or portal."},
+    {"position", POSITION, AT(portal_source, at), REQUIRED},
+    {"to", .aliases = "destination", POSITION, AT(portal_source, to), REQUIRED},
+    {"twoWay", BOOLEAN, AT(portal_source, two_way), .help = "Puts a second one at `to`, which leads back."},
+    {0},
+};
+
+#define ITEM_SPAWN(member) AT(item_spawn_definition, member)
+
+static const field item_spawn_fields[] = {
+    {"item", .aliases = "itemId", ID_IN(SECTION_ITEMS), ITEM_SPAWN(stack.item), REQUIRED},
+    {"position", POSITION, ITEM_SPAWN(at), REQUIRED},
+    {"quantity", WHOLE(1, INT32_MAX), ITEM_SPAWN(stack.quantity), .fallback = 1},
+    {"respawnTicks", TICKS(1), ITEM_SPAWN(respawn_ticks), .fallback = 100},
+    {0},
+};
+
 #define AREA(member) AT(area_source, member)
 #define SPAWNS LIST_OF(20000, spawn_definition, GROUP(spawn_fields), BRIEF, .unused = "type name respawnTime")
 
@@ -140,6 +159,10 @@ const field area_fields[] = {
      AREA(resources)},
     {"npcs", SPAWNS, AREA(npcs)},
     {"mobSpawns", SPAWNS, AREA(mobs)},
+    {"portals", LIST_OF(1000, portal_source, GROUP(portal_fields), BRIEF), AREA(portals),
+     .help = "Ladders, doors and the like, which take a player elsewhere."},
+    {"itemSpawns", LIST_OF(10000, item_spawn_definition, GROUP(item_spawn_fields), BRIEF), AREA(item_spawns),
+     .help = "Items that lie on the ground, and return after they are taken."},
     {0},
 };
 

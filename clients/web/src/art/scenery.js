@@ -345,6 +345,28 @@ const THINGS = [
     },
   ],
   [
+    /^(ladder|stair|trapdoor)/,
+    (model) => {
+      model.box([0, 0, 0], [0.92, 0.06, 0.92], STONE);
+      model.box([0, 0.06, 0], [0.7, 0.01, 0.7], "#15110d", 0.2);
+      for (const x of [-0.22, 0.22])
+        model.limb([x, 0.05, -0.12], [x, 1.7, 0.2], 0.045, 0.045, WOOD, { sides: 4, lift: 0.6 });
+      for (let rung = 1; rung <= 5; rung++) {
+        const [y, z] = [rung * 0.29, rung * 0.056 - 0.13];
+        model.limb([-0.22, y, z], [0.22, y, z], 0.03, 0.03, WOOD, { sides: 4, across: [0, 1, 0], lift: 0.6 });
+      }
+    },
+  ],
+  [
+    /^portal/,
+    (model) => {
+      for (const x of [-0.42, 0.42]) model.box([x, 0, 0], [0.18, 1.8, 0.3], STONE);
+      model.box([0, 1.8, 0], [1.14, 0.22, 0.36], STONE, 0.5);
+      model.ball([0, 0.92, 0], [0.34, 0.86, 0.14], "#7a5cff", { sides: 8 });
+      model.glow([0, 0.95, 0], 0.55, "#b9a8ff");
+    },
+  ],
+  [
     /^fence/,
     (model) => {
       for (const x of [0, 1])
