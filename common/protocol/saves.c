@@ -100,6 +100,7 @@ void ground_item_write(buffer *out, uint32_t field, const symbols *names, const 
         wire_sint(out, GROUND_ITEM_Z, record->position.z);
         wire_uint(out, GROUND_ITEM_OWNER_ACCOUNT, record->owner.account);
         wire_text(out, GROUND_ITEM_OWNER_NAME, record->owner.name);
+        wire_uint(out, GROUND_ITEM_SOURCE_ACCOUNT, record->source);
         wire_uint(out, GROUND_ITEM_PUBLIC_TICK, record->public_tick);
         wire_uint(out, GROUND_ITEM_EXPIRES_TICK, record->expires_tick);
     }
@@ -113,6 +114,22 @@ void ledger_entry_write(buffer *out, uint32_t field, const symbols *names, const
     wire_text(out, LEDGER_ENTRY_REASON, ledger_reason_names[entry->reason]);
     wire_uint(out, LEDGER_ENTRY_CREATED, entry->created);
     wire_uint(out, LEDGER_ENTRY_DESTROYED, entry->destroyed);
+    wire_close(out, mark);
+}
+
+void item_move_write(buffer *out, uint32_t field, const symbols *names, const item_move *move)
+{
+    size_t mark = wire_open(out, field);
+    wire_uint(out, MOVED_ITEM_ACCOUNT, move->account);
+    wire_uint(out, MOVED_ITEM_OTHER_ACCOUNT, move->other);
+    symbol_write(out, MOVED_ITEM_ITEM, names, move->item);
+    wire_uint(out, MOVED_ITEM_QUANTITY, (uint64_t)move->quantity);
+    wire_text(out, MOVED_ITEM_REASON, move_reason_names[move->reason]);
+    wire_text(out, MOVED_ITEM_FROM, item_holder_names[move->from]);
+    wire_text(out, MOVED_ITEM_TO, item_holder_names[move->to]);
+    wire_sint(out, MOVED_ITEM_X, move->at.x);
+    wire_sint(out, MOVED_ITEM_Z, move->at.z);
+    wire_uint(out, MOVED_ITEM_KEY, move->key);
     wire_close(out, mark);
 }
 
@@ -214,6 +231,7 @@ bool ground_item_from_message(symbols *names, const Bus__GroundItem *message, gr
     *out = (ground_record){.key = message->key,
                            .position = tile_clamped(message->x, message->z),
                            .owner.account = message->owner_account,
+                           .source = message->source_account,
                            .public_tick = message->public_tick,
                            .expires_tick = message->expires_tick};
     text_copy(out->owner.name, sizeof out->owner.name, message->owner_name);

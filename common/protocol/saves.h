@@ -15,6 +15,7 @@ void death_lock_change_write(buffer *out, uint32_t field, const symbols *names, 
 void grave_write(buffer *out, uint32_t field, const symbols *names, const grave_record *record);
 void ground_item_write(buffer *out, uint32_t field, const symbols *names, const ground_record *record);
 void ledger_entry_write(buffer *out, uint32_t field, const symbols *names, const ledger_entry *entry);
+void item_move_write(buffer *out, uint32_t field, const symbols *names, const item_move *move);
 
 /* These add unknown item ids to `names`, so that an item outlives its content. Each refuses, with the cause,
  * a record that it could not take whole: no item is ever left out. */

@@ -3,6 +3,7 @@
 #include "services/gateway/mcp/mcp.h"
 #include "tickstone/v1/admin.pb-c.h"
 #include "tickstone/v1/http.pb-c.h"
+#include "tickstone/v1/item_history.pb-c.h"
 #include "tickstone/v1/replay.pb-c.h"
 #include "tickstone/v1/world.pb-c.h"
 
@@ -99,6 +100,8 @@ static const route ROUTES[] = {
           "The item ledger against the holdings", .timeout_ms = VERY_SLOW_MS),
     ROUTE(GET, "/v1/admin/audit-events", "listAuditEvents", OPERATOR, STORE, TYPE(audit_events_request),
           TYPE(audit_events_response), "Audit events, newest first"),
+    ROUTE(GET, "/v1/admin/items", "listItemMoves", OPERATOR, STORE, TYPE(item_moves_request),
+          TYPE(item_moves_response), "A player's item history, newest first"),
     ROUTE(GET, "/v1/admin/death-locks", "listDeathLocks", OPERATOR, STORE, TYPE(death_locks_request),
           TYPE(death_locks_response), "Deaths that are not yet settled"),
     ROUTE(POST, "/v1/admin/content", "publishContent", OPERATOR, WORLD, TYPE(publish_request),

@@ -195,6 +195,7 @@ store *store_new(service *s, const store_options *options)
                             .pairing = st->logins};
     history_serve(&st->history);
     audits_serve(&st->history);
+    st->item_history = item_history_new(loop, &st->responder, st->reports, options->item_history_days);
     peers_serve(st);
     content_versions_serve(st);
     assets_serve(st);
@@ -216,6 +217,7 @@ void store_free(store *st)
     database_free(st->logins);
     database_free(st->reads);
     database_free(st->reports);
+    item_history_free(st->item_history);
     postgres_storage_free(st->storage);
     coordinator_free(st->coordinator);
     database_server_free(st->server);

@@ -158,8 +158,10 @@ static void carry_out(sim *s, transaction *t)
     if (t->write_batch) {
         if (planted(s, FAULT_EARLY_ACK, 100))
             return;
+        history_books *books = history_open_books(s, t->batch);
         write_batch(s, t->batch);
         check_commit(s, t->batch);
+        history_close_books(s, t->batch, books);
         d->last_ticks[t->world] = t->batch->tick;
     }
     if (t->settle)

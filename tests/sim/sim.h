@@ -34,6 +34,7 @@ enum {
     X(FAULT_LOST_ESCROW, "lost-escrow", "a crashed duel's stakes are not returned")              \
     X(FAULT_LOST_LOCK, "lost-lock", "a character is loaded without its death lock")              \
     X(FAULT_LOST_RECEIPTS, "lost-receipts", "command ids are forgotten in a restart")            \
+    X(FAULT_LOST_MOVE, "lost-move", "a move is left out of item history")                        \
     X(FAULT_WRONG_EAR, "wrong-ear", "a player's private bytes reach another")                    \
     X(FAULT_HIDDEN_LOSS, "hidden-loss", "a world that lost commits in a failover is not fenced") \
     X(FAULT_OLD_TIMELINE, "old-timeline", "a failover begins no timeline")                       \
@@ -47,6 +48,7 @@ enum {
     X(RECOVERED_DEATHS, "deaths finished after a restart")                 \
     X(GRAVES_GONE, "graves emptied or expired")                            \
     X(GROUND_GONE, "ground items taken or expired")                        \
+    X(LOSSES_TAKEN, "dropped or lost items taken by another")              \
     X(BANKINGS, "banks changed")                                           \
     X(PURCHASES, "purchases")                                              \
     X(REPEATS, "repeated purchases answered and not run")                  \
@@ -319,6 +321,10 @@ void fail(sim *s, const char *format, ...) PRINTF_LIKE(2, 3);
 void check_tick(sim *s, host *h);
 void check_commit(sim *s, const Bus__Batch *batch);
 void check_ledger(sim *s);
+/* Before and after a batch is written. Closing frees the books. */
+typedef struct history_books history_books;
+history_books *history_open_books(sim *s, const Bus__Batch *batch);
+void history_close_books(sim *s, const Bus__Batch *batch, history_books *books);
 void check_opening(sim *s, const world_record *record);
 /* Before the standby takes the primary's place. */
 void check_failover(sim *s);

@@ -15,6 +15,14 @@ static duel_escrow *escrow_change(game *g, const duel *d, int side)
     return change;
 }
 
+static void record_move(game *g, const duel *d, int side, item_holder from, item_holder to, item_amount stack)
+{
+    item_move move = item_move_of(d->players[side], MOVE_STAKE, from, to, stack.item, stack.quantity);
+    move.other = d->match.sides[!side].account;
+    move.key = d->match.id;
+    item_move_add(g, move);
+}
+
 void stakes_escrow(game *g, duel *d)
 {
     d->in_escrow = true;
@@ -24,6 +32,7 @@ void stakes_escrow(game *g, duel *d)
             UNUSED int64_t taken =
                 inventory_take(g, d->players[side], stake->items[i].item, stake->items[i].quantity);
             assert(taken == stake->items[i].quantity);
+            record_move(g, d, side, HOLDER_PLAYER, HOLDER_ESCROW, stake->items[i]);
         }
         if (stake->count)
             escrow_change(g, d, side)->stake = *stake;
@@ -43,6 +52,10 @@ void stakes_settle(game *g, duel *d, int winner)
             /* New content may have made it untradeable since it was staked. */
             bool is_won = winner != DUEL_NO_WINNER && content_item(g->content, stack->item)->tradeable;
             items_deliver(g, d->players[is_won ? winner : side], stack->item, stack->quantity);
+            bool is_lost = is_won && winner != side;
+            record_move(g, d, side, HOLDER_ESCROW, is_lost ? HOLDER_OTHER : HOLDER_PLAYER, *stack);
+            if (is_lost)
+                record_move(g, d, winner, HOLDER_OTHER, HOLDER_PLAYER, *stack);
         }
         if (stake->count)
             escrow_change(g, d, side);

@@ -76,6 +76,7 @@ typedef struct {
     item_amount stack; /* the quantity is 0 once the item has gone */
     tile position;
     item_owner owner;
+    uint32_t source;      /* the account that dropped or lost it, or 0 */
     uint32_t public_tick; /* 0 if it was never the owner's alone. Read it by ground_public_tick(). */
     uint32_t expires_tick;
 } ground_record;

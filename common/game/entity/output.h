@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/region.h"
+#include "game/entity/move.h"
 #include "game/entity/player.h"
 
 /* Each entity at most once. It appeared if `entity->present` and not `was_present`, and went if the reverse.
@@ -63,6 +64,7 @@ typedef struct {
     VECTOR(const grave_record *) graves;
     VECTOR(const ground_record *) ground_items;
     VECTOR(ledger_entry) ledger;
+    VECTOR(item_move) moves;
     VECTOR(audit_event) audits;
     uint64_t next_key; /* above that of every grave and ground item so far */
     region memory;

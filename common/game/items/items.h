@@ -50,10 +50,9 @@ void equipment_changed(game *g, player *p, bool weapon_swapped);
  * or levels. Nothing is lost: what breaks one is delivered anew. */
 void player_review(game *g, player *p);
 
-/* Lays items that exist already on the ground. They are the owner's alone for `owned_ticks`, which may be 0,
- * and for as long as they are untradeable. */
-void ground_lay(game *g, tile at, item_amount stack, item_owner owner, int32_t owned_ticks,
-                int32_t lasts_ticks);
+/* Lays what a player loses on the ground, and records the move. It is the owner's alone for `owned_ticks`,
+ * which may be 0, and for as long as it is untradeable. */
+void ground_lay(game *g, item_move loss, item_owner owner, int32_t owned_ticks, int32_t lasts_ticks);
 /* From when anyone may take it; 0 if that was always so. */
 uint32_t ground_public_tick(const game *g, const ground_record *record);
 void ground_reload(game *g, const content *old);

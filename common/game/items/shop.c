@@ -109,6 +109,8 @@ static void deal_apply(game *g, player *p, deal t, ledger_reason reason)
     UNUSED int64_t added = inventory_add(g, p, t.received, t.received_quantity);
     assert(added == t.received_quantity);
     ledger_count(g, t.received, reason, t.received_quantity);
+    item_move_record(g, MOVE_SHOP, p, NULL, t.paid, t.paid_quantity);
+    item_move_record(g, MOVE_SHOP, NULL, p, t.received, t.received_quantity);
 }
 
 static deal purchase(const game *g, const shop_ware *ware, const command *c)

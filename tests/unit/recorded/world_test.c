@@ -279,8 +279,11 @@ static void write_world(run *w, const game_output *out)
     }
     vector_each (record, &out->graves)
         grave_write(&w->bytes, 5, names, *record);
-    vector_each (record, &out->ground_items)
-        ground_item_write(&w->bytes, 6, names, *record);
+    vector_each (record, &out->ground_items) {
+        ground_record ruled = **record;
+        ruled.source = 0; /* only item history reads it */
+        ground_item_write(&w->bytes, 6, names, &ruled);
+    }
     vector_each (entry, &out->ledger)
         ledger_entry_write(&w->bytes, 7, names, entry);
 }
