@@ -17,6 +17,8 @@ static const setting SETTINGS[] = {
                     "Memory for each new Argon2id hash"),
     SETTING_INTEGER(store_options, house_replay_days, "house-replay-days", "0", 0, 36500,
                     "Days to keep replays of duels between house agents; 0 for ever"),
+    SETTING_INTEGER(store_options, item_history_days, "item-history-days", "90", 0, 36500,
+                    "Days to keep item history; 0 for ever"),
     SETTING_SWITCH(store_options, spare_idle_sessions, "spare-idle-sessions",
                    "Do not end a PostgreSQL session that sits idle with a lock that a commit needs"),
 };

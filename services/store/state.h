@@ -3,6 +3,7 @@
 
 #include "services/store/accounts/accounts.h"
 #include "services/store/history/history.h"
+#include "services/store/moves/moves.h"
 #include "services/store/storage/storage.h"
 #include "services/store/store.h"
 
@@ -18,6 +19,7 @@ struct store {
     database *health, *migrations, *logins, *reads, *reports;
     accounts *accounts;
     history history;
+    item_history *item_history;
     timer *drain_timer;
     uint64_t drain_began_ms;
 

@@ -54,17 +54,66 @@ void game_restore_grave(game *g, const grave_record *record)
     place_grave(g, record);
 }
 
-void ground_lay(game *g, tile at, item_amount stack, item_owner owner, int32_t owned_ticks,
-                int32_t lasts_ticks)
+static void lay_stack(game *g, tile at, item_amount stack, item_owner owner, uint32_t source,
+                      int32_t owned_ticks, int32_t lasts_ticks)
 {
     ground_record record = {.key = g->next_key,
                             .stack = stack,
                             .position = at,
                             .owner = owner,
+                            .source = source,
                             .public_tick =
                                 owner.account && owned_ticks > 0 ? g->now + (uint32_t)owned_ticks : 0,
                             .expires_tick = g->now + (uint32_t)lasts_ticks};
     record_changed(g, place_item(g, &record));
+}
+
+void ground_lay(game *g, item_move loss, item_owner owner, int32_t owned_ticks, int32_t lasts_ticks)
+{
+    assert(loss.to == HOLDER_GROUND);
+    loss.key = g->next_key;
+    item_move_add(g, loss);
+    lay_stack(g, loss.at, (item_amount){loss.item, (int32_t)loss.quantity}, owner, loss.account, owned_ticks,
+              lasts_ticks);
+}
+
+/* The line that tells the player who dropped or lost a ground item what became of it. */
+static item_move fate_of(const ground_record *record, move_reason reason, item_holder to, int64_t quantity)
+{
+    return (item_move){.account = record->source,
+                       .reason = reason,
+                       .from = HOLDER_GROUND,
+                       .to = to,
+                       .item = record->stack.item,
+                       .quantity = quantity,
+                       .at = record->position,
+                       .key = record->key};
+}
+
+static void record_pick_up(game *g, const ground_record *record, const player *p, int64_t quantity)
+{
+    item_move taking = fate_of(record, MOVE_PICK_UP, HOLDER_PLAYER, quantity);
+    taking.account = player_as_owner(p).account;
+    if (record->source != p->account) {
+        taking.other = record->source;
+        item_move losing = fate_of(record, MOVE_PICK_UP, HOLDER_OTHER, quantity);
+        losing.other = p->account;
+        item_move_add(g, losing);
+    }
+    item_move_add(g, taking);
+}
+
+static item_move grave_move(const grave_record *record, move_reason reason, item_holder from, item_holder to,
+                            item_amount stack)
+{
+    return (item_move){.account = record->account,
+                       .reason = reason,
+                       .from = from,
+                       .to = to,
+                       .item = stack.item,
+                       .quantity = stack.quantity,
+                       .at = record->position,
+                       .key = record->key};
 }
 
 uint32_t ground_public_tick(const game *g, const ground_record *record)
@@ -93,8 +142,8 @@ void ground_create_drop(game *g, tile at, item_amount stack, const player *owner
     if (stack.quantity <= 0 || !ground_has_room(g, at))
         return;
     ledger_count(g, stack.item, LEDGER_DROP, stack.quantity);
-    ground_lay(g, at, stack, player_as_owner(owner), g->rules->npcs.drop_owned_ticks,
-               g->rules->npcs.drop_lasts_ticks);
+    lay_stack(g, at, stack, player_as_owner(owner), 0, g->rules->npcs.drop_owned_ticks,
+              g->rules->npcs.drop_lasts_ticks);
 }
 
 uint64_t grave_dig(game *g, const player *owner, const item_pile *contents, const char *killed_by)
@@ -109,13 +158,17 @@ uint64_t grave_dig(game *g, const player *owner, const item_pile *contents, cons
     memcpy(record.name, owner->name, sizeof record.name);
     snprintf(record.message, sizeof record.message, "Here lies %s, slain by %s.", owner->name, killed_by);
     record_changed(g, place_grave(g, &record));
+    for (uint32_t i = 0; i < contents->count; i++)
+        item_move_add(g, grave_move(&record, MOVE_DEATH, HOLDER_PLAYER, HOLDER_GRAVE, contents->items[i]));
     return record.key;
 }
 
 static void expire(game *g, entity *e)
 {
     if (e->kind == KIND_ITEM) {
-        item_amount *stack = &((ground_item *)e)->record.stack;
+        ground_record *record = &((ground_item *)e)->record;
+        item_amount *stack = &record->stack;
+        item_move_add(g, fate_of(record, MOVE_EXPIRY, HOLDER_WORLD, stack->quantity));
         ledger_count(g, stack->item, LEDGER_EXPIRED, -(int64_t)stack->quantity);
         stack->quantity = 0;
     } else {
@@ -124,7 +177,8 @@ static void expire(game *g, entity *e)
         item_owner owner = {.account = record->account};
         memcpy(owner.name, record->name, sizeof owner.name);
         for (uint32_t i = 0; i < contents->count; i++)
-            ground_lay(g, e->at, contents->items[i], owner, 0, g->rules->death.grave_spill_ticks);
+            ground_lay(g, grave_move(record, MOVE_EXPIRY, HOLDER_GRAVE, HOLDER_GROUND, contents->items[i]),
+                       owner, 0, g->rules->death.grave_spill_ticks);
         contents->count = 0;
     }
     clear_away(g, e);
@@ -152,9 +206,9 @@ void drop_apply(game *g, player *p, const command *c)
     const item_rules *rules = &g->rules->items;
     int64_t wanted =
         c->quantity ? (int64_t)c->quantity : p->character.inventory[inventory_find(p, c->item)].quantity;
-    item_amount stack = {c->item, (int32_t)inventory_take(g, p, c->item, wanted)};
-    ground_lay(g, p->body.at, stack, player_as_owner(p), rules->dropped_owned_ticks,
-               rules->dropped_lasts_ticks);
+    int64_t dropped = inventory_take(g, p, c->item, wanted);
+    ground_lay(g, item_move_of(p, MOVE_DROP, HOLDER_PLAYER, HOLDER_GROUND, c->item, dropped),
+               player_as_owner(p), rules->dropped_owned_ticks, rules->dropped_lasts_ticks);
 }
 
 refusal pick_up_check(const game *g, const player *p, const command *c)
@@ -173,7 +227,9 @@ void pick_up_apply(game *g, player *p, const command *c)
 {
     ground_item *item = (ground_item *)entity_find(g, c->target);
     item_amount *stack = &item->record.stack;
-    stack->quantity -= (int32_t)inventory_add(g, p, stack->item, stack->quantity);
+    int64_t taken = inventory_add(g, p, stack->item, stack->quantity);
+    record_pick_up(g, &item->record, p, taken);
+    stack->quantity -= (int32_t)taken;
     if (stack->quantity == 0)
         clear_away(g, &item->body);
     else
@@ -223,8 +279,12 @@ void loot_apply(game *g, player *p, const command *c)
     uint32_t left = 0;
     for (uint32_t i = 0; i < contents->count; i++) {
         item_amount stack = contents->items[i];
-        if (is_wanted(c, &stack))
-            wanted -= stack_take(&stack, inventory_add(g, p, stack.item, LESSER(wanted, stack.quantity)));
+        if (is_wanted(c, &stack)) {
+            item_amount taken = {stack.item,
+                                 (int32_t)inventory_add(g, p, stack.item, LESSER(wanted, stack.quantity))};
+            item_move_add(g, grave_move(&tomb->record, MOVE_GRAVE, HOLDER_GRAVE, HOLDER_PLAYER, taken));
+            wanted -= stack_take(&stack, taken.quantity);
+        }
         if (stack.quantity > 0)
             contents->items[left++] = stack;
     }

@@ -57,8 +57,11 @@ static void scatter(game *g, const player *p, const item_pile *dropped)
     item_owner victor = player_worst_assailant(p);
     for (const item_amount *stack = dropped->items; stack < dropped->items + dropped->count; stack++) {
         bool is_won = victor.account && content_item(g->content, stack->item)->tradeable;
-        ground_lay(g, p->body.at, *stack, is_won ? victor : player_as_owner(p),
-                   is_won ? rules->wilderness_owned_ticks : 0, rules->wilderness_lasts_ticks);
+        item_move loss =
+            item_move_of(p, MOVE_DEATH, HOLDER_PLAYER, HOLDER_GROUND, stack->item, stack->quantity);
+        loss.other = victor.account;
+        ground_lay(g, loss, is_won ? victor : player_as_owner(p), is_won ? rules->wilderness_owned_ticks : 0,
+                   rules->wilderness_lasts_ticks);
     }
 }
 

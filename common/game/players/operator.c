@@ -27,6 +27,7 @@ refusal game_give(game *g, entity_id id, symbol item, int64_t quantity)
         return REFUSAL_BAD_QUANTITY;
     items_deliver(g, p, item, quantity);
     ledger_count(g, item, LEDGER_OPERATOR, quantity);
+    item_move_record(g, MOVE_OPERATOR, NULL, p, item, quantity);
     return ACCEPTED;
 }
 

@@ -106,6 +106,7 @@ void output_clear(game_output *out)
     vector_clear(&out->graves);
     vector_clear(&out->ground_items);
     vector_clear(&out->ledger);
+    vector_clear(&out->moves);
     vector_clear(&out->audits);
     region_reset(&out->memory);
 }
@@ -120,6 +121,7 @@ void output_free(game_output *out)
     vector_free(&out->graves);
     vector_free(&out->ground_items);
     vector_free(&out->ledger);
+    vector_free(&out->moves);
     vector_free(&out->audits);
     region_free(&out->memory);
 }

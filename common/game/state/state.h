@@ -274,6 +274,14 @@ static inline void player_notify(game *g, const player *p, refusal why)
 
 /* Every item that is created (a positive change) or destroyed is counted here. */
 void ledger_count(game *g, symbol item, ledger_reason reason, int64_t change);
+/* Every item that a player gives or takes is recorded here, for item history. With no giver it was created,
+ * and with no taker it was destroyed; the ledger must count those too. */
+void item_move_record(game *g, move_reason reason, const player *giver, const player *taker, symbol item,
+                      int64_t quantity);
+/* For the ground, graves and escrow: a line at the player's place, and adding it once it is complete. */
+item_move item_move_of(const player *p, move_reason reason, item_holder from, item_holder to, symbol item,
+                       int64_t quantity);
+void item_move_add(game *g, item_move move);
 void audit_record(game *g, const char *action, const player *p, bool success, const char *details_format, ...)
     PRINTF_LIKE(5, 6);
 

@@ -42,8 +42,8 @@ static const char SAVE_GRAVES[] =
 
 static const char SAVE_GROUND[] =
     "WITH n AS (SELECT * FROM unnest($2::bigint[], $3::text[], $4::bigint[], $5::integer[], $6::integer[],"
-    "  $7::integer[], $8::text[], $9::bigint[], $10::bigint[])"
-    "  n (key, item, quantity, x, z, owner, owner_name, public, expires)),"
+    "  $7::integer[], $8::text[], $9::bigint[], $10::bigint[], $11::integer[])"
+    "  n (key, item, quantity, x, z, owner, owner_name, public, expires, source)),"
     " gone AS (DELETE FROM ground_items g USING n WHERE g.world = $1 AND g.key = n.key AND n.quantity = 0)"
     " INSERT INTO ground_items SELECT $1, * FROM n WHERE quantity > 0"
     " ON CONFLICT (world, key) DO UPDATE"
@@ -83,6 +83,15 @@ static const char COUNT_ITEMS[] =
     " FROM unnest($2::text[], $3::text[], $4::bigint[], $5::bigint[]) n (item, reason, created, destroyed)"
     " GROUP BY item, reason ON CONFLICT (world, item, reason) DO UPDATE"
     " SET created = l.created + excluded.created, destroyed = l.destroyed + excluded.destroyed";
+
+static const char RECORD_MOVES[] =
+    "INSERT INTO item_moves"
+    " (world, tick, account_id, other_id, item, quantity, reason, moved_from, moved_to, x, z, key)"
+    " SELECT $1, $12, account, nullif(other, 0), item, quantity, reason, moved_from, moved_to, x, z,"
+    "  nullif(key, 0)"
+    " FROM unnest($2::integer[], $3::integer[], $4::text[], $5::bigint[], $6::text[], $7::text[], $8::text[],"
+    "  $9::integer[], $10::integer[], $11::bigint[])"
+    "  n (account, other, item, quantity, reason, moved_from, moved_to, x, z, key)";
 
 static const char RECORD_EVENTS[] =
     "INSERT INTO audit_events (world, at, action, player, tick, success, details)"
@@ -240,7 +249,7 @@ static void write_graves(pipeline *s, const Bus__Batch *b)
 
 static void write_ground(pipeline *s, const Bus__Batch *b)
 {
-    row_set r = {.types = "ltliiitll"};
+    row_set r = {.types = "ltliiitlli"};
     for (size_t i = 0; i < b->n_ground_items; i++) {
         const Bus__GroundItem *g = b->ground_items[i];
         rows_integer(&r, (int64_t)g->key);
@@ -252,6 +261,7 @@ static void write_ground(pipeline *s, const Bus__Batch *b)
         rows_text(&r, g->owner_name);
         rows_integer(&r, g->public_tick);
         rows_integer(&r, g->expires_tick);
+        rows_integer(&r, g->source_account);
     }
     add_if_any(s, SAVE_GROUND, b->world, &r);
 }
@@ -300,6 +310,27 @@ static void write_ledger(pipeline *s, const Bus__Batch *b)
     add_if_any(s, COUNT_ITEMS, b->world, &r);
 }
 
+static void write_moves(pipeline *s, const Bus__Batch *b)
+{
+    row_set r = {.types = "iitltttiil"};
+    for (size_t i = 0; i < b->n_moves; i++) {
+        const Bus__MovedItem *m = b->moves[i];
+        rows_integer(&r, m->account);
+        rows_integer(&r, m->other_account);
+        rows_text(&r, m->item);
+        rows_integer(&r, m->quantity);
+        rows_text(&r, m->reason);
+        rows_text(&r, m->from);
+        rows_text(&r, m->to);
+        rows_integer(&r, m->x);
+        rows_integer(&r, m->z);
+        rows_integer(&r, (int64_t)m->key);
+    }
+    add_if_any(s, RECORD_MOVES, b->world, &r);
+    if (b->n_moves > 0)
+        pipeline_integer(s, b->tick);
+}
+
 static void write_audit_events(pipeline *s, const Bus__Batch *b)
 {
     row_set r = {.types = "tttlbt"};
@@ -324,6 +355,7 @@ bool batch_rows_write(pipeline *s, const Bus__Batch *batch, problem *why)
     write_locks(s, batch);
     write_escrows(s, batch);
     write_ledger(s, batch);
+    write_moves(s, batch);
     write_audit_events(s, batch);
     return true;
 }

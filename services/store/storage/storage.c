@@ -52,7 +52,13 @@ static const char LOCK_FREE_AND_READ_HOLDERS[] =
 // clang-format on
 
 static const char RETURN_ESCROW[] =
-    "WITH returned AS (DELETE FROM escrows WHERE world = $1 RETURNING *)"
+    "WITH returned AS (DELETE FROM escrows WHERE world = $1 RETURNING *),"
+    " recorded AS (INSERT INTO item_moves"
+    "  (world, tick, account_id, other_id, item, quantity, reason, moved_from, moved_to, key)"
+    "  SELECT $1, $2, account_id, (SELECT o.account_id FROM returned o"
+    "    WHERE o.duel = r.duel AND o.account_id <> r.account_id), item, quantity, 'stake', 'escrow', "
+    "'player', duel"
+    "  FROM returned r, unnest(items, quantities) n (item, quantity))"
     " INSERT INTO stashes AS s"
     " SELECT account_id, 'claims', array_agg(item ORDER BY duel, place), array_agg(quantity ORDER BY duel, "
     "place)"
@@ -73,7 +79,8 @@ static const char READ_WORLD[] =
     "   'items', stacks(items, quantities)) FROM graves WHERE world = $1 ORDER BY key),"
     " 'groundItems', ARRAY(SELECT json_build_object('key', key::text, 'item', item, 'quantity', quantity,"
     "   'x', x, 'z', z, 'ownerAccount', owner_account, 'ownerName', owner_name, 'publicTick', public_tick,"
-    "   'expiresTick', expires_tick) FROM ground_items WHERE world = $1 ORDER BY key),"
+    "   'expiresTick', expires_tick, 'sourceAccount', source_account)"
+    "  FROM ground_items WHERE world = $1 ORDER BY key),"
     " 'lockedAccounts', ARRAY(SELECT player_id FROM death_locks JOIN characters ON account_id = player_id"
     "   WHERE world = $1 ORDER BY player_id))"
     " FROM worlds WHERE id = $1";
@@ -305,6 +312,7 @@ static void write_world(pipeline *s, const transaction *t)
     if (t->settle) {
         pipeline_add(s, RETURN_ESCROW);
         pipeline_integer(s, t->world);
+        pipeline_integer(s, t->found.tick);
         pipeline_add(s, "UPDATE characters SET epoch = NULL WHERE world = $1 AND epoch IS NOT NULL");
         pipeline_integer(s, t->world);
     }

@@ -125,6 +125,8 @@ void batch_commit(commit_state *commit, receipts *(*receipts_of)(const player *p
         ground_item_write(out, BATCH_GROUND_ITEMS, names, *record);
     vector_each (entry, &output->ledger)
         ledger_entry_write(out, BATCH_LEDGER, names, entry);
+    vector_each (move, &output->moves)
+        item_move_write(out, BATCH_MOVES, names, move);
     write_duels(commit, out);
     buffer_append(out, commit->batch_fields.data, commit->batch_fields.size);
     buffer_clear(&commit->batch_fields);
