@@ -29,8 +29,9 @@ env_content *env_content_load(const char *const *folders, size_t count, problem 
     content_report report = {0};
     content_files shipped = {0};
     content_files over = {0};
-    for (size_t i = 0; i < count; i++)
-        content_files_read(i == 0 ? &shipped : &over, folders[i]);
+    content_files_read_base(&shipped, folders[0]);
+    for (size_t i = 1; i < count; i++)
+        content_files_read(&over, folders[i]);
     loaded->content = content_load(loaded->table, &shipped, &over, &report);
     content_files_free(&shipped);
     content_files_free(&over);
