@@ -8,6 +8,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <strings.h>
 #include <sys/stat.h>
 
@@ -18,9 +19,23 @@ typedef struct {
     region memory;
 } folder_walk;
 
-static bool is_full(const content_files *files)
+static bool is_full(const content_usage *usage)
 {
-    return files->list.count > CONTENT_MAX_FILES || files->bytes > CONTENT_MAX_BYTES;
+    return usage->files > CONTENT_MAX_FILES || usage->bytes > CONTENT_MAX_BYTES;
+}
+
+bool content_file_is_later(const char *path)
+{
+    const file_kind *kind = file_kind_of(path);
+    document_format format;
+    if (!kind)
+        return *path != '\0';
+    return kind->later || (strchr(file_name_of(path), '.') && !document_format_of(path, &format));
+}
+
+static content_usage *usage_for(content_files *files, const char *path)
+{
+    return content_file_is_later(path) ? &files->later_usage : &files->usage;
 }
 
 /* A file's name may be any bytes, but messages and JSON need UTF-8. */
@@ -34,14 +49,17 @@ static const char *copy_valid(region *memory, const char *text)
 
 void content_files_add(content_files *files, content_file file)
 {
-    if (is_full(files))
+    content_usage *usage = usage_for(files, file.path);
+    if (is_full(usage))
         return;
     content_file *copy = vector_push(&files->list);
-    files->bytes += file.size;
-    *copy = (content_file){
-        file.layer, copy_valid(&files->memory, file.folder), copy_valid(&files->memory, file.path), NULL, 0,
-        NULL};
-    if (is_full(files)) {
+    usage->files++;
+    usage->bytes += file.size;
+    *copy = (content_file){.layer = file.layer,
+                           .folder = copy_valid(&files->memory, file.folder),
+                           .path = copy_valid(&files->memory, file.path),
+                           .lenient = file.lenient};
+    if (is_full(usage)) {
         copy->failure = region_printf(&files->memory, "content may have at most %d files and %d bytes in all",
                                       CONTENT_MAX_FILES, CONTENT_MAX_BYTES);
     } else if (file.failure) {
@@ -55,7 +73,7 @@ void content_files_add(content_files *files, content_file file)
 static void add(folder_walk *walk, const char *path, const buffer *bytes, const char *failure)
 {
     content_files_add(walk->files, (content_file){walk->layer, walk->folder, path, bytes ? bytes->data : NULL,
-                                                  bytes ? bytes->size : 0, failure});
+                                                  bytes ? bytes->size : 0, failure, walk->files->lenient});
 }
 
 static int is_visible(const struct dirent *entry)
@@ -71,17 +89,37 @@ static int by_name(const struct dirent **a, const struct dirent **b)
 
 static void read_folder(folder_walk *walk, const char *path, int depth);
 
+static void read_file(folder_walk *walk, const char *path)
+{
+    buffer bytes = {0};
+    problem why;
+    bool read = file_read(region_printf(&walk->memory, "%s/%s", walk->folder, path), DOCUMENT_MAX_BYTES,
+                          &bytes, &why);
+    add(walk, path, read ? &bytes : NULL, read ? NULL : why.text);
+    buffer_free(&bytes);
+}
+
+/* Nobody expects the game to read these. */
+static bool is_companion(const char *path)
+{
+    static const char *const PATTERNS[] = {"*.md", "readme*", "licen[cs]e*", "copying*", "makefile", "*~"};
+    for (size_t i = 0; i < COUNT_OF(PATTERNS); i++)
+        if (fnmatch(PATTERNS[i], file_name_of(path), FNM_CASEFOLD) == 0)
+            return true;
+    return false;
+}
+
 static void read_path(folder_walk *walk, const char *path, int depth)
 {
-    const char *full = region_printf(&walk->memory, "%s/%s", walk->folder, path);
     struct stat status;
-    bool exists = stat(full, &status) == 0;
+    bool exists = stat(region_printf(&walk->memory, "%s/%s", walk->folder, path), &status) == 0;
     bool is_folder = exists && S_ISDIR(status.st_mode);
     document_format format;
-    if (!is_folder && !document_format_of(path, &format))
-        return;
-    if (!file_kind_of(path)) {
-        add(walk, path, NULL, NULL);
+    if (!is_folder && !document_format_of(path, &format)) {
+        if (!is_companion(path))
+            add(walk, path, NULL, NULL);
+    } else if (!file_kind_of(path)) {
+        add(walk, is_folder ? region_printf(&walk->memory, "%s/", path) : path, NULL, NULL);
     } else if (is_folder && depth >= CONTENT_FOLDER_MAX_DEPTH) {
         add(walk, path, NULL,
             region_printf(&walk->memory, "more than %d folders deep", CONTENT_FOLDER_MAX_DEPTH));
@@ -90,11 +128,7 @@ static void read_path(folder_walk *walk, const char *path, int depth)
     } else if (exists && !S_ISREG(status.st_mode)) {
         add(walk, path, NULL, "not a regular file");
     } else {
-        buffer bytes = {0};
-        problem why;
-        bool read = file_read(full, DOCUMENT_MAX_BYTES, &bytes, &why);
-        add(walk, path, read ? &bytes : NULL, read ? NULL : why.text);
-        buffer_free(&bytes);
+        read_file(walk, path);
     }
 }
 
@@ -108,9 +142,9 @@ static void read_folder(folder_walk *walk, const char *path, int depth)
         return;
     }
     for (int i = 0; i < count; i++) {
-        if (!is_full(walk->files))
-            read_path(walk, region_printf(&walk->memory, "%s%s%s", path, *path ? "/" : "", names[i]->d_name),
-                      depth);
+        const char *below = region_printf(&walk->memory, "%s%s%s", path, *path ? "/" : "", names[i]->d_name);
+        if (!is_full(usage_for(walk->files, below)))
+            read_path(walk, below, depth);
         free(names[i]);
     }
     free((void *)names);
@@ -136,12 +170,20 @@ void content_files_read(content_files *files, const char *folder)
     region_free(&walk.memory);
 }
 
+void content_files_read_base(content_files *files, const char *folder)
+{
+    folder_walk walk = {.files = files, .layer = content_files_next_layer(files), .folder = folder};
+    content_files_read(files, folder);
+    read_file(&walk, FIRST_RELEASE_FILE);
+    region_free(&walk.memory);
+}
+
 void content_files_read_shipped(content_files *files)
 {
     char folder[PATH_MAX];
     problem why;
     if (share_find("content", folder, &why))
-        content_files_read(files, folder);
+        content_files_read_base(files, folder);
     else
         content_files_add(files, (content_file){.folder = "", .path = "", .failure = why.text});
 }

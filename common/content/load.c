@@ -5,6 +5,10 @@
 
 #include <sodium.h>
 
+enum {
+    LOAD_ROUNDS_MAX = 64
+};
+
 static loader start(symbols *table, content_report *report)
 {
     loader l = {
@@ -12,12 +16,13 @@ static loader start(symbols *table, content_report *report)
         .own = memory_new(1, sizeof(struct content_private)),
         .report = report,
         .earlier_faults = report->faults,
+        .stage = STAGE_LAYING,
         .file = "",
     };
     l.content->symbols = table;
     l.content->private_part = l.own;
     atomic_init(&l.own->references, 1);
-    section_trees *trees[] = {&l.own->source, &l.resolved, &l.origins, &l.layer, &l.faulty};
+    section_trees *trees[] = {&l.own->source, &l.resolved, &l.origins, &l.layer, &l.faulty, &l.definitions};
     for (size_t i = 0; i < COUNT_OF(trees); i++)
         for (section_id which = SECTION_RULES; which < SECTION_COUNT; which++)
             trees[i]->of[which] = json_object();
@@ -29,9 +34,19 @@ static bool is_sound(const loader *l)
     return l->report->faults == l->earlier_faults;
 }
 
+static bool must_run_again(const loader *l)
+{
+    return l->omitted && l->omitted->stage;
+}
+
 static void build(loader *l)
 {
-    verify(l);
+    l->stage = STAGE_VERIFYING;
+    if (!must_run_again(l))
+        verify(l);
+    if (must_run_again(l))
+        return;
+    l->stage = STAGE_BUILDING;
     build_definitions(l);
     build_kits(l);
     build_places(l);
@@ -57,7 +72,9 @@ static const content *finish(loader *l)
         json_decref(l->origins.of[i]);
         json_decref(l->layer.of[i]);
         json_decref(l->faulty.of[i]);
+        json_decref(l->definitions.of[i]);
     }
+    json_decref(l->lent_currency);
     buffer_free(&l->path);
     const content *loaded = is_sound(l) ? l->content : NULL;
     bool was_large = l->own->bundle.size >= LARGE_BUNDLE_BYTES;
@@ -103,22 +120,68 @@ static void lay_base(loader *l, const struct content_private *base)
     loader_visit(l, SECTION_NONE, "");
 }
 
+typedef struct {
+    symbols *table;
+    const content_files *base, *over;
+    load_choices choices;
+    omissions omitted;
+} load_job;
+
+/* Runs until a round leaves out nothing more. `report` gets the findings of that round, and the notes on all
+ * that was left out before it. */
+static const content *load_in_rounds(load_job *job, content_report *report)
+{
+    for (int round = 1;; round++) {
+        content_report found = {0};
+        loader l = start(job->table, &found);
+        l.choices = &job->choices;
+        l.omitted = &job->omitted;
+        job->omitted.stage = 0;
+        json_object_clear(job->omitted.suspects);
+        lay_files(&l, job->base, true);
+        if (job->over)
+            lay_files(&l, job->over, false);
+        build(&l);
+        const content *c = finish(&l);
+        bool is_last = !job->omitted.stage || round == LOAD_ROUNDS_MAX;
+        if (is_last) {
+            content_report_add_all(report, &job->omitted.notes);
+            content_report_add_all(report, &found);
+        }
+        content_report_free(&found);
+        if (is_last)
+            return c;
+    }
+}
+
 const content *content_load(symbols *table, const content_files *base, const content_files *over,
                             content_report *report)
 {
-    loader l = start(table, report);
-    lay_files(&l, base);
-    if (over)
-        lay_files(&l, over);
-    build(&l);
-    return finish(&l);
+    load_job job = {table, base, over, choices_read(base, over), omissions_new()};
+    content_report first = {0};
+    content_report second = {0};
+    const content *c = load_in_rounds(&job, &first);
+    bool is_mended =
+        !c && omissions_add_suspects(&job.omitted, &first) && (c = load_in_rounds(&job, &second)) != NULL;
+    content_report_add_all(report, is_mended ? &second : &first);
+    content_report_free(&first);
+    content_report_free(&second);
+    omissions_free(&job.omitted);
+    json_decref(job.choices.first_release);
+    return c;
 }
 
 const content *content_load_shipped(symbols *table, const char *const *folders, size_t count,
                                     content_report *report)
 {
+    return content_load_folders(table, folders, count, false, report);
+}
+
+const content *content_load_folders(symbols *table, const char *const *folders, size_t count, bool lenient,
+                                    content_report *report)
+{
     content_files shipped = {0};
-    content_files over = {0};
+    content_files over = {.lenient = lenient};
     content_files_read_shipped(&shipped);
     for (size_t i = 0; i < count; i++)
         content_files_read(&over, folders[i]);

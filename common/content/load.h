@@ -23,6 +23,9 @@ const content *content_load(symbols *table, const content_files *base, const con
 /* The shipped content, with `folders` laid over it. */
 const content *content_load_shipped(symbols *table, const char *const *folders, size_t count,
                                     content_report *report);
+/* The same, with folders that may be lenient (see content_file). */
+const content *content_load_folders(symbols *table, const char *const *folders, size_t count, bool lenient,
+                                    content_report *report);
 
 /* `base` with one JSON or YAML document laid over it. The document has a bundle's sections, all optional:
  *     {rules: {ruleSet: osrs}, npcs: [{id: dummy, extends: goblin, stats: {health: 99}}]} */

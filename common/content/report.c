@@ -27,6 +27,16 @@ void content_report_add(content_report *report, content_finding finding)
     };
 }
 
+void content_report_add_all(content_report *report, const content_report *from)
+{
+    uint32_t faults = report->faults + from->faults;
+    uint32_t notes = report->notes + from->notes;
+    vector_each (finding, &from->findings)
+        content_report_add(report, *finding);
+    report->faults = faults;
+    report->notes = notes;
+}
+
 void content_finding_write(const content_finding *finding, buffer *out)
 {
     const char *places[] = {finding->file, finding->entry, finding->field};
@@ -46,6 +56,8 @@ void content_report_write(const content_report *report, bool notes, buffer *out)
             content_finding_write(finding, out);
             buffer_append_text(out, "\n");
         }
+    if (notes && report->notes > REPORT_FINDINGS_MAX)
+        buffer_printf(out, "and %u more notes\n", report->notes - REPORT_FINDINGS_MAX);
     if (report->faults > REPORT_FINDINGS_MAX)
         buffer_printf(out, "and %u more faults\n", report->faults - REPORT_FINDINGS_MAX);
 }

@@ -23,6 +23,7 @@ typedef struct {
 
 /* Copies the finding's texts. */
 void content_report_add(content_report *report, content_finding finding);
+void content_report_add_all(content_report *report, const content_report *from);
 /* Appends "FILE: ENTRY: FIELD: MESSAGE". */
 void content_finding_write(const content_finding *finding, buffer *out);
 /* Appends a line for each fault, and with `notes` for each note. */

@@ -150,7 +150,7 @@ static json_t *bare_schema(const field *f, bool partial)
     case FIELD_CHOICE:
         return choice_schema(f);
     case FIELD_CHOICES:
-        return list_of(choice_schema(f));
+        return f->brief ? any_of(list_of(choice_schema(f)), choice_schema(f)) : list_of(choice_schema(f));
     case FIELD_GROUP:
     case FIELD_KEYED:
         return object_schema(f, partial);

@@ -31,6 +31,7 @@ typedef enum {
     SECTION_LOBBY,
     SECTION_HOSPITAL,
     SECTION_STARTER,
+    SECTION_GAME,
     SECTION_COUNT
 } section_id;
 
@@ -61,7 +62,7 @@ typedef struct field {
     bool required; /* of a KEYED field: every key is */
     bool partial;  /* nothing inside it is required */
     /* A GROUP may be written as a list of its first fields or as its first field alone, and a KEYED field as
-     * one number for every key. */
+     * one number for every key. CHOICES may be written as one choice. */
     bool brief;
     size_t offset;
     double low, high, fallback;
@@ -130,6 +131,8 @@ typedef struct {
     bool folded;    /* into other sections, so that a bundle does not need it */
     bool sparse;    /* a bundle leaves it out when it is empty */
     field entry;
+    /* Lists that can lose an element and still mean the same for the rest, parted by spaces. */
+    const char *separable;
 } section;
 
 extern const section sections[SECTION_COUNT];
@@ -147,12 +150,15 @@ typedef struct {
     section_id sections[3];
     const char *unused;
     const char *group_key; /* the field that an entry takes from the name of its group */
+    bool later;            /* release 0.1.0 skipped it, so a folder of that time may have anything there */
 } file_kind;
 
 /* Ends with one that has no name. */
 extern const file_kind file_kinds[];
 /* By the first name of a path within a content folder; NULL if content has no use for it. */
 const file_kind *file_kind_of(const char *path);
+/* The last name of a path. */
+const char *file_name_of(const char *path);
 
 /* An area as it is written, with all that it holds. */
 typedef enum {
@@ -214,6 +220,8 @@ extern const field rules_fields[], tier_fields[], model_fields[], arrow_fields[]
     item_fields[], spell_fields[], prayer_fields[], store_fields[], npc_fields[], station_fields[],
     resource_fields[], kit_set_fields[], agent_fields[], world_fields[], map_fields[], area_fields[],
     arena_fields[], hall_fields[], starter_fields[], appearance_fields[];
+extern const field game_fields[];
+extern const char *const shipped_part_names[];
 extern const char *const taunt_pool_names[], *const item_look_names[], *const object_look_names[],
                                                                            *const ground_look_names[],
                                                                                *const building_look_names[];

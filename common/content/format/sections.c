@@ -23,6 +23,21 @@ const field amount_fields[] = {
     {0},
 };
 
+/* After the first two, each is a kind of file. */
+const char *const shipped_part_names[] = {
+    "all",         "none",    "agents",   "combat-spells", "duel-arenas",
+    "gathering",   "items",   "kits",     "npcs",          "prayers",
+    "rules",       "starter", "stations", "stores",        "tier-requirements",
+    "world-areas", NULL};
+
+const field game_fields[] = {
+    {"name", NAME, .help = "What the pages call the game."},
+    {"shippedContent", CHOICES(shipped_part_names), BRIEF,
+     .help = "The kinds of shipped file that lie under the folders; all if absent. The rules and their "
+             "currency always do."},
+    {0},
+};
+
 const section sections[SECTION_COUNT] = {
     [SECTION_RULES] = {"rules", .entry = {HERE, GROUP(rules_fields)}},
     [SECTION_TIERS] = {"tiers", .folded = true, .entry = {GROUP(tier_fields)}},
@@ -34,18 +49,19 @@ const section sections[SECTION_COUNT] = {
                         .entry = {GROUP(staff_fields)}},
     [SECTION_ABILITIES] = {"abilities", .noun = "ability", .limit = 1000, .sparse = true,
                            .entry = {HERE, GROUP(ability_fields)}},
-    [SECTION_ITEMS] = {"items", .noun = "item", .limit = 20000,
+    [SECTION_ITEMS] = {"items", .noun = "item", .limit = 20500,
                        .entry = {HERE, GROUP(item_fields),
                                  .unused = "maxStackSize weight rarity inventoryActions tool equipable"}},
-    [SECTION_SPELLS] = {"spells", .noun = "spell", .limit = 1000, .entry = {HERE, GROUP(spell_fields)}},
+    [SECTION_SPELLS] = {"spells", .noun = "spell", .limit = 1100, .entry = {HERE, GROUP(spell_fields)}},
     [SECTION_PRAYERS] = {"prayers", .noun = "prayer", .limit = PRAYERS_MAX,
                          .entry = {HERE, GROUP(prayer_fields), .unused = "icon category"}},
-    [SECTION_STORES] = {"stores", .noun = "store", .limit = 1000,
+    [SECTION_STORES] = {"stores", .noun = "store", .limit = 1010, .separable = "items",
                         .entry = {HERE, GROUP(store_fields), .unused = "location"}},
-    [SECTION_NPCS] = {"npcs", .noun = "NPC", .limit = 10000,
+    [SECTION_NPCS] = {"npcs", .noun = "NPC", .limit = 10100,
+                      .separable = "table always common uncommon rare veryRare",
                       .entry = {HERE, GROUP(npc_fields), .respelled = "aggression plugin_id",
                                 .unused = "faction spawnBiomes behavior"}},
-    [SECTION_STATIONS] = {"stations", .noun = "station", .limit = 2000,
+    [SECTION_STATIONS] = {"stations", .noun = "station", .limit = 2010,
                           .entry = {HERE, GROUP(station_fields),
                                     .unused =
                                         "modelYOffset flattenGround flattenPadding flattenBlendRadius"}},
@@ -54,27 +70,31 @@ const section sections[SECTION_COUNT] = {
          .entry = {HERE, GROUP(resource_fields),
                    .unused = "depletedModelPath depletedScale harvestSkill toolRequired secondaryRequired "
                              "levelRequired baseCycleTicks depleteChance harvestYield"}},
-    [SECTION_KIT_SETS] = {"kitSets", .noun = "kit set", .limit = 100, .entry = {HERE, GROUP(kit_set_fields)}},
+    [SECTION_KIT_SETS] = {"kitSets", .noun = "kit set", .limit = 110, .entry = {HERE, GROUP(kit_set_fields)}},
     [SECTION_TAUNTS] = {"taunts", .entry = {HERE, TAUNTS, REQUIRED}},
     [SECTION_AGENTS] = {"agents", .noun = "agent", .limit = 256,
                         .entry = {HERE, GROUP(agent_fields), .respelled = "bio style"}},
     [SECTION_WORLD] = {"world", .entry = {GROUP(world_fields), .unused = "version seed towns roads pois"}},
     [SECTION_MAPS] = {"maps", .noun = "map", .limit = 1000, .entry = {HERE, GROUP(map_fields)}},
-    [SECTION_AREAS] = {"areas", .noun = "area", .limit = 1000,
+    [SECTION_AREAS] = {"areas", .noun = "area", .limit = 1010,
+                       .separable = "stations resources npcs mobSpawns portals itemSpawns",
                        .entry = {HERE, GROUP(area_fields), .unused = "difficultyLevel fishing"}},
     [SECTION_ARENAS] = {"arenas", .noun = "arena", .limit = 64,
                         .entry = {HERE, GROUP(arena_fields), .unused = "trapdoorPositions"}},
     [SECTION_LOBBY] = {"lobby", .entry = {HERE, GROUP(hall_fields)}},
     [SECTION_HOSPITAL] = {"hospital", .entry = {HERE, GROUP(hall_fields)}},
-    [SECTION_STARTER] = {"starter", .entry = {HERE, GROUP(starter_fields)}},
+    [SECTION_STARTER] = {"starter", .entry = {HERE, GROUP(starter_fields)},
+                         .separable = "worn carried banked"},
+    [SECTION_GAME] = {"game", .entry = {GROUP(game_fields)}},
 };
 
 const file_kind file_kinds[] = {
-    {"abilities", LAYOUT_GROUPED, .sections = {SECTION_ABILITIES}},
+    {"abilities", LAYOUT_GROUPED, .sections = {SECTION_ABILITIES}, .later = true},
     {"agents", .sections = {SECTION_AGENTS, SECTION_TAUNTS}},
     {"ammunition", .sections = {SECTION_ARROWS}},
     {"combat-spells", LAYOUT_GROUPED, {SECTION_SPELLS}, .group_key = "tier"},
     {"duel-arenas", .sections = {SECTION_ARENAS, SECTION_LOBBY, SECTION_HOSPITAL}, .unused = "constants"},
+    {"game", LAYOUT_SINGLE, .sections = {SECTION_GAME}, .later = true},
     {"gathering", .sections = {SECTION_RESOURCES}},
     {"items", .sections = {SECTION_ITEMS}},
     {"kits", .sections = {SECTION_KIT_SETS}},
@@ -101,6 +121,12 @@ const file_kind *file_kind_of(const char *path)
         if (term_same(kind->name, name))
             return kind;
     return NULL;
+}
+
+const char *file_name_of(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
 }
 
 bool words_next(const char **words, char out[SYMBOL_NAME_MAX])

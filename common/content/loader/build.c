@@ -320,4 +320,6 @@ void build_definitions(loader *l)
     vector_each (set, &c->kit_sets)
         meaning_for(l, set->id)->kit_set = set;
     bind_single(l, SECTION_STARTER, &c->starter);
+    if (!json_object_size(bind_single(l, SECTION_GAME, c)))
+        json_object_clear(l->resolved.of[SECTION_GAME]);
 }

@@ -2,6 +2,7 @@
 #include "content/loader/loader.h"
 
 #include "base/text.h"
+#include "content/assets.h"
 #include "content/document.h"
 
 /* Hyperscape's manifests for systems that this game lacks. */
@@ -21,52 +22,113 @@ static void skip(loader *l, const char *path, region *memory)
     for (const file_kind *kind = file_kinds; kind->name; kind++)
         text_suggest(&near, kind->name);
     document_format format;
-    if (!*path)
+    bool could_be_content = document_format_of(path, &format) || !*file_name_of(path);
+    if (!*path) {
         loader_note(l, "holds no content files, such as items.yaml or npcs.json");
-    else if (words_have(OTHER_SYSTEMS, near.wanted))
+    } else if (strcmp(path, ASSET_FOLDER "/") == 0 || strcmp(path, ASSET_FOLDER) == 0) {
+        /* content/assets.h reads it. */
+    } else if (words_have(OTHER_SYSTEMS, near.wanted)) {
         loader_note(l, "skipped: it is for a system that this game lacks");
-    else if (near.best)
+    } else if (!near.best) {
+        loader_note(l, "skipped: not a name that content uses");
+    } else if (l->laying.lenient || !could_be_content || file_kind_of(near.best)->later) {
+        loader_note(l, "skipped: not a name that content uses; did you mean \"%s\"?", near.best);
+    } else {
+        l->definition = 0;
         give_up_on(l, file_kind_of(near.best),
                    region_printf(memory, "not a name that content uses; did you mean \"%s\"?", near.best));
-    else if (document_format_of(path, &format))
-        loader_note(l, "skipped: not a name that content uses");
+    }
+}
+
+static void lay_document(loader *l, const content_file *file, document_format format, region *memory)
+{
+    const file_kind *kind = file_kind_of(file->path);
+    const char *name = file_name_of(file->path);
+    problem why;
+    json_t *document = document_parse(file->bytes, file->size, format, &why);
+    if (document)
+        layer_add(l, kind, region_copy(memory, name, strcspn(name, ".")), document);
+    else
+        give_up_on(l, kind, why.text);
+    json_decref(document);
 }
 
 static void lay_file(loader *l, const content_file *file, region *memory)
 {
     const file_kind *kind = file_kind_of(file->path);
     document_format format;
-    problem why;
+    if (file->failure)
+        give_up_on(l, kind, file->failure);
+    else if (!kind)
+        skip(l, file->path, memory);
+    else if (document_format_of(file->path, &format))
+        lay_document(l, file, format, memory);
+    else if (file->size && !l->laying.lenient)
+        give_up_on(l, kind, "expected a name that ends in .json, .yaml or .yml");
+    else
+        loader_note(l, "skipped: expected a name that ends in .json, .yaml or .yml");
+}
+
+/* False if the file is not to be laid. */
+static bool begin_file(loader *l, const content_file *file, bool shipped, region *memory)
+{
+    bool is_later = !shipped && content_file_is_later(file->path);
+    l->laying = (laid_file){
+        .number = l->laying.number + 1,
+        .shipped = shipped,
+        .lenient = file->lenient,
+        .later = is_later && !l->choices->is_declared,
+    };
     loader_visit(l, SECTION_NONE, "");
     l->file =
         region_printf(memory, "%s%s%s", file->folder, *file->folder && *file->path ? "/" : "", file->path);
-    if (file->failure) {
-        give_up_on(l, kind, file->failure);
-    } else if (!kind) {
-        skip(l, file->path, memory);
-    } else if (!document_format_of(file->path, &format)) {
-        give_up_on(l, kind, "expected a name that ends in .json, .yaml or .yml");
-    } else {
-        const char *slash = strrchr(file->path, '/');
-        const char *name = slash ? slash + 1 : file->path;
-        json_t *document = document_parse(file->bytes, file->size, format, &why);
-        if (document)
-            layer_add(l, kind, region_copy(memory, name, strcspn(name, ".")), document);
-        else
-            give_up_on(l, kind, why.text);
-        json_decref(document);
-    }
+    if (shipped && !file->failure && strcmp(file->path, FIRST_RELEASE_FILE) == 0)
+        return false;
+    return omissions_begin_file(l, l->laying.later || (is_later && file->lenient));
 }
 
-void lay_files(loader *l, const content_files *files)
+static const char *currency_of(const loader *l)
+{
+    return text_at(json_object_get(json_object_get(l->own->source.of[SECTION_RULES], ""), "items"),
+                   "currency");
+}
+
+/* The rules name a currency, so that item stays when the others go. */
+static void drop_unchosen(loader *l)
+{
+    json_t *items = l->own->source.of[SECTION_ITEMS];
+    json_t *coins = json_incref(json_object_get(items, currency_of(l)));
+    for (const file_kind *kind = file_kinds; kind->name; kind++)
+        for (size_t i = 0; i < COUNT_OF(kind->sections); i++)
+            if (kind->sections[i] > SECTION_RULES && !choices_take_shipped(l->choices, kind))
+                json_object_clear(l->own->source.of[kind->sections[i]]);
+    if (!json_object_size(items))
+        l->lent_currency = json_incref(coins);
+    json_object_set_new(items, currency_of(l), coins);
+}
+
+static void drop_needless_currency(loader *l)
+{
+    json_t *items = l->own->source.of[SECTION_ITEMS];
+    const char *id = text_at(l->lent_currency, "id");
+    if (json_object_get(items, id) == l->lent_currency && strcmp(id, currency_of(l)) != 0)
+        json_object_del(items, id);
+}
+
+void lay_files(loader *l, const content_files *files, bool shipped)
 {
     region memory = {0};
     vector_each (file, &files->list) {
         if (file == files->list.items || file->layer != file[-1].layer)
             for (section_id which = SECTION_RULES; which < SECTION_COUNT; which++)
                 json_object_clear(l->layer.of[which]);
-        lay_file(l, file, &memory);
+        if (begin_file(l, file, shipped, &memory))
+            lay_file(l, file, &memory);
     }
-    l->file = "";
+    if (shipped && !choices_take_all_shipped(l->choices))
+        drop_unchosen(l);
+    if (!shipped && l->lent_currency)
+        drop_needless_currency(l);
+    loader_visit(l, SECTION_NONE, "");
     region_free(&memory);
 }

@@ -21,7 +21,10 @@ PRINTF_LIKE(3, 0) static void add_finding(loader *l, bool fault, const char *for
         if (fault)
             json_object_set_new(l->faulty.of[l->section], l->id, json_true());
     }
-    content_report_add(l->report, (content_finding){fault, l->file, entry, buffer_text(&l->path), message});
+    content_finding finding = {fault, l->file, entry, buffer_text(&l->path), message};
+    content_report_add(l->report, finding);
+    if (fault && l->definition)
+        omissions_add(l, finding);
 }
 
 void loader_fault(loader *l, const char *format, ...)
@@ -54,6 +57,7 @@ void loader_visit(loader *l, section_id which, const char *id)
 {
     l->section = which;
     l->file = text_at(l->origins.of[which], id);
+    l->definition = json_integer_value(json_object_get(l->definitions.of[which], id));
     text_copy(l->id, sizeof l->id, id);
     buffer_clear(&l->path);
 }

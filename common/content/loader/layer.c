@@ -35,11 +35,14 @@ static void remember_origin(loader *l)
 {
     json_t *file = json_string(l->file);
     json_object_set_new(l->origins.of[l->section], l->id, file ? file : json_string(""));
+    json_object_set_new(l->definitions.of[l->section], l->id, json_integer(l->definition));
 }
 
 static void add_single(loader *l, json_t *value)
 {
     json_t *holder = l->own->source.of[l->section];
+    if (!omissions_begin_entry(l))
+        return;
     json_t *group = normalize(l, &sections[l->section].entry, value);
     json_object_set_new(holder, "", merged(json_object_get(holder, ""), group));
     json_decref(group);
@@ -90,7 +93,9 @@ static void keep_entry(loader *l, json_t *written)
     if (remove && !json_is_boolean(remove))
         loader_fault_in(l, "remove", "expected true or false");
 
-    if (json_is_true(remove)) {
+    if (omissions_have(l)) {
+        /* Not keeping it lets all that extend it be left out in the same round. */
+    } else if (json_is_true(remove)) {
         if (find_earlier(l, "remove", l->id))
             json_object_del(entries, l->id);
     } else if (json_object_size(entries) >= s->limit && !json_object_get(entries, l->id)) {
@@ -114,6 +119,8 @@ static void add_entry(loader *l, json_t *value, size_t place, entry_setting wher
 {
     const field *id_field = sections[l->section].entry.fields;
     (void)snprintf(l->id, sizeof l->id, "number %zu", place + 1);
+    if (!omissions_begin_entry(l))
+        return;
     if (!json_is_object(value)) {
         json_decref(normalize(l, &sections[l->section].entry, value));
         return;
@@ -131,6 +138,7 @@ static void add_entry(loader *l, json_t *value, size_t place, entry_setting wher
             loader_fault_in(l, id_field->name, "missing; every %s needs one", sections[l->section].noun);
         json_decref(rest);
     } else if (read_id(l, id_field->name, id, l->id)) {
+        omissions_name_entry(l);
         const char *other = json_string_value(json_object_get(l->layer.of[l->section], l->id));
         if (other)
             loader_fault(l, "also defined in %s; one folder may define an id only once", other);
@@ -160,6 +168,7 @@ static void add_entries(loader *l, json_t *value, const file_kind *grouped, cons
 {
     entry_setting where = {NULL, grouped ? grouped->group_key : NULL, group_name};
     *l->id = '\0';
+    l->definition = l->laying.itself;
     if (!json_is_array(value) && !json_is_object(value) && !json_is_null(value))
         loader_fault(l, "expected a list of entries");
     for (size_t i = 0; i < json_array_size(value); i++)
@@ -208,7 +217,9 @@ static void add_key(loader *l, const file_kind *kind, const char *key, json_t *v
         text_suggest(&near, sections[which].name);
     }
     l->section = SECTION_NONE;
-    fault_unknown_key(l, key, near.best);
+    l->definition = l->laying.itself;
+    if (!fault_unknown_key(l, key, near.best))
+        return;
     for (size_t i = 0; kind && i < COUNT_OF(kind->sections); i++)
         l->unreadable[kind->sections[i]] = true;
 }

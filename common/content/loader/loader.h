@@ -8,6 +8,9 @@
  *   bind            fills the structs from `resolved`
  *   build, terrain  link the definitions, lay the grid, and check what takes several fields to see
  *
+ * Some entries give way: a fault in one leaves it out with a note, and the steps run again (omissions.c).
+ * choices.c says which those are, and which parts of the shipped content are laid at all.
+ *
  * A value that has been reported stays in the trees as null, so that it is not reported again as missing. */
 #pragma once
 
@@ -60,6 +63,38 @@ struct content_private {
     area_index areas;
 };
 
+/* One entry as one file defines it, or with place 0 the file itself: the file's number from 1, times 2^32,
+ * plus the entry's place. 0 stands for one that may not be left out. */
+typedef int64_t definition_id;
+
+/* What is left out. It lasts over the rounds of one load. */
+typedef struct {
+    json_t *definitions; /* a set of their ids */
+    section_trees ids;   /* of the entries among them */
+    content_report notes;
+    /* Of the current round: the stage of its first omission, or 0; and the definitions that can cause a fault
+     * in another's entry, each with its file and entry for the note. */
+    int stage;
+    json_t *suspects;
+} omissions;
+
+/* What the folders say about the load as a whole. */
+typedef struct {
+    bool has_folders, has_lenient_folder;
+    bool is_declared;       /* a folder says `shippedContent`, so it was not written for release 0.1.0 */
+    uint32_t shipped_parts; /* a bit for each of shipped_part_names */
+    json_t *first_release;  /* the ids of FIRST_RELEASE_FILE by section; NULL without that file */
+} load_choices;
+
+/* The file that is being laid. */
+typedef struct {
+    uint32_t number, places;
+    definition_id itself;
+    bool shipped, lenient;
+    bool later; /* release 0.1.0 skipped it, and its folder may be of that time */
+    bool whole; /* its entries stand or fall together */
+} laid_file;
+
 typedef struct {
     content *content;
     struct content_private *own;
@@ -72,7 +107,19 @@ typedef struct {
     section_trees faulty;           /* entries with a fault */
     bool unreadable[SECTION_COUNT]; /* a file of it is broken, so ids may be missing for that reason */
 
+    omissions *omitted; /* NULL for a bundle or an overlay, of which nothing is left out */
+    const load_choices *choices;
+    laid_file laying;
+    json_t *lent_currency;     /* the one shipped item, where the others are not chosen */
+    section_trees definitions; /* the definition_id of each entry */
+    enum {
+        STAGE_LAYING = 1,
+        STAGE_VERIFYING,
+        STAGE_BUILDING
+    } stage;
+
     /* Where the next finding is. */
+    definition_id definition;
     const char *file;
     section_id section;
     char id[PATH_MAX_CHARACTERS * 4 + 1];
@@ -96,7 +143,26 @@ size_t path_enter(loader *l, const char *name);
 size_t path_enter_index(loader *l, size_t index);
 void path_leave(loader *l, size_t mark);
 
-void lay_files(loader *l, const content_files *files);
+/* The caller releases `first_release`. */
+load_choices choices_read(const content_files *base, const content_files *over);
+bool choices_take_shipped(const load_choices *choices, const file_kind *kind);
+bool choices_take_all_shipped(const load_choices *choices);
+bool choices_call_new(const load_choices *choices, section_id which, const char *id);
+
+omissions omissions_new(void);
+void omissions_free(omissions *omitted);
+/* These make a file, or its current entry, the current definition. False if it is left out. */
+bool omissions_begin_file(loader *l, bool gives_way);
+bool omissions_begin_entry(loader *l);
+/* Once the entry's id is known. */
+void omissions_name_entry(loader *l);
+bool omissions_have(const loader *l);
+/* Leaves the current definition out of the next round, for this fault. */
+void omissions_add(loader *l, content_finding fault);
+/* Leaves out the round's suspects, for a fault elsewhere. False if it had none. */
+bool omissions_add_suspects(omissions *omitted, const content_report *faults);
+
+void lay_files(loader *l, const content_files *files, bool shipped);
 /* `kind` is NULL for a bundle or an overlay. `name` is the id of a file's one entry, if it has none. */
 void layer_add(loader *l, const file_kind *kind, const char *name, json_t *document);
 
@@ -117,7 +183,8 @@ const field *field_called(const field *fields, const char *key);
 json_t *canonical_number(double value);
 /* Appends what the field takes, such as "a whole number from 1 to 99". */
 void field_describe(const field *f, buffer *out);
-void fault_unknown_key(loader *l, const char *key, const char *nearest);
+/* False if the file is lenient, so that it is only a note. */
+bool fault_unknown_key(loader *l, const char *key, const char *nearest);
 
 void verify(loader *l);
 

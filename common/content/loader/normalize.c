@@ -96,14 +96,19 @@ static json_t *refuse(loader *l, const field *f, const json_t *value)
     return json_null();
 }
 
-void fault_unknown_key(loader *l, const char *key, const char *nearest)
+bool fault_unknown_key(loader *l, const char *key, const char *nearest)
 {
     size_t mark = path_enter(l, key);
-    if (nearest)
+    if (l->laying.lenient && nearest)
+        loader_note(l, "skipped: unknown key; did you mean \"%s\"?", nearest);
+    else if (l->laying.lenient)
+        loader_note(l, "skipped: unknown key");
+    else if (nearest)
         loader_fault(l, "unknown key; did you mean \"%s\"?", nearest);
     else
         loader_fault(l, "unknown key; start it with '_' to keep it as a comment");
     path_leave(l, mark);
+    return !l->laying.lenient;
 }
 
 json_t *canonical_number(double value)
@@ -210,6 +215,8 @@ static json_t *normalize_choices(loader *l, const field *f, json_t *value)
 {
     field one = {CHOICE(f->choices)};
     field list = {.kind = FIELD_LIST, .high = 32, .element = &one};
+    if (f->brief && json_is_string(value))
+        return json_pack("[o]", normalize_choice(l, &one, value));
     return json_is_array(value) ? normalize_list(l, &list, value) : refuse(l, f, value);
 }
 
@@ -270,7 +277,8 @@ static void refuse_key(loader *l, const field *f, json_t *object, const char *ke
         text_suggest(&near, f->fields[i].name);
     for (size_t i = 0; f->choices && f->choices[i]; i++)
         text_suggest(&near, f->choices[i]);
-    fault_unknown_key(l, key, near.best);
+    if (!fault_unknown_key(l, key, near.best))
+        return;
     /* One misspelling is one fault: the key that was meant is not missing as well. */
     if (near.best && !json_object_get(object, near.best))
         json_object_set_new(object, near.best, json_null());

@@ -419,6 +419,12 @@ static void resolve_ground(loader *l, json_t *ground)
     fill_new(ground, "loserSpawnPoint", beside(json_object_get(ground, "spawnPoint"), 1));
 }
 
+/* It has had its effect, and the same content should have the same hash however it was put together. */
+static void resolve_game(loader *l UNUSED, json_t *game)
+{
+    json_object_del(game, "shippedContent");
+}
+
 void resolve_entry(loader *l, section_id which, json_t *entry)
 {
     static void (*const BY_SECTION[SECTION_COUNT])(loader *, json_t *) = {
@@ -428,6 +434,7 @@ void resolve_entry(loader *l, section_id which, json_t *entry)
         [SECTION_KIT_SETS] = resolve_kit_set, [SECTION_AGENTS] = resolve_agent,
         [SECTION_AREAS] = resolve_area,       [SECTION_ARENAS] = resolve_ground,
         [SECTION_LOBBY] = resolve_ground,     [SECTION_HOSPITAL] = resolve_ground,
+        [SECTION_GAME] = resolve_game,
     };
     if (BY_SECTION[which])
         BY_SECTION[which](l, entry);

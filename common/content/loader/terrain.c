@@ -177,6 +177,9 @@ static void add_area(survey *s, const char *id, const char *name, rect bounds, a
 static void lay_hall(survey *s, section_id which, const char *name, hall_definition *hall)
 {
     ground_source source = {0};
+    /* Without this hall, fighters come and go where characters begin. */
+    tile start = s->loader->content->starter.spawn;
+    *hall = (hall_definition){rect_of_tile(start), start, start, start};
     if (!bind_single(s->loader, which, &source) || loader_entry_is_faulty(s->loader))
         return;
     *hall = source.hall;
@@ -244,6 +247,8 @@ static void check_arenas(survey *s)
 
 static void check_arrival(survey *s, section_id which, const char *name, tile at)
 {
+    if (!json_object_size(s->loader->resolved.of[which]))
+        return;
     loader_visit(s->loader, which, "");
     if (!grid_is_walkable(s->grid, at))
         loader_fault_in(s->loader, name, "nobody can stand at (%d, %d): it is blocked, or outside the world",

@@ -12,7 +12,7 @@ static const struct {
     {SECTION_MODELS, 20000, "assetPath: 'asset://x", ".glb', dimensions: {x: 1, z: 1}"},
     {SECTION_ARROWS, 1000, "id: x", ""},
     {SECTION_STAVES, 1000, "staffId: x", ", providesInfinite: [air_rune]"},
-    {SECTION_SPELLS, 1000, "id: x", ", name: X, baseMaxHit: 1, runes: [air_rune]"},
+    {SECTION_SPELLS, 1100, "id: x", ", name: X, baseMaxHit: 1, runes: [air_rune]"},
     {SECTION_PRAYERS, 32, "id: x", ", name: X, drainEffect: 1, conflicts: [thick_skin]"},
     {SECTION_MAPS, 1000, "id: x", ", bounds: [500, 500, 500, 500]"},
 };
@@ -74,7 +74,8 @@ START_TEST(files_may_have_64_mib_together)
     content_files files = {0};
     uint8_t *bytes = memory_new(1 << 20, 1);
     for (int i = 0; i <= 64; i++)
-        content_files_add(&files, (content_file){0, "", "items/a.yaml", bytes, i < 64 ? 1 << 20 : 1, NULL});
+        content_files_add(&files,
+                          (content_file){0, "", "items/a.yaml", bytes, i < 64 ? 1 << 20 : 1, NULL, false});
     ck_assert_ptr_null(files.list.items[63].failure);
     assert_has(files.list.items[64].failure, "67108864 bytes in all");
     content_files_free(&files);

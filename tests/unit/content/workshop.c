@@ -7,6 +7,8 @@ static struct {
     const content *shipped;
     VECTOR(const content *) made;
     buffer faults, notes;
+    VECTOR(content_file) also_shipped;
+    bool lenient;
 } shop;
 
 static symbols *table(void)
@@ -61,7 +63,7 @@ static const content *try_text(const char *text)
 static const content *try_folder(const char *folder)
 {
     content_report report = {0};
-    return keep(content_load_shipped(table(), &folder, 1, &report), &report);
+    return keep(content_load_folders(table(), &folder, 1, shop.lenient, &report), &report);
 }
 
 static const content *try_files(const char *path, va_list rest)
@@ -69,17 +71,32 @@ static const content *try_files(const char *path, va_list rest)
     content_files base = {0};
     content_files over = {0};
     content_files_read_shipped(&base);
+    vector_each (file, &shop.also_shipped)
+        content_files_add(&base, *file);
     for (; path; path = va_arg(rest, const char *)) {
         const char *text = va_arg(rest, const char *);
-        content_files_add(
-            &over, (content_file){
-                       .folder = "mod", .path = path, .bytes = (const uint8_t *)text, .size = strlen(text)});
+        content_files_add(&over, (content_file){.folder = "mod",
+                                                .path = path,
+                                                .bytes = (const uint8_t *)text,
+                                                .size = strlen(text),
+                                                .lenient = shop.lenient});
     }
     content_report report = {0};
     const content *c = keep(content_load(table(), &base, &over, &report), &report);
     content_files_free(&over);
     content_files_free(&base);
     return c;
+}
+
+void ship_also(const char *path, const char *text)
+{
+    *vector_push(&shop.also_shipped) = (content_file){
+        .folder = "content", .path = path, .bytes = (const uint8_t *)text, .size = strlen(text)};
+}
+
+void read_leniently(void)
+{
+    shop.lenient = true;
 }
 
 const content *overlaid(const char *text)

@@ -8,6 +8,10 @@
 const content *shipped(void);
 symbol id_of(const char *name);
 
+/* For the rest of the test: one more file under those of with_files(); lenient files and folders. */
+void ship_also(const char *path, const char *text);
+void read_leniently(void);
+
 /* These fail the test on a fault. */
 const content *overlaid(const char *text);
 /* Pairs of a path and its text, as one folder; then NULL. */

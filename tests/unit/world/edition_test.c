@@ -44,8 +44,8 @@ static Bus__ContentRecord *record_of(const char *items)
 
 static void ship_a_new_release(const char *items)
 {
-    content_files_add(&scene.disk.shipped,
-                      (content_file){1, "", "items.yaml", (const uint8_t *)items, strlen(items), NULL});
+    content_files_add(&scene.disk.shipped, (content_file){1, "", "items.yaml", (const uint8_t *)items,
+                                                          strlen(items), NULL, false});
     scene.disk.shipped_hash[0] = 'x';
 }
 
