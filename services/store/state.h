@@ -20,6 +20,7 @@ struct store {
     accounts *accounts;
     history history;
     item_history *item_history;
+    match_results *match_results;
     timer *drain_timer;
     uint64_t drain_began_ms;
 

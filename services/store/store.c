@@ -196,6 +196,7 @@ store *store_new(service *s, const store_options *options)
     history_serve(&st->history);
     audits_serve(&st->history);
     st->item_history = item_history_new(loop, &st->responder, st->reports, options->item_history_days);
+    st->match_results = match_results_new(loop, st->server, &st->responder);
     peers_serve(st);
     content_versions_serve(st);
     assets_serve(st);
@@ -211,6 +212,7 @@ void store_free(store *st)
     timer_free(st->poll_timer);
     timer_free(st->retention_timer);
     accounts_free(st->accounts);
+    match_results_free(st->match_results);
     database_free(st->health);
     watchdog_free(st->watchdog);
     database_free(st->migrations);

@@ -153,5 +153,6 @@ refusal game_command(game *g, const command *c)
         apply_in_fight(p->duel.duel->fight, p->duel.side, c);
     else
         COMMANDS[c->kind].apply(p->duel.duel->fight->game, (player *)p->duel.fighter, c);
+    duels_note_command(p, c, command_has(c->kind, STEERS));
     return ACCEPTED;
 }

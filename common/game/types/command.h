@@ -50,7 +50,9 @@ typedef struct {
     union {
         bool on, defensive;
     };
-    const char *text; /* may be NULL */
+    bool piloted;         /* a standing plan sent it, and not the player */
+    uint32_t thinking_ms; /* since the observation that it answers; only for the record of a duel */
+    const char *text;     /* may be NULL */
     union {
         tile to;
         uint32_t quantity;

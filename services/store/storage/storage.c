@@ -145,7 +145,7 @@ typedef struct {
     postgres_storage *storage;
     transaction *work;
     uint64_t started_ns;
-    const PGresult *ratings; /* valid while the coordinator plans */
+    const pipeline *ratings; /* valid while the coordinator plans */
     bool rejected;           /* before it reached the database */
     size_t record_index, holders_index, world_index, characters_index, ids_index, standings_index;
 } progress;
@@ -224,7 +224,7 @@ static void on_examined(void *context, const pipeline *s)
             h->banned = t->may_take && cell_integer(holders, row, 3);
             h->locked = t->may_take && cell_integer(holders, row, 4);
         }
-        p->ratings = pipeline_result(s, s->statements.count - 1);
+        p->ratings = s;
     }
     coordinator_examined(p->storage->coordinator, t, OUTCOMES[s->outcome]);
 }

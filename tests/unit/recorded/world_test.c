@@ -16,7 +16,7 @@
 #include <jansson.h>
 #include <sodium.h>
 
-static const char RECORDED_HASH[] = "4a88775c5620ea091ca74bb6b3f3593148da21c910299165e056ec55be3ca011";
+static const char RECORDED_HASH[] = "c987490a32d2dc04e3510d6e37548cc2dacaad92b8fa6fe93ef17fd902dcf887";
 
 enum {
     TICKS = 10000,
