@@ -3,8 +3,22 @@
 #pragma once
 
 #include "base/text.h"
+#include "match/conduct.h"
 #include "match/offer.h"
 #include "match/terms.h"
+
+enum {
+    DUEL_LABEL_MAX = 64, /* bytes */
+    /* With more, a player could finish its losses first and keep a long run of wins for the end. */
+    RATED_MATCHES_AT_ONCE_MAX = 8,
+};
+
+/* Why a duel with loaned kits does not count on the leaderboards. */
+typedef enum {
+    DUEL_UNRATED_NONE,
+    DUEL_UNRATED_SEED,
+    DUEL_UNRATED_MANY_AT_ONCE,
+} duel_unrated;
 
 typedef struct {
     uint32_t id; /* of its fighter */
@@ -15,12 +29,19 @@ typedef struct {
     bool house;
     symbol role, kit;
     int32_t absent_ticks; /* in a row */
+    int32_t bot_rating;   /* of a built-in bot, which is of the house and has no account; 0 if unknown */
+    side_conduct conduct;
 } match_side;
 
 /* Begin with a zeroed one, fill in the sides, and enter a phase. */
 typedef struct {
     uint32_t id; /* 0 until a challenge is confirmed */
     bool scheduled, featured;
+    bool world_free; /* what the protocol calls a match */
+    bool lockstep;
+    duel_unrated unrated;
+    char label[DUEL_LABEL_MAX + 1];
+    uint32_t content_version;
     symbol kit_set;
     match_side sides[DUEL_SIDES];
     duel_terms terms;

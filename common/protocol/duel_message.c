@@ -121,6 +121,26 @@ static void add_fight(Pb__Duel *m, const match *from, const fight *f, region *me
         m->fighters[side]->damage_dealt = f->fighters[side]->damage_dealt;
 }
 
+static const char *unrated_reason(const match *from)
+{
+    static const char *const NAMES[] = {
+        [DUEL_UNRATED_NONE] = "", [DUEL_UNRATED_SEED] = "seed", [DUEL_UNRATED_MANY_AT_ONCE] = "many_at_once"};
+    /* Its fighters choose each other, and bring their own gear. */
+    if (!from->scheduled && !from->world_free)
+        return "challenge";
+    for (const match_side *own = from->sides; own < from->sides + DUEL_SIDES; own++)
+        if (from->unrated == DUEL_UNRATED_NONE && own->house && !own->account && !own->bot_rating)
+            return "unmeasured_bot";
+    return NAMES[from->unrated];
+}
+
+static const char *kind_of(const match *from)
+{
+    if (from->world_free)
+        return "match";
+    return from->scheduled ? "scheduled" : "challenge";
+}
+
 static Pb__Duel *describe(const match *from, const player *const bodies[DUEL_SIDES], const symbols *names,
                           region *memory)
 {
@@ -129,6 +149,12 @@ static Pb__Duel *describe(const match *from, const player *const bodies[DUEL_SID
     m->phase = (Pb__DuelPhase)from->phase;
     m->scheduled = from->scheduled;
     m->featured = from->featured;
+    m->kind = kind_of(from);
+    m->clock = from->lockstep ? "lockstep" : "realtime";
+    m->label = region_copy_text(memory, from->label);
+    m->unrated_reason = unrated_reason(from);
+    m->rated = !m->unrated_reason[0];
+    m->content_version = from->content_version;
     m->rules = duel_terms_message(&from->terms, memory);
     m->revision = from->offer.revision;
     m->kit_set = symbols_name(names, from->kit_set);
@@ -146,18 +172,48 @@ static void add_outcome(Pb__Duel *m, const match *from, region *memory)
     m->secret = hex(from->secret, sizeof(from->secret), memory);
 }
 
+static Pb__Duel *show(const match *from, const fight *f, const player *const bodies[DUEL_SIDES],
+                      const symbols *names, entity_id viewer, region *memory)
+{
+    Pb__Duel *m = describe(from, bodies, names, memory);
+    if (f)
+        add_fight(m, from, f, memory);
+    if (from->revealed)
+        add_outcome(m, from, memory);
+    m->phase_ticks_left = match_ticks_left(from);
+    for (int side = 0; side < DUEL_SIDES; side++)
+        if (from->sides[side].id == viewer)
+            m->opponent = from->sides[!side].id;
+    return m;
+}
+
 Pb__Duel *duel_message(const game *g, const duel *d, entity_id viewer, region *memory)
 {
     const player *bodies[DUEL_SIDES] = {player_avatar(d->players[0]), player_avatar(d->players[1])};
-    Pb__Duel *m = describe(&d->match, bodies, game_content(g)->symbols, memory);
-    if (d->fight)
-        add_fight(m, &d->match, d->fight, memory);
-    if (d->match.revealed)
-        add_outcome(m, &d->match, memory);
-    m->phase_ticks_left = match_ticks_left(&d->match);
-    for (int side = 0; side < DUEL_SIDES; side++)
-        if (d->match.sides[side].id == viewer)
-            m->opponent = d->match.sides[!side].id;
+    return show(&d->match, d->fight, bodies, game_content(g)->symbols, viewer, memory);
+}
+
+Pb__Duel *duel_fight_message(const match *from, const fight *f, entity_id viewer, region *memory)
+{
+    return show(from, f, f->fighters, f->content->symbols, viewer, memory);
+}
+
+static Pb__Conduct *conduct_message(const side_conduct *from, const symbols *names, region *memory)
+{
+    Pb__Conduct *m = message_new(&pb__conduct__descriptor, memory);
+    m->own_ticks = from->own_ticks;
+    m->plan_ticks = from->plan_ticks;
+    m->house_ticks = from->house_ticks;
+    m->decisions = from->decisions;
+    m->thinking_ms = (uint32_t)LESSER(from->thinking_ms, UINT32_MAX);
+    m->plan_count = from->plan_count;
+    m->n_plans = LESSER(from->plan_count, CONDUCT_PLANS_MAX);
+    m->plans = region_new(memory, m->n_plans, sizeof(Pb__UsedPlan *));
+    for (size_t i = 0; i < m->n_plans; i++) {
+        m->plans[i] = message_new(&pb__used_plan__descriptor, memory);
+        m->plans[i]->tick = from->plans[i].tick;
+        m->plans[i]->plan = duel_plan_message(&from->plans[i].plan, names, memory);
+    }
     return m;
 }
 
@@ -166,5 +222,13 @@ Pb__Duel *duel_record_message(const match *from, const fight *f, region *memory)
     Pb__Duel *m = describe(from, f->fighters, f->content->symbols, memory);
     add_fight(m, from, f, memory);
     add_outcome(m, from, memory);
+    for (int side = 0; side < DUEL_SIDES; side++) {
+        const match_side *own = &from->sides[side];
+        Pb__Fighter *record = m->fighters[side];
+        record->conduct = conduct_message(&own->conduct, f->content->symbols, memory);
+        record->rating_before = own->bot_rating;
+        if (own->model[0] && !conduct_shows_influence(&own->conduct))
+            record->model = own->house ? HOUSE_TACTICS_MODEL : "";
+    }
     return m;
 }

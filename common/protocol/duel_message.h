@@ -8,6 +8,8 @@
 /* What anyone may see of a duel that has not closed. `viewer` is a player's id, or ENTITY_NONE. The caller
  * sets `world`. */
 Pb__Duel *duel_message(const game *g, const duel *d, entity_id viewer, region *memory);
+/* The same, for a fight that needs no world. */
+Pb__Duel *duel_fight_message(const match *from, const fight *f, entity_id viewer, region *memory);
 /* A finished duel for the store, with its outcome and its secret. Never for a client. */
 Pb__Duel *duel_record_message(const match *from, const fight *f, region *memory);
 

@@ -10,9 +10,6 @@ enum {
     QUIET_TICKS_MAX = 5
 };
 
-/* The name on the leaderboard of house agents that have no model behind them. */
-static const char SCRIPTED_MODEL[] = "house-tactics";
-
 typedef struct {
     fighter_sessions *owner;
     uint32_t session;
@@ -43,22 +40,14 @@ struct fighter_sessions {
     buffer joined;
 };
 
-static void send_command(const fighter_session *s, Pb__Command *order)
+static void send_command(void *context, Pb__Command *order, uint32_t thinking_ms)
 {
+    const fighter_session *s = context;
     Bus__SessionCommand message = BUS__SESSION_COMMAND__INIT;
     message.session = s->session;
     message.command = order;
+    message.thinking_ms = thinking_ms;
     bus_send(s->owner->link, s->owner->tick, &message.base, 0);
-}
-
-static void say(void *context, const char *line)
-{
-    Pb__Chat chat = PB__CHAT__INIT;
-    chat.text = line;
-    Pb__Command order = PB__COMMAND__INIT;
-    order.action_case = PB__COMMAND__ACTION_CHAT;
-    order.chat = &chat;
-    send_command(context, &order);
 }
 
 static void open_session(fighter_session *s)
@@ -101,7 +90,7 @@ static fighter_session *entry_for(fighter_sessions *all, uint32_t account, const
         .owner = all, .session = ++all->last_session, .account = account, .quiet_ticks = QUIET_TICKS_MAX};
     text_copy(s->name, sizeof s->name, name);
     if (house)
-        s->thoughts = mind_new(all->shared, say, s);
+        s->thoughts = mind_new(all->shared, send_command, s);
     HASH_ADD(by_account, all->by_account, account, sizeof s->account, s);
     HASH_ADD(by_session, all->by_session, session, sizeof s->session, s);
     return *vector_push(&all->list) = s;
@@ -131,7 +120,7 @@ static void fight(fighter_session *s, const Pb__Update *update)
     uint32_t count = fight_view_decide(&s->view, c, agent ? &agent->tactics : &c->rules.tactics, plan,
                                        &all->scratch, orders);
     for (uint32_t i = 0; i < count; i++)
-        send_command(s, orders[i]);
+        send_command(s, orders[i], 0);
 }
 
 static const Pb__Update *join_update(fighter_sessions *all, const Bus__Frame *frame,
@@ -282,7 +271,7 @@ static const char *model_of(const fighter_session *s)
     const agent_definition *agent = content_agent(replica_content(shared->content), s->agent);
     const char *model = agent ? llm_model_for(shared->models, agent->provider, agent->model) : NULL;
     /* A model that only taunts has no part in the result. */
-    return model && shared->plan_timeout_ms > 0 ? model : SCRIPTED_MODEL;
+    return model && shared->plan_timeout_ms > 0 ? model : HOUSE_TACTICS_MODEL;
 }
 
 void fighters_list_idle(const fighter_sessions *all, idle_agents *out)

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "service/message_json.h"
+#include "service/timer.h"
 #include "services/duel/plan.h"
 
 #include <sodium.h>
@@ -20,7 +21,7 @@ typedef struct {
 
 struct mind {
     const mind_shared *shared;
-    mind_say_function *say;
+    mind_command_function *send;
     void *context;
     random_stream random;
     symbol agent;
@@ -32,14 +33,15 @@ struct mind {
     /* The request in flight. */
     bool asking;
     uint32_t asked_duel;
+    uint64_t asked_ms;
     taunt_pool asked_pool;
     json_t *asked_choices;
 };
 
-mind *mind_new(const mind_shared *shared, mind_say_function *say, void *context)
+mind *mind_new(const mind_shared *shared, mind_command_function *send, void *context)
 {
     mind *m = memory_new(1, sizeof *m);
-    *m = (mind){.shared = shared, .say = say, .context = context};
+    *m = (mind){.shared = shared, .send = send, .context = context};
     uint8_t key[RANDOM_KEY_BYTES];
     randombytes_buf(key, sizeof key);
     random_key(&m->random, key);
@@ -68,7 +70,12 @@ static void speak(mind *m, const char *line, metric *counter)
     taunt_clock_spoke(&m->fight.taunts, &content_of(m)->rules, m->tick);
     m->fight.taunt_due = false;
     metric_add(counter, 1);
-    m->say(m->context, line);
+    Pb__Chat chat = PB__CHAT__INIT;
+    chat.text = line;
+    Pb__Command order = PB__COMMAND__INIT;
+    order.action_case = PB__COMMAND__ACTION_CHAT;
+    order.chat = &chat;
+    m->send(m->context, &order, 0);
 }
 
 static void speak_scripted(mind *m, taunt_pool pool)
@@ -93,6 +100,17 @@ static bool on_taunt(void *context, const char *text, problem *why)
     return fit;
 }
 
+static void adopt(mind *m, const Pb__Plan *plan)
+{
+    region_reset(&m->plan_memory);
+    Pb__SetPlan set_plan = PB__SET_PLAN__INIT;
+    m->fight.plan = set_plan.plan = message_copy(&plan->base, &m->plan_memory);
+    Pb__Command order = PB__COMMAND__INIT;
+    order.action_case = PB__COMMAND__ACTION_SET_PLAN;
+    order.set_plan = &set_plan;
+    m->send(m->context, &order, (uint32_t)(clock_monotonic_ms() - m->asked_ms));
+}
+
 static bool on_plan(void *context, const char *text, problem *why)
 {
     mind *m = context;
@@ -100,10 +118,8 @@ static bool on_plan(void *context, const char *text, problem *why)
     region scratch = {0};
     const Pb__Plan *plan =
         text ? plan_from_answer(&content_of(m)->rules.talk, m->asked_choices, text, &scratch, why) : NULL;
-    if (plan && m->fight.duel == m->asked_duel) {
-        region_reset(&m->plan_memory);
-        m->fight.plan = message_copy(&plan->base, &m->plan_memory);
-    }
+    if (plan && m->fight.duel == m->asked_duel)
+        adopt(m, plan);
     region_free(&scratch);
     return plan != NULL;
 }
@@ -114,6 +130,7 @@ static bool ask(mind *m, const agent_definition *agent, llm_question question)
     question.model = agent->model;
     question.context = m;
     m->asked_duel = m->fight.duel;
+    m->asked_ms = clock_monotonic_ms();
     m->asking = llm_ask(m->shared->models, &question);
     return m->asking;
 }

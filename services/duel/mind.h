@@ -5,6 +5,7 @@
 #include "replica/replica.h"
 #include "services/duel/llm/llm.h"
 #include "tactics/tactics.h"
+#include "tickstone/v1/command.pb-c.h"
 #include "tickstone/v1/update.pb-c.h"
 
 typedef struct mind mind;
@@ -17,9 +18,10 @@ typedef struct {
     metric *scripted_taunts, *model_taunts;
 } mind_shared;
 
-typedef void mind_say_function(void *context, const char *line);
+/* Sends the agent's command: a taunt, or for the duel's record a plan and the time that its model took. */
+typedef void mind_command_function(void *context, Pb__Command *order, uint32_t thinking_ms);
 
-mind *mind_new(const mind_shared *shared, mind_say_function *say, void *context);
+mind *mind_new(const mind_shared *shared, mind_command_function *send, void *context);
 /* Only once its requests can no longer call back: after llm_free(). */
 void mind_free(mind *m);
 

@@ -187,6 +187,7 @@ static receipts *receipts_of(const player *p)
 static void world_step(core *c)
 {
     content_swap(c);
+    duels_set_content_version(c->ctx.game, c->ctx.content_version);
     logins_enter(&c->sessions);
     commands_release_waiting(&c->inputs);
     duel_ids_supply(&c->commit);

@@ -277,9 +277,11 @@ def test_stacks_can_be_changed_by_hand_and_the_audit_sees_it(stack, store, new_a
 
 def finished(duel_id, sides, winner, *, models=("", ""), scheduled=True, house=False):
     fighters = [
-        {"name": name, "model": model, "house": house} for (_, name), model in zip(sides, models, strict=True)
+        {"name": name, "model": model, "house": house, "damageDealt": 5}
+        for (_, name), model in zip(sides, models, strict=True)
     ]
     duel = {"id": duel_id, "fighters": fighters, "winner": winner, "reason": "kill", "scheduled": scheduled}
+    duel |= {"kind": "scheduled" if scheduled else "challenge", "clock": "realtime", "rated": scheduled}
     replay = {"duel": duel, "content": "rules " * 5000, "frames": [{"tick": tick} for tick in range(400)]}
     packed = json_format.ParseDict(replay, message("Replay")()).SerializeToString()
     return {
@@ -309,8 +311,8 @@ def test_duels_are_stored_once_rated_and_paged(stack, store, new_account):
     assert ([duel["id"] - first for duel in page["duels"] + rest["duels"]], rest["next"]) == ([0, 1, 2], "")
     assert store.ask("DuelRequest", id=first + 2) == rest["duels"][0]
     ratings = [(side["ratingBefore"], round(side["ratingAfter"])) for side in rest["duels"][0]["fighters"]]
-    assert ratings == [(1500, 1662), (1500, 1338)]
-    assert round(page["duels"][1]["fighters"][1]["ratingBefore"]) == 1662
+    assert ratings == [(1500, 1500), (1500, 1338)]
+    assert round(page["duels"][0]["fighters"][0]["ratingBefore"]) == 1338
     assert [round(r) for r in store.ask("GetRatings", accounts=[bob[0], 0])["ratings"]] == [1338, 1500]
     board = store.ask("LeaderboardRequest", limit=500)
     scores = {

@@ -29,6 +29,7 @@ void duel_begin(game *g, duel *d, duel_phase phase, fight_start *start)
     const arena_definition *arena = arenas_choose(g);
     start->terms = d->match.terms; /* they decide the places */
     fight_start_place(start, arena, &g->random);
+    d->match.content_version = g->duels->content_version;
     d->fight = fight_open(&d->match, phase, g->content, arena, start, g->router);
     duel_file(g, d);
     for (int side = 0; side < DUEL_SIDES; side++)
@@ -158,6 +159,8 @@ static void conclude(game *g, duel *d)
 void duel_run(game *g, duel *d)
 {
     bool was_fighting = d->match.phase == DUEL_PHASE_FIGHTING;
+    if (was_fighting && !fight_is_over(d->fight))
+        duel_note_tick(d);
     fight_advance(d->fight, &d->match,
                   (fight_hosting){.connected = {!d->players[0]->leaving, !d->players[1]->leaving},
                                   .can_store = g->duels->replay_bytes < DUEL_REPLAY_BYTES_PER_TICK,

@@ -66,6 +66,11 @@ void duels_set_maintenance(game *g, bool on)
     g->duels->in_maintenance = on;
 }
 
+void duels_set_content_version(game *g, uint32_t version)
+{
+    g->duels->content_version = version;
+}
+
 duel *duel_create(game *g, player *first, player *second)
 {
     duel *d = memory_new(1, sizeof(*d));
@@ -76,7 +81,6 @@ duel *duel_create(game *g, player *first, player *second)
         d->players[side] = p;
         *own = (match_side){.id = p->body.id, .account = p->account, .house = p->house};
         memcpy(own->name, p->name, sizeof(own->name));
-        memcpy(own->model, p->duel.model, sizeof(own->model));
         queue_remove(g, p);
         challenges_forget(g, p);
         p->duel.duel = d;
@@ -136,6 +140,9 @@ void duel_close(game *g, duel *d)
     if (d->fight)
         duel_bring_back(g, d);
     for (int side = 0; side < DUEL_SIDES; side++) {
+        /* A house agent's plan is its model's, for this fight alone. */
+        if (d->players[side]->house)
+            d->players[side]->duel = (player_duel){0};
         d->players[side]->duel.duel = NULL;
         d->players[side] = NULL;
     }

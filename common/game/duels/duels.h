@@ -19,6 +19,7 @@ typedef struct duel {
     player *players[DUEL_SIDES]; /* NULL once it has closed */
     bool shown;                  /* in the world's arena of the same floor, to those who stand by */
 
+    uint64_t kept_by_owner[DUEL_SIDES]; /* COMMAND_BIT() of what a standing plan may no longer send */
     bool in_escrow;
     item_pile spent[DUEL_SIDES]; /* of their own items, in a challenge */
     uint32_t result_tick;        /* of the world */
@@ -46,6 +47,8 @@ refusal duels_cancel(game *g, uint32_t id);
 void duels_cancel_all(game *g);
 /* For maintenance: running duels go on and no other is started or confirmed. */
 void duels_set_maintenance(game *g, bool on);
+/* For the records of the duels that begin from now on. */
+void duels_set_content_version(game *g, uint32_t version);
 
 /* What the host stores with the last step's batch. It lasts until the next step. */
 
@@ -92,6 +95,10 @@ bool duels_player_is_free(const player *p);
 /* The queued players who are free, longest wait first. Returns how many were written. */
 size_t duels_queue(const game *g, const player **out, size_t capacity);
 
+/* Whether a command of this kind from a standing plan could undo what the player itself has chosen in its
+ * fight. */
+bool duels_owner_keeps(const player *p, command_kind kind);
+
 typedef struct {
     const player *challenger;
     uint32_t ticks_left;
@@ -109,6 +116,8 @@ void duels_free(game *g);
 void duels_advance(game *g);
 /* The player has died in the world, or is about to leave it. It is not away. */
 void duels_forget_player(game *g, player *p);
+/* The player's command has been accepted. `steers` is its row's flag. */
+void duels_note_command(player *p, const command *c, bool steers);
 
 COMMAND_HANDLERS(join_queue);
 COMMAND_HANDLERS(leave_queue);

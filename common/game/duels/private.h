@@ -36,7 +36,7 @@ struct duel_state {
     VECTOR(entity_id) queue;
     VECTOR(open_challenge) challenges;
     VECTOR(duel_ticket) tickets;
-    uint32_t max_fights;
+    uint32_t max_fights, content_version;
     size_t replay_bytes; /* of the duels that have finished in this tick */
     bool in_maintenance;
     duel_output gathering, published;
@@ -75,6 +75,11 @@ const arena_definition *arenas_choose(const game *g);
 void arenas_release(game *g, duel *d);
 /* Gives each vacant arena a fight to show, and the world a featured duel. */
 void arenas_fill(game *g);
+
+/* control.c */
+
+/* Before each tick of the fight. */
+void duel_note_tick(duel *d);
 
 /* queue.c */
 

@@ -117,8 +117,8 @@ refusal duels_start(game *g, symbol kit_set, const duel_entrant entrants[DUEL_SI
         const kit_definition *kit = fight_draw_kit(role, &g->random);
         own->role = role->id;
         own->kit = kit->id;
-        if (entrant->model && *entrant->model)
-            text_copy(own->model, sizeof(own->model), entrant->model);
+        text_copy(own->model, sizeof(own->model),
+                  entrant->model && *entrant->model ? entrant->model : players[side]->duel.model);
         fighter_start_from_kit(&start.fighters[side], g->content, kit);
     }
     duel_begin(g, d, DUEL_PHASE_ANNOUNCEMENT, &start);

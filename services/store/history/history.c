@@ -21,7 +21,7 @@ static const char READ_DUELS_OF[] =
     "ARRAY(SELECT json_build_object('name', r.name, 'rating', rating, 'deviation', deviation, 'wins', wins," \
     "  'losses', losses, 'draws', draws, 'model', model, 'house', kind = 'agent' AND" \
     "  EXISTS (SELECT FROM accounts WHERE id = account_named(r.name) AND house))" \
-    " FROM ratings r WHERE kind = '" kind "' ORDER BY rating - 2 * deviation DESC, name LIMIT $1)"
+    " FROM ratings r WHERE kit_set = '' AND clock = '' AND kind = '" kind "' ORDER BY rating - 2 * deviation DESC, name LIMIT $1)"
 static const char READ_LEADERBOARD[] =
     "SELECT json_build_object('agents', " RANKING("agent") ", 'models', " RANKING("model") ")";
 // clang-format on
@@ -29,7 +29,8 @@ static const char READ_LEADERBOARD[] =
 static const char READ_RATINGS[] =
     "SELECT json_build_object('ratings', ARRAY(SELECT coalesce(rating, $1)"
     " FROM unnest($2::integer[]) WITH ORDINALITY n (account, place) LEFT JOIN accounts a ON a.id = n.account"
-    " LEFT JOIN ratings r ON kind = 'agent' AND r.name = a.name ORDER BY place))";
+    " LEFT JOIN ratings r ON kind = 'agent' AND r.name = a.name AND kit_set = '' AND clock = '' ORDER BY "
+    "place))";
 
 /* One row more than the page was asked for, to tell whether another page follows. */
 static void on_duels_read(pending_request *r, const pipeline *s)

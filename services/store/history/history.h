@@ -18,8 +18,30 @@ typedef struct {
 void history_serve(history *h);
 void audits_serve(history *h);
 
-/* Adds statements that lock and read the ratings that the batch's duels will change. The last has the rows.
- */
+enum {
+    DUEL_FIGHTERS = 2
+};
+
+/* No account's name can have a colon. */
+static inline bool fighter_is_bot(const Pb__Fighter *f)
+{
+    return strncmp(f->name, "bot:", strlen("bot:")) == 0;
+}
+
+/* The duels of a world's batch. */
+
+/* Adds statements that lock and read the ratings that they will change. They must be the pipeline's last. */
 void duel_rows_read_ratings(pipeline *s, const Bus__Batch *batch);
-/* Stores the duels with their replays, and moves the ratings on from those rows. */
-bool duel_rows_write(pipeline *s, const Bus__Batch *batch, const PGresult *ratings, problem *why);
+/* Stores the duels with their replays, and moves the ratings on from that pipeline's results. */
+bool duel_rows_write(pipeline *s, const Bus__Batch *batch, const pipeline *ratings, problem *why);
+
+/* The results of matches, which belong to no world. */
+
+typedef struct match_results match_results;
+
+/* Adds its handler to the bus. */
+match_results *match_results_new(uv_loop_t *loop, database_server *server, const responder *from);
+void match_results_free(match_results *all);
+/* Stores a copy, unless a duel of its id is stored already, and answers with the stored Duel or an error. A
+ * zeroed `origin` gets no answer. */
+void match_results_add(match_results *all, bus_origin origin, const Bus__FinishedDuel *finished);

@@ -94,6 +94,16 @@ static client_error read_command(input_state *inputs, queued_command *o, const P
     return why;
 }
 
+/* Each observation is answered once. A connection gets one with every tick. */
+static uint32_t take_thinking_ms(const input_state *inputs, presence *p, bool over_connection)
+{
+    int64_t observed_ms = over_connection ? inputs->ctx->round_unix_ms : p->observed_unix_ms;
+    if (observed_ms <= p->answered_unix_ms)
+        return 0;
+    p->answered_unix_ms = observed_ms;
+    return (uint32_t)CLAMPED(inputs->ctx->now.unix_ms - observed_ms, 0, INT32_MAX);
+}
+
 static client_error prepare(input_state *inputs, queued_command *o, const Pb__Command *message)
 {
     presence *p = o->presence;
@@ -113,6 +123,9 @@ static client_error prepare(input_state *inputs, queued_command *o, const Pb__Co
         asked->target = named->player->body.id;
     }
     asked->player = p->player->body.id;
+    asked->piloted = o->from_pilot;
+    if (!o->from_pilot && (fights || asked->kind == COMMAND_SET_PLAN))
+        asked->thinking_ms = take_thinking_ms(inputs, p, o->session_serial != 0);
     p->overrides_pilot |= fights && !o->from_pilot;
     if (o->id && !o->from_pilot && !p->house) {
         buffer_clear(&inputs->ctx->scratch);
@@ -197,10 +210,13 @@ void commands_take_from_session(input_state *inputs, bus_origin origin, const vo
     session *s = sessions_find(inputs->sessions, origin.peer, request->session);
     if (!s || s->ended)
         return;
+    uint32_t place = inputs->queued.count;
     if (s->presence)
         submit(inputs, s->presence, s, origin, asked);
     else
         answer_now(inputs, s, origin, asked->id, watch(inputs, s, asked));
+    if (s->role == BUS__SESSION_ROLE__SESSION_ROLE_HOUSE && place < inputs->queued.count)
+        inputs->queued.items[place].command.thinking_ms = request->thinking_ms;
 }
 
 void commands_take_from_call(input_state *inputs, bus_origin origin, const void *message)
@@ -253,6 +269,8 @@ void commands_choose(input_state *inputs)
             o->error = NOT_PILOTED;
         else if (o->from_pilot && o->presence->overrides_pilot)
             o->error = (client_error){"overridden", "The player gave its own command in this tick."};
+        else if (o->from_pilot && duels_owner_keeps(o->presence->player, o->command.kind))
+            o->error = (client_error){"overridden", "The player has made that choice itself in this fight."};
         else if (o->has_receipt)
             check_receipt(inputs, o);
         if (!o->error.code && !o->repeated)

@@ -104,6 +104,8 @@ struct presence {
     /* Of the current round. */
     uint32_t command_round, own_commands, pilot_commands;
     bool overrides_pilot;
+    /* When it was last sent an observation over HTTP, and when the last one that it has answered was sent. */
+    int64_t observed_unix_ms, answered_unix_ms;
 
     VECTOR(waiter) waiters;
     receipts receipts;

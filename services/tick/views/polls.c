@@ -9,6 +9,7 @@ static void answer(view_state *views, presence *p, const waiter *w)
 {
     buffer *out = &views->ctx->reply;
     rect view = view_of_player(views, p->player);
+    p->observed_unix_ms = views->ctx->now.unix_ms;
     buffer_clear(out);
     view_write_header(views, out);
     view_write_snapshot_mark(views, out);

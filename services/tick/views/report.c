@@ -32,7 +32,7 @@ static void write_piloted(const view_state *views, buffer *out)
     duel_span running = duels_running(views->ctx->game);
     for (uint32_t i = 0; i < running.count * DUEL_SIDES; i++) {
         const player *p = running.items[i / DUEL_SIDES]->players[i % DUEL_SIDES];
-        if (!p->duel.has_plan)
+        if (!p->duel.has_plan || p->house)
             continue;
         size_t mark = wire_open(out, ARENA_REPORT_PILOTED);
         wire_uint(out, IDENTITY_ACCOUNT, p->account);
