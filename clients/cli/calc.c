@@ -24,8 +24,8 @@ typedef struct {
     int32_t most;
 } distribution;
 
-static distribution damage_distribution(const game_rules *rules, const combat_profile *attacker,
-                                        double hit_chance)
+static distribution distribution_of(const game_rules *rules, const combat_profile *attacker,
+                                    double hit_chance)
 {
     distribution d = {.most = rolls_damage(rules, attacker, attacker->max_hit)};
     d.chances = memory_new((size_t)d.most + 1, sizeof *d.chances);
@@ -64,7 +64,7 @@ static json_t *answer(const game_rules *rules, const calc_question *q)
     int32_t defense_roll = q->defender.defense_rolls[q->attacker.bonus];
     chance odds = rolls_hit_chance(q->set, q->attacker.attack_roll, defense_roll);
     double hit_chance = (double)odds.numerator / (double)odds.denominator;
-    distribution d = damage_distribution(rules, &q->attacker, hit_chance);
+    distribution d = distribution_of(rules, &q->attacker, hit_chance);
     double mean = mean_of(d);
     json_t *out = json_pack("{s:i, s:i, s:i, s:f, s:f}", "attackRoll", q->attacker.attack_roll, "defenseRoll",
                             defense_roll, "maxHit", q->attacker.max_hit, "hitChance", hit_chance,

@@ -254,7 +254,7 @@ static bool read_gear(const side *s, item_amount equipment[SLOT_COUNT])
     return true;
 }
 
-static bool read_prayers(const side *s, uint32_t *prayers)
+static bool read_prayers(const side *s, prayer_set *prayers)
 {
     const json_t *list;
     if (!read_list(s, "prayers", &list))
@@ -267,7 +267,7 @@ static bool read_prayers(const side *s, uint32_t *prayers)
         if (prayer->conflicts & *prayers)
             return problem_set(s->why, "%s conflicts with another of the prayers",
                                symbols_name(s->content->symbols, id));
-        *prayers |= 1U << prayer->index;
+        *prayers |= PRAYER_BIT(prayer->index);
     }
     return true;
 }

@@ -163,9 +163,19 @@ static void pick_item(const content *c, picked_entries *picked, symbol first)
     *vector_push(&waiting) = first;
     while (waiting.count) {
         symbol id = waiting.items[--waiting.count];
-        if (pick(c, picked, SECTION_ITEMS, symbols_name(c->symbols, id)))
-            vector_each (rune, &content_item(c, id)->weapon.supplies)
-                *vector_push(&waiting) = *rune;
+        if (!pick(c, picked, SECTION_ITEMS, symbols_name(c->symbols, id)))
+            continue;
+        const item_definition *item = content_item(c, id);
+        *vector_push(&waiting) = item->leaves;
+        vector_each (rune, &item->weapon.supplies)
+            *vector_push(&waiting) = *rune;
+        const effect_list lists[] = {item->effects, item->weapon.special.effects};
+        for (size_t i = 0; i < COUNT_OF(lists); i++) {
+            vector_each (effect, &lists[i]) {
+                *vector_push(&waiting) = effect->ammo;
+                *vector_push(&waiting) = effect->except_ammo;
+            }
+        }
     }
     vector_free(&waiting);
 }

@@ -126,3 +126,21 @@ const portal_definition *content_portal(const content *c, symbol object, tile co
     }
     return NULL;
 }
+
+static bool is_among(symbol_list ids, symbol id)
+{
+    vector_each (each, &ids)
+        if (*each == id)
+            return true;
+    return false;
+}
+
+bool kit_set_has_prayer(const kit_set_definition *set, const prayer_definition *prayer)
+{
+    return !set || (set->names_prayers ? is_among(set->prayers, prayer->id) : !prayer->opt_in);
+}
+
+bool kit_set_has_spell(const kit_set_definition *set, const spell_definition *spell)
+{
+    return !set || (set->names_spells ? is_among(set->spells, spell->id) : !spell->opt_in);
+}

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/symbols.h"
+#include "content/effects.h"
 #include "content/rules.h"
 #include "grid/tile.h"
 
@@ -12,11 +13,13 @@ typedef struct {
 } item_amount;
 
 typedef LIST(item_amount) item_amounts;
+typedef LIST(symbol) symbol_list;
 
 typedef struct {
     int32_t attack[BONUS_COUNT];
     int32_t defense[BONUS_COUNT];
     int32_t strength, ranged_strength, prayer;
+    int32_t magic_damage_thousandths;
 } bonus_set;
 
 typedef struct {
@@ -27,8 +30,10 @@ typedef struct {
     int32_t speed_ticks, reach, min_range;
     int32_t aggro_modifier_pct;
     bool two_handed;
+    symbol ammo_type;      /* that it shoots or, in ammunition, that it is; SYMBOL_NONE for arrows */
     int32_t bow_tier;      /* it shoots arrows whose required_bow_tier is at most this */
     LIST(symbol) supplies; /* runes */
+    special_definition special;
 } weapon_definition;
 
 typedef struct {
@@ -43,7 +48,20 @@ typedef struct {
     int32_t required_bow_tier;    /* if the slot is SLOT_ARROWS */
     int32_t heal;                 /* food, if positive */
     int32_t prayer_xp_hundredths; /* bones, if positive */
+    bool combo_food;              /* it has a timer of its own */
+    symbol leaves;                /* of a potion: the same with one dose less */
+    effect_list effects;          /* while it is worn, or else when it is eaten or drunk */
 } item_definition;
+
+static inline bool weapon_shoots(const weapon_definition *bow, const item_definition *arrows)
+{
+    return arrows->required_bow_tier <= bow->bow_tier && arrows->weapon.ammo_type == bow->ammo_type;
+}
+
+static inline bool item_is_potion(const item_definition *item)
+{
+    return item->effects.count > 0 && item->slot == SLOT_NONE && item->heal <= 0;
+}
 
 typedef struct {
     symbol id;
@@ -51,16 +69,36 @@ typedef struct {
     symbol tier; /* "strike", "bolt" */
     int32_t level, max_hit, xp_hundredths, speed_ticks, reach, aggro_modifier_pct;
     item_amounts runes;
+    int32_t requirements[SKILL_COUNT]; /* beside `level`; 0 for none */
+    bool on_self;                      /* it is no attack */
+    bool opt_in;                       /* a kit set has it only by naming it */
+    int32_t cooldown_ticks;
+    effect_list effects;
 } spell_definition;
+
+/* False for NULL. */
+static inline bool spell_is_attack(const spell_definition *spell)
+{
+    return spell && !spell->on_self;
+}
+
+/* A bit for each prayer, by its index. */
+typedef uint64_t prayer_set;
+
+#define PRAYER_BIT(index) ((prayer_set)1 << (index))
 
 typedef struct {
     symbol id;
     /* Its place in content.prayers, below PRAYERS_MAX. Another content version may number it differently. */
     uint32_t index;
-    uint32_t conflicts; /* 1 << index; always mutual */
+    prayer_set conflicts; /* always mutual */
     int32_t level, drain_effect;
     int32_t multiplier_pct[BOOST_COUNT]; /* 100 for no boost */
+    int32_t magic_damage_thousandths;
     bool protects_item;
+    bool overhead; /* it conflicts with every other that is */
+    bool opt_in;   /* a kit set has it only by naming it */
+    effect_list effects;
 } prayer_definition;
 
 /* Each drop is rolled by itself. */
@@ -118,6 +156,7 @@ typedef struct {
     attack_type attack;
     bonus_type bonus;
     symbol spell, arrow;
+    effect_list effects; /* as if it wore them */
     int32_t speed_ticks, reach, respawn_ticks;
     symbol pack;           /* NPCs of one pack share threat; SYMBOL_NONE for a loner */
     int32_t wander_radius; /* 0 stands still when idle */
@@ -174,6 +213,7 @@ typedef struct {
     item_amounts carried; /* likewise; they fit an inventory. Weapons and arrows here are swaps. */
     combat_style style;
     symbol spell; /* to autocast, or SYMBOL_NONE */
+    symbol set;   /* the kit set that it is in */
 } kit_definition;
 
 typedef struct {
@@ -186,7 +226,15 @@ typedef struct {
     symbol id;
     int32_t weight;              /* how often the schedule uses it; 0 for never */
     LIST(role_definition) roles; /* at least one */
+    rule_set rule_set;           /* RULE_SET_COUNT for the world's */
+    bool hidden_rolls;           /* only the attacker learns a projectile's damage before it lands */
+    bool names_prayers, names_spells;
+    symbol_list prayers, spells; /* read them through the two functions below */
 } kit_set_definition;
+
+/* Whether a fighter with a kit of this set may use it. With NULL, for one's own gear, all may be used. */
+bool kit_set_has_prayer(const kit_set_definition *set, const prayer_definition *prayer);
+bool kit_set_has_spell(const kit_set_definition *set, const spell_definition *spell);
 
 typedef enum {
     TAUNT_OWN_LOW,

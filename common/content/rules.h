@@ -8,7 +8,7 @@ enum {
     LEVEL_MAX = 99,
     INVENTORY_SLOTS_MAX = 28,
     BANK_SLOTS_MAX = 480,
-    PRAYERS_MAX = 32,
+    PRAYERS_MAX = 64,
     CHALLENGES_MAX = 100,
 };
 
@@ -87,6 +87,15 @@ typedef struct {
     int32_t eat_ticks, attack_delay_ticks, max_heal;
 } food_rules;
 
+typedef struct {
+    int32_t drink_ticks, combo_food_ticks, combo_food_attack_delay_ticks;
+    int32_t level_drift_ticks; /* between two steps of a current level towards its base */
+    int32_t special_energy, energy_ticks, energy_gain;
+    int32_t freeze_immunity_ticks;
+    int32_t poison_ticks, poison_divisor; /* its damage is the severity over the divisor, rounded up */
+    int32_t venom_first_damage, venom_rise, venom_max_damage;
+} effect_rules;
+
 /* Points drained a tick = the sum of drain effects / (drain_base + drain_per_bonus * prayer bonus). */
 typedef struct {
     int32_t drain_base, drain_per_bonus;
@@ -162,6 +171,7 @@ typedef struct {
     skill_rules skills;
     food_rules food;
     prayer_rules prayer;
+    effect_rules effects;
     npc_rules npcs;
     item_rules items;
     death_rules death;

@@ -31,9 +31,11 @@ static const struct {
     const char *name;
     void (*run)(game *g);
 } phases[] = {
-    {"npcs", npcs_think},        {"movement", move_everyone}, {"errands", errands_finish},
-    {"attacks", attacks_launch}, {"hits", land_hits},         {"deaths", resolve_deaths},
-    {"duels", duels_advance},    {"timers", run_timers},      {"players", players_timers_run},
+    {"npcs", npcs_think},        {"movement", move_everyone},
+    {"errands", errands_finish}, {"effects", statuses_run},
+    {"attacks", attacks_launch}, {"hits", land_hits},
+    {"deaths", resolve_deaths},  {"duels", duels_advance},
+    {"timers", run_timers},      {"players", players_timers_run},
 };
 
 const game_output *game_step(game *g, const command *commands, size_t count)
@@ -99,6 +101,7 @@ void game_set_content(game *g, const content *next)
     const content *old = g->content;
     g->content = content_retain(next);
     g->rules = &next->rules;
+    g->rolls = &next->rules.rolls;
     grid_free(g->grid);
     g->grid = grid_clone(next->grid);
     entities_reload(g);

@@ -72,7 +72,8 @@ void frame_write(frame_writer *writer, const fight *f, uint32_t first_input, buf
     buffer_clear(&writer->scratch);
     for (uint32_t i = 0; f->output && i < f->output->events.count; i++) {
         const event *e = &f->output->events.items[i];
-        if (e->recipient == ENTITY_NONE)
+        /* The fight is over, so an attack is shown as its attacker saw it. */
+        if (event_is_for(e, e->kind == EVENT_ATTACK ? e->subject : ENTITY_NONE))
             event_write(&writer->scratch, REPLAY_FRAME_EVENTS, f->content->symbols, f->ticks, e);
         take_field(writer, f, &pb__event__descriptor, out);
     }
@@ -132,6 +133,8 @@ void replay_pack(const match *m, const fight *f, uint32_t world, buffer *out)
     head.engine_version = f->start.engine;
     head.duel = duel_record_message(m, f, &memory);
     head.duel->world = world;
+    head.rule_set = f->start.has_rule_set ? rule_set_names[f->start.rule_set] : "";
+    head.hidden_rolls = f->start.hidden_rolls;
     head.content = region_copy(&memory, f->excerpt.data, f->excerpt.size);
     message_pack(&head.base, out);
     region_free(&memory);

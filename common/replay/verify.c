@@ -76,6 +76,12 @@ static void read_start(const checker *k, const Pb__FighterStart *m, fighter_star
 static bool check_starts(checker *k, const arena_definition *arena)
 {
     k->start.engine = k->replay->engine_version;
+    k->start.hidden_rolls = k->replay->hidden_rolls;
+    k->start.has_rule_set = *k->replay->rule_set;
+    int named_set = k->start.has_rule_set ? term_find(rule_set_names, k->replay->rule_set) : 0;
+    if (named_set < 0)
+        return problem_set(k->why, "the replay names a rule set that does not exist");
+    k->start.rule_set = (rule_set)named_set;
     if (!duel_terms_read(k->replay->duel->rules, &k->start.terms))
         return problem_set(k->why, "the duel's rules ban a slot that does not exist");
     for (int side = 0; side < DUEL_SIDES; side++)

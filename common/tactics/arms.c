@@ -32,7 +32,8 @@ static bool can_wear(const situation *s, const item_definition *item, worn_slot 
 
 static bool can_cast(const situation *s, const spell_definition *spell, const weapon_definition *weapon)
 {
-    if (!spell || s->view->levels[SKILL_MAGIC] < spell->level)
+    if (!spell_is_attack(spell) || s->view->levels[SKILL_MAGIC] < spell->level ||
+        !kit_set_has_spell(content_kit_set(s->content, s->view->kit_set), spell))
         return false;
     vector_each (rune, &spell->runes)
         if (!weapon_supplies(weapon, rune->item) &&
@@ -68,7 +69,8 @@ static combat_profile profile_of(const situation *s, const fighter_look *look, s
                     .style = style,
                     .autocast = spell,
                     .prayers = look->prayers};
-    return profile_of_loadout(s->content, &s->content->rules.rolls, &gear);
+    return profile_of_loadout(
+        s->content, rolls_of_kit_set(s->content, content_kit_set(s->content, s->view->kit_set)), &gear);
 }
 
 static void consider(search *found, arms a, int32_t weight_pct)
@@ -87,7 +89,8 @@ static void consider(search *found, arms a, int32_t weight_pct)
         return;
 
     chance odds =
-        rolls_hit_chance(&s->content->rules.rolls, own.attack_roll, found->opponent.defense_rolls[own.bonus]);
+        rolls_hit_chance(rolls_of_kit_set(s->content, content_kit_set(s->content, s->view->kit_set)),
+                         own.attack_roll, found->opponent.defense_rolls[own.bonus]);
     int64_t worth = (int64_t)(odds.numerator * WORTH_UNITS / odds.denominator) * own.max_hit;
     /* For the last blow, what counts is its weight and not how soon the next would follow. */
     if (s->phase != TACTICS_FINISHING)

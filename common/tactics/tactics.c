@@ -78,18 +78,24 @@ static combat_style choose_style(const situation *s, const arms *a)
     return weapon->default_style;
 }
 
-static uint32_t best_prayer(const situation *s, prayer_boost boost, uint32_t chosen)
+static bool may_pray(const situation *s, const prayer_definition *prayer)
+{
+    return prayer->level <= s->view->levels[SKILL_PRAYER] &&
+           kit_set_has_prayer(content_kit_set(s->content, s->view->kit_set), prayer);
+}
+
+static prayer_set best_prayer(const situation *s, prayer_boost boost, prayer_set chosen)
 {
     const prayer_definition *best = NULL;
     vector_each (prayer, &s->content->prayers)
         if (prayer->multiplier_pct[boost] > (best ? best->multiplier_pct[boost] : 100) &&
-            prayer->level <= s->view->levels[SKILL_PRAYER] && !(prayer->conflicts & chosen))
+            may_pray(s, prayer) && !(prayer->conflicts & chosen))
             best = prayer;
-    return best ? 1U << best->index : 0;
+    return best ? PRAYER_BIT(best->index) : 0;
 }
 
-/* 1 << index for each prayer that should be on. */
-static uint32_t choose_prayers(const situation *s, attack_type type)
+/* Those that should be on. */
+static prayer_set choose_prayers(const situation *s, attack_type type)
 {
     static const prayer_boost boosts[ATTACK_TYPE_COUNT][3] = {
         [ATTACK_MELEE] = {BOOST_STRENGTH, BOOST_ATTACK, BOOST_DEFENSE},
@@ -103,12 +109,12 @@ static uint32_t choose_prayers(const situation *s, attack_type type)
         const prayer_definition *prayer = content_prayer(s->content, s->plan->prayer);
         if (!s->plan->prayer)
             return 0;
-        if (prayer && prayer->level <= view->levels[SKILL_PRAYER])
-            return 1U << prayer->index;
+        if (prayer && may_pray(s, prayer))
+            return PRAYER_BIT(prayer->index);
     }
     if ((int64_t)view->self.hp * 100 > (int64_t)view->self.max_hp * s->habits->prayer_pct)
         return 0;
-    uint32_t chosen = s->plan->approach == APPROACH_DEFENSIVE ? best_prayer(s, BOOST_DEFENSE, 0) : 0;
+    prayer_set chosen = s->plan->approach == APPROACH_DEFENSIVE ? best_prayer(s, BOOST_DEFENSE, 0) : 0;
     for (size_t i = 0; i < COUNT_OF(boosts[type]); i++)
         chosen |= best_prayer(s, boosts[type][i], chosen);
     return chosen;
@@ -193,10 +199,10 @@ static void order_arms(orders *o, const situation *s, const arms *a)
 
 static void order_prayers(orders *o, const situation *s, attack_type type)
 {
-    uint32_t wanted = choose_prayers(s, type);
-    uint32_t changes = wanted ^ s->view->self.prayers;
+    prayer_set wanted = choose_prayers(s, type);
+    prayer_set changes = wanted ^ s->view->self.prayers;
     for (int sent = 0; changes && sent < PRAYER_COMMANDS_MAX; sent++, changes &= changes - 1) {
-        uint32_t index = (uint32_t)__builtin_ctz(changes);
+        uint32_t index = (uint32_t)__builtin_ctzll(changes);
         if (index < s->content->prayers.count)
             order(o, (command){.kind = COMMAND_SET_PRAYER,
                                .prayer = s->content->prayers.items[index].id,

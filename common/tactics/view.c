@@ -23,6 +23,7 @@ void fight_view_of(const fight *f, int side, fight_view *view)
     view->phase = fight_is_over(f) ? DUEL_PHASE_RESULT : DUEL_PHASE_FIGHTING;
     view->fight_ticks = (int32_t)f->ticks;
     view->terms = f->start.terms;
+    view->kit_set = f->start.fighters[side].kit_set;
     view->floor = f->arena->floor;
     look_at(self, &view->self);
     look_at(opponent, &view->opponent);

@@ -11,8 +11,8 @@ typedef struct {
     tile at;
     int32_t hp, max_hp;
     attack_type attack;
-    bool attacking;   /* its opponent */
-    uint32_t prayers; /* 1 << prayer_definition.index */
+    bool attacking; /* its opponent */
+    prayer_set prayers;
     symbol gear[SLOT_COUNT];
 } fighter_look;
 
@@ -20,6 +20,7 @@ typedef struct {
     duel_phase phase; /* before DUEL_PHASE_ANNOUNCEMENT, nothing else is filled in */
     int32_t fight_ticks;
     duel_terms terms;
+    symbol kit_set; /* SYMBOL_NONE in a challenge */
     rect floor;
     fighter_look self, opponent;
 

@@ -161,7 +161,7 @@ static void consider_plan(mind *m, const fight_summary *summary, const Pb__Self 
     fight->planned_phase = phase;
     fight->next_plan_tick = m->tick + (uint32_t)c->rules.talk.plan_gap_ticks;
     json_decref(m->asked_choices);
-    m->asked_choices = plan_choices(c, self);
+    m->asked_choices = plan_choices(c, content_kit_set(c, view->kit_set), self);
     ask(m, summary->agent,
         (llm_question){.purpose = LLM_PLAN,
                        .prompt = plan_prompt(c, summary, self, tactics_phase_names[phase],

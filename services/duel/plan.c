@@ -32,7 +32,7 @@ static int32_t prayer_level(const Pb__Self *self)
     return 0;
 }
 
-json_t *plan_choices(const content *c, const Pb__Self *self)
+json_t *plan_choices(const content *c, const kit_set_definition *set, const Pb__Self *self)
 {
     json_t *approaches = json_array();
     for (size_t i = 1; i < pb__approach__descriptor.n_values; i++)
@@ -40,7 +40,7 @@ json_t *plan_choices(const content *c, const Pb__Self *self)
             approaches, short_name(&pb__approach__descriptor, pb__approach__descriptor.values[i].value));
     json_t *prayers = json_pack("[s]", "none");
     vector_each (prayer, &c->prayers)
-        if (prayer->level <= prayer_level(self) && !prayer->protects_item)
+        if (prayer->level <= prayer_level(self) && !prayer->protects_item && kit_set_has_prayer(set, prayer))
             json_array_append_new(prayers, json_string(symbols_name(c->symbols, prayer->id)));
     json_t *choices = json_pack("{s:o, s:o}", "approach", approaches, "prayer", prayers);
     /* Bows stay on rapid and mages on their spell, whatever a plan says. */

@@ -6,7 +6,7 @@
 #include "tickstone/v1/update.pb-c.h"
 
 /* A new object that gives, for each of a plan's named choices, the values open to this fighter. */
-json_t *plan_choices(const content *c, const Pb__Self *self);
+json_t *plan_choices(const content *c, const kit_set_definition *set, const Pb__Self *self);
 
 /* The caller releases it. `opponent_attack` is "melee", "ranged" or "magic". */
 llm_prompt plan_prompt(const content *c, const fight_summary *fight, const Pb__Self *self, const char *phase,

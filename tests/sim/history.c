@@ -5,7 +5,7 @@
 #include <inttypes.h>
 
 /* The ledger's reasons that stay totals. Any other must come with moves. */
-static const char *const ONLY_TOTALS[] = {"starter_kit", "eaten", "shot", "cast", "buried"};
+static const char *const ONLY_TOTALS[] = {"starter_kit", "eaten", "shot", "cast", "buried", "drunk"};
 
 typedef struct {
     item_holder holder;

@@ -65,19 +65,21 @@ static bool has_source_of(const fight_view *view, const content *c, symbol rune)
 void actions_survey(action_repertoire *out, const fight_view *view, const content *c)
 {
     *out = (action_repertoire){0};
+    const kit_set_definition *set = content_kit_set(c, view->kit_set);
     vector_each (prayer, &c->prayers) {
         for (size_t i = 0; i < PRAYER_ACTIONS; i++) {
             int32_t pct = prayer->multiplier_pct[BOOSTS[i]];
-            if (pct <= 100)
+            if (pct <= 100 || !kit_set_has_prayer(set, prayer))
                 continue;
-            out->prayers_of_action[i] |= 1U << prayer->index;
+            out->prayers_of_action[i] |= PRAYER_BIT(prayer->index);
             if (prayer->level <= view->levels[SKILL_PRAYER] &&
                 (!out->prayers[i] || pct > out->prayers[i]->multiplier_pct[BOOSTS[i]]))
                 out->prayers[i] = prayer;
         }
     }
     vector_each (spell, &c->spells) {
-        bool better = spell->level <= view->levels[SKILL_MAGIC] &&
+        bool better = spell_is_attack(spell) && kit_set_has_spell(set, spell) &&
+                      spell->level <= view->levels[SKILL_MAGIC] &&
                       (!out->spell || spell->max_hit > out->spell->max_hit);
         vector_each (rune, &spell->runes)
             better = better && has_source_of(view, c, rune->item);
@@ -134,7 +136,7 @@ void actions_list(action_menu *out, const action_repertoire *known, const fight_
     uint32_t prayers = 0;
     for (size_t i = 0; i < PRAYER_ACTIONS; i++)
         if (known->prayers[i] &&
-            (view->prayer_points > 0 || view->self.prayers & 1U << known->prayers[i]->index))
+            (view->prayer_points > 0 || view->self.prayers & PRAYER_BIT(known->prayers[i]->index)))
             prayers |= 1U << i;
     /* With a spell chosen the style makes no difference. */
     uint32_t styles = view->autocast ? 0 : content_weapon(c, view->self.gear[SLOT_WEAPON])->styles;

@@ -31,7 +31,7 @@ enum {
 /* What a fighter's levels open to it, which stays the same through a fight. */
 typedef struct {
     const prayer_definition *prayers[PRAYER_ACTIONS]; /* the best for each action, or NULL */
-    uint32_t prayers_of_action[PRAYER_ACTIONS];       /* 1 << index, whatever their level */
+    prayer_set prayers_of_action[PRAYER_ACTIONS];     /* whatever their level */
     const spell_definition *spell;                    /* the best that it has the runes for at the start */
 } action_repertoire;
 

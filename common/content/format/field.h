@@ -120,6 +120,7 @@ enum {
 #define POSITION GROUP(position_fields), BRIEF, .unused = "y"
 #define BOUNDS GROUP(bounds_fields), BRIEF, .unused = "minY maxY"
 #define AMOUNTS(most) LIST_OF(most, item_amount, GROUP(amount_fields), BRIEF)
+#define EFFECTS LIST_OF(EFFECTS_MAX, effect_definition, GROUP(effect_fields))
 #define OTHER_SKILLS \
     "woodcutting mining fishing cooking firemaking smithing crafting fletching runecrafting agility"
 
@@ -216,6 +217,7 @@ typedef struct {
 
 extern const field ability_fields[];
 extern const field position_fields[], bounds_fields[], amount_fields[], bonus_fields[], tactics_fields[];
+extern const field effect_fields[], special_fields[];
 extern const field rules_fields[], tier_fields[], model_fields[], arrow_fields[], staff_fields[],
     item_fields[], spell_fields[], prayer_fields[], store_fields[], npc_fields[], station_fields[],
     resource_fields[], kit_set_fields[], agent_fields[], world_fields[], map_fields[], area_fields[],

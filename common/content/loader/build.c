@@ -108,6 +108,10 @@ static void build_items(loader *l)
             loader_fault_in(l, "minRange", "expected at most its attackRange, %d, but found %d",
                             weapon->reach, weapon->min_range);
     }
+    for (uint32_t i = 0; i < bound.count; i++) {
+        loader_visit(l, SECTION_ITEMS, bound.ids[i]);
+        check_item_effects(l, &l->content->items.items[i], bound.entries[i]);
+    }
 }
 
 static void build_spells(loader *l)
@@ -118,6 +122,7 @@ static void build_spells(loader *l)
         const spell_definition *spell = &l->content->spells.items[i];
         meaning_for(l, spell->id)->spell = spell;
         loader_visit(l, SECTION_SPELLS, bound.ids[i]);
+        check_spell_effects(l, spell, bound.entries[i]);
         vector_each (rune, &spell->runes)
             for (const item_amount *earlier = spell->runes.items; earlier < rune; earlier++)
                 if (rune->item && earlier->item == rune->item)
@@ -145,6 +150,17 @@ static void build_abilities(loader *l)
     json_decref(used);
 }
 
+static bool names_conflict(const json_t *prayer, const char *id)
+{
+    const json_t *conflicts = json_object_get(prayer, "conflicts");
+    for (size_t i = 0; i < json_array_size(conflicts); i++) {
+        const char *named = json_string_value(json_array_get(conflicts, i));
+        if (named && strcmp(named, id) == 0)
+            return true;
+    }
+    return false;
+}
+
 static void build_prayers(loader *l)
 {
     bound_section bound = bind_section(l, SECTION_PRAYERS, sizeof(prayer_definition), 0);
@@ -153,15 +169,15 @@ static void build_prayers(loader *l)
     for (uint32_t i = 0; i < bound.count; i++) {
         prayers[i].index = i;
         meaning_for(l, prayers[i].id)->prayer = &prayers[i];
-        size_t place;
-        json_t *conflict;
-        json_array_foreach(json_object_get(bound.entries[i], "conflicts"), place,
-                           conflict) for (uint32_t other = 0; other < bound.count && json_is_string(conflict);
-                                          other++) if (other != i && strcmp(bound.ids[other],
-                                                                            json_string_value(conflict)) == 0)
-        {
-            prayers[i].conflicts |= 1U << other;
-            prayers[other].conflicts |= 1U << i;
+        loader_visit(l, SECTION_PRAYERS, bound.ids[i]);
+        check_effects(l, "effects", prayers[i].effects, json_object_get(bound.entries[i], "effects"),
+                      EFFECTS_HELD);
+        for (uint32_t other = 0; other < bound.count; other++) {
+            bool both_overhead = prayers[i].overhead && prayers[other].overhead;
+            if (other != i && (both_overhead || names_conflict(bound.entries[i], bound.ids[other]))) {
+                prayers[i].conflicts |= PRAYER_BIT(other);
+                prayers[other].conflicts |= PRAYER_BIT(i);
+            }
         }
     }
 }
@@ -246,6 +262,11 @@ static void check_npc_combat(loader *l, const npc_definition *npc, const json_t 
         loader_fault_in(l, "combat.maxLevel", "missing; a level_gated NPC needs one");
     if (npc->attack == ATTACK_MELEE && npc->bonus > BONUS_CRUSH)
         loader_fault_in(l, "combat.attackStyle", "expected stab, slash or crush for a melee NPC");
+    if (content_spell(l->content, npc->spell) && content_spell(l->content, npc->spell)->on_self)
+        loader_fault_in(l, "combat.spellId", "expected an attack, but %s is onSelf",
+                        text_at(combat, "spellId"));
+    check_effects(l, "combat.effects", npc->effects, json_object_get(combat, "effects"),
+                  EFFECTS_HELD | EFFECTS_OF_ATTACK);
 }
 
 static void build_npcs(loader *l)
@@ -301,6 +322,21 @@ static void build_agents(loader *l)
     }
 }
 
+static void build_kit_sets(loader *l)
+{
+    bound_section bound = bind_section(l, SECTION_KIT_SETS, sizeof(kit_set_definition), 0);
+    kit_set_definition *sets = bound.items;
+    ASSIGN_LIST(l->content->kit_sets, bound);
+    for (uint32_t i = 0; i < bound.count; i++) {
+        meaning_for(l, sets[i].id)->kit_set = &sets[i];
+        sets[i].names_prayers = json_object_get(bound.entries[i], "prayers") != NULL;
+        sets[i].names_spells = json_object_get(bound.entries[i], "spells") != NULL;
+        vector_each (role, &sets[i].roles)
+            vector_each (kit, &role->kits)
+                ((kit_definition *)kit)->set = sets[i].id;
+    }
+}
+
 void build_definitions(loader *l)
 {
     content *c = l->content;
@@ -315,10 +351,7 @@ void build_definitions(loader *l)
     build_npcs(l);
     build_objects(l);
     build_agents(l);
-    bound_section kit_sets = bind_section(l, SECTION_KIT_SETS, sizeof(kit_set_definition), 0);
-    ASSIGN_LIST(c->kit_sets, kit_sets);
-    vector_each (set, &c->kit_sets)
-        meaning_for(l, set->id)->kit_set = set;
+    build_kit_sets(l);
     bind_single(l, SECTION_STARTER, &c->starter);
     if (!json_object_size(bind_single(l, SECTION_GAME, c)))
         json_object_clear(l->resolved.of[SECTION_GAME]);

@@ -63,6 +63,8 @@ static void check_spell(loader *l, const kit_definition *kit, const weapon_defin
     const spell_definition *spell = content_spell(l->content, kit->spell);
     if (!spell)
         return;
+    if (spell->on_self || !kit_set_has_spell(content_kit_set(l->content, kit->set), spell))
+        loader_fault_in(l, "spell", "%s is not among the attack spells of its set", name_of(l, spell->id));
     if (spell->level > kit->levels[SKILL_MAGIC])
         loader_fault_in(l, "spell", "%s needs magic %d, but the level is %d", name_of(l, spell->id),
                         spell->level, kit->levels[SKILL_MAGIC]);
@@ -90,7 +92,7 @@ static void check_kit(loader *l, const kit_definition *kit)
     const item_definition *arrows = slots[SLOT_ARROWS];
     if (!(weapon->styles & 1U << kit->style))
         loader_fault_in(l, "style", "its weapon has no %s style", combat_style_names[kit->style]);
-    if (weapon->attack == ATTACK_RANGED && (!arrows || arrows->required_bow_tier > weapon->bow_tier))
+    if (weapon->attack == ATTACK_RANGED && (!arrows || !weapon_shoots(weapon, arrows)))
         loader_fault_in(l, "worn", "has no arrows that its bow can shoot");
     check_spell(l, kit, weapon);
 }

@@ -206,6 +206,21 @@ bound_section bind_section(loader *l, section_id which, size_t size, size_t spar
 /* The same for a single group. Returns it, or NULL if content lacks it. */
 json_t *bind_single(loader *l, section_id which, void *base);
 
+/* Where a list of effects is named. */
+enum {
+    EFFECTS_CONSUMED = 0, /* food, a potion or a spell on oneself */
+    EFFECTS_OF_ATTACK =
+        1 << 0,            /* a weapon, its special, ammunition, a spell, or an NPC or one of its attacks */
+    EFFECTS_HELD = 1 << 1, /* in force for as long as it is worn or on: gear, a prayer, an NPC's own */
+    EFFECTS_OF_WEAPON = 1 << 2,
+};
+
+/* `written` is the list as resolved, `path` leads to it from the current one, and `place` is of EFFECTS_*. */
+void check_effects(loader *l, const char *path, effect_list effects, const json_t *written, uint32_t place);
+/* These take the whole entry. Every item must have been built. */
+void check_item_effects(loader *l, const item_definition *item, const json_t *written);
+void check_spell_effects(loader *l, const spell_definition *spell, const json_t *written);
+
 void build_definitions(loader *l);
 void build_kits(loader *l);
 void build_places(loader *l);

@@ -54,6 +54,12 @@ const command_row COMMANDS[COMMAND_KIND_LIMIT] = {
     [COMMAND_SET_NONCE] = {"setNonce", set_nonce_check, set_nonce_apply, ALWAYS, with_text},
     [COMMAND_FORFEIT] = {"forfeit", forfeit_check, forfeit_apply, IN_FIGHT | UNCOUNTED, with_nothing},
     [COMMAND_SET_PLAN] = {"setPlan", set_plan_check, set_plan_apply, ALWAYS, NULL},
+    [COMMAND_DRINK] = {"drink", drink_check, drink_apply, ANYWHERE | FROM_ENGINE(2) | STEERS | MOVES_ITEMS,
+                       with_potions},
+    [COMMAND_CAST] = {"cast", cast_check, cast_apply, ANYWHERE | FROM_ENGINE(2) | STEERS | MOVES_ITEMS,
+                      if_can_cast},
+    [COMMAND_SET_SPECIAL] = {"setSpecial", set_special_check, set_special_apply,
+                             ANYWHERE | FROM_ENGINE(2) | STEERS, with_on},
 };
 
 bool command_exists(uint32_t kind)

@@ -68,11 +68,6 @@ void duel_bring_back(game *g, const duel *d)
     relay_chat(g, d->fight->game->out);
 }
 
-static int64_t held(const item_amount *inventory, const item_amount *equipment, symbol item)
-{
-    return slots_count(inventory, INVENTORY_SLOTS_MAX, item) + slots_count(equipment, SLOT_COUNT, item);
-}
-
 /* The copy may have moved the item about, so it is taken from wherever the character has it. */
 static void spend(game *g, player *p, symbol item, int64_t quantity, ledger_reason reason)
 {
@@ -89,22 +84,15 @@ static void spend(game *g, player *p, symbol item, int64_t quantity, ledger_reas
     assert(quantity == 0);
 }
 
-/* The fight's ledger says what was used up, and what each copy now lacks says by whom. */
-static void charge_for(game *g, duel *d, const ledger_entry *used)
+static void charge_for(game *g, const duel *d, const item_use *use)
 {
-    for (int side = 0; side < DUEL_SIDES; side++) {
-        const character *now = &d->fight->fighters[side]->character;
-        const fighter_start *start = &d->fight->start.fighters[side];
-        item_pile *charged = &d->spent[side];
-        int64_t spent = held(start->inventory, start->equipment, used->item) -
-                        held(now->inventory, now->equipment, used->item);
-        if (spent == 0)
-            continue;
-        item_amount *before = item_pile_entry(charged, used->item);
-        if (spent > before->quantity)
-            spend(g, d->players[side], used->item, spent - before->quantity, used->reason);
-        before->quantity = (int32_t)spent;
+    player *p = d->players[d->players[1]->body.id == use->fighter];
+    if (use->change < 0) {
+        spend(g, p, use->item, -use->change, use->reason);
+        return;
     }
+    items_deliver(g, p, use->item, use->change);
+    ledger_count(g, use->item, use->reason, use->change);
 }
 
 static void award_xp(game *g, const duel *d, int side)
@@ -166,7 +154,7 @@ void duel_run(game *g, duel *d)
                                   .can_store = g->duels->replay_bytes < DUEL_REPLAY_BYTES_PER_TICK,
                                   .stored = g->durable_tick >= d->result_tick});
     if (!d->match.scheduled)
-        vector_each (used, &d->fight->output->ledger)
+        vector_each (used, &d->fight->output->uses)
             charge_for(g, d, used);
     if (was_fighting && d->match.phase == DUEL_PHASE_RESULT) {
         conclude(g, d);

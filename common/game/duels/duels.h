@@ -21,8 +21,7 @@ typedef struct duel {
 
     uint64_t kept_by_owner[DUEL_SIDES]; /* COMMAND_BIT() of what a standing plan may no longer send */
     bool in_escrow;
-    item_pile spent[DUEL_SIDES]; /* of their own items, in a challenge */
-    uint32_t result_tick;        /* of the world */
+    uint32_t result_tick; /* of the world */
     struct duel_list *list;
 } duel;
 

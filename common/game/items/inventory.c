@@ -115,7 +115,7 @@ void inventory_consume(game *g, player *p, symbol item, int64_t quantity, ledger
 {
     UNUSED int64_t taken = inventory_take(g, p, item, quantity);
     assert(taken == quantity);
-    ledger_count(g, item, reason, -quantity);
+    ledger_count_use(g, p, item, reason, -quantity);
 }
 
 refusal item_missing(const game *g, symbol item, refusal otherwise)

@@ -86,6 +86,7 @@ void window_review(game *g, player *p);
 void window_reload(game *g, player *p);
 
 COMMAND_HANDLERS(eat);
+COMMAND_HANDLERS(drink);
 COMMAND_HANDLERS(bury);
 COMMAND_HANDLERS(interact);
 COMMAND_HANDLERS(choose);

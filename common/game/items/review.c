@@ -59,7 +59,8 @@ static void review_equipment(game *g, player *p)
 static void review_spell(game *g, player *p)
 {
     const spell_definition *spell = content_spell(g->content, p->character.autocast);
-    if (p->character.autocast == SYMBOL_NONE || (spell && spell->level <= p->levels[SKILL_MAGIC]))
+    if (p->character.autocast == SYMBOL_NONE ||
+        (spell_is_attack(spell) && spell->level <= p->levels[SKILL_MAGIC]))
         return;
     p->character.autocast = SYMBOL_NONE;
     player_refresh(g, p);

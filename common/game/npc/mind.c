@@ -124,6 +124,7 @@ static void choose_stroll(game *g, npc *n)
 /* Whoever hurt it has won nothing, not even a claim to its drop. */
 static void heal_in_full(game *g, npc *n)
 {
+    effects_clear(g, &n->body);
     entity_set_health(g, &n->body, n->body.max_hp);
     vector_clear(&n->threats);
 }

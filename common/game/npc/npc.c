@@ -22,7 +22,7 @@ static void take_definition(game *g, npc *n)
     e->combat_level = definition->level;
     e->shop = n->spawn ? n->spawn->store : definition->store;
     n->patrols = n->spawn && n->spawn->waypoints.count > 0;
-    e->profile = profile_of_npc(g->content, &g->rules->rolls, definition);
+    entity_refresh(g, e);
 }
 
 static npc *create(game *g, symbol id, const spawn_definition *spawn, rect body)

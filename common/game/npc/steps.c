@@ -24,8 +24,8 @@ static bool border_allows(const game *g, const npc *n, rect moved, border_rule r
 static bool try_step(game *g, npc *n, direction d, border_rule rule)
 {
     rect body = entity_body(&n->body);
-    if (!step_is_legal_for_body(g->grid, body, d) || step_enters(g->grid, body, d, FLAGS_OCCUPIED) ||
-        !border_allows(g, n, rect_step(body, d), rule))
+    if (entity_is_frozen(&n->body) || !step_is_legal_for_body(g->grid, body, d) ||
+        step_enters(g->grid, body, d, FLAGS_OCCUPIED) || !border_allows(g, n, rect_step(body, d), rule))
         return false;
     n->moving = true;
     movement_take_steps(g, &n->body, tile_step(n->body.at, d), 1);

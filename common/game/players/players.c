@@ -35,6 +35,7 @@ entity_id game_enter(game *g, const player_arrival *arrival)
     /* Spread out, so that players who enter together are not saved together. */
     p->save_tick = g->now + p->body.id % GAME_SAVE_TICKS;
     entity_appear(g, &p->body, player_can_stand(g, ch.position) ? ch.position : g->content->starter.spawn);
+    effects_resume(g, p);
     skills_refresh(g, p);
     p->unsaved = 0;
     if (!arrival->character && !p->house)
@@ -47,11 +48,10 @@ entity_id game_enter(game *g, const player_arrival *arrival)
 
 void player_reload(game *g, player *p, const content *old)
 {
-    uint32_t prayers = 0;
-    for (uint32_t rest = p->prayers; rest; rest &= rest - 1) {
-        const prayer_definition *prayer =
-            content_prayer(g->content, old->prayers.items[__builtin_ctz(rest)].id);
-        prayers |= prayer ? 1U << prayer->index : 0;
+    prayer_set prayers = 0;
+    for (prayer_set rest = p->prayers; rest; rest &= rest - 1) {
+        const prayer_definition *prayer = content_prayer(g->content, prayers_first(old, rest)->id);
+        prayers |= prayer ? PRAYER_BIT(prayer->index) : 0;
     }
     p->prayers = prayers;
     skills_refresh(g, p);

@@ -15,6 +15,7 @@ const char *const ledger_reason_names[LEDGER_REASON_COUNT] = {
     [LEDGER_CAST] = "cast",
     [LEDGER_BURIED] = "buried",
     [LEDGER_EXPIRED] = "expired",
+    [LEDGER_DRUNK] = "drunk",
 };
 
 void entity_list_change(game *g, entity *e)
@@ -43,6 +44,13 @@ void ledger_count(game *g, symbol item, ledger_reason reason, int64_t change)
         entry->created += (uint64_t)change;
     else
         entry->destroyed += (uint64_t)-change;
+}
+
+void ledger_count_use(game *g, const player *p, symbol item, ledger_reason reason, int64_t change)
+{
+    ledger_count(g, item, reason, change);
+    if (g->is_fight)
+        *vector_push(&g->out->uses) = (item_use){p->body.id, item, reason, change};
 }
 
 void audit_record(game *g, const char *action, const player *p, bool success, const char *details_format, ...)
@@ -106,6 +114,7 @@ void output_clear(game_output *out)
     vector_clear(&out->graves);
     vector_clear(&out->ground_items);
     vector_clear(&out->ledger);
+    vector_clear(&out->uses);
     vector_clear(&out->moves);
     vector_clear(&out->audits);
     region_reset(&out->memory);
@@ -121,6 +130,7 @@ void output_free(game_output *out)
     vector_free(&out->graves);
     vector_free(&out->ground_items);
     vector_free(&out->ledger);
+    vector_free(&out->uses);
     vector_free(&out->moves);
     vector_free(&out->audits);
     region_free(&out->memory);

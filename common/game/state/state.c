@@ -6,6 +6,7 @@ game *state_new(const content *c, grid *ground, router *scratch, bool is_fight)
     game *g = memory_new(1, sizeof *g);
     g->content = content_retain(c);
     g->rules = &c->rules;
+    g->rolls = &c->rules.rolls;
     g->is_fight = is_fight;
     g->grid = ground;
     g->owns_router = !scratch;
@@ -23,6 +24,8 @@ void state_free(game *g)
     vector_free(&g->movement.pursuers);
     vector_free(&g->awake_npcs);
     vector_free(&g->hits);
+    vector_free(&g->hit_effects);
+    vector_free(&g->affected);
     vector_free(&g->fatalities);
     vector_free(&g->perishables);
     vector_free(&g->shortages);
@@ -45,4 +48,6 @@ void state_reset(game *g)
     output_clear((game_output *)output_flush(g));
     entities_recycle(g);
     vector_clear(&g->hits);
+    vector_clear(&g->hit_effects);
+    vector_clear(&g->affected);
 }

@@ -13,7 +13,7 @@
 typedef struct {
     uint32_t lands_tick;
     entity_id attacker, target;
-    uint32_t target_life;
+    uint32_t attacker_life, target_life;
     int32_t damage;
     int32_t aggro_modifier_pct;
     int32_t spell_xp_hundredths;
@@ -21,7 +21,15 @@ typedef struct {
     uint8_t type;           /* attack_type */
     uint8_t style;          /* combat_style */
     bool did_hit;
+    uint8_t cause;         /* for damage that is no attack's, one more than its status_type */
+    uint16_t effect_count; /* in the game's `hit_effects`, which are in the order of their hits */
 } hit;
+
+/* What a hit does beside its damage. */
+typedef struct {
+    effect_definition effect;
+    symbol source;
+} hit_effect;
 
 /* A fighter whose hitpoints ran out in this tick, and the hit that did it. */
 typedef struct {
@@ -62,6 +70,7 @@ typedef struct {
 struct game {
     const content *content;
     const game_rules *rules; /* the content's */
+    const roll_rules *rolls; /* the content's, or those of a fight's kit set */
     /* The tick that is being run or, between steps, the coming one. Rules use only differences of ticks. */
     uint32_t now;
     uint32_t durable_tick;
@@ -69,7 +78,9 @@ struct game {
     bool is_fight;
     /* The version of the rules. A rule that changed after a release asks this, and keeps its old way too. */
     uint32_t engine;
-    duel_terms terms; /* what a fight forbids; zeroed in a world */
+    duel_terms terms;                  /* what a fight forbids; zeroed in a world */
+    const kit_set_definition *kit_set; /* whose prayers and spells a fight is held to, or NULL */
+    bool hidden_rolls;
     grid *grid;
     router *router;
     bool owns_router;
@@ -78,6 +89,8 @@ struct game {
     VECTOR(player *) players; /* they act in this order */
     entity_list awake_npcs;   /* those with a target, a combat timer or an attack emote */
     VECTOR(hit) hits;
+    VECTOR(hit_effect) hit_effects;
+    VECTOR(entity_id) affected; /* those whose effects run */
     VECTOR(fatality) fatalities;
     VECTOR(perishable) perishables;
     VECTOR(shortage) shortages;
@@ -98,6 +111,7 @@ struct game {
     struct duel_state *duels;
 
     void (*phase_done)(void *context, size_t phase);
+    attack_observer *on_attack;
     void *context;
     game_output outputs[2];
     random_stream random;
@@ -173,6 +187,11 @@ static inline player *player_find(const game *g, entity_id id)
 static inline player *player_find_even_away(const game *g, entity_id id)
 {
     return entity_player(entity_find_even_absent(g, id));
+}
+
+static inline const weapon_definition *player_weapon(const player *p)
+{
+    return content_weapon(p->game->content, p->character.equipment[SLOT_WEAPON].item);
 }
 
 /* In a fight, all ground is wilderness. */
@@ -282,6 +301,8 @@ void item_move_record(game *g, move_reason reason, const player *giver, const pl
 item_move item_move_of(const player *p, move_reason reason, item_holder from, item_holder to, symbol item,
                        int64_t quantity);
 void item_move_add(game *g, item_move move);
+/* The same for what a player uses up, or is left with by that. */
+void ledger_count_use(game *g, const player *p, symbol item, ledger_reason reason, int64_t change);
 void audit_record(game *g, const char *action, const player *p, bool success, const char *details_format, ...)
     PRINTF_LIKE(5, 6);
 

@@ -21,8 +21,8 @@
     X(BLOCKED_TILE, "blocked_tile", "Nobody can stand on that tile.")                                      \
     X(UNKNOWN_OBJECT, "unknown_object", "There is no object with that id.")                                \
     X(NO_ROOM, "no_room", "Someone stands there, or it is outside the world or in an arena.")              \
-    X(NO_ARROWS, "no_arrows", "You have no arrows equipped.")                                              \
-    X(WRONG_ARROWS, "wrong_arrows", "Your bow is too weak for those arrows.")                              \
+    X(NO_ARROWS, "no_arrows", "You do not have enough arrows equipped.")                                   \
+    X(WRONG_ARROWS, "wrong_arrows", "Your weapon cannot shoot that ammunition.")                           \
     X(NO_RUNES, "no_runes", "You do not have the runes for that spell.")                                   \
     X(LEVEL_TOO_LOW, "level_too_low", "Your level is too low for that.")                                   \
     X(UNKNOWN_ITEM, "unknown_item", "There is no item with that id.")                                      \
@@ -35,6 +35,15 @@
     X(NOT_ENOUGH, "not_enough", "There are not that many.")                                                \
     X(NOT_FOOD, "not_food", "You cannot eat that.")                                                        \
     X(ALREADY_EATING, "already_eating", "You are already eating.")                                         \
+    X(NOT_POTION, "not_potion", "You cannot drink that.")                                                  \
+    X(ALREADY_DRINKING, "already_drinking", "You cannot drink again yet.")                                 \
+    X(FROZEN, "frozen", "You are frozen, and cannot move.")                                                \
+    X(NO_SPECIAL, "no_special", "Your weapon has no special attack.")                                      \
+    X(NO_ENERGY, "no_energy", "You do not have enough special energy.")                                    \
+    X(SPELL_NOT_READY, "spell_not_ready", "You cannot cast a spell on yourself again yet.")                \
+    X(NOT_AN_ATTACK, "not_an_attack", "That spell is no attack. Use cast.")                                \
+    X(PROTECTION_BARRED, "protection_barred", "You cannot use a protection prayer just now.")              \
+    X(NOT_IN_KIT_SET, "not_in_kit_set", "This duel's kit set does not have that prayer or spell.")         \
     X(NOT_BONES, "not_bones", "You cannot bury that.")                                                     \
     X(ALREADY_BURYING, "already_burying", "You are still burying the last bones.")                         \
     X(NOT_WEARABLE, "not_wearable", "You cannot wear or wield that.")                                      \
@@ -80,7 +89,7 @@
     X(STAKE_TOO_FAR, "stake_too_far", "Items in the wilderness can be staked only against someone near.")  \
     X(ARENAS_BUSY, "arenas_busy", "This world runs as many fights as it can.")                             \
     X(DUELS_CLOSED, "duels_closed", "No duel can begin just now. Try again shortly.")                      \
-    X(TURN_FULL, "turn_full", "A fighter has 12 commands a tick, of which one may be chat.")
+    X(TURN_FULL, "turn_full", "A fighter has 24 commands a tick, of which one may be chat.")
 
 #define REFUSAL_CONSTANT(constant, code, message) REFUSAL_##constant,
 typedef enum {

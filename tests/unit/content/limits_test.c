@@ -13,7 +13,7 @@ static const struct {
     {SECTION_ARROWS, 1000, "id: x", ""},
     {SECTION_STAVES, 1000, "staffId: x", ", providesInfinite: [air_rune]"},
     {SECTION_SPELLS, 1100, "id: x", ", name: X, baseMaxHit: 1, runes: [air_rune]"},
-    {SECTION_PRAYERS, 32, "id: x", ", name: X, drainEffect: 1, conflicts: [thick_skin]"},
+    {SECTION_PRAYERS, 64, "id: x", ", name: X, drainEffect: 1, conflicts: [thick_skin]"},
     {SECTION_MAPS, 1000, "id: x", ", bounds: [500, 500, 500, 500]"},
 };
 

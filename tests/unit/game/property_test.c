@@ -16,7 +16,23 @@ static const char SHORT_TIMERS[] =
     "rules: {death: {graveTicks: 90, graveSpillTicks: 40, wildernessOwnedTicks: 5,"
     " wildernessLastsTicks: 30}, items: {droppedLastsTicks: 25, bankSlots: 6},"
     " duels: {announcementTicks: 2, countdownTicks: 1, limitTicks: 20, disconnectTicks: 3, resultTicks: 2,"
-    " gapTicks: 150, waitingTicks: 15}}";
+    " gapTicks: 150, waitingTicks: 15},"
+    " effects: {levelDriftTicks: 7, energyTicks: 3, poisonTicks: 4}}\n"
+    "items:\n"
+    "  - {id: tonic_1, name: T, effects: [{type: cure, ticks: 5}, {type: drain, stats: [magic, prayer], "
+    "amount: 3}]}\n"
+    "  - {id: tonic_2, name: T, leaves: tonic_1, effects: [{type: boost, stats: [constitution, magic], "
+    "amount: 9}]}\n"
+    "  - {id: tonic_3, extends: tonic_2, leaves: shrimp}\n"
+    "  - {id: thorns, name: T, equipSlot: ring, effects: [{type: reflect, amount: 1}, {type: venom, when: "
+    "struck}]}\n"
+    "  - {id: twin_bow, extends: shortbow, special: {energy: 40, instant: true,"
+    "     effects: [{type: hits, count: 2}, {type: poison, amount: 6}, {type: unprotect, ticks: 5}]}}\n"
+    "spells:\n"
+    "  - {id: frost, name: F, baseMaxHit: 3, runes: [air_rune],"
+    "     effects: [{type: freeze, ticks: 3}, {type: area, radius: 2, targets: 4}]}\n"
+    "  - {id: spite, name: S, onSelf: true, cooldownTicks: 6, runes: [mind_rune],"
+    "     effects: [{type: reflect, percent: 200}]}\n";
 
 /* Swapped in and out under the players: less room, items of another nature, and renumbered prayers. */
 static const char UPHEAVAL[] =
@@ -25,11 +41,16 @@ static const char UPHEAVAL[] =
     "  - {id: bones, name: Bones, stackable: true, healAmount: 1}\n"
     "  - {id: steel_arrow, name: Arrow, type: ammunition, stackable: false, tradeable: false}\n"
     "  - {id: rune_sword, name: Hat, equipSlot: helmet}\n"
+    "  - {id: twin_bow, extends: shortbow}\n"
+    "  - {id: tonic_1, name: T, stackable: true}\n"
+    "  - {id: tonic_2, remove: true}\n"
+    "spells: [{id: frost, name: F, onSelf: true}, {id: spite, remove: true}]\n"
     "prayers: [{id: amen, name: Amen, drainEffect: 1, conflicts: [thick_skin]}]\n";
 static const char *const IDS[] = {
     "coins",           "shark",        "shrimp",     "bones",        "shortbow",   "bronze_arrow",
     "steel_arrow",     "staff_of_air", "mind_rune",  "air_rune",     "rune_sword", "bronze_kiteshield",
-    "bronze_2h_sword", "wind_strike",  "thick_skin", "protect_item", "hawk_eye"};
+    "bronze_2h_sword", "wind_strike",  "thick_skin", "protect_item", "hawk_eye",   "tonic_2",
+    "tonic_3",         "thorns",       "twin_bow",   "frost",        "spite",      "protect_from_melee"};
 
 typedef struct {
     bool saved, locked;
@@ -225,6 +246,8 @@ static command some_world_command(books *b, const player *p)
                  .on = below(b, 3) > 0};
     if (p->window.kind != WINDOW_NONE && below(b, 4) > 0)
         c.kind = COMMAND_CHOOSE + below(b, COMMAND_CLAIM - COMMAND_CHOOSE);
+    if (below(b, 8) == 0)
+        c.kind = COMMAND_DRINK + below(b, COMMAND_SET_SPECIAL + 1 - COMMAND_DRINK);
     if (c.kind == COMMAND_LOGOUT && below(b, 4) > 0)
         c.kind = COMMAND_INTERACT;
     c.target = some_target(b, p, c.kind);
@@ -310,8 +333,9 @@ static void try_something(books *b, const player *p)
     if (answer != foretold || (answer != ACCEPTED && changed))
         ck_abort_msg("%s was refused with \"%s\", but changed something", command_name(c.kind),
                      refusal_code(answer));
-    /* Switching off a prayer that is off is accepted, but is no reason to entry the command. */
-    if (answer == ACCEPTED && !(legal >> c.kind & 1U) && (c.kind != COMMAND_SET_PRAYER || c.on))
+    /* Switching off what is off is accepted, but is no reason to list the command. */
+    bool switches_off = (c.kind == COMMAND_SET_PRAYER || c.kind == COMMAND_SET_SPECIAL) && !c.on;
+    if (answer == ACCEPTED && !(legal >> c.kind & 1U) && !switches_off)
         ck_abort_msg("%s was accepted, but not listed as legal", command_name(c.kind));
     b->accepted_kinds |= (uint64_t)(answer == ACCEPTED) << c.kind;
 }

@@ -41,6 +41,9 @@ static const char *const EXAMPLES[COMMAND_KIND_LIMIT] = {
     "{'setNonce': {'nonce': 'abc'}}",
     "{'forfeit': {}}",
     "{'setPlan':{'plan':{'approach':'outlast','style':'rapid','prayer':'none','eatBelowPercent':30}}}",
+    "{'drink': {'item': 'shrimp'}}",
+    "{'cast': {'spell': 'ice_barrage', 'target': 9}}",
+    "{'setSpecial': {'on': true}}",
 };
 
 static refusal read_example(const char *json, command *out, region *memory, problem *why)

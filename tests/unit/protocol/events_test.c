@@ -13,18 +13,18 @@ START_TEST(every_kind_has_the_fields_of_the_schema)
         const char *json;
     } cases[EVENT_KIND_LIMIT] = {
         [EVENT_ATTACK] =
-            {{.attack = {ATTACK_MAGIC, 3, true, EMOTE_CAST}},
+            {{.attack = {ATTACK_MAGIC, 3, EMOTE_CAST, 2, true, true, true, true}},
              "'attackerId': 1, 'targetId': 2, 'attackType': 'magic', 'damage': 3, 'didHit': true, 'emote': "
-             "'cast'"},
+             "'cast', 'special': true, 'hits': 2, 'hidden': true, 'onProtection': true"},
         {{.projectile =
               {"air", {3, 4}, scene_symbol("wind_strike"), scene_symbol("bronze_arrow"), 600, 200, 9}},
          "'attackerId': 1, 'targetId': 2, 'projectileType': 'air', 'sourcePosition': {'x': -5, 'z': 6},"
          "'targetPosition': {'x': 3, 'z': 4}, 'spellId': 'wind_strike', 'arrowId': 'bronze_arrow', "
          "'delayMs': 600,"
          "'travelDurationMs': 200, 'landsInTicks': 9"},
-        {{.damaged = {3, 4, 9, ATTACK_MELEE, true}},
+        {{.damaged = {3, 4, 9, ATTACK_MELEE, true, "reflect"}},
          "'entityId': 1, 'sourceId': 2, 'damage': 3, 'remainingHealth': 4, 'maxHealth': 9, 'attackType': "
-         "'melee', 'didHit': true"},
+         "'melee', 'didHit': true, 'effect': 'reflect'"},
         {{.health = {4, 9}}, "'entityId': 1, 'health': 4, 'maxHealth': 9"},
         {{.emote = EMOTE_IDLE}, "'entityId': 1, 'position': {'x': -5, 'z': 6}, 'emote': 'idle'"},
         {{0}, "'entityId': 1, 'targetId': 2"},
@@ -49,10 +49,17 @@ START_TEST(every_kind_has_the_fields_of_the_schema)
         {{.quiet = true}, "'entityId': 1, 'position': {'x': -5, 'z': 6}, 'quiet': true"},
         {{.level = {SKILL_ATTACK, 9}}, "'entityId': 1, 'skill': 'attack', 'level': 9"},
         {{.closed = CLOSE_COMBAT}, "'reason': 'combat', 'targetId': 2"},
-        {{.notice = REFUSAL_NO_ARROWS}, "'code': 'no_arrows', 'message': 'You have no arrows equipped.'"},
+        {{.notice = REFUSAL_NO_ARROWS},
+         "'code': 'no_arrows', 'message': 'You do not have enough arrows equipped.'"},
         {{.challenged = {"bob", 50}}, "'challengerId': 2, 'name': 'bob', 'ticksLeft': 50"},
         {{.duel = {12, DUEL_PHASE_RESULT, "ada", DUEL_REASON_KILL}},
          "'id': 12, 'phase': 'result', 'winner': 'ada', 'reason': 'kill'"},
+        {{.ate = {scene_symbol("shrimp"), 0}}, "'entityId': 1, 'item': 'shrimp'"},
+        {{.spell = scene_symbol("vengeance")}, "'entityId': 1, 'spellId': 'vengeance'"},
+        {{.effect = {EFFECT_DRAIN, scene_symbol("smite"), SKILL_PRAYER, -3, 8}},
+         "'entityId': 1, 'type': 'drain', 'sourceId': 2, 'contentId': 'smite', 'skill': 'prayer', 'change': "
+         "-3, 'ticks': 8"},
+        {{.status = "freeze"}, "'entityId': 1, 'type': 'freeze'"},
     };
     region memory = {0};
     for (event_kind kind = EVENT_ATTACK;

@@ -49,7 +49,7 @@ START_TEST(each_kind_of_entity_has_the_fields_of_the_schema)
            "'RIP', 'expiresTick': 90}",
            e->id);
     game_restore_ground_item(
-        s->game, &(ground_record){2, {scene_symbol("coins"), 5}, FIELD(2, 0), {1, "ada"}, 80, 90});
+        s->game, &(ground_record){2, {scene_symbol("coins"), 5}, FIELD(2, 0), {1, "ada"}, 1, 80, 90});
     e = scene_find(s, KIND_ITEM, FIELD(2, 0));
     EXPECT(s, shown(s, e),
            "{'id': %u, 'kind': 'item', 'name': 'Coins', 'x': 1034, 'z': 1032, 'contentId': 'coins', "
@@ -87,7 +87,8 @@ START_TEST(self_shows_a_fight)
     EXPECT(s, self,
            "{'id': %u, 'name': 'ada', 'x': 1032, 'z': 1096, 'hp': 10, 'maxHp': 10, 'prayerPoints': 1, "
            "'maxPrayerPoints': 1,"
-           "'ticksUntilAttack': 3, 'ticksUntilEat': 2, 'inCombat': true, 'areaType': 'wilderness',"
+           "'ticksUntilAttack': 3, 'ticksUntilEat': 2, 'specialEnergy': 100, 'inCombat': true, 'areaType': "
+           "'wilderness',"
            "'target': {'id': %u, 'distance': 6, 'inSight': true, 'inReach': true, 'attacking': true},"
            "'inventory': [{'slot': 1, 'item': 'shrimp', 'quantity': 1}], 'claims': [{'item': 'coins', "
            "'quantity': 4}],"
@@ -98,8 +99,10 @@ START_TEST(self_shows_a_fight)
            "'prayers': ['thick_skin'], 'running': true, 'speedTicks': 4, 'reach': 7, 'maxHit': 1, "
            "'combatLevel': 3}}",
            ada->body.id, bob->body.id);
-    EXPECT(s, self_of(s, bob)->incoming[0], "{'attackerId': %u, 'attackType': 'ranged', 'landsInTicks': 2}",
-           ada->body.id);
+    const event *shot = &scene_last(s, EVENT_ATTACK, ada->body.id)->event;
+    EXPECT(s, self_of(s, bob)->incoming[0],
+           "{'attackerId': %u, 'attackType': 'ranged', 'landsInTicks': 2, 'damage': %d, 'didHit': %s}",
+           ada->body.id, shot->attack.damage, shot->attack.did_hit ? "true" : "false");
     scene_free(s);
 }
 END_TEST

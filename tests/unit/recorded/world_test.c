@@ -16,7 +16,7 @@
 #include <jansson.h>
 #include <sodium.h>
 
-static const char RECORDED_HASH[] = "c987490a32d2dc04e3510d6e37548cc2dacaad92b8fa6fe93ef17fd902dcf887";
+static const char RECORDED_HASH[] = "fc5e3bb3ccf4615a4c57b3a6ad7e4d5c66ee290138f631f50ca26a1e46a3aa99";
 
 enum {
     TICKS = 10000,

@@ -75,6 +75,18 @@ class Commands(ABC):
     def set_auto_retaliate(self, *, on: bool = True) -> Pending:
         return self.send(pb.Command(set_auto_retaliate=pb.SetAutoRetaliate(on=on)))
 
+    def drink(self, item: str) -> Pending:
+        """Drinks one dose of a potion, such as "super_combat_4"."""
+        return self.send(pb.Command(drink=pb.Drink(item=item)))
+
+    def cast(self, spell: str, target: Target = 0) -> Pending:
+        """Casts once, in place of the next attack. A spell on oneself, such as vengeance, takes no target."""
+        return self.send(pb.Command(cast=pb.Cast(spell=spell, target=_id(target))))
+
+    def set_special(self, *, on: bool = True) -> Pending:
+        """Arms the weapon's special attack for the next attack."""
+        return self.send(pb.Command(set_special=pb.SetSpecial(on=on)))
+
     def bury(self, item: str) -> Pending:
         return self.send(pb.Command(bury=pb.Bury(item=item)))
 
