@@ -159,6 +159,21 @@ prayer:
   drainPerBonus: 2
   buryTicks: 2
 
+effects:
+  drinkTicks: 3 # a potion's own timer, and how long it holds back food
+  comboFoodTicks: 3 # combo food's own timer, and how long it holds back food and potions
+  comboFoodAttackDelayTicks: 2
+  levelDriftTicks: 100 # a boosted or drained level moves 1 towards its base this often
+  specialEnergy: 100
+  energyTicks: 50
+  energyGain: 10
+  freezeImmunityTicks: 5
+  poisonTicks: 30 # for venom too
+  poisonDivisor: 5 # poison deals its severity over this, rounded up
+  venomFirstDamage: 6
+  venomRise: 2
+  venomMaxDamage: 20
+
 npcs:
   # Defaults for NPCs that do not say.
   speedTicks: 4

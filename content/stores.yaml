@@ -33,4 +33,5 @@
           leather_cowl, leather_body, leather_chaps, leather_vambraces, coif, studded_body, studded_chaps,
           staff, magic_staff, oak_wand, staff_of_air, staff_of_water, staff_of_earth, staff_of_fire,
           air_rune, water_rune, earth_rune, fire_rune, mind_rune, [chaos_rune, 90, 500, 2],
+          [death_rune, 180, 500, 2], [blood_rune, 400, 500, 2], [soul_rune, 300, 500, 2], [astral_rune, 50, 500, 2],
           wizard_hat, wizard_robe_top, wizard_robe_bottom, holy_symbol, amulet_of_accuracy]

@@ -67,6 +67,9 @@ const entity *game_zone_next(const entity *e);
 /* 0 when a command sent now would find it ready. */
 uint32_t player_ticks_until_attack(const player *p);
 uint32_t player_ticks_until_meal(const player *p);
+uint32_t player_ticks_until_drink(const player *p);
+uint32_t player_ticks_until_combo_food(const player *p);
+int32_t player_special_energy(const player *p);
 /* Whether an attack on `target` from where it stands would reach. */
 bool player_reaches(const player *p, const entity *target);
 /* Whether it has a line of sight to a player or an NPC. */
@@ -77,6 +80,9 @@ typedef struct {
     entity_id attacker;
     attack_type type;
     uint32_t lands_in_ticks;
+    bool hidden; /* the two below are withheld, and left 0 */
+    bool did_hit;
+    int32_t damage;
 } incoming_hit;
 
 /* The projectiles on their way to it after the last step, oldest first. Returns how many were written. */

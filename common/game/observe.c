@@ -1,5 +1,6 @@
 /* Reading a game, for its host. */
 #include "game/combat/combat.h"
+#include "game/effects/effects.h"
 #include "game/game.h"
 #include "game/movement/movement.h"
 
@@ -79,6 +80,21 @@ uint32_t player_ticks_until_meal(const player *p)
     return ticks_until(p, p->next_meal_tick);
 }
 
+uint32_t player_ticks_until_drink(const player *p)
+{
+    return ticks_until(p, p->next_drink_tick);
+}
+
+uint32_t player_ticks_until_combo_food(const player *p)
+{
+    return ticks_until(p, p->next_combo_food_tick);
+}
+
+int32_t player_special_energy(const player *p)
+{
+    return special_energy_of(p);
+}
+
 bool player_reaches(const player *p, const entity *target)
 {
     return attack_can_launch(p->game, &p->body, target);
@@ -102,7 +118,12 @@ size_t player_incoming(const player *p, incoming_hit *out, size_t capacity)
     while (next != 0 && count < capacity) {
         const hit *h = &g->hits.items[next - 1];
         if (h->target_life == p->body.life)
-            out[count++] = (incoming_hit){h->attacker, h->type, h->lands_tick - game_tick(g)};
+            out[count++] = (incoming_hit){h->attacker,
+                                          h->type,
+                                          h->lands_tick - game_tick(g),
+                                          g->hidden_rolls,
+                                          !g->hidden_rolls && h->did_hit,
+                                          g->hidden_rolls ? 0 : h->damage};
         next = h->next_incoming;
     }
     return count;

@@ -1,6 +1,7 @@
 #include "protocol/entities.h"
 
 #include "game/game.h"
+#include "protocol/effects.h"
 #include "protocol/values.h"
 #include "service/message.h"
 #include "tickstone/v1/update.fields.h"
@@ -29,8 +30,12 @@ static void write_player(buffer *out, const player *p)
     for (size_t slot = 0; slot < SLOT_COUNT; slot++)
         if (p->character.equipment[slot].quantity > 0)
             symbol_write(out, ENTITY_GEAR, c->symbols, p->character.equipment[slot].item);
-    for (uint32_t left = p->prayers; left; left &= left - 1)
-        symbol_write(out, ENTITY_PRAYERS, c->symbols, c->prayers.items[__builtin_ctz(left)].id);
+    for (prayer_set left = p->prayers; left; left &= left - 1) {
+        const prayer_definition *prayer = prayers_first(c, left);
+        symbol_write(out, ENTITY_PRAYERS, c->symbols, prayer->id);
+        if (prayer->overhead)
+            symbol_write(out, ENTITY_OVERHEAD, c->symbols, prayer->id);
+    }
     wire_uint(out, ENTITY_HOUSE, p->house);
 }
 
@@ -55,6 +60,8 @@ static void write_fields(buffer *out, const game *g, const entity *e)
     wire_commit(out, e->kind == KIND_PLAYER || e->kind == KIND_NPC ? put_fighter(at, e) : at);
     wire_text(out, ENTITY_NAME, game_entity_name(g, e));
     symbol_write(out, ENTITY_CONTENT_ID, game_content(g)->symbols, e->content_id);
+    if (e->affected)
+        entity_effects_write(out, g, e);
 
     if (e->kind == KIND_PLAYER) {
         write_player(out, as_player(e));

@@ -34,6 +34,10 @@ const char *event_name(event_kind kind)
         [EVENT_NOTICE] = "notice",
         [EVENT_CHALLENGED] = "challenged",
         [EVENT_DUEL] = "duel",
+        [EVENT_DRANK] = "drank",
+        [EVENT_SPELL_CAST] = "spellCast",
+        [EVENT_EFFECT_APPLIED] = "effectApplied",
+        [EVENT_EFFECT_ENDED] = "effectEnded",
     };
     return names[kind];
 }
@@ -53,7 +57,11 @@ static uint8_t *put_numbers(uint8_t *at, const event *e)
         at = wire_put_uint(at, ATTACK_MADE_ATTACK_TYPE, attack_type_to_message(e->attack.type));
         at = put_amount(at, ATTACK_MADE_DAMAGE, e->attack.damage);
         at = wire_put_uint(at, ATTACK_MADE_DID_HIT, e->attack.did_hit);
-        return wire_put_uint(at, ATTACK_MADE_EMOTE, e->attack.emote + 1);
+        at = wire_put_uint(at, ATTACK_MADE_EMOTE, e->attack.emote + 1);
+        at = wire_put_uint(at, ATTACK_MADE_SPECIAL, e->attack.special);
+        at = wire_put_uint(at, ATTACK_MADE_HITS, e->attack.hits > 1 ? e->attack.hits : 0);
+        at = wire_put_uint(at, ATTACK_MADE_HIDDEN, e->attack.hidden);
+        return wire_put_uint(at, ATTACK_MADE_ON_PROTECTION, e->attack.on_protection);
     case EVENT_PROJECTILE_LAUNCHED:
         at = wire_put_uint(wire_put_uint(at, PROJECTILE_LAUNCHED_ATTACKER_ID, e->subject),
                            PROJECTILE_LAUNCHED_TARGET_ID, e->other);
@@ -138,6 +146,18 @@ static uint8_t *put_numbers(uint8_t *at, const event *e)
     case EVENT_DUEL:
         return wire_put_uint(wire_put_uint(at, DUEL_CHANGED_ID, e->duel.id), DUEL_CHANGED_PHASE,
                              e->duel.phase);
+    case EVENT_DRANK:
+        return wire_put_uint(at, DRANK_ENTITY_ID, e->subject);
+    case EVENT_SPELL_CAST:
+        return wire_put_uint(at, SPELL_CAST_ENTITY_ID, e->subject);
+    case EVENT_EFFECT_APPLIED:
+        at = wire_put_uint(wire_put_uint(at, EFFECT_APPLIED_ENTITY_ID, e->subject), EFFECT_APPLIED_SOURCE_ID,
+                           e->other);
+        at = wire_put_uint(at, EFFECT_APPLIED_SKILL, e->effect.skill < SKILL_COUNT ? e->effect.skill + 1 : 0);
+        return put_amount(wire_put_sint(at, EFFECT_APPLIED_CHANGE, e->effect.change), EFFECT_APPLIED_TICKS,
+                          e->effect.ticks);
+    case EVENT_EFFECT_ENDED:
+        return wire_put_uint(at, EFFECT_ENDED_ENTITY_ID, e->subject);
     case EVENT_NOTICE:
     case EVENT_TICK:
         break;
@@ -179,6 +199,23 @@ static void write_texts(buffer *out, const symbols *names, const event *e)
     case EVENT_DUEL:
         wire_text(out, DUEL_CHANGED_WINNER, e->duel.winner);
         wire_text(out, DUEL_CHANGED_REASON, duel_reason_name(e->duel.reason));
+        break;
+    case EVENT_ENTITY_DAMAGED:
+        if (e->damaged.effect)
+            wire_text(out, ENTITY_DAMAGED_EFFECT, e->damaged.effect);
+        break;
+    case EVENT_DRANK:
+        symbol_write(out, DRANK_ITEM, names, e->ate.item);
+        break;
+    case EVENT_SPELL_CAST:
+        symbol_write(out, SPELL_CAST_SPELL_ID, names, e->spell);
+        break;
+    case EVENT_EFFECT_APPLIED:
+        wire_text(out, EFFECT_APPLIED_TYPE, effect_type_names[e->effect.type]);
+        symbol_write(out, EFFECT_APPLIED_CONTENT_ID, names, e->effect.source);
+        break;
+    case EVENT_EFFECT_ENDED:
+        wire_text(out, EFFECT_ENDED_TYPE, e->status);
         break;
     default:
         break;

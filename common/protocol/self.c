@@ -1,6 +1,7 @@
 #include "protocol/self.h"
 
 #include "game/game.h"
+#include "protocol/effects.h"
 #include "protocol/values.h"
 #include "service/message.h"
 #include "tickstone/v1/duel.fields.h"
@@ -11,7 +12,7 @@
 
 enum {
     INCOMING_MAX = 16,
-    BASICS_BYTES_MAX = (24 + SELF_PART_COUNT + 4 * INCOMING_MAX) * WIRE_FIELD_MAX + ACCOUNT_NAME_MAX,
+    BASICS_BYTES_MAX = (28 + SELF_PART_COUNT + 7 * INCOMING_MAX) * WIRE_FIELD_MAX + ACCOUNT_NAME_MAX,
 };
 
 static const symbols *names_of(const player *p)
@@ -33,13 +34,15 @@ static void write_equipment(buffer *out, const player *p)
 static void write_skills(buffer *out, const player *p)
 {
     p = player_avatar(p);
-    uint8_t *at = buffer_reserve(out, (size_t)SKILL_COUNT * 4 * WIRE_FIELD_MAX);
+    uint8_t *at = buffer_reserve(out, (size_t)SKILL_COUNT * 5 * WIRE_FIELD_MAX);
     for (size_t i = 0; i < SKILL_COUNT; i++) {
         uint8_t *body = wire_put_open(at, SELF_SKILLS);
         at = wire_put_uint(wire_put_uint_always(body, SKILL_LEVEL_SKILL, i + 1), SKILL_LEVEL_LEVEL,
                            (uint32_t)p->levels[i]);
-        at =
-            wire_put_close(body, wire_put_uint(at, SKILL_LEVEL_XP, p->character.xp_hundredths[i] / XP_UNITS));
+        at = wire_put_uint(at, SKILL_LEVEL_XP, p->character.xp_hundredths[i] / XP_UNITS);
+        if (p->body.affected)
+            at = wire_put_sint(at, SKILL_LEVEL_BOOST, entity_level(&p->body, (skill_type)i) - p->levels[i]);
+        at = wire_put_close(body, at);
     }
     wire_commit(out, at);
 }
@@ -102,14 +105,14 @@ static void write_stance(buffer *out, const player *p)
     wire_uint(out, STANCE_ATTACK_TYPE, attack_type_to_message(profile->type));
     wire_uint(out, STANCE_STYLE, style_to_message(profile->style));
     size_t styles = wire_open(out, STANCE_STYLES);
-    for (uint32_t left = content_weapon(c, p->character.equipment[SLOT_WEAPON].item)->styles; left;
-         left &= left - 1)
+    const weapon_definition *weapon = content_weapon(c, p->character.equipment[SLOT_WEAPON].item);
+    for (uint32_t left = weapon->styles; left; left &= left - 1)
         wire_varint(out, style_to_message((combat_style)__builtin_ctz(left)));
     wire_close(out, styles);
     symbol_write(out, STANCE_AUTOCAST, c->symbols, p->character.autocast);
     wire_uint(out, STANCE_DEFENSIVE_AUTOCAST, p->character.defensive_autocast);
-    for (uint32_t left = p->prayers; left; left &= left - 1)
-        symbol_write(out, STANCE_PRAYERS, c->symbols, c->prayers.items[__builtin_ctz(left)].id);
+    for (prayer_set left = p->prayers; left; left &= left - 1)
+        symbol_write(out, STANCE_PRAYERS, c->symbols, prayers_first(c, left)->id);
     wire_uint(out, STANCE_RUNNING, p->character.running);
     wire_uint(out, STANCE_AUTO_RETALIATE, p->character.auto_retaliate);
     wire_uint(out, STANCE_SPEED_TICKS, (uint32_t)profile->speed_ticks);
@@ -117,6 +120,9 @@ static void write_stance(buffer *out, const player *p)
     wire_uint(out, STANCE_MINIMUM_RANGE, (uint32_t)profile->min_range);
     wire_uint(out, STANCE_MAX_HIT, (uint32_t)GREATER(profile->max_hit, 0));
     wire_uint(out, STANCE_COMBAT_LEVEL, (uint32_t)p->body.combat_level);
+    wire_uint(out, STANCE_SPECIAL_COST, (uint32_t)weapon->special.energy);
+    wire_uint(out, STANCE_SPECIAL_ARMED, p->special_armed);
+    symbol_write(out, STANCE_CASTING, c->symbols, p->casting);
     wire_close(out, stance);
 }
 
@@ -222,7 +228,10 @@ static uint8_t *put_incoming(uint8_t *at, const player *avatar)
         uint8_t *body = wire_put_open(at, SELF_INCOMING);
         at = wire_put_uint(wire_put_uint(body, INCOMING_ATTACKER_ID, hits[i].attacker), INCOMING_ATTACK_TYPE,
                            attack_type_to_message(hits[i].type));
-        at = wire_put_close(body, wire_put_uint(at, INCOMING_LANDS_IN_TICKS, hits[i].lands_in_ticks));
+        at = wire_put_uint(at, INCOMING_LANDS_IN_TICKS, hits[i].lands_in_ticks);
+        at = wire_put_uint(wire_put_uint(at, INCOMING_DAMAGE, (uint32_t)hits[i].damage), INCOMING_DID_HIT,
+                           hits[i].did_hit);
+        at = wire_put_close(body, wire_put_uint(at, INCOMING_HIDDEN, hits[i].hidden));
     }
     return at;
 }
@@ -269,6 +278,10 @@ static void write_fields(buffer *out, const player *p, const self_cache *cache, 
     at = wire_put_uint(at, SELF_MAX_PRAYER_POINTS, (uint32_t)avatar->levels[SKILL_PRAYER]);
     at = wire_put_uint(at, SELF_TICKS_UNTIL_ATTACK, player_ticks_until_attack(avatar));
     at = wire_put_uint(at, SELF_TICKS_UNTIL_EAT, player_ticks_until_meal(avatar));
+    at = wire_put_uint(at, SELF_TICKS_UNTIL_DRINK, player_ticks_until_drink(avatar));
+    at = wire_put_uint(at, SELF_TICKS_UNTIL_COMBO_FOOD, player_ticks_until_combo_food(avatar));
+    at = wire_put_uint(at, SELF_TICKS_UNTIL_SELF_SPELL, player_ticks_until_self_spell(avatar));
+    at = wire_put_uint(at, SELF_SPECIAL_ENERGY, (uint32_t)player_special_energy(avatar));
     at = wire_put_uint(at, SELF_IN_COMBAT, body->in_combat);
     at = wire_put_uint(at, SELF_MOVING, player_is_moving(avatar));
     at = put_incoming(put_target(at, p, avatar), avatar);
@@ -283,6 +296,8 @@ static void write_fields(buffer *out, const player *p, const self_cache *cache, 
         at = wire_put_close(list, at);
     }
     wire_commit(out, at);
+    if (body->affected)
+        statuses_write(out, SELF_EFFECTS, avatar->game, body);
 
     if (parts == SELF_ALL_PARTS) {
         buffer_append(out, cache->bytes.data, cache->bytes.size);

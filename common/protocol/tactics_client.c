@@ -9,12 +9,12 @@ static attack_type read_attack_type(Pb__AttackType type)
     return (uint32_t)type - 1 < ATTACK_TYPE_COUNT ? (attack_type)(type - 1) : ATTACK_MELEE;
 }
 
-static uint32_t read_prayers(const content *c, const char *const *ids, size_t count)
+static prayer_set read_prayers(const content *c, const char *const *ids, size_t count)
 {
-    uint32_t prayers = 0;
+    prayer_set prayers = 0;
     for (size_t i = 0; i < count; i++) {
         const prayer_definition *prayer = content_prayer(c, symbols_find(c->symbols, ids[i]));
-        prayers |= prayer ? 1U << prayer->index : 0;
+        prayers |= prayer ? PRAYER_BIT(prayer->index) : 0;
     }
     return prayers;
 }
@@ -112,6 +112,7 @@ bool fight_view_update(fight_view *view, const Pb__Update *update, const content
 
     view->fight_ticks = (int32_t)shown->fight_ticks;
     duel_terms_read(shown->rules, &view->terms);
+    view->kit_set = symbols_find(c->symbols, shown->kit_set);
     view->floor =
         (rect){shown->bounds->min_x, shown->bounds->min_z, shown->bounds->max_x, shown->bounds->max_z};
     read_self(view, update->self, c);

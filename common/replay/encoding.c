@@ -34,6 +34,16 @@ static const struct {
     {1, &pb__tile__descriptor, TILE_Z},
     {1, &pb__slot_stack__descriptor, SLOT_STACK_QUANTITY},
     {1, &pb__worn_stack__descriptor, WORN_STACK_QUANTITY},
+    {2, &pb__entity__descriptor, ENTITY_SPECIAL_ENERGY_SPENT},
+    {2, &pb__active_effect__descriptor, ACTIVE_EFFECT_CONTENT_ID},
+    {2, &pb__level_boost__descriptor, LEVEL_BOOST_CHANGE},
+    {2, &pb__event__descriptor, EVENT_EFFECT_ENDED},
+    {2, &pb__attack_made__descriptor, ATTACK_MADE_ON_PROTECTION},
+    {2, &pb__entity_damaged__descriptor, ENTITY_DAMAGED_EFFECT},
+    {2, &pb__drank__descriptor, DRANK_ITEM},
+    {2, &pb__spell_cast__descriptor, SPELL_CAST_SPELL_ID},
+    {2, &pb__effect_applied__descriptor, EFFECT_APPLIED_TICKS},
+    {2, &pb__effect_ended__descriptor, EFFECT_ENDED_TYPE},
 };
 
 static uint32_t last_field_of(uint32_t engine, const ProtobufCMessageDescriptor *type)

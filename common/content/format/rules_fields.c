@@ -128,6 +128,26 @@ static const field prayer_rule_fields[] = {
 };
 #undef OWNER
 
+/* Stored bundles and replays of the first release lack these, so each has a default. */
+#define EFFECT_FIGURE(member, least, most, usual) \
+    WHOLE(least, most), AT(effect_rules, member), .fallback = (usual)
+static const field effect_rule_fields[] = {
+    {"drinkTicks", EFFECT_FIGURE(drink_ticks, 0, 100, 3)},
+    {"comboFoodTicks", EFFECT_FIGURE(combo_food_ticks, 0, 100, 3)},
+    {"comboFoodAttackDelayTicks", EFFECT_FIGURE(combo_food_attack_delay_ticks, 0, 100, 2)},
+    {"levelDriftTicks", EFFECT_FIGURE(level_drift_ticks, 1, 30000, 100)},
+    {"specialEnergy", EFFECT_FIGURE(special_energy, 1, 1000, 100)},
+    {"energyTicks", EFFECT_FIGURE(energy_ticks, 1, 30000, 50)},
+    {"energyGain", EFFECT_FIGURE(energy_gain, 1, 1000, 10)},
+    {"freezeImmunityTicks", EFFECT_FIGURE(freeze_immunity_ticks, 0, 1000, 5)},
+    {"poisonTicks", EFFECT_FIGURE(poison_ticks, 1, 30000, 30)},
+    {"poisonDivisor", EFFECT_FIGURE(poison_divisor, 1, 30, 5)},
+    {"venomFirstDamage", EFFECT_FIGURE(venom_first_damage, 1, 1000, 6)},
+    {"venomRise", EFFECT_FIGURE(venom_rise, 0, 1000, 2)},
+    {"venomMaxDamage", EFFECT_FIGURE(venom_max_damage, 1, 1000, 20)},
+    {0},
+};
+
 #define OWNER npc_rules
 static const field npc_rule_fields[] = {
     {"speedTicks", FIGURE(speed_ticks, 1, 100)},
@@ -250,6 +270,7 @@ const field rules_fields[] = {
     {"skills", GROUP(skill_fields), RULES(skills)},
     {"food", GROUP(food_fields), RULES(food)},
     {"prayer", GROUP(prayer_rule_fields), RULES(prayer)},
+    {"effects", GROUP(effect_rule_fields), AT(game_rules, effects)},
     {"npcs", GROUP(npc_rule_fields), RULES(npcs)},
     {"items", GROUP(item_rule_fields), RULES(items)},
     {"death", GROUP(death_fields), RULES(death)},

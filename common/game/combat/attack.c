@@ -1,11 +1,6 @@
-/* Who may attack whom, and the launch of an attack. */
-#include "game/combat/combat.h"
-#include "game/items/items.h"
+/* Who may attack whom, and when. */
+#include "game/combat/private.h"
 #include "grid/sight.h"
-
-enum {
-    ATTACK_DISTANCE_MAX = ROUTE_WINDOW / 2 /* a target that is farther away is out of reach */
-};
 
 refusal attack_allowed(const game *g, const entity *attacker, const entity *target)
 {
@@ -23,7 +18,7 @@ refusal attack_allowed(const game *g, const entity *attacker, const entity *targ
     return ACCEPTED;
 }
 
-static bool ground_allows(const game *g, const entity *attacker, tile from, const entity *target)
+bool attack_ground_allows(const game *g, const entity *attacker, tile from, const entity *target)
 {
     area_kind area = tile_equals(from, attacker->at) ? attacker->area : area_at(g, from);
     if ((area == AREA_SAFE) != (target->area == AREA_SAFE))
@@ -55,7 +50,7 @@ static inline bool reaches_but_for_sight(const game *g, const entity *attacker, 
 {
     const combat_profile *profile = &attacker->profile;
     return reach_spans(body, entity_body(target), profile->reach, profile->type == ATTACK_MELEE) &&
-           ground_allows(g, attacker, (tile){body.min_x, body.min_z}, target);
+           attack_ground_allows(g, attacker, (tile){body.min_x, body.min_z}, target);
 }
 
 bool attack_reaches(const game *g, const entity *attacker, tile from, const entity *target)
@@ -82,165 +77,89 @@ bool attack_can_launch(const game *g, const entity *attacker, const entity *targ
            attack_reaches(g, attacker, attacker->at, target);
 }
 
-static const weapon_definition *weapon_of(const game *g, const player *p)
+static int32_t arrows_needed(const game *g, const player *p)
 {
-    return content_weapon(g->content, p->character.equipment[SLOT_WEAPON].item);
+    armament arms;
+    entity_armament(g, &p->body, &arms);
+    return attack_shape_of(&arms).hits;
 }
 
 static refusal check_arrows(const game *g, const player *p)
 {
-    const item_definition *arrows = content_item(g->content, p->character.equipment[SLOT_ARROWS].item);
-    if (arrows->slot != SLOT_ARROWS)
+    item_amount worn = p->character.equipment[SLOT_ARROWS];
+    const item_definition *arrows = content_item(g->content, worn.item);
+    if (arrows->slot != SLOT_ARROWS || (worn.quantity < HITS_MAX && worn.quantity < arrows_needed(g, p)))
         return REFUSAL_NO_ARROWS;
-    return weapon_shoots(weapon_of(g, p), arrows) ? ACCEPTED : REFUSAL_WRONG_ARROWS;
+    return weapon_shoots(player_weapon(p), arrows) ? ACCEPTED : REFUSAL_WRONG_ARROWS;
 }
 
-static refusal check_runes(const game *g, const player *p)
+static refusal check_supplies(const game *g, const player *p, attack_type type, symbol spell_id)
 {
-    const spell_definition *spell = content_spell(g->content, p->body.profile.spell);
-    if (!spell)
-        return REFUSAL_NO_SPELL;
-    if (p->levels[SKILL_MAGIC] < spell->level)
-        return REFUSAL_LEVEL_TOO_LOW;
-    for (uint32_t i = 0; i < spell->runes.count; i++) {
-        item_amount rune = spell->runes.items[i];
-        if (!weapon_supplies(weapon_of(g, p), rune.item) && player_carried(p, rune.item) < rune.quantity)
-            return REFUSAL_NO_RUNES;
-    }
-    return ACCEPTED;
+    if (g->terms.no_attack[type])
+        return REFUSAL_DUEL_RULE;
+    if (type != ATTACK_MAGIC)
+        return type == ATTACK_RANGED ? check_arrows(g, p) : ACCEPTED;
+    const spell_definition *spell = content_spell(g->content, spell_id);
+    return spell_is_attack(spell) ? spell_supplied(g, p, spell) : REFUSAL_NO_SPELL;
+}
+
+/* For the attack that it is about to make, which may be a single cast. */
+static refusal check_coming_attack(const game *g, const player *p)
+{
+    return check_supplies(g, p, p->body.profile.type, p->body.profile.spell);
 }
 
 refusal attack_supplied(const game *g, const player *p)
 {
-    attack_type type = p->body.profile.type;
-    if (g->terms.no_attack[type])
-        return REFUSAL_DUEL_RULE;
-    if (type == ATTACK_MELEE)
-        return ACCEPTED;
-    return type == ATTACK_RANGED ? check_arrows(g, p) : check_runes(g, p);
+    if (p->body.profile.type != ATTACK_MAGIC || !p->casting)
+        return check_coming_attack(g, p);
+    symbol spell = p->special_armed ? SYMBOL_NONE : p->character.autocast;
+    return check_supplies(g, p, spell ? ATTACK_MAGIC : player_weapon(p)->attack, spell);
 }
 
-static void spend_supplies(game *g, player *p)
+refusal attack_check_target(const game *g, const player *p, entity_id target)
 {
-    if (p->body.profile.type == ATTACK_RANGED) {
-        item_amount *arrows = &p->character.equipment[SLOT_ARROWS];
-        ledger_count(g, arrows->item, LEDGER_SHOT, -1);
-        player_changed(g, p, PART_EQUIPMENT);
-        if (--arrows->quantity == 0) {
-            arrows->item = SYMBOL_NONE;
-            equipment_changed(g, p, false);
-        }
-    } else if (p->body.profile.type == ATTACK_MAGIC) {
-        const item_amounts *runes = &content_spell(g->content, p->body.profile.spell)->runes;
-        for (uint32_t i = 0; i < runes->count; i++)
-            if (!weapon_supplies(weapon_of(g, p), runes->items[i].item))
-                inventory_consume(g, p, runes->items[i].item, runes->items[i].quantity, LEDGER_CAST);
-    }
+    const entity *e = entity_find(g, target);
+    if (!e)
+        return player_find_even_away(g, target) ? REFUSAL_IN_DUEL : REFUSAL_UNKNOWN_TARGET;
+    return attack_allowed(g, &p->body, e);
 }
 
 refusal attack_check(const game *g, const player *p, const command *c)
 {
-    const entity *target = entity_find(g, c->target);
-    if (!target)
-        return player_find_even_away(g, c->target) ? REFUSAL_IN_DUEL : REFUSAL_UNKNOWN_TARGET;
-    refusal why = attack_allowed(g, &p->body, target);
+    refusal why = attack_check_target(g, p, c->target);
     if (why == ACCEPTED)
         why = attack_supplied(g, p);
     if (why != ACCEPTED)
         return why;
+    const entity *target = entity_find(g, c->target);
     bool out_of_reach = g->terms.no_movement ? !attack_can_launch(g, &p->body, target)
                                              : entity_distance(&p->body, target) > ATTACK_DISTANCE_MAX;
     return out_of_reach ? REFUSAL_OUT_OF_REACH : ACCEPTED;
 }
 
-void attack_apply(game *g, player *p, const command *c)
+void attack_order(game *g, player *p, entity_id target)
 {
     /* The retaliation delay is for those who wait to be struck. It is no cooldown, so an order ends it. */
     p->body.retaliation_tick = 0;
     p->body.engaged_tick = g->now;
-    if (p->body.target == c->target)
+    if (p->body.target == target)
         return;
     p->errand.target = ENTITY_NONE;
     player_stop_walking(p);
-    attack_engage(g, &p->body, entity_find(g, c->target));
+    attack_engage(g, &p->body, entity_find(g, target));
+}
+
+void attack_apply(game *g, player *p, const command *c)
+{
+    player_set_casting(g, p, SYMBOL_NONE);
+    attack_order(g, p, c->target);
 }
 
 void set_auto_retaliate_apply(game *g, player *p, const command *c)
 {
     p->character.auto_retaliate = c->on;
     player_changed(g, p, PART_STANCE);
-}
-
-static emote attack_emote(const entity *attacker)
-{
-    if (attacker->profile.type != ATTACK_MELEE)
-        return attacker->profile.type == ATTACK_RANGED ? EMOTE_RANGE : EMOTE_CAST;
-    const player *p = as_player(attacker);
-    return p && p->character.equipment[SLOT_WEAPON].item != SYMBOL_NONE ? EMOTE_SWING : EMOTE_COMBAT;
-}
-
-static hit roll_hit(game *g, const entity *attacker, const entity *target)
-{
-    const combat_profile *profile = &attacker->profile;
-    int32_t delay_ticks = rolls_hit_delay_ticks(g->rules, profile->type, entity_distance(attacker, target));
-    const spell_definition *spell = content_spell(g->content, profile->spell);
-    hit h = {
-        .lands_tick = g->now + (uint32_t)delay_ticks,
-        .attacker = attacker->id,
-        .target = target->id,
-        .target_life = target->life,
-        .aggro_modifier_pct = profile->aggro_modifier_pct,
-        .spell_xp_hundredths = spell ? spell->xp_hundredths : 0,
-        .type = (uint8_t)profile->type,
-        .style = (uint8_t)profile->style,
-    };
-    chance odds = rolls_hit_chance(&g->rules->rolls, profile->attack_roll,
-                                   target->profile.defense_rolls[profile->bonus]);
-    h.did_hit = random_below_wide(&g->random, odds.denominator) < odds.numerator;
-    if (h.did_hit)
-        h.damage = rolls_damage(g->rules, profile,
-                                (int32_t)random_below(&g->random, (uint32_t)profile->max_hit + 1));
-    return h;
-}
-
-static void announce(game *g, const entity *attacker, const entity *target, const hit *h)
-{
-    event *attack = event_public(g, EVENT_ATTACK, attacker, target->id);
-    attack->attack.type = h->type;
-    attack->attack.damage = h->damage;
-    attack->attack.did_hit = h->did_hit;
-    attack->attack.emote = attacker->emote;
-    if (h->type == ATTACK_MELEE)
-        return;
-    const spell_definition *spell = content_spell(g->content, attacker->profile.spell);
-    int32_t delay_ticks = (int32_t)(h->lands_tick - g->now);
-    /* A copy, since the content may be replaced before the output has been read. */
-    const char *look = spell ? output_text(g, spell->element) : "arrow";
-    event *launch = event_public(g, EVENT_PROJECTILE_LAUNCHED, attacker, target->id);
-    launch->projectile.type = look;
-    launch->projectile.to = target->at;
-    launch->projectile.spell = attacker->profile.spell;
-    launch->projectile.arrow = attacker->profile.arrow;
-    launch->projectile.delay_ms = g->rules->attacks[h->type].launch_ms;
-    launch->projectile.travel_ms = rolls_flight_ms(g->rules, h->type, delay_ticks);
-    launch->projectile.lands_in_ticks = delay_ticks;
-}
-
-static void launch(game *g, entity *attacker, entity *target)
-{
-    int32_t speed_ticks = attacker->profile.speed_ticks;
-    attacker->next_attack_tick = g->now + (uint32_t)speed_ticks;
-    attacker->emote_ends_tick =
-        g->now + (uint32_t)GREATER(speed_ticks - g->rules->combat.emote_early_ticks, 1);
-    entity_set_emote(g, attacker, attack_emote(attacker));
-    entity_face(g, attacker, target->id);
-    combat_enter(g, attacker, target->id);
-    combat_enter(g, target, attacker->id);
-    if (target->kind == KIND_PLAYER)
-        window_close(g, (player *)target, CLOSE_COMBAT);
-    hit h = roll_hit(g, attacker, target);
-    announce(g, attacker, target, &h);
-    *vector_push(&g->hits) = h;
 }
 
 static bool give_up_unless(game *g, entity *attacker, refusal why)
@@ -253,6 +172,31 @@ static bool give_up_unless(game *g, entity *attacker, refusal why)
     return true;
 }
 
+/* After a single cast it goes on only with an autocast: otherwise a mage would walk up to hit with its staff.
+ */
+static void follow_up(game *g, player *p)
+{
+    bool stops = p->casting && !p->character.autocast;
+    player_set_casting(g, p, SYMBOL_NONE);
+    if (stops)
+        attack_disengage(g, &p->body);
+    else
+        give_up_unless(g, &p->body, check_coming_attack(g, p));
+}
+
+static inline void launch_if_able(game *g, entity *attacker, entity *target)
+{
+    if (entity_distance(attacker, target) < attacker->profile.min_range ||
+        !attack_reaches_now(g, attacker, target))
+        return;
+    player *p = entity_player(attacker);
+    if (p && give_up_unless(g, attacker, check_coming_attack(g, p)))
+        return;
+    attack_launch(g, attacker, target);
+    if (p)
+        follow_up(g, p);
+}
+
 static void press_attack(game *g, entity *attacker)
 {
     entity *target = entity_target(attacker);
@@ -262,18 +206,13 @@ static void press_attack(game *g, entity *attacker)
     }
     if (give_up_unless(g, attacker, attack_allowed(g, attacker, target)))
         return;
-    if (!tick_reached(g, attacker->next_attack_tick) || !tick_reached(g, attacker->retaliation_tick) ||
-        entity_distance(attacker, target) < attacker->profile.min_range ||
-        !attack_reaches_now(g, attacker, target))
-        return;
-    player *p = entity_player(attacker);
-    if (p && give_up_unless(g, attacker, attack_supplied(g, p)))
-        return;
-    launch(g, attacker, target);
-    if (p) {
-        spend_supplies(g, p);
-        give_up_unless(g, attacker, attack_supplied(g, p));
+    if (attacker->strikes_at_once) {
+        launch_if_able(g, attacker, target);
+        if (attacker->target == ENTITY_NONE)
+            return;
     }
+    if (tick_reached(g, attacker->next_attack_tick) && tick_reached(g, attacker->retaliation_tick))
+        launch_if_able(g, attacker, target);
 }
 
 PREFETCHER void prefetch_attack(const game *g, const entity *attacker)

@@ -14,8 +14,11 @@ bool attack_reaches(const game *g, const entity *attacker, tile from, const enti
 bool attack_can_launch(const game *g, const entity *attacker, const entity *target);
 /* attack_reaches() from where it stands, for the step: it remembers the line of sight for later questions. */
 bool attack_reaches_now(game *g, entity *attacker, const entity *target);
-/* Whether a player has the level, arrows or runes for its attack, and the duel's leave to use it. */
+/* Whether a player has the level, arrows or runes for its attack, and the duel's leave to use it. A single
+ * cast that waits is not that attack. */
 refusal attack_supplied(const game *g, const player *p);
+/* The same for one cast of a spell. */
+refusal spell_supplied(const game *g, const player *p, const spell_definition *spell);
 
 /* attack_engage() for one who was struck: its first attack waits for the retaliation delay. */
 void attack_retaliate(game *g, entity *struck, const entity *attacker);
@@ -23,7 +26,7 @@ void attack_retaliate(game *g, entity *struck, const entity *attacker);
 void combat_enter(game *g, entity *e, entity_id opponent);
 /* Ends its combat at once, and drops the hits on their way to it. */
 void combat_leave(game *g, entity *e);
-/* Leaves it with no hitpoints, out of combat, and holding no tile. */
+/* Leaves it with no hitpoints and no effects, out of combat, and holding no tile. */
 void entity_lay_dead(game *g, entity *e);
 
 /* What follows in a world from a hit on an NPC, and from a death. A fight has neither, and passes NULL. */
@@ -31,11 +34,13 @@ typedef void npc_hit_handler(game *g, entity *victim, player *attacker, int32_t 
                              int32_t aggro_modifier_pct);
 typedef void death_handler(game *g, entity *victim, const char *killed_by);
 
-/* Applies damage. If that leaves no hitpoints, deaths_resolve() does the rest. `attacker` may be NULL. */
-void hit_apply(game *g, entity *attacker, entity *target, const hit *h, npc_hit_handler *on_npc_hit);
+/* Applies damage, and gives how much was taken. If that leaves no hitpoints, deaths_resolve() does the rest.
+ * `attacker` may be NULL. */
+int32_t hit_apply(game *g, entity *attacker, entity *target, const hit *h, npc_hit_handler *on_npc_hit);
 
 /* Phases. Every attack is launched before any lands, and every hit lands before anyone dies, so the order of
  * the fighters decides nothing between them. */
+void statuses_run(game *g);
 void attacks_launch(game *g);
 void hits_land(game *g, npc_hit_handler *on_npc_hit);
 void deaths_resolve(game *g, death_handler *on_death);
@@ -45,6 +50,7 @@ void combat_timers_run(game *g, entity *e);
 void combat_timers_run_npcs(game *g);
 
 COMMAND_HANDLERS(attack);
+COMMAND_HANDLERS(cast);
 void set_auto_retaliate_apply(game *g, player *p, const command *c);
 
 /* Who has hurt the player most since it was last out of combat, the earliest on a tie. It may have died or

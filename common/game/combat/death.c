@@ -1,5 +1,5 @@
 /* The moment of death. What it costs a player is in game/players, and what an NPC drops in game/npc. */
-#include "game/combat/combat.h"
+#include "game/combat/private.h"
 
 void entity_lay_dead(game *g, entity *e)
 {
@@ -9,6 +9,7 @@ void entity_lay_dead(game *g, entity *e)
     entity_occupy(g, e, false);
     entity_set_emote(g, e, EMOTE_DEATH);
     combat_leave(g, e);
+    effects_clear(g, e);
 }
 
 static const char *killer_name(game *g, const entity *killer)
@@ -26,7 +27,10 @@ static void resolve(game *g, entity *victim, const hit *blow, death_handler *on_
 {
     const entity *killer = entity_find(g, blow->attacker);
     /* A projectile can outlive the NPC that launched it. */
-    const char *killed_by = killer_name(g, killer ? killer : entity_find_even_absent(g, blow->attacker));
+    const char *killed_by =
+        blow->cause && blow->attacker == ENTITY_NONE
+            ? status_names[blow->cause - 1]
+            : killer_name(g, killer ? killer : entity_find_even_absent(g, blow->attacker));
     if (killer) {
         event *kill = event_public(g, EVENT_KILL, killer, victim->id);
         kill->kill.damage_dealt = killer->tally.target == victim->id ? killer->tally.damage : blow->damage;

@@ -1,12 +1,13 @@
 /* The landing of an attack: damage, XP, threat and retaliation. */
-#include "game/combat/combat.h"
-#include "game/effects/effects.h"
+#include "game/combat/private.h"
 #include "game/items/items.h"
 
 static void reward(game *g, player *p, const hit *h, int32_t damage)
 {
-    const style_rules *style = &g->rules->attacks[h->type].styles[h->style];
     p->damage_dealt += (uint32_t)damage;
+    if (h->cause)
+        return;
+    const style_rules *style = &g->rules->attacks[h->type].styles[h->style];
     for (skill_type which = 0; which < SKILL_COUNT; which++) {
         uint64_t hundredths = (uint64_t)style->xp_hundredths[which] * (uint64_t)damage;
         if (which == SKILL_MAGIC)
@@ -64,11 +65,13 @@ static void strike_player(game *g, player *p, const entity *attacker, const hit 
     update->health.max_hp = p->body.max_hp;
     if (h->attacker != ENTITY_NONE)
         window_close(g, p, CLOSE_COMBAT);
-    if (attacker && retaliates(g, p, attacker))
+    if (attacker && !h->cause && retaliates(g, p, attacker)) {
+        player_review_casting(g, p);
         attack_retaliate(g, &p->body, attacker);
+    }
 }
 
-void hit_apply(game *g, entity *attacker, entity *target, const hit *h, npc_hit_handler *on_npc_hit)
+int32_t hit_apply(game *g, entity *attacker, entity *target, const hit *h, npc_hit_handler *on_npc_hit)
 {
     assert(target->hp > 0);
     int32_t damage = LESSER(h->damage, target->hp);
@@ -81,6 +84,7 @@ void hit_apply(game *g, entity *attacker, entity *target, const hit *h, npc_hit_
     e->damaged.max_hp = target->max_hp;
     e->damaged.type = h->type;
     e->damaged.did_hit = h->did_hit;
+    e->damaged.effect = h->cause ? status_names[h->cause - 1] : NULL;
 
     player *striker = entity_player(attacker);
     if (attacker)
@@ -95,6 +99,7 @@ void hit_apply(game *g, entity *attacker, entity *target, const hit *h, npc_hit_
         reward(g, striker, h, damage);
     if (target->hp == 0)
         *vector_push(&g->fatalities) = (fatality){target, *h};
+    return damage;
 }
 
 /* Chains the hits in flight by target, so that an observation need not search them. */
@@ -158,9 +163,28 @@ static bool is_unanswerable(const entity *attacker, entity *target)
     return !npc_can_fight(entity_npc(target), attacker) && entity_npc(target)->definition->retaliates;
 }
 
+/* `first_effect` is a place in the game's `hit_effects`. */
+static void land(game *g, const hit *h, uint32_t first_effect, npc_hit_handler *on_npc_hit)
+{
+    entity *target = entity_find(g, h->target);
+    entity *attacker = entity_find(g, h->attacker);
+    if (!target || target->life != h->target_life || target->hp == 0 || is_unanswerable(attacker, target))
+        return;
+    int32_t damage = hit_apply(g, attacker, target, h, on_npc_hit);
+    if (h->effect_count == 0 && !target->affected && !target->profile.has_effects)
+        return;
+    /* Nothing comes back to one who has died or escaped since the launch. */
+    bool is_there = attacker && attacker->life == h->attacker_life;
+    landing_finish(g, &(landing){is_there ? attacker : NULL, target, h,
+                                 h->effect_count ? &g->hit_effects.items[first_effect] : NULL, damage,
+                                 on_npc_hit});
+}
+
 void hits_land(game *g, npc_hit_handler *on_npc_hit)
 {
     uint32_t flying = 0;
+    uint32_t flying_effects = 0;
+    uint32_t next_effect = 0;
     for (uint32_t i = 0; i < g->hits.count; i++) {
         const hit *h = &g->hits.items[i];
         if (i + 3 * PREFETCH_STRIDE < g->hits.count) {
@@ -168,15 +192,16 @@ void hits_land(game *g, npc_hit_handler *on_npc_hit)
             prefetch_fighters(g, &g->hits.items[i + 2 * PREFETCH_STRIDE]);
             prefetch_effects(g, &g->hits.items[i + PREFETCH_STRIDE]);
         }
-        if (h->lands_tick > g->now) {
-            g->hits.items[flying++] = *h;
+        if (h->lands_tick <= g->now) {
+            land(g, h, next_effect, on_npc_hit);
+            next_effect += h->effect_count;
             continue;
         }
-        entity *target = entity_find(g, h->target);
-        entity *attacker = entity_find(g, h->attacker);
-        if (target && target->life == h->target_life && target->hp > 0 && !is_unanswerable(attacker, target))
-            hit_apply(g, attacker, target, h, on_npc_hit);
+        for (uint32_t left = h->effect_count; left > 0; left--)
+            g->hit_effects.items[flying_effects++] = g->hit_effects.items[next_effect++];
+        g->hits.items[flying++] = *h;
     }
     g->hits.count = flying;
+    g->hit_effects.count = flying_effects;
     index_incoming(g);
 }

@@ -25,7 +25,7 @@ refusal fight_check(const fight *f, int side, const command *c)
         return REFUSAL_BAD_COMMAND;
     if (!command_has(c->kind, IN_FIGHT) || !command_is_in_engine(&COMMANDS[c->kind], f->game))
         return REFUSAL_IN_DUEL;
-    if ((f->turns[side].commands == FIGHT_COMMANDS_PER_TICK && !command_has(c->kind, UNCOUNTED)) ||
+    if ((f->turns[side].commands == fight_commands_per_tick(f) && !command_has(c->kind, UNCOUNTED)) ||
         (f->turns[side].kinds & COMMAND_BIT(c->kind) && command_has(c->kind, ONCE_A_TURN)))
         return REFUSAL_TURN_FULL;
     /* A replay keeps the text as it was sent, with any invisible padding. */

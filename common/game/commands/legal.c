@@ -22,6 +22,12 @@ bool with_text(const game *g, const player *p, const command_row *row)
     return row->check(g, p, &WORD) == ACCEPTED;
 }
 
+bool with_on(const game *g, const player *p, const command_row *row)
+{
+    static const command ON = {.on = true};
+    return row->check(g, p, &ON) == ACCEPTED;
+}
+
 /* `suits` spares the check the items that could not pass. It may be NULL. */
 static inline bool with_any_of(const game *g, const player *p, const command_row *row,
                                const item_amount *slots, size_t count, bool (*suits)(const item_definition *))
@@ -61,6 +67,11 @@ bool with_carried(const game *g, const player *p, const command_row *row)
 bool with_food(const game *g, const player *p, const command_row *row)
 {
     return with_any_of(g, p, row, p->character.inventory, INVENTORY_SLOTS_MAX, is_food);
+}
+
+bool with_potions(const game *g, const player *p, const command_row *row)
+{
+    return with_any_of(g, p, row, p->character.inventory, INVENTORY_SLOTS_MAX, item_is_potion);
 }
 
 bool with_bones(const game *g, const player *p, const command_row *row)
@@ -113,6 +124,15 @@ bool with_prayers(const game *g, const player *p, const command_row *row)
 bool if_supplied(const game *g, const player *p, UNUSED const command_row *row)
 {
     return attack_supplied(g, p) == ACCEPTED;
+}
+
+bool if_can_cast(const game *g, const player *p, UNUSED const command_row *row)
+{
+    int32_t level = entity_level(&p->body, SKILL_MAGIC);
+    vector_each (spell, &g->content->spells)
+        if (spell->level <= level && spell_supplied(g, p, spell) == ACCEPTED)
+            return true;
+    return false;
 }
 
 bool if_free(UNUSED const game *g, const player *p, UNUSED const command_row *row)
@@ -169,6 +189,8 @@ static uint32_t circumstances_of(const game *g, const player *p)
                           p->character.prayer_units > 0,
                           !tick_reached(g, p->next_meal_tick),
                           !tick_reached(g, p->next_burial_tick),
+                          !tick_reached(g, p->next_drink_tick),
+                          !tick_reached(g, p->next_combo_food_tick),
                           ground_has_room(g, p->body.at)};
     uint32_t bits = 0;
     for (size_t i = 0; i < COUNT_OF(facts); i++)

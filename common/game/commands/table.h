@@ -33,12 +33,12 @@ static inline refusal command_check_player(const command_row *row, const player 
     return p->house && (row->flags & NOT_FOR_HOUSE) ? REFUSAL_HOUSE_AGENT : ACCEPTED;
 }
 
-/* legal.c. Each tries: no values at all; some text; each item that is carried, the same while a shop is open,
- * or only its food, bones or gear; each item that is worn, banked or on sale; each prayer. */
-command_probe with_nothing, with_text, with_carried, with_carried_at_shop, with_food, with_bones, with_gear,
-    with_worn, with_banked, with_wares, with_prayers;
+/* legal.c. Each tries: no values at all; some text; `on`; each item that is carried, the same while a shop is
+ * open, or only its food, potions, bones or gear; each item that is worn, banked or on sale; each prayer. */
+command_probe with_nothing, with_text, with_on, with_potions, with_carried, with_carried_at_shop, with_food,
+    with_bones, with_gear, with_worn, with_banked, with_wares, with_prayers;
 /* These ask what the check does, but for the target or the revision. */
-command_probe if_supplied, if_free, if_negotiating;
+command_probe if_supplied, if_can_cast, if_free, if_negotiating;
 
 /* chat.c */
 COMMAND_HANDLERS(chat);

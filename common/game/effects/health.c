@@ -3,7 +3,8 @@
 
 void entity_set_health(game *g, entity *e, int32_t hp)
 {
-    hp = CLAMPED(hp, 1, e->max_hp);
+    int32_t above = e->affected ? entity_effects(e)->boosts[SKILL_CONSTITUTION] : 0;
+    hp = CLAMPED(hp, 1, e->max_hp + above);
     if (e->dead || hp == e->hp)
         return;
     e->hp = hp;
@@ -11,6 +12,11 @@ void entity_set_health(game *g, entity *e, int32_t hp)
     event *update = event_public(g, EVENT_HEALTH_UPDATED, e, ENTITY_NONE);
     update->health.hp = hp;
     update->health.max_hp = e->max_hp;
+}
+
+void entity_heal(game *g, entity *e, int32_t amount)
+{
+    entity_set_health(g, e, effect_stat_after(EFFECT_HEAL, amount, e->hp, e->max_hp, LEVEL_MIN));
 }
 
 void entity_revive(game *g, entity *e)
@@ -29,7 +35,7 @@ void entity_revive(game *g, entity *e)
 
 void player_restore(game *g, player *p)
 {
-    entity_set_health(g, &p->body, p->body.max_hp);
+    entity_heal(g, &p->body, p->body.max_hp);
     prayer_refill(g, p);
 }
 
@@ -40,7 +46,7 @@ static void regenerate(game *g, player *p)
     if (recovering && !tick_reached(g, p->regenerate_tick))
         return;
     if (recovering)
-        entity_set_health(g, &p->body, p->body.hp + rules->regeneration_hitpoints);
+        entity_heal(g, &p->body, rules->regeneration_hitpoints);
     p->regenerate_tick = g->now + (uint32_t)rules->regeneration_ticks;
 }
 
@@ -48,4 +54,6 @@ void effects_timers_run(game *g, player *p)
 {
     regenerate(g, p);
     prayer_drain(g, p);
+    if (p->body.target == ENTITY_NONE && p->body.profile.type == ATTACK_MAGIC)
+        player_review_casting(g, p);
 }

@@ -1,26 +1,21 @@
 /* Prayers and their drain. */
 #include "game/effects/effects.h"
 
-static const prayer_definition *lowest_of(const game *g, uint32_t prayers)
-{
-    return &g->content->prayers.items[__builtin_ctz(prayers)];
-}
-
 /* Rounded up, so that points which last a whole number of ticks run out in exactly that tick. */
 uint64_t prayer_drain_rate(const game *g, const player *p)
 {
     if (p->prayers == 0)
         return 0;
     uint64_t effect = 0;
-    for (uint32_t rest = p->prayers; rest; rest &= rest - 1)
-        effect += (uint64_t)lowest_of(g, rest)->drain_effect;
+    for (prayer_set rest = p->prayers; rest; rest &= rest - 1)
+        effect += (uint64_t)prayers_first(g->content, rest)->drain_effect;
     const prayer_rules *rules = &g->rules->prayer;
     int64_t resistance = rules->drain_base + (int64_t)rules->drain_per_bonus * p->body.profile.prayer_bonus;
     uint64_t divisor = (uint64_t)GREATER(resistance, 1);
     return (effect * PRAYER_UNITS + divisor - 1) / divisor;
 }
 
-void prayers_set(game *g, player *p, uint32_t prayers)
+void prayers_set(game *g, player *p, prayer_set prayers)
 {
     if (p->prayers == prayers)
         return;
@@ -29,31 +24,46 @@ void prayers_set(game *g, player *p, uint32_t prayers)
     player_refresh(g, p);
 }
 
+static bool is_barred(const player *p, const prayer_definition *prayer)
+{
+    return entity_status(&p->body, STATUS_UNPROTECT) && effects_find(prayer->effects, EFFECT_PROTECT);
+}
+
 void prayers_review(game *g, player *p)
 {
-    uint32_t allowed = 0;
-    for (uint32_t rest = p->prayers; rest; rest &= rest - 1) {
-        const prayer_definition *prayer = lowest_of(g, rest);
-        if (prayer->level <= p->levels[SKILL_PRAYER] && !(prayer->conflicts & allowed))
-            allowed |= 1U << prayer->index;
+    prayer_set allowed = 0;
+    for (prayer_set rest = p->prayers; rest; rest &= rest - 1) {
+        const prayer_definition *prayer = prayers_first(g->content, rest);
+        if (prayer->level <= p->levels[SKILL_PRAYER] && !(prayer->conflicts & allowed) &&
+            !is_barred(p, prayer))
+            allowed |= PRAYER_BIT(prayer->index);
     }
     prayers_set(g, p, allowed);
 }
 
-void prayer_drain(game *g, player *p)
+static void set_units(game *g, player *p, uint64_t units)
 {
-    if (p->prayer_drain_units == 0)
-        return;
-    uint64_t *units = &p->character.prayer_units;
     int32_t points = player_prayer_points(p);
-    *units -= LESSER(*units, p->prayer_drain_units);
+    p->character.prayer_units = units;
     p->unsaved |= PART_STATS;
     if (player_prayer_points(p) != points)
         entity_changed(g, &p->body, PART_STATS);
-    if (*units == 0) {
+    if (units == 0 && p->prayers) {
         prayers_set(g, p, 0);
         player_notify(g, p, REFUSAL_NO_PRAYER_POINTS);
     }
+}
+
+void prayer_drain(game *g, player *p)
+{
+    if (p->prayer_drain_units > 0)
+        set_units(g, p, p->character.prayer_units - LESSER(p->character.prayer_units, p->prayer_drain_units));
+}
+
+void prayer_add_points(game *g, player *p, int32_t points)
+{
+    int64_t units = (int64_t)p->character.prayer_units + (int64_t)points * PRAYER_UNITS;
+    set_units(g, p, (uint64_t)CLAMPED(units, 0, (int64_t)prayer_full_units(p)));
 }
 
 void prayer_refill(game *g, player *p)
@@ -64,8 +74,8 @@ void prayer_refill(game *g, player *p)
 
 bool prayer_protects_item(const game *g, const player *p)
 {
-    for (uint32_t rest = p->prayers; rest; rest &= rest - 1)
-        if (lowest_of(g, rest)->protects_item)
+    for (prayer_set rest = p->prayers; rest; rest &= rest - 1)
+        if (prayers_first(g->content, rest)->protects_item)
             return true;
     return false;
 }
@@ -79,14 +89,18 @@ refusal set_prayer_check(const game *g, const player *p, const command *c)
         return ACCEPTED;
     if (g->terms.no_prayer)
         return REFUSAL_DUEL_RULE;
+    if (!kit_set_has_prayer(g->kit_set, prayer))
+        return REFUSAL_NOT_IN_KIT_SET;
     if (p->levels[SKILL_PRAYER] < prayer->level)
         return REFUSAL_LEVEL_TOO_LOW;
+    if (is_barred(p, prayer))
+        return REFUSAL_PROTECTION_BARRED;
     return p->character.prayer_units > 0 ? ACCEPTED : REFUSAL_NO_PRAYER_POINTS;
 }
 
 void set_prayer_apply(game *g, player *p, const command *c)
 {
     const prayer_definition *prayer = content_prayer(g->content, c->prayer);
-    uint32_t bit = 1U << prayer->index;
+    prayer_set bit = PRAYER_BIT(prayer->index);
     prayers_set(g, p, c->on ? (p->prayers & ~prayer->conflicts) | bit : p->prayers & ~bit);
 }

@@ -6,7 +6,7 @@ void skills_refresh(game *g, player *p)
     for (skill_type which = 0; which < SKILL_COUNT; which++)
         p->levels[which] = rolls_level_for_xp(g->rules, p->character.xp_hundredths[which]);
     p->body.max_hp = p->levels[SKILL_CONSTITUTION];
-    p->body.hp = LESSER(p->body.hp, p->body.max_hp);
+    p->body.hp = LESSER(p->body.hp, p->body.max_hp + p->character.effects.boosts[SKILL_CONSTITUTION]);
     p->body.combat_level = rolls_combat_level(g->rules, p->levels);
     p->character.prayer_units = LESSER(p->character.prayer_units, prayer_full_units(p));
     player_changed(g, p, PART_LOOK | PART_STATS | PART_SKILLS);
@@ -22,7 +22,7 @@ static void change_level(game *g, player *p, skill_type which)
         return;
     /* A level gained by a hit that lands as the fighter falls must not raise it again. */
     if (which == SKILL_CONSTITUTION && p->body.hp > 0)
-        entity_set_health(g, &p->body, p->body.hp + gain);
+        entity_heal(g, &p->body, gain);
     if (which == SKILL_PRAYER)
         p->character.prayer_units += (uint64_t)gain * PRAYER_UNITS;
     event *e = event_public(g, EVENT_LEVEL_UP, &p->body, ENTITY_NONE);

@@ -18,7 +18,7 @@ enum {
     PART_INVENTORY = 1 << 2,
     PART_EQUIPMENT = 1 << 3,
     PART_SKILLS = 1 << 4,
-    PART_STANCE = 1 << 5, /* profile, autocast, prayers, running, auto-retaliate */
+    PART_STANCE = 1 << 5, /* profile, autocast, prayers, running, auto-retaliate, what effects allow */
     PART_WINDOW = 1 << 6, /* which one is open, or what it shows */
     PART_BANK = 1 << 7,
     PART_CLAIMS = 1 << 8,
@@ -50,8 +50,10 @@ typedef struct entity {
     bool in_combat;
     bool awake : 1; /* an NPC that is in the list of those with combat timers */
     bool destroyed : 1;
-    symbol content_id;     /* of an NPC, item or object */
-    uint32_t change_index; /* one more than its place among this tick's changes; 0 if it has none */
+    bool strikes_at_once : 1; /* its coming attack is a special one that needs no cooldown */
+    bool affected : 1;        /* it is in the list of those whose effects run */
+    symbol content_id;        /* of an NPC, item or object */
+    uint32_t change_index;    /* one more than its place among this tick's changes; 0 if it has none */
     int32_t hp;
     int32_t combat_level;
     uint32_t life; /* counts deaths and escapes, so that a hit meant for an earlier life is dropped */

@@ -1,6 +1,9 @@
 /* A new character, and the memory that one owns. */
 #include "game/entity/entity.h"
 
+const char *const status_names[] = {"freeze",  "freeze_immunity", "poison",    "venom", "poison_immunity",
+                                    "reflect", "protect",         "unprotect", NULL};
+
 void character_set_level(character *ch, const content *c, skill_type which, int32_t level)
 {
     ch->xp_hundredths[which] = rolls_xp_for_level(&c->rules, level);

@@ -5,6 +5,7 @@
 #include "base/vector.h"
 #include "content/content.h"
 #include "content/pile.h"
+#include "game/entity/status.h"
 
 enum {
     PRAYER_UNITS = 1000000000, /* to a point */
@@ -25,6 +26,7 @@ typedef struct {
     item_amount equipment[SLOT_COUNT];
     item_list bank;   /* in the order of deposit; a place in the list is a slot */
     item_list claims; /* what found no room in the inventory or the bank */
+    effect_state effects;
 } character;
 
 /* Starting levels, full health and prayer, the starter town, and no items. */

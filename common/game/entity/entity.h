@@ -4,6 +4,7 @@
  * ids, not pointers. The one exception is `last_target`, which is checked against an id. */
 #pragma once
 
+#include "game/entity/affected.h"
 #include "game/entity/npc.h"
 #include "game/entity/output.h"
 #include "game/entity/player.h"

@@ -46,6 +46,7 @@ typedef struct {
     uint32_t next_waypoint;
     tile birthplace;
     const spawn_definition *spawn; /* NULL for one that content did not ask for */
+    effect_state effects;
 } npc;
 
 typedef VECTOR(npc *) npc_list;

@@ -35,6 +35,7 @@ typedef enum {
     LEDGER_CAST,
     LEDGER_BURIED,
     LEDGER_EXPIRED,
+    LEDGER_DRUNK, /* the potion is destroyed, and what it leaves is created */
     LEDGER_REASON_COUNT
 } ledger_reason;
 
@@ -46,6 +47,25 @@ typedef struct {
     ledger_reason reason;
     uint64_t created, destroyed;
 } ledger_entry;
+
+/* A ledger's line for one fighter, in the order of the changes, so that a character can be charged with it.
+ */
+typedef struct {
+    entity_id fighter;
+    symbol item;
+    ledger_reason reason;
+    int64_t change;
+} item_use;
+
+/* One attack on one target, as it is launched. Nothing has come of it yet. */
+typedef struct {
+    const entity *attacker, *target;
+    const attack_plan *plan;
+    const rolled_hit *hits; /* plan->hits of them */
+    bool special;
+} attack_report;
+
+typedef void attack_observer(void *context, const attack_report *report);
 
 typedef struct {
     const char *action; /* "DEATH_LOCK_RECONNECT_BLOCK" */
@@ -64,6 +84,7 @@ typedef struct {
     VECTOR(const grave_record *) graves;
     VECTOR(const ground_record *) ground_items;
     VECTOR(ledger_entry) ledger;
+    VECTOR(item_use) uses; /* only in a fight */
     VECTOR(item_move) moves;
     VECTOR(audit_event) audits;
     uint64_t next_key; /* above that of every grave and ground item so far */

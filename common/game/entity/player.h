@@ -65,10 +65,12 @@ struct player {
 
     mover mover;
 
-    game *game;       /* the one that holds it */
-    void *host;       /* the host's own; the game never reads it */
-    uint32_t prayers; /* 1 << index, in its game's content */
-    uint32_t next_burial_tick;
+    game *game;         /* the one that holds it */
+    void *host;         /* the host's own; the game never reads it */
+    prayer_set prayers; /* in its game's content */
+    uint32_t next_burial_tick, next_drink_tick, next_combo_food_tick;
+    symbol casting; /* a spell for its next attack alone */
+    bool special_armed;
     uint32_t first_incoming, incoming_tick; /* see player_incoming() */
     uint32_t account;
     uint32_t damage_dealt; /* since it entered */
@@ -106,6 +108,12 @@ static inline item_owner player_as_owner(const player *p)
 static inline int32_t player_prayer_points(const player *p)
 {
     return (int32_t)((p->character.prayer_units + PRAYER_UNITS - 1) / PRAYER_UNITS);
+}
+
+/* Whether its coming attack is its weapon's special one. */
+static inline bool player_attacks_specially(const player *p)
+{
+    return p->body.profile.has_effects && p->special_armed && p->body.profile.type != ATTACK_MAGIC;
 }
 
 static inline int64_t player_carried(const player *p, symbol item)

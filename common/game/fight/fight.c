@@ -73,8 +73,18 @@ void fight_begin(fight *f, const fight_start *start, const uint8_t key[RANDOM_KE
     f->game->now = 1;
     f->game->engine = f->start.engine;
     f->game->terms = f->start.terms;
+    f->game->rolls =
+        f->start.has_rule_set ? &f->content->rules.sets[f->start.rule_set] : &f->content->rules.rolls;
+    f->game->hidden_rolls = f->start.hidden_rolls;
+    f->game->kit_set = content_kit_set(f->content, f->start.fighters[0].kit_set);
     for (int side = 0; side < DUEL_SIDES; side++)
         f->fighters[side] = enter(f, &f->start.fighters[side]);
+}
+
+void fight_observe_attacks(fight *f, attack_observer *observer, void *context)
+{
+    f->game->on_attack = observer;
+    f->game->context = context;
 }
 
 static fight_input *record(fight *f, int side)
@@ -173,6 +183,7 @@ void fight_run_tick(fight *f)
     entities_recycle(g);
     draw_order(f);
     movement_step(g, NULL);
+    statuses_run(g);
     attacks_launch(g);
     hits_land(g, NULL);
     deaths_resolve(g, NULL);

@@ -13,11 +13,12 @@
 enum {
     /* The newest. It rises with every change that could make the same start, key and commands give another
      * fight or another replay. Every earlier one still runs: see docs/compatibility.md. */
-    FIGHT_ENGINE_VERSION = 1,
-    FIGHT_COMMANDS_PER_TICK = 12, /* accepted from each fighter, of which one may be chat */
+    FIGHT_ENGINE_VERSION = 2,
+    FIGHT_COMMANDS_PER_TICK = 24, /* accepted from each fighter, of which one may be chat */
+    FIRST_ENGINE_COMMANDS_PER_TICK = 12,
 };
 
-/* It starts with full health and prayer. */
+/* It starts with full health, prayer and energy, and no effects. */
 typedef struct {
     entity_id id;
     char name[ACCOUNT_NAME_MAX + 1];
@@ -28,12 +29,19 @@ typedef struct {
     combat_style style;
     symbol autocast;
     bool defensive_autocast, running, auto_retaliate;
+    /* That lent its kit, or SYMBOL_NONE. A replay has no need of it: its content has only what the set
+     * allows. */
+    symbol kit_set;
 } fighter_start;
 
 typedef struct {
     uint32_t engine; /* from 1 to FIGHT_ENGINE_VERSION */
     duel_terms terms;
     fighter_start fighters[DUEL_SIDES];
+    /* From the kit set, by fight_start_follow_kit_set(). */
+    bool has_rule_set; /* in place of the content's */
+    bool hidden_rolls;
+    rule_set rule_set;
 } fight_start;
 
 /* An accepted command, or else the end of a fighter's time to come back. */
@@ -84,6 +92,14 @@ static inline bool fight_is_over(const fight *f)
 {
     return f->result.reason != DUEL_REASON_NONE;
 }
+
+static inline uint32_t fight_commands_per_tick(const fight *f)
+{
+    return f->start.engine < 2 ? FIRST_ENGINE_COMMANDS_PER_TICK : FIGHT_COMMANDS_PER_TICK;
+}
+
+/* From now on, has `observer` called for each attack as it is launched. NULL ends that. */
+void fight_observe_attacks(fight *f, attack_observer *observer, void *context);
 
 COMMAND_HANDLERS(forfeit);
 
@@ -145,6 +161,9 @@ void fighter_start_from_kit(fighter_start *out, const content *c, const kit_defi
 /* Takes only the items that a fight on these terms could use. */
 void fighter_start_from_player(fighter_start *out, const content *c, const player *p,
                                const duel_terms *terms);
+/* Takes the rule set and hidden rolls from the fighters' kit set. fight_open() and fight_start_from_kits() do
+ * this themselves. */
+void fight_start_follow_kit_set(fight_start *start, const content *c);
 /* Draws who starts where, so that nothing about the ground favours a side. */
 void fight_start_place(fight_start *start, const arena_definition *arena, random_stream *r);
 /* A scheduled duel without a world: the fighters are "first" and "second", with the ids 1 and 2. */

@@ -28,6 +28,7 @@ fight *fight_open(match *m, duel_phase phase, const content *c, const arena_defi
     fight_start whole = *start;
     whole.engine = FIGHT_ENGINE_VERSION;
     whole.terms = m->terms;
+    fight_start_follow_kit_set(&whole, c);
     for (int side = 0; side < DUEL_SIDES; side++) {
         whole.fighters[side].id = m->sides[side].id;
         memcpy(whole.fighters[side].name, m->sides[side].name, sizeof m->sides[side].name);

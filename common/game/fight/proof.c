@@ -5,6 +5,17 @@
 #include <sodium.h>
 #include <stdio.h>
 
+/* Under the osrs rules, the strength of a spell that a fighter may choose rests on the others of its tier. */
+static bool bears_on_fight(const content *c, const kit_set_definition *set, const spell_definition *spell)
+{
+    if (kit_set_has_spell(set, spell))
+        return true;
+    vector_each (other, &c->spells)
+        if (other->tier == spell->tier && kit_set_has_spell(set, other))
+            return true;
+    return false;
+}
+
 void fight_write_content(const content *c, const arena_definition *arena, const fight_start *start,
                          buffer *out)
 {
@@ -15,12 +26,13 @@ void fight_write_content(const content *c, const arena_definition *arena, const 
         for (size_t slot = 0; slot < SLOT_COUNT; slot++)
             *vector_push(&ids) = start->fighters[side].equipment[slot].item;
     }
-    /* A fighter may choose any of these, and under the osrs rules one spell's strength rests on the others.
-     */
+    const kit_set_definition *set = content_kit_set(c, start->fighters[0].kit_set);
     vector_each (spell, &c->spells)
-        *vector_push(&ids) = spell->id;
+        if (bears_on_fight(c, set, spell))
+            *vector_push(&ids) = spell->id;
     vector_each (prayer, &c->prayers)
-        *vector_push(&ids) = prayer->id;
+        if (kit_set_has_prayer(set, prayer))
+            *vector_push(&ids) = prayer->id;
     content_write_excerpt(c, arena->id, ids.items, ids.count, out);
     vector_free(&ids);
 }
@@ -90,6 +102,10 @@ void fight_commitment(const fight_committed *to, uint8_t out[DUEL_COMMITMENT_BYT
     hash_text(&hash, label);
     hash_number(&hash, to->duel_id);
     hash_terms(&hash, &to->start->terms);
+    if (to->start->engine >= 2) {
+        hash_text(&hash, to->start->has_rule_set ? rule_set_names[to->start->rule_set] : "");
+        hash_number(&hash, to->start->hidden_rolls);
+    }
     for (int side = 0; side < DUEL_SIDES; side++)
         hash_fighter(&hash, to->symbols, &to->start->fighters[side]);
     hash_bytes(&hash, to->excerpt, to->excerpt_size);

@@ -68,6 +68,7 @@ void fighter_start_from_kit(fighter_start *out, const content *c, const kit_defi
     out->defensive_autocast = kit->style == STYLE_DEFENSIVE_AUTOCAST;
     out->running = true;
     out->auto_retaliate = true;
+    out->kit_set = kit->set;
 }
 
 static bool is_rune(const content *c, symbol item)
@@ -87,7 +88,7 @@ static bool may_be_worn(const item_definition *item, const duel_terms *terms)
 static bool is_of_use(const content *c, symbol id, const duel_terms *terms)
 {
     const item_definition *item = content_item(c, id);
-    return may_be_worn(item, terms) || (item->heal > 0 && !terms->no_food) ||
+    return may_be_worn(item, terms) || ((item->heal > 0 || item_is_potion(item)) && !terms->no_food) ||
            (item->id && !terms->no_attack[ATTACK_MAGIC] && is_rune(c, id));
 }
 
@@ -110,6 +111,15 @@ void fighter_start_from_player(fighter_start *out, const content *c, const playe
     out->defensive_autocast = casts && own->defensive_autocast;
     out->running = own->running;
     out->auto_retaliate = own->auto_retaliate;
+    out->kit_set = SYMBOL_NONE;
+}
+
+void fight_start_follow_kit_set(fight_start *start, const content *c)
+{
+    const kit_set_definition *set = content_kit_set(c, start->fighters[0].kit_set);
+    start->has_rule_set = set && set->rule_set < RULE_SET_COUNT;
+    start->rule_set = start->has_rule_set ? set->rule_set : RULE_SET_HYPERSCAPE;
+    start->hidden_rolls = set && set->hidden_rolls;
 }
 
 void fight_start_place(fight_start *start, const arena_definition *arena, random_stream *r)
@@ -127,6 +137,7 @@ void fight_start_from_kits(fight_start *out, const content *c, const arena_defin
                          .fighters = {{.id = 1, .name = "first"}, {.id = 2, .name = "second"}}};
     for (int side = 0; side < DUEL_SIDES; side++)
         fighter_start_from_kit(&out->fighters[side], c, kits[side]);
+    fight_start_follow_kit_set(out, c);
     fight_start_place(out, arena, r);
 }
 
@@ -175,6 +186,8 @@ bool fight_start_check(const fight_start *start, const content *c, const arena_d
     for (int side = 0; side < DUEL_SIDES; side++)
         if (!check_fighter(&start->fighters[side], c, arena, &fault))
             return problem_set(why, "fighter %d: %s", side, fault.text);
+    if (start->engine < 2 && (start->has_rule_set || start->hidden_rolls))
+        return problem_set(why, "its engine has neither a rule set of its own nor hidden rolls");
     if (start->fighters[0].id == start->fighters[1].id)
         return problem_set(why, "both fighters have the same id");
     return true;

@@ -78,8 +78,10 @@ static refusal put_away(const game *g, const player *p, const command *c, outfit
 
 void equipment_changed(game *g, player *p, bool weapon_swapped)
 {
-    if (weapon_swapped)
+    if (weapon_swapped) {
         p->character.autocast = SYMBOL_NONE;
+        p->special_armed = false;
+    }
     player_changed(g, p, PART_EQUIPMENT | PART_LOOK);
     player_refresh(g, p);
 }

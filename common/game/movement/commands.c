@@ -1,9 +1,11 @@
 /* The commands that start and stop a walk. */
 #include "game/movement/movement.h"
 
-refusal move_check(const game *g, UNUSED const player *p, UNUSED const command *c)
+refusal move_check(const game *g, const player *p, UNUSED const command *c)
 {
-    return g->terms.no_movement ? REFUSAL_DUEL_RULE : ACCEPTED;
+    if (g->terms.no_movement)
+        return REFUSAL_DUEL_RULE;
+    return entity_is_frozen(&p->body) ? REFUSAL_FROZEN : ACCEPTED;
 }
 
 /* It keeps the blocked ticks and the place in the queue for a search, or a player who sent its command again

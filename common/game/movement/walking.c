@@ -237,6 +237,10 @@ void mover_move(game *g, player *p)
         end_journey(&j, true);
         return;
     }
+    if (entity_is_frozen(&p->body)) {
+        come_to_rest(g, p);
+        return;
+    }
 
     int32_t allowed = p->character.running ? g->rules->movement.run_steps : g->rules->movement.walk_steps;
     int32_t steps = 0;

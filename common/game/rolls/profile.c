@@ -16,12 +16,15 @@ combat_profile profile_of_combatant(const content *c, const roll_rules *set, con
     return profile;
 }
 
-static void add_worn_bonuses(const content *c, const item_amount *equipment, bonus_set *sum)
+/* Each of these two gives whether any of them has effects. */
+static bool add_worn_bonuses(const content *c, const item_amount *equipment, bonus_set *sum)
 {
+    bool has_effects = false;
     for (worn_slot slot = 0; slot < SLOT_COUNT; slot++) {
         if (equipment[slot].item == SYMBOL_NONE)
             continue;
-        const bonus_set *own = &content_item(c, equipment[slot].item)->bonuses;
+        const item_definition *item = content_item(c, equipment[slot].item);
+        const bonus_set *own = &item->bonuses;
         for (bonus_type i = 0; i < BONUS_COUNT; i++) {
             sum->attack[i] += own->attack[i];
             sum->defense[i] += own->defense[i];
@@ -29,16 +32,25 @@ static void add_worn_bonuses(const content *c, const item_amount *equipment, bon
         sum->strength += own->strength;
         sum->ranged_strength += own->ranged_strength;
         sum->prayer += own->prayer;
+        sum->magic_damage_thousandths += own->magic_damage_thousandths;
+        has_effects |= item->effects.count > 0;
     }
+    return has_effects;
 }
 
-static void add_best_boosts(const content *c, uint32_t prayers, int32_t boosts_pct[BOOST_COUNT])
+static bool add_best_boosts(const content *c, prayer_set prayers, combatant *who)
 {
+    bool has_effects = false;
+    int32_t magic_damage_thousandths = 0;
     for (; prayers; prayers &= prayers - 1) {
-        const prayer_definition *prayer = &c->prayers.items[__builtin_ctz(prayers)];
+        const prayer_definition *prayer = prayers_first(c, prayers);
         for (prayer_boost i = 0; i < BOOST_COUNT; i++)
-            boosts_pct[i] = GREATER(boosts_pct[i], prayer->multiplier_pct[i] - PERCENT);
+            who->boosts_pct[i] = GREATER(who->boosts_pct[i], prayer->multiplier_pct[i] - PERCENT);
+        magic_damage_thousandths = GREATER(magic_damage_thousandths, prayer->magic_damage_thousandths);
+        has_effects |= prayer->effects.count > 0;
     }
+    who->bonuses.magic_damage_thousandths += magic_damage_thousandths;
+    return has_effects;
 }
 
 combat_style weapon_style(const weapon_definition *weapon, combat_style wanted)
@@ -59,8 +71,11 @@ combat_profile profile_of_loadout(const content *c, const roll_rules *set, const
         who.style = weapon_style(weapon, gear->style);
     for (skill_type i = 0; i < SKILL_COUNT; i++)
         who.levels[i] = gear->levels[i];
-    add_worn_bonuses(c, gear->equipment, &who.bonuses);
-    add_best_boosts(c, gear->prayers, who.boosts_pct);
+    if (gear->overrides_bonus && who.type == ATTACK_MELEE)
+        who.bonus = gear->bonus;
+    bool has_effects = spell ? spell->effects.count > 0 : gear->special;
+    has_effects |= add_worn_bonuses(c, gear->equipment, &who.bonuses);
+    has_effects |= add_best_boosts(c, gear->prayers, &who);
 
     const attack_rules *attack = &c->rules.attacks[who.type];
     const style_rules *style = &attack->styles[who.style];
@@ -73,6 +88,7 @@ combat_profile profile_of_loadout(const content *c, const roll_rules *set, const
     profile.aggro_modifier_pct = spell ? spell->aggro_modifier_pct : weapon->aggro_modifier_pct;
     profile.arrow = who.type == ATTACK_RANGED ? gear->equipment[SLOT_ARROWS].item : SYMBOL_NONE;
     profile.prayer_bonus = who.bonuses.prayer;
+    profile.has_effects = has_effects;
     return profile;
 }
 
@@ -92,5 +108,7 @@ combat_profile profile_of_npc(const content *c, const roll_rules *set, const npc
     profile.reach = definition->reach;
     profile.aggro_modifier_pct = PERCENT;
     profile.arrow = arrow;
+    profile.has_effects = definition->effects.count > 0 || content_item(c, arrow)->effects.count > 0 ||
+                          (who.spell && who.spell->effects.count > 0);
     return profile;
 }

@@ -98,10 +98,14 @@ static int64_t effective_strength(const content *c, const roll_rules *set, const
 
 int32_t rolls_max_hit(const content *c, const roll_rules *set, const combatant *who)
 {
-    if (who->type == ATTACK_MAGIC)
-        return spell_max_hit(c, set, who);
+    bool uses_bonuses = who->is_player || set->npc_uses_attack_bonuses;
+    if (who->type == ATTACK_MAGIC) {
+        int32_t base = spell_max_hit(c, set, who);
+        return GREATER(base + (uses_bonuses ? base * who->bonuses.magic_damage_thousandths / THOUSAND : 0),
+                       0);
+    }
     int64_t bonus = 0;
-    if (who->is_player || set->npc_uses_attack_bonuses)
+    if (uses_bonuses)
         bonus = who->type == ATTACK_RANGED ? who->bonuses.ranged_strength : who->bonuses.strength;
     if (who->type == ATTACK_RANGED)
         bonus += who->arrow_strength;

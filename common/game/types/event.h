@@ -55,8 +55,10 @@ typedef struct {
         struct {
             attack_type type;
             int32_t damage;
-            bool did_hit;
             emote emote;
+            uint8_t hits;
+            bool did_hit, special, on_protection;
+            bool hidden; /* the rolls are left out; the attacker has an event of its own with them */
         } attack;
         struct {
             const char *type; /* "arrow", or the spell's element */
@@ -68,7 +70,16 @@ typedef struct {
             int32_t damage, hp, max_hp;
             attack_type type; /* ATTACK_TYPE_COUNT for an operator's damage */
             bool did_hit;
+            const char *effect; /* NULL for an attack's or an operator's damage */
         } damaged;
+        struct {
+            effect_type type;
+            symbol source;
+            skill_type skill; /* SKILL_COUNT unless a stat changed */
+            int32_t change, ticks;
+        } effect;
+        const char *status; /* that ended */
+        symbol spell;
         struct {
             int32_t hp, max_hp;
         } health;
@@ -122,3 +133,11 @@ typedef struct {
         } duel;
     };
 } event;
+
+/* Whether that player sees it, if it is near; with ENTITY_NONE, whether a spectator does. */
+static inline bool event_is_for(const event *e, entity_id viewer)
+{
+    if (e->recipient != ENTITY_NONE)
+        return e->recipient == viewer;
+    return e->kind != EVENT_ATTACK || !e->attack.hidden || e->subject != viewer;
+}

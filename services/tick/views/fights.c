@@ -24,7 +24,7 @@ void view_write_fight_events(const view_state *views, const fight *f, entity_id 
     if (!views->ctx->output)
         return;
     vector_each (e, &f->output->events)
-        if (e->recipient == ENTITY_NONE || e->recipient == viewer)
+        if (event_is_for(e, viewer))
             event_write(out, UPDATE_EVENTS, context_symbols(views->ctx), views->ctx->output->tick, e);
 }
 

@@ -138,7 +138,7 @@ START_TEST(a_plan_takes_only_what_was_offered)
     Pb__Self self = PB__SELF__INIT;
     self.skills = (Pb__SkillLevel *[]){&prayer};
     self.n_skills = 1;
-    json_t *choices = plan_choices(s.c, &self);
+    json_t *choices = plan_choices(s.c, NULL, &self);
     region memory = {0};
     const talk_rules *rules = &s.c->rules.talk;
 
