@@ -2,6 +2,8 @@
 
 x-image: &image
   image: ${TICKSTONE_IMAGE:-tickstone:local}
+  # No registry has it: the secrets service builds it.
+  pull_policy: ${TICKSTONE_PULL_POLICY:-never}
   read_only: true
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
@@ -50,6 +52,10 @@ x-duel: &duel
   networks: [backend, outside]
   extra_hosts: ["host.docker.internal:host-gateway"]
 
+x-with-database: &with-database
+  <<: *environment
+  TICKSTONE_DATABASE_URL_FILE: /var/lib/tickstone-database/url
+
 x-llm: &llm
   TICKSTONE_LLM_URL: ${TICKSTONE_LLM_URL:-}
   TICKSTONE_LLM_MODEL: ${TICKSTONE_LLM_MODEL:-}
@@ -94,9 +100,7 @@ services:
   store:
     <<: *service
     command: [tickstone-store]
-    environment:
-      <<: *environment
-      TICKSTONE_DATABASE_URL_FILE: /var/lib/tickstone-database/url
+    environment: *with-database
     volumes:
       - secrets:/var/lib/tickstone:ro
       - database-secret:/var/lib/tickstone-database:ro
@@ -151,9 +155,55 @@ services:
     <<: *image
     profiles: [cli]
     entrypoint: [tickstone]
-    environment: *environment
-    volumes: ["secrets:/var/lib/tickstone:ro"]
-    networks: [backend]
+    environment: *with-database
+    volumes:
+      - secrets:/var/lib/tickstone:ro
+      - database-secret:/var/lib/tickstone-database:ro
+    networks: [backend, database]
+    # Its output may be a backup, with the secrets in it.
+    logging: {driver: none}
+
+  # docker compose run --rm -T restore - <FILE
+  restore:
+    <<: *image
+    profiles: [restore]
+    entrypoint: [tickstone, restore]
+    environment:
+      <<: *with-database
+      TMPDIR: /var/lib/tickstone
+    volumes:
+      - secrets:/var/lib/tickstone
+      - database-secret:/var/lib/tickstone-database:ro
+    networks: [database]
+    depends_on:
+      postgres: {condition: service_healthy}
+
+  # They go to a folder of the host, since `docker compose down --volumes` would delete a volume.
+  backups:
+    <<: *image
+    profiles: [backups]
+    restart: unless-stopped
+    command:
+      - tickstone
+      - backup
+      - /backups
+      - --every-minutes=${TICKSTONE_BACKUP_MINUTES:-360}
+      - --keep=${TICKSTONE_BACKUP_KEEP:-28}
+    # The folder and the secrets have different owners.
+    user: root
+    cap_add: [DAC_OVERRIDE]
+    environment: *with-database
+    volumes:
+      - secrets:/var/lib/tickstone:ro
+      - database-secret:/var/lib/tickstone-database:ro
+      - ${TICKSTONE_BACKUP_DIR:-./backups}:/backups
+    networks: [database]
+    logging: *logging
+    depends_on:
+      store: {condition: service_healthy}
+    healthcheck:
+      test: [CMD-SHELL, "find /backups -name '*Z.backup' -mmin -$$((2 * ${TICKSTONE_BACKUP_MINUTES:-360})) | grep -q ."]
+      interval: 30s
 
   tick-2:
     <<: *tick

@@ -7,9 +7,7 @@
 #include "service/http.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -155,21 +153,9 @@ static bool claim_data_dir(plan *p, problem *why)
     const char *given = p->options->data_dir;
     if (!file_make_folders(region_printf(p->memory, "%s/" LOCAL_RUN_FOLDER, given), 0755, why))
         return false;
-    int lock = realpath(given, p->data_dir) ? open(region_printf(p->memory, "%s/" STACK_LOCK_FILE, given),
-                                                   O_RDWR | O_CREAT | O_CLOEXEC, 0644)
-                                            : -1;
-    if (lock < 0)
+    if (!realpath(given, p->data_dir))
         return problem_set(why, "cannot use the data folder %s: %s", given, strerror(errno));
-    /* A command that looks for a running stack holds the lock for an instant. */
-    for (int tries = 0; flock(lock, LOCK_EX | LOCK_NB) != 0; tries++) {
-        if (tries == 10)
-            return problem_set(
-                why, "a stack is already running in %s; for a second, give another --data-dir and --port",
-                given);
-        usleep(20000);
-    }
-    unlink(region_printf(p->memory, "%s/" STACK_RECORD_FILE, given));
-    return true;
+    return stack_claim(given, why) >= 0;
 }
 
 /* Before anything starts, so that the cause is the only message. */
