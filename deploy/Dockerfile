@@ -17,7 +17,7 @@ FROM ${DEBIAN_IMAGE}
 COPY --from=build /packages /tmp/packages
 RUN apt-get update \
     && xargs apt-get install -y --no-install-recommends ca-certificates libjs-three libwebsockets-evlib-uv \
-        </tmp/packages \
+        postgresql-client </tmp/packages \
     && rm -rf /var/lib/apt/lists/* /var/cache/apt/archives/*.deb /tmp/packages \
     && useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin tickstone \
     && install -d -o tickstone -g tickstone -m 700 /var/lib/tickstone /var/lib/tickstone-database

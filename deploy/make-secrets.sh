@@ -1,6 +1,6 @@
 #!/bin/sh
 # Runs in a container at each `docker compose up`, and makes the secrets that do not exist yet. The database's
-# password has a volume of its own, which only store and PostgreSQL mount.
+# password has a volume of its own, which only PostgreSQL and the containers that use it mount.
 set -eu
 umask 077
 

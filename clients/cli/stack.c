@@ -5,6 +5,7 @@
 #include "service/message_json.h"
 #include "service/secrets.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <sys/file.h>
@@ -28,7 +29,7 @@ struct stack {
 };
 
 /* `up` holds the lock for as long as it lives, so a record that it left behind is not believed. */
-static json_t *read_record(const char *data_dir)
+json_t *stack_read_record(const char *data_dir)
 {
     char path[PATH_MAX];
     snprintf(path, sizeof(path), "%s/" STACK_LOCK_FILE, data_dir);
@@ -41,13 +42,39 @@ static json_t *read_record(const char *data_dir)
     return is_running ? json_load_file(path, 0, NULL) : NULL;
 }
 
+int stack_claim(const char *data_dir, problem *why)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof(path), "%s/" STACK_LOCK_FILE, data_dir);
+    int lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0644);
+    if (lock < 0) {
+        problem_set(why, "cannot use the data folder %s: %s", data_dir, strerror(errno));
+        return -1;
+    }
+    /* A command that looks for a running stack holds the lock for an instant. */
+    for (int tries = 0; flock(lock, LOCK_EX | LOCK_NB) != 0; tries++) {
+        if (tries == 10) {
+            problem_set(why,
+                        "a stack is already running in %s, or a backup or restore is; for a second, give "
+                        "another --data-dir and --port",
+                        data_dir);
+            close(lock);
+            return -1;
+        }
+        usleep(20000);
+    }
+    snprintf(path, sizeof(path), "%s/" STACK_RECORD_FILE, data_dir);
+    unlink(path);
+    return lock;
+}
+
 static bool find_gateways(stack *s, const stack_options *options, problem *why)
 {
     if (options->url) {
         *vector_push(&s->gateways) = options->url;
         return true;
     }
-    s->record = read_record(options->data_dir);
+    s->record = stack_read_record(options->data_dir);
     const json_t *urls = json_object_get(s->record, "gateways");
     for (size_t i = 0; i < json_array_size(urls); i++) {
         const char *url = json_string_value(json_array_get(urls, i));
@@ -71,7 +98,7 @@ static bool may_read_token(const stack_options *options)
 {
     if (!options->url || options->secrets_dir || strcmp(options->data_dir, CLI_DEFAULT_DATA_DIR) != 0)
         return true;
-    json_t *record = read_record(options->data_dir);
+    json_t *record = stack_read_record(options->data_dir);
     const json_t *urls = json_object_get(record, "gateways");
     bool is_its_own = false;
     for (size_t i = 0; i < json_array_size(urls); i++) {
@@ -150,7 +177,7 @@ const json_t *stack_record(const stack *s)
 
 bool stack_refresh(stack *s, const stack_options *options, problem *why)
 {
-    json_t *record = read_record(options->data_dir);
+    json_t *record = stack_read_record(options->data_dir);
     if (!record)
         return problem_set(why, "the stack in %s has stopped", options->data_dir);
     json_decref(s->record);

@@ -8,6 +8,11 @@
 #define STACK_LOCK_FILE "up.lock"
 #define STACK_RECORD_FILE "up.json"
 
+/* Takes a data folder's lock, which is held until the descriptor that it gives is closed; or gives -1. */
+int stack_claim(const char *data_dir, problem *why);
+/* A new copy of the record of the `up` that runs there, or NULL. */
+json_t *stack_read_record(const char *data_dir);
+
 typedef struct stack stack;
 
 /* Finds the gateway (--url, or the one that `up` runs in --data-dir) and the operator's token. NULL, with

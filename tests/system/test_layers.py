@@ -26,7 +26,7 @@ FOLDERS = {
 # What code outside common/game may include of it.
 GAME_HEADERS = ["game/game.h", "game/types/types.h", "game/rolls/rolls.h"]
 OWNERS = {
-    "libpq-fe.h": ("services/store/",),
+    "libpq-fe.h": ("services/store/", "clients/cli/backup/"),
     "curl/curl.h": ("services/duel/", "clients/cli/"),
     "openssl/ssl.h": ("clients/cli/load/",),
     "zmq.h": ("common/service/",),

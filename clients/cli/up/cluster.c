@@ -24,37 +24,43 @@ enum {
 /* A user's own PostgreSQL settings must not steer the private server. */
 static const char *const CLEAN_ENVIRONMENT[] = {"PGDATA", "PGPORT", "PGHOST", "PGUSER", "PGOPTIONS", NULL};
 
-static bool has_server(const char *folder, region *memory)
+static bool has_program(const char *folder, const char *name, region *memory)
 {
-    return access(region_printf(memory, "%s/postgres", folder), X_OK) == 0 &&
-           access(region_printf(memory, "%s/initdb", folder), X_OK) == 0;
+    return access(region_printf(memory, "%s/%s", folder, name), X_OK) == 0;
 }
 
-/* Debian keeps each major version apart and off the PATH. A cluster needs the version that made it. */
-static const char *find_programs(const char *cluster_folder, region *memory)
+/* Debian keeps each major version apart and off the PATH. */
+const char *cluster_find_program(const char *name, long major_version, region *memory)
 {
-    buffer version = {0};
-    file_read(region_printf(memory, "%s/PG_VERSION", cluster_folder), 32, &version, NULL);
-    const char *same =
-        region_printf(memory, "/usr/lib/postgresql/%ld/bin", strtol(buffer_text(&version), NULL, 10));
-    buffer_free(&version);
-    if (has_server(same, memory))
+    const char *same = region_printf(memory, "/usr/lib/postgresql/%ld/bin", major_version);
+    if (has_program(same, name, memory))
         return same;
 
     const char *newest = NULL;
     glob_t found = {0};
     glob("/usr/lib/postgresql/*/bin", 0, NULL, &found);
     for (size_t i = 0; i < found.gl_pathc; i++)
-        if (has_server(found.gl_pathv[i], memory) && (!newest || strverscmp(found.gl_pathv[i], newest) > 0))
+        if (has_program(found.gl_pathv[i], name, memory) &&
+            (!newest || strverscmp(found.gl_pathv[i], newest) > 0))
             newest = region_copy_text(memory, found.gl_pathv[i]);
     globfree(&found);
 
     const char *path = getenv("PATH");
     char *rest = region_copy_text(memory, path ? path : "");
     for (const char *folder; !newest && (folder = strsep(&rest, ":"));)
-        if (*folder == '/' && has_server(folder, memory))
+        if (*folder == '/' && has_program(folder, name, memory))
             newest = folder;
     return newest;
+}
+
+/* A cluster needs the version that made it. */
+static const char *find_server(const char *cluster_folder, region *memory)
+{
+    buffer version = {0};
+    file_read(region_printf(memory, "%s/PG_VERSION", cluster_folder), 32, &version, NULL);
+    long major_version = strtol(buffer_text(&version), NULL, 10);
+    buffer_free(&version);
+    return cluster_find_program("postgres", major_version, memory);
 }
 
 /* PostgreSQL refuses to run as root. */
@@ -104,6 +110,11 @@ static int remove_entry(const char *path, const struct stat *status UNUSED, int 
     return remove(path);
 }
 
+void cluster_remove_tree(const char *path)
+{
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
 /* The server is given its folder as an open descriptor, so its user need not be able to enter the folders
  * above, and the path may be of any length. */
 static const char *open_folder(cluster *c, const char *path, region *memory, problem *why)
@@ -122,7 +133,7 @@ static const char *open_folder(cluster *c, const char *path, region *memory, pro
 static bool create(cluster *c, const char *bin, region *memory, problem *why)
 {
     const char *draft = region_printf(memory, "%s.new", c->folder);
-    nftw(draft, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    cluster_remove_tree(draft);
     if (mkdir(draft, 0700) != 0 || (c->server.user && chown(draft, c->user.uid, c->user.gid) != 0))
         return problem_set(why, "cannot make %s: %s", draft, strerror(errno));
     const char *inside = open_folder(c, draft, memory, why);
@@ -145,6 +156,7 @@ static bool create(cluster *c, const char *bin, region *memory, problem *why)
                             NULL};
     bool made = run_to_end(c, initdb, "", why) && run_to_end(c, single, "CREATE DATABASE tickstone\n", why);
     close(c->folder_fd);
+    c->folder_fd = 0;
     return made && (rename(draft, c->folder) == 0 ||
                     problem_set(why, "cannot make %s: %s", c->folder, strerror(errno)));
 }
@@ -179,8 +191,8 @@ bool cluster_prepare(cluster *c, const char *data_dir, const char *bin_folder, s
                    .log_path = region_printf(memory, "%s/postgres.log", data_dir),
                    .server = {.variables = CLEAN_ENVIRONMENT, .orphan_signal = SIGINT}};
     const char *bin =
-        bin_folder ? realpath(bin_folder, region_new(memory, PATH_MAX, 1)) : find_programs(c->folder, memory);
-    if (!bin || !has_server(bin, memory))
+        bin_folder ? realpath(bin_folder, region_new(memory, PATH_MAX, 1)) : find_server(c->folder, memory);
+    if (!bin || !has_program(bin, "postgres", memory) || !has_program(bin, "initdb", memory))
         return problem_set(
             why,
             "PostgreSQL's server programs (initdb, postgres) were not found%s%s. Install them (`apt "
@@ -210,6 +222,15 @@ bool cluster_prepare(cluster *c, const char *data_dir, const char *bin_folder, s
     c->was_claimed = faccessat(c->folder_fd, "postmaster.pid", F_OK, 0) == 0;
     c->url = make_url(c, memory);
     return true;
+}
+
+void cluster_release(cluster *c)
+{
+    if (c->folder_fd > 0)
+        close(c->folder_fd);
+    if (c->log_fd > 0)
+        close(c->log_fd);
+    *c = (cluster){0};
 }
 
 bool cluster_is_ready(const char *folder, pid_t server)

@@ -16,9 +16,15 @@ typedef struct {
 } cluster;
 
 /* Finds PostgreSQL, in `bin_folder` if that is not NULL, and creates the cluster if there is none. `data_dir`
- * is absolute. Text lives in `memory`. The descriptors stay open until the process ends. */
+ * is absolute. Text lives in `memory`. The descriptors stay open until it is released. */
 bool cluster_prepare(cluster *c, const char *data_dir, const char *bin_folder, setting_list server_settings,
                      logger *log, region *memory, problem *why);
+/* Once its server has stopped. A zeroed cluster may be released too. */
+void cluster_release(cluster *c);
+/* The folder of one of PostgreSQL's programs, of that major version if it is installed; or NULL. */
+const char *cluster_find_program(const char *name, long major_version, region *memory);
+/* Removes the folder of a cluster that was never finished, with all that it holds. */
+void cluster_remove_tree(const char *path);
 /* Whether the server that has this process id takes connections. */
 bool cluster_is_ready(const char *folder, pid_t server);
 /* Logs the last lines that the server wrote. */

@@ -19,8 +19,8 @@ static void become(const process_spec *spec, pid_t parent)
     setsid();
     int output_fd = spec->output_fd ? spec->output_fd : STDERR_FILENO;
     if (dup2(spec->input_fd ? spec->input_fd : open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO) < 0 ||
-        dup2(output_fd, STDOUT_FILENO) < 0 || dup2(output_fd, STDERR_FILENO) < 0 ||
-        (spec->shared_fd && fcntl(spec->shared_fd, F_SETFD, 0) != 0))
+        dup2(spec->results_fd ? spec->results_fd : output_fd, STDOUT_FILENO) < 0 ||
+        dup2(output_fd, STDERR_FILENO) < 0 || (spec->shared_fd && fcntl(spec->shared_fd, F_SETFD, 0) != 0))
         return;
     if (spec->user && (chdir("/") != 0 || setgroups(1, &spec->user->gid) != 0 ||
                        setgid(spec->user->gid) != 0 || setuid(spec->user->uid) != 0))

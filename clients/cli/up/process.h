@@ -15,6 +15,7 @@ typedef struct {
     const char *const *variables; /* "NAME=value" to set or "NAME" to remove; ends with NULL; may be NULL */
     const process_user *user;     /* NULL to stay as we are; otherwise it also starts in "/" */
     int input_fd, output_fd;      /* 0 for none, and for our own stderr */
+    int results_fd;               /* for its stdout alone; 0 to go with the rest of its output */
     int shared_fd;                /* stays open in the program under the same number; 0 for none */
     int orphan_signal;            /* what it gets if this process dies */
 } process_spec;

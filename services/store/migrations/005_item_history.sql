@@ -34,3 +34,7 @@ RETURN json_strip_nulls(json_build_object(
     'other', (SELECT name FROM accounts WHERE id = m.other_id), 'from', m.moved_from, 'to', m.moved_to,
     'world', m.world, 'tick', m.tick, 'key', m.key::text,
     'position', CASE WHEN m.x IS NOT NULL THEN json_build_object('x', m.x, 'z', m.z) END));
+
+-- A backup from before there were timelines has just been restored: its first one must not pass for this server's.
+UPDATE timelines SET server = server || ' (backed up)'
+WHERE number = 0 AND EXISTS (SELECT FROM audit_events WHERE action = 'OPERATOR_RESTORE');

@@ -4,9 +4,7 @@
 #include "tickstone/v1/item_history.pb-c.h"
 
 enum {
-    REMOVAL_PERIOD_MS = 60000,
-    /* Between removals while more is due, so that a year's backlog leaves the disk to the commits. */
-    REMOVAL_PAUSE_MS = 100
+    REMOVAL_PERIOD_MS = 60000
 };
 
 /* One row more than the page is found, to tell whether another page follows. */
@@ -80,14 +78,14 @@ static void on_removed(void *context, const pipeline *s)
         log_error(h->responder->log, "old item history cannot be removed: %s", s->why.text);
     bool more_is_due = s->outcome == DATABASE_DONE &&
                        cell_integer(pipeline_last_result(s), 0, 0) == ITEM_HISTORY_REMOVAL_ROWS;
-    timer_start(h->removal_timer, more_is_due ? REMOVAL_PAUSE_MS : REMOVAL_PERIOD_MS, 0);
+    timer_start(h->removal_timer, more_is_due ? ITEM_HISTORY_REMOVAL_PAUSE_MS : REMOVAL_PERIOD_MS, 0);
 }
 
 static void remove_old(void *context)
 {
     item_history *h = context;
     if (!h->responder->database_up || database_is_full(h->reports)) {
-        timer_start(h->removal_timer, REMOVAL_PAUSE_MS, 0);
+        timer_start(h->removal_timer, ITEM_HISTORY_REMOVAL_PAUSE_MS, 0);
         return;
     }
     pipeline *s = pipeline_new();

@@ -15,7 +15,9 @@ void item_history_free(item_history *h);
 void item_history_read(pipeline *s, const char *name, const char *item, page asked);
 
 enum {
-    ITEM_HISTORY_REMOVAL_ROWS = 2000
+    ITEM_HISTORY_REMOVAL_ROWS = 2000,
+    /* Between removals while more is due, so that a year's backlog leaves the disk to the commits. */
+    ITEM_HISTORY_REMOVAL_PAUSE_MS = 100
 };
 
 /* Adds a statement that removes up to that many of the oldest rows, and gives how many it did. */

@@ -1,12 +1,16 @@
 /* Commit time for the batches of a world of 10,000 fighters, through the real coordinator and a real
  * PostgreSQL. It uses the empty database at TICKSTONE_BENCH_DATABASE_URL, or has with_database.sh make one.
  *
- *     bench-store [CHARACTERS_A_BATCH [BATCHES]] */
+ *     bench-store [CHARACTERS_A_BATCH [BATCHES [ROWS_OF_HISTORY]]]
+ *
+ * With rows of item history it also measures what history adds to a commit, look-ups, and removal. */
 #include "base/random.h"
 #include "base/text.h"
 #include "service/timer.h"
+#include "services/store/moves/moves.h"
 #include "services/store/storage/storage.h"
 
+#include <inttypes.h>
 #include <unistd.h>
 
 enum {
@@ -16,6 +20,10 @@ enum {
     SKILLS = 7,
     DROPS = 200,
     DEATHS = 10,
+    SHOP_MOVES = 100,
+    MOVES = DEATHS * CARRIED + DROPS * 3 / 2 + SHOP_MOVES,
+    LOOK_UPS = 200,
+    RETENTION_DAYS = 90,
     RECEIPT_BYTES = 128
 };
 
@@ -28,6 +36,11 @@ typedef struct {
     random_stream random;
     region memory;
     uint32_t awaited;
+    uint32_t tick;
+    database *reports;
+    timer *removal_timer;
+    bool removes;
+    int64_t removed_rows;
 } bench;
 
 static void stop(const char *message)
@@ -143,17 +156,37 @@ static void fill_losses(bench *b, Bus__Batch *batch)
     }
 }
 
-static double commit_ms(bench *b, uint32_t tick, uint32_t characters)
+/* Every ground item is a player's, and is taken by another, which is the most that they can add. */
+static void fill_moves(bench *b, Bus__Batch *batch)
+{
+    batch->moves = list_of(b, &bus__moved_item__descriptor, MOVES, &batch->n_moves);
+    for (uint32_t i = 0; i < MOVES; i++) {
+        Bus__MovedItem *m = batch->moves[i];
+        bool goes_on_with_a_grave = i < DEATHS * CARRIED && i % CARRIED != 0;
+        m->account =
+            goes_on_with_a_grave ? batch->moves[i - 1]->account : 1 + random_below(&b->random, PLAYERS);
+        m->item = ITEMS[i % COUNT_OF(ITEMS)];
+        m->quantity = 1;
+        m->reason = "pick_up";
+        m->from = "ground";
+        m->to = "player";
+        m->key = (uint64_t)batch->tick * DROPS + i;
+    }
+}
+
+static double commit_ms(bench *b, uint32_t characters, bool with_history)
 {
     region_reset(&b->memory);
     Bus__Batch batch = BUS__BATCH__INIT;
     batch.world = batch.epoch = 1;
-    batch.tick = tick;
+    batch.tick = ++b->tick;
     batch.characters = list_of(b, &bus__character__descriptor, characters, &batch.n_characters);
     uint32_t start = random_below(&b->random, PLAYERS);
     for (uint32_t i = 0; i < characters; i++) /* a prime step scatters them over the table */
         fill_character(b, batch.characters[i], 1 + (start + i * 7919) % PLAYERS);
     fill_losses(b, &batch);
+    if (with_history)
+        fill_moves(b, &batch);
     buffer packed = {0};
     message_pack(&batch.base, &packed);
     uint64_t began_ns = clock_monotonic_ns();
@@ -174,16 +207,14 @@ static double load_everyone_ms(bench *b)
     return (double)(clock_monotonic_ns() - began_ns) / 1e6;
 }
 
-static void make_accounts(bench *b, database_server *server)
+static void make_accounts(bench *b)
 {
-    database *d = database_new(server, &(database_options){"tickstone bench", 1, 1, 60000, true});
     pipeline *s = pipeline_new();
     schema_migrate(s);
     pipeline_add(s, "INSERT INTO accounts (name) SELECT 'bench' || n FROM generate_series(1, $1) n");
     pipeline_integer(s, PLAYERS);
-    database_run(d, s, on_pipeline, b);
+    database_run(b->reports, s, on_pipeline, b);
     await(b, 1);
-    database_free(d);
 }
 
 static int compare_times(const void *left, const void *right)
@@ -193,24 +224,136 @@ static int compare_times(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+/* Prints the spread, and gives the mean. */
+static double report(const char *what, double *times, size_t count)
+{
+    qsort(times, count, sizeof(double), compare_times);
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += times[i];
+    printf("%s: mean %.1f ms, p50 %.1f ms, p99 %.1f ms, most %.1f ms\n", what, sum / (double)count,
+           times[count / 2], times[(count - 1) * 99 / 100], times[count - 1]);
+    return sum / (double)count;
+}
+
+static double run_ms(bench *b, pipeline *s)
+{
+    uint64_t began_ns = clock_monotonic_ns();
+    database_run(b->reports, s, on_pipeline, b);
+    await(b, 1);
+    return (double)(clock_monotonic_ns() - began_ns) / 1e6;
+}
+
+/* The older half is due for removal. One player, a busy agent, has one row in twenty. */
+static void make_history(bench *b, int64_t rows)
+{
+    pipeline *s = pipeline_new();
+    pipeline_add(
+        s, "INSERT INTO item_moves (at, account_id, other_id, item, quantity, reason, moved_from, moved_to)"
+           " SELECT now() - make_interval(days => $3 * 2) * (1 - n / $4 * $4 / $1::float8),"
+           "  CASE WHEN n % 20 = 0 THEN 1 ELSE 1 + floor(random() * $2::integer) END, 1 + n % $2, 'item' || "
+           "n % 97,"
+           "  1, 'pick_up', 'ground', 'player' FROM (SELECT generate_series(1, $1::bigint)) numbers (n)");
+    pipeline_integer(s, rows);
+    pipeline_integer(s, PLAYERS);
+    pipeline_integer(s, RETENTION_DAYS);
+    pipeline_integer(s, MOVES);
+    pipeline_add(s, "ANALYZE item_moves");
+    run_ms(b, s);
+    s = pipeline_new();
+    pipeline_add(s, "CHECKPOINT");
+    run_ms(b, s);
+}
+
+static void measure_look_ups(bench *b, const char *what, bool of_the_busiest, const char *item)
+{
+    double times[LOOK_UPS];
+    for (size_t i = 0; i < LOOK_UPS; i++) {
+        uint32_t account = of_the_busiest ? 1 : 2 + random_below(&b->random, PLAYERS - 1);
+        pipeline *s = pipeline_new();
+        item_history_read(s, region_printf(&b->memory, "bench%u", account), item,
+                          (page){PAGE_MAX_ROWS, INT64_MAX});
+        times[i] = run_ms(b, s);
+    }
+    report(what, times, LOOK_UPS);
+}
+
+static void on_removed(void *context, const pipeline *s)
+{
+    bench *b = context;
+    if (s->outcome != DATABASE_DONE)
+        stop(s->why.text);
+    b->removed_rows += cell_integer(pipeline_last_result(s), 0, 0);
+    if (b->removes)
+        timer_start(b->removal_timer, ITEM_HISTORY_REMOVAL_PAUSE_MS, 0);
+    else
+        b->awaited--;
+}
+
+static void remove_old(void *context)
+{
+    bench *b = context;
+    pipeline *s = pipeline_new();
+    item_history_remove_old(s, RETENTION_DAYS);
+    database_run(b->reports, s, on_removed, b);
+}
+
+/* Batches with and without history take turns, so that whatever else the machine does falls on both. */
+static void measure_history(bench *b, uint32_t characters, size_t batches, int64_t rows)
+{
+    make_history(b, rows);
+    printf("with %" PRId64 " rows of history, and %d moves a batch\n", rows, MOVES);
+    measure_look_ups(b, "  500 moves of a player", false, "");
+    measure_look_ups(b, "  one item of a player", false, "item7");
+    measure_look_ups(b, "  500 moves of the busiest player", true, "");
+    measure_look_ups(b, "  an item that the busiest player never had", true, "none");
+
+    double *without = memory_new(batches, sizeof(double)), *with = memory_new(batches, sizeof(double));
+    for (size_t i = 0; i < batches; i++) {
+        without[i] = commit_ms(b, characters, false);
+        with[i] = commit_ms(b, characters, true);
+    }
+    double base_ms = report("  commits without history", without, batches);
+    double added_ms = report("  commits with history", with, batches) - base_ms;
+    printf("  history adds %.1f%%\n", added_ms / base_ms * 100);
+
+    b->removes = true;
+    b->removal_timer = timer_new(&b->loop, remove_old, b);
+    remove_old(b);
+    uint64_t began_ms = clock_monotonic_ms();
+    for (size_t i = 0; i < batches; i++)
+        with[i] = commit_ms(b, characters, true);
+    b->removes = false;
+    await(b, 1);
+    timer_free(b->removal_timer);
+    report("  commits while old rows are removed", with, batches);
+    printf("  %.0f rows are removed a second\n",
+           (double)b->removed_rows * 1000 / (double)(clock_monotonic_ms() - began_ms));
+    free(without);
+    free(with);
+}
+
 int main(int argc, char **argv)
 {
     const char *url = getenv("TICKSTONE_BENCH_DATABASE_URL");
     int64_t characters = 3000;
     int64_t batches = 200;
+    int64_t history_rows = 0;
     if ((argc > 1 && !text_to_integer(argv[1], 0, PLAYERS, &characters)) ||
-        (argc > 2 && !text_to_integer(argv[2], 1, 100000, &batches)))
-        stop("usage: bench-store [CHARACTERS_A_BATCH [BATCHES]]");
+        (argc > 2 && !text_to_integer(argv[2], 1, 100000, &batches)) ||
+        (argc > 3 && !text_to_integer(argv[3], 0, INT32_MAX, &history_rows)))
+        stop("usage: bench-store [CHARACTERS_A_BATCH [BATCHES [ROWS_OF_HISTORY]]]");
     if (!url) {
         execl("/bin/sh", "sh", "tests/bench/store/with_database.sh", argv[0], argc > 1 ? argv[1] : NULL,
-              argc > 2 ? argv[2] : NULL, NULL);
+              argc > 2 ? argv[2] : NULL, argc > 3 ? argv[3] : NULL, NULL);
         stop("cannot run a shell");
     }
     bench b = {0};
     uv_loop_init(&b.loop);
     random_seed(&b.random, 1);
     database_server *server = database_server_new(&b.loop, url);
-    make_accounts(&b, server);
+    b.reports = database_new(server, &(database_options){"tickstone bench", 1, 1, 3600000, true});
+    make_accounts(&b);
     postgres_storage *rows = postgres_storage_new(server, NULL);
     b.coordinator =
         coordinator_new(&(coordinator_ports){&b, on_answer, on_failure, postgres_storage_ports(rows), NULL});
@@ -221,18 +364,19 @@ int main(int argc, char **argv)
     coordinator_open_world(b.coordinator, (bus_origin){0}, &open);
     await(&b, 1);
     load_everyone_ms(&b);
-    commit_ms(&b, 1, PLAYERS);
+    commit_ms(&b, PLAYERS, true);
 
     double *times = memory_new((size_t)batches, sizeof(double));
     for (uint32_t i = 0; i < batches; i++)
-        times[i] = commit_ms(&b, i + 2, (uint32_t)characters);
-    qsort(times, (size_t)batches, sizeof(double), compare_times);
-    printf("%d batches of %d characters, %d ground items and %d graves: p50 %.0f ms, p99 %.0f ms, most %.0f "
-           "ms\n",
-           (int)batches, (int)characters, DROPS, DEATHS, times[batches / 2], times[(batches - 1) * 99 / 100],
-           times[batches - 1]);
+        times[i] = commit_ms(&b, (uint32_t)characters, true);
+    report(region_printf(&b.memory, "%d batches of %d characters, %d ground items, %d graves and %d moves",
+                         (int)batches, (int)characters, DROPS, DEATHS, MOVES),
+           times, (size_t)batches);
     printf("loading %d characters: %.0f ms\n", PLAYERS, load_everyone_ms(&b));
     free(times);
+    if (history_rows > 0)
+        measure_history(&b, (uint32_t)characters, (size_t)batches, history_rows);
+    database_free(b.reports);
     postgres_storage_free(rows);
     coordinator_free(b.coordinator);
     database_server_free(server);
