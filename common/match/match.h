@@ -40,6 +40,7 @@ typedef struct {
     bool world_free; /* what the protocol calls a match */
     bool lockstep;
     duel_unrated unrated;
+    uint64_t seed; /* if it is seeded. It is as secret as `secret`. */
     char label[DUEL_LABEL_MAX + 1];
     uint32_t content_version;
     symbol kit_set;
@@ -86,6 +87,12 @@ static inline bool match_is_negotiating(const match *m)
 static inline bool match_takes_nonces(const match *m)
 {
     return m->phase == DUEL_PHASE_ANNOUNCEMENT || m->phase == DUEL_PHASE_COUNTDOWN;
+}
+
+/* Its maker chose the seed from which its secret comes. The secret alone is then the key of its dice. */
+static inline bool match_is_seeded(const match *m)
+{
+    return m->unrated == DUEL_UNRATED_SEED;
 }
 
 /* The result as it may be shown now. */

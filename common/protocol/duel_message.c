@@ -154,6 +154,7 @@ static Pb__Duel *describe(const match *from, const player *const bodies[DUEL_SID
     m->label = region_copy_text(memory, from->label);
     m->unrated_reason = unrated_reason(from);
     m->rated = !m->unrated_reason[0];
+    m->seeded = match_is_seeded(from);
     m->content_version = from->content_version;
     m->rules = duel_terms_message(&from->terms, memory);
     m->revision = from->offer.revision;
@@ -169,6 +170,7 @@ static void add_outcome(Pb__Duel *m, const match *from, region *memory)
 {
     m->winner = region_copy_text(memory, match_winner_name(from, from->result));
     m->reason = duel_reason_name(from->result.reason);
+    m->seed = from->seed;
     m->secret = hex(from->secret, sizeof(from->secret), memory);
 }
 

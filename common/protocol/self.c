@@ -204,10 +204,10 @@ void self_cache_free(self_cache *cache)
     *cache = (self_cache){0};
 }
 
-static uint8_t *put_target(uint8_t *at, const player *p, const player *avatar)
+static uint8_t *put_target(uint8_t *at, const player *avatar, entity_id opponent)
 {
-    entity_id id = avatar != p ? duel_opponent(p) : p->body.target;
-    const entity *target = avatar != p ? game_entity(avatar->game, id) : entity_target(&p->body);
+    entity_id id = opponent ? opponent : avatar->body.target;
+    const entity *target = opponent ? game_entity(avatar->game, id) : entity_target(&avatar->body);
     if (!target)
         return at;
     bool reaches = player_reaches(avatar, target);
@@ -261,7 +261,13 @@ static void write_invitations(buffer *out, const player *p)
     }
 }
 
-static void write_fields(buffer *out, const player *p, const self_cache *cache, uint32_t parts)
+static entity_id opponent_in_fight(const player *p)
+{
+    return player_avatar(p) != p ? duel_opponent(p) : ENTITY_NONE;
+}
+
+static void write_fields(buffer *out, const player *p, entity_id opponent, const self_cache *cache,
+                         uint32_t parts)
 {
     static const uint8_t AREA_TYPES[] = {[AREA_PLAIN] = PB__AREA_TYPE__AREA_TYPE_OPEN,
                                          [AREA_SAFE] = PB__AREA_TYPE__AREA_TYPE_SAFE,
@@ -284,10 +290,10 @@ static void write_fields(buffer *out, const player *p, const self_cache *cache, 
     at = wire_put_uint(at, SELF_SPECIAL_ENERGY, (uint32_t)player_special_energy(avatar));
     at = wire_put_uint(at, SELF_IN_COMBAT, body->in_combat);
     at = wire_put_uint(at, SELF_MOVING, player_is_moving(avatar));
-    at = put_incoming(put_target(at, p, avatar), avatar);
+    at = put_incoming(put_target(at, avatar, opponent), avatar);
     at = wire_put_uint(
         at, SELF_AREA_TYPE,
-        AREA_TYPES[avatar == p ? body->area : content_area_kind_at(game_content(avatar->game), body->at)]);
+        AREA_TYPES[!opponent ? body->area : content_area_kind_at(game_content(avatar->game), body->at)]);
     at = wire_put_uint(at, SELF_QUEUED, p->duel.queued);
     if (parts != SELF_ALL_PARTS) {
         uint8_t *list = at = wire_put_open(at, SELF_UNCHANGED);
@@ -317,7 +323,17 @@ static void write_fields(buffer *out, const player *p, const self_cache *cache, 
 void self_write(buffer *out, uint32_t field, const player *p, const self_cache *cache, uint32_t parts)
 {
     size_t mark = wire_open_long(out, field);
-    write_fields(out, p, cache, parts);
+    write_fields(out, p, opponent_in_fight(p), cache, parts);
+    wire_close_long(out, mark);
+}
+
+void self_write_fighter(buffer *out, uint32_t field, const fight *f, int side)
+{
+    size_t mark = wire_open_long(out, field);
+    write_fields(out, f->fighters[side], f->fighters[!side]->body.id, &(self_cache){0}, SELF_ALL_PARTS);
+    for (size_t part = 0; part < COUNT_OF(PARTS); part++)
+        PARTS[part].write(out, f->fighters[side]);
+    write_legal(out, fight_legal_commands(f, side, UINT64_MAX));
     wire_close_long(out, mark);
 }
 
@@ -327,7 +343,7 @@ Pb__Self *self_to_message(const player *p, region *memory)
     buffer bytes = {0};
     self_refresh(&cache, p, PART_ALL, &bytes);
     buffer_clear(&bytes);
-    write_fields(&bytes, p, &cache, SELF_ALL_PARTS);
+    write_fields(&bytes, p, opponent_in_fight(p), &cache, SELF_ALL_PARTS);
     Pb__Self *message = message_unpack(&pb__self__descriptor, bytes.data, bytes.size, memory, NULL);
     assert(message);
     buffer_free(&bytes);

@@ -37,5 +37,7 @@ void self_cache_free(self_cache *cache);
 /* Appends a Self as `field` of the message that is being written. Parts not in `parts` are listed as
  * unchanged. */
 void self_write(buffer *out, uint32_t field, const player *p, const self_cache *cache, uint32_t parts);
+/* The same, whole, for a side of a fight that has no world. */
+void self_write_fighter(buffer *out, uint32_t field, const fight *f, int side);
 /* The whole Self as a struct that lives in `memory`. */
 Pb__Self *self_to_message(const player *p, region *memory);

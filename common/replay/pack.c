@@ -55,8 +55,9 @@ static void write_input(frame_writer *writer, const fight *f, const fight_input 
 {
     Pb__ReplayCommand message = PB__REPLAY_COMMAND__INIT;
     message.fighter = input->side;
-    message.abandoned = input->abandoned;
-    if (!input->abandoned)
+    message.abandoned = input->absence != DUEL_REASON_NONE;
+    message.timed_out = input->absence == DUEL_REASON_TIMEOUT;
+    if (!input->absence)
         message.command = command_to_message(f->content, &input->command, &writer->memory);
     buffer_clear(&writer->scratch);
     message_pack(&message.base, &writer->scratch);
@@ -115,8 +116,8 @@ static void write_frames(frame_writer *writer, const fight *fought, buffer *out)
         first_input = again->inputs.count;
         for (; next < fought->inputs.count && fought->inputs.items[next].tick == again->ticks + 1; next++) {
             const fight_input *input = &fought->inputs.items[next];
-            if (input->abandoned)
-                fight_abandon(again, input->side);
+            if (input->absence)
+                fight_abandon(again, input->side, input->absence);
             else
                 fight_command(again, input->side, &input->command);
         }

@@ -127,7 +127,8 @@ static bool take_commands(checker *k, const Pb__ReplayFrame *frame, size_t tick)
         if (given->fighter >= DUEL_SIDES || given->abandoned == (given->command != NULL))
             return problem_set(k->why, "tick %zu: command %zu is malformed", tick, i);
         if (given->abandoned) {
-            fight_abandon(k->fight, (int)given->fighter);
+            fight_abandon(k->fight, (int)given->fighter,
+                          given->timed_out ? DUEL_REASON_TIMEOUT : DUEL_REASON_DISCONNECT);
             continue;
         }
         command c = {0};
@@ -242,7 +243,7 @@ static bool begin(checker *k, const char *published)
     uint8_t key[RANDOM_KEY_BYTES];
     fight_key(k->secret, record->fighters[0]->nonce, record->fighters[1]->nonce, key);
     k->fight = fight_new(k->content, arena, NULL);
-    fight_begin(k->fight, &k->start, key);
+    fight_begin(k->fight, &k->start, record->seeded ? k->secret : key);
     return true;
 }
 

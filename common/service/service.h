@@ -31,9 +31,11 @@ typedef struct {
     const char *summary; /* a sentence for --help */
     const setting *settings;
     size_t setting_count;
-    bool listens;              /* others connect to it; adds --bus-listen and --bus-advertise */
-    bool per_world;            /* adds --world, and the default name is such as "tick-1" */
-    bool replicated;           /* many run side by side, so the default name has the host and process id */
+    bool listens;   /* others connect to it; adds --bus-listen and --bus-advertise */
+    bool per_world; /* adds --world, and the default name is such as "tick-1" */
+    /* Many run side by side, so the default name has the host and process id. With `per_world`: those of
+     * world 0. */
+    bool replicated;
     uint32_t drain_timeout_ms; /* the default of --drain-timeout-ms; 0 for 10 s */
 } service_spec;
 

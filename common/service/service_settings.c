@@ -9,6 +9,11 @@ static const setting WORLD_SETTINGS[] = {
     SETTING_INTEGER(kit_options, world, "world", "1", 1, 1000, "The number of the world to serve"),
 };
 
+static const setting OPTIONAL_WORLD_SETTINGS[] = {
+    SETTING_INTEGER(kit_options, world, "world", "1", 0, 1000,
+                    "The number of the world to serve; 0 for none"),
+};
+
 static const setting LISTENER_SETTINGS[] = {
     SETTING_TEXT(kit_options, bus_listen, "bus-listen", "ADDRESS", NULL,
                  "Where other services connect: ipc:NAME (the default) or tcp://0.0.0.0:PORT"),
@@ -57,7 +62,7 @@ static _Noreturn void leave(service *s, int status)
 static const char *default_name(service *s)
 {
     const service_spec *spec = s->spec;
-    if (spec->per_world)
+    if (s->options.world)
         return region_printf(&s->memory, "%s-%" PRId64, spec->role, s->options.world);
     if (!spec->replicated)
         return spec->role;
@@ -75,7 +80,8 @@ void service_read_settings(service *s, void *values, int argc, char **argv)
         drain->fallback = region_printf(&s->memory, "%" PRIu32, spec->drain_timeout_ms);
     const setting_group groups[SERVICE_SETTING_GROUPS] = {
         {spec->settings, spec->setting_count, values},
-        {WORLD_SETTINGS, spec->per_world ? COUNT_OF(WORLD_SETTINGS) : 0, o},
+        {spec->replicated ? OPTIONAL_WORLD_SETTINGS : WORLD_SETTINGS,
+         spec->per_world ? COUNT_OF(WORLD_SETTINGS) : 0, o},
         {LISTENER_SETTINGS, spec->listens ? COUNT_OF(LISTENER_SETTINGS) : 0, o},
         {COMMON_SETTINGS, COUNT_OF(COMMON_SETTINGS), o},
         {drain, 1, o},

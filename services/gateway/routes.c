@@ -23,6 +23,9 @@ enum {
 #define ACTION(name, service, in, summary)                                                            \
     ROUTE(POST, "/v1/admin/" name, name, OPERATOR, service, TYPE(in), TYPE(action_response), summary, \
           .timeout_ms = SLOW_MS)
+#define MATCH(verb, pattern, id, who, in, out, call, summary)                                         \
+    ROUTE(verb, pattern, id, who, MATCH_HOST, TYPE(in), TYPE(out), summary, .handle = matches_handle, \
+          .match_call = PB__MATCH_CALL__CALL_##call)
 
 // clang-format off
 static const route ROUTES[] = {
@@ -39,6 +42,22 @@ static const route ROUTES[] = {
           "Makes an account", .handle = handle_register, .timeout_ms = SLOW_MS),
     ROUTE(POST, "/v1/tokens", "logIn", ANYONE, STORE, TYPE(login_request), TYPE(token_response),
           "Logs in", .handle = handle_login, .timeout_ms = SLOW_MS),
+    MATCH(POST, "/v1/matches", "createMatch", PLAYER, create_match_request, create_match_response, CREATE,
+          "Starts a match against a bot, or invites an account to one"),
+    MATCH(GET, "/v1/matches", "listMatches", PLAYER, list_matches_request, list_matches_response, LIST,
+          "The caller's running matches and invitations"),
+    MATCH(POST, "/v1/matches/{id}/accept", "acceptMatch", PLAYER, accept_match_request, update, ACCEPT,
+          "Takes up an invitation, and gives the observation of turn 0"),
+    MATCH(POST, "/v1/matches/{id}/decline", "declineMatch", PLAYER, decline_match_request, update, DECLINE,
+          "Turns an invitation down, or withdraws one's own"),
+    MATCH(GET, "/v1/matches/{id}", "observeMatch", PLAYER, observe_match_request, update, OBSERVE,
+          "An observation of the caller's match; with `after`, waits for a later turn"),
+    MATCH(POST, "/v1/matches/{id}/turn", "takeTurn", PLAYER, turn_request, update, TURN,
+          "Sends a turn, and gives the observation of the caller's next one"),
+    MATCH(GET, "/v1/stream/matches", "listRunningMatches", ANYONE, list_matches_request, list_matches_response,
+          LIST_RUNNING, "The newest 100 running matches"),
+    MATCH(GET, "/v1/stream/matches/{id}", "watchMatch", ANYONE, observe_match_request, update, WATCH,
+          "What a spectator sees of a match; with `after`, waits for a later turn"),
     ROUTE(GET, "/v1/duels", "listDuels", ANYONE, STORE, TYPE(duels_request), TYPE(duels_response),
           "Finished duels, newest first", .caching = CACHING_LATEST),
     ROUTE(GET, "/v1/duels/{id}", "getDuel", ANYONE, STORE, TYPE(duel_request), TYPE(duel),

@@ -21,6 +21,7 @@ struct store {
     history history;
     item_history *item_history;
     match_results *match_results;
+    match_directory *match_directory;
     timer *drain_timer;
     uint64_t drain_began_ms;
 

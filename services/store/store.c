@@ -197,6 +197,8 @@ store *store_new(service *s, const store_options *options)
     audits_serve(&st->history);
     st->item_history = item_history_new(loop, &st->responder, st->reports, options->item_history_days);
     st->match_results = match_results_new(loop, st->server, &st->responder);
+    st->match_directory = match_directory_new(
+        loop, &(match_directory_options){&st->responder, st->server, st->match_results, options->matches});
     peers_serve(st);
     content_versions_serve(st);
     assets_serve(st);
@@ -212,6 +214,7 @@ void store_free(store *st)
     timer_free(st->poll_timer);
     timer_free(st->retention_timer);
     accounts_free(st->accounts);
+    match_directory_free(st->match_directory);
     match_results_free(st->match_results);
     database_free(st->health);
     watchdog_free(st->watchdog);

@@ -3,10 +3,12 @@
 
 #include "service/service.h"
 #include "services/store/accounts/accounts.h"
+#include "services/store/matches/matches.h"
 
 typedef struct {
     const char *database_url;
     account_settings accounts;
+    match_settings matches;
     int64_t house_replay_days;
     int64_t item_history_days;
     bool spare_idle_sessions;

@@ -21,7 +21,7 @@ FOLDERS = {
     "game": "types rolls entity state effects items combat movement npc objects fight duels players commands",
     "services/tick": "context commit sessions inputs views",
     "services/gateway": "runtime limits upstream websocket http mcp",
-    "services/store": "database commits requests accounts history moves storage",
+    "services/store": "database commits requests accounts history matches moves storage",
 }
 # What code outside common/game may include of it.
 GAME_HEADERS = ["game/game.h", "game/types/types.h", "game/rolls/rolls.h"]

@@ -124,13 +124,13 @@ void forfeit_apply(UNUSED game *g, player *p, UNUSED const command *c)
     p->duel.quit = DUEL_REASON_FORFEIT;
 }
 
-void fight_abandon(fight *f, int side)
+void fight_abandon(fight *f, int side, duel_reason absence)
 {
     if (fight_is_over(f) || f->fighters[side]->duel.quit)
         return;
-    fighter_of(f, side)->duel.quit = DUEL_REASON_DISCONNECT;
+    fighter_of(f, side)->duel.quit = absence;
     if (f->recording)
-        record(f, side)->abandoned = true;
+        record(f, side)->absence = absence;
 }
 
 /* The side with the higher figure. */

@@ -48,7 +48,7 @@ typedef struct {
 typedef struct {
     uint32_t tick;
     uint8_t side;
-    bool abandoned;
+    duel_reason absence; /* DUEL_REASON_DISCONNECT or DUEL_REASON_TIMEOUT, in place of a command */
     command command;
 } fight_input;
 
@@ -83,8 +83,8 @@ void fight_begin(fight *f, const fight_start *start, const uint8_t key[RANDOM_KE
 
 /* Notes an accepted command, if it is recording. */
 void fight_record(fight *f, int side, const command *c);
-/* The fighter has been disconnected too long, and loses in the coming tick. */
-void fight_abandon(fight *f, int side);
+/* The fighter loses in the coming tick, by DUEL_REASON_DISCONNECT or DUEL_REASON_TIMEOUT. */
+void fight_abandon(fight *f, int side, duel_reason absence);
 /* Runs one tick of a fight that is not over. The output lasts until the next step. */
 const game_output *fight_step(fight *f);
 
@@ -109,6 +109,8 @@ COMMAND_HANDLERS(forfeit);
  * brings and where it stands; the rest comes from the match. */
 fight *fight_open(match *m, duel_phase phase, const content *c, const arena_definition *arena,
                   const fight_start *start, router *scratch);
+/* Keys the dice of a fight that has run no tick, by the nonces that the match has now. */
+void fight_take_nonces(fight *f, const match *m);
 /* Moves a match that was waiting on to its next phase. */
 void fight_enter_phase(fight *f, match *m, duel_phase phase);
 

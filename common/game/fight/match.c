@@ -62,14 +62,18 @@ static void advance_fighting(fight *f, match *m, bool can_store)
     f->output = runs ? output_finish(f->game) : output_flush(f->game);
 }
 
+void fight_take_nonces(fight *f, const match *m)
+{
+    uint8_t key[RANDOM_KEY_BYTES];
+    fight_key(m->secret, m->sides[0].nonce, m->sides[1].nonce, key);
+    fight_set_key(f, match_is_seeded(m) ? m->secret : key);
+}
+
 static void advance_resting(fight *f, match *m, bool stored)
 {
     bool has_news = match_advance(m, &f->content->rules.duels, stored);
-    if (m->phase == DUEL_PHASE_FIGHTING) {
-        uint8_t key[RANDOM_KEY_BYTES];
-        fight_key(m->secret, m->sides[0].nonce, m->sides[1].nonce, key);
-        fight_set_key(f, key);
-    }
+    if (m->phase == DUEL_PHASE_FIGHTING)
+        fight_take_nonces(f, m);
     if (has_news)
         announce(f, m);
     f->output = output_flush(f->game);
@@ -80,7 +84,7 @@ void fight_advance(fight *f, match *m, fight_hosting host)
     bool fighting = m->phase == DUEL_PHASE_FIGHTING;
     for (int side = 0; side < DUEL_SIDES; side++)
         if (match_note_presence(m, &f->content->rules.duels, side, host.connected[side]) && fighting)
-            fight_abandon(f, side);
+            fight_abandon(f, side, DUEL_REASON_DISCONNECT);
     if (fighting)
         advance_fighting(f, m, host.can_store);
     else

@@ -51,6 +51,17 @@ static void *read_query(exchange *e, const route_match *match, problem *why)
     return input;
 }
 
+/* The number in a POST's path takes the place of any in its body. */
+static bool read_path_number(exchange *e, const route_match *match, problem *why)
+{
+    int64_t number;
+    if (!text_to_integer(match->value, 0, UINT32_MAX, &number))
+        return problem_set(why, "%s: expected a whole number in the path", match->name);
+    size_t offset = protobuf_c_message_descriptor_get_field_by_name(e->route->request, match->name)->offset;
+    *(uint32_t *)((char *)e->input + offset) = (uint32_t)number;
+    return true;
+}
+
 static bool read_input(exchange *e, const route_match *match)
 {
     const route *r = e->route;
@@ -63,7 +74,7 @@ static bool read_input(exchange *e, const route_match *match)
         e->input = message_new(r->request, &e->memory);
     else
         e->input = message_from_json(r->request, e->request->body, e->request->body_size, &e->memory, &why);
-    if (e->input)
+    if (e->input && (is_get(r) || !match->name[0] || read_path_number(e, match, &why)))
         return true;
     exchange_fail(e, "bad_request", "%s", why.text);
     return false;

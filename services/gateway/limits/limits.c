@@ -27,6 +27,8 @@ static const struct {
                         "requests a second from one address"},
     [LIMIT_COMMANDS] = {"commands", OPTION(commands_per_second), SECOND_MS, "rate_limited",
                         "commands a second"},
+    [LIMIT_MATCH_CALLS] = {"match_calls", OPTION(match_calls_per_second), SECOND_MS, "rate_limited",
+                           "calls to matches a second from one address"},
     [LIMIT_REGISTRATIONS] = {"registrations", OPTION(registrations_per_hour), HOUR_MS, "rate_limited",
                              "registrations an hour from one address"},
     [LIMIT_LOGINS] = {"logins", OPTION(logins_per_minute), MINUTE_MS, "rate_limited",
@@ -170,6 +172,13 @@ void limits_close_connection(limits *l, const char *address)
 bool limits_add_spectator(limits *l, const char *address, client_error *error)
 {
     return take_both(l, LIMIT_ADDRESS_SPECTATORS, LIMIT_SPECTATORS, address, error);
+}
+
+bool limits_add_live_spectator(limits *l, const char *address, client_error *error)
+{
+    if (l->runtime->options->stream_delay_ticks > 0)
+        return error_set(error, "forbidden", "spectators see this server with a delay, at /v1/stream/events");
+    return limits_add_spectator(l, address, error);
 }
 
 void limits_remove_spectator(limits *l, const char *address)

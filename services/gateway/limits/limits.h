@@ -9,6 +9,7 @@ typedef enum {
     /* Rates. */
     LIMIT_REQUESTS,
     LIMIT_COMMANDS,
+    LIMIT_MATCH_CALLS,
     LIMIT_REGISTRATIONS,
     LIMIT_LOGINS,
     LIMIT_LOGIN_FAILURES,
@@ -55,6 +56,9 @@ void limits_close_connection(limits *l, const char *address);
 /* The same for the two counts of spectators. */
 bool limits_add_spectator(limits *l, const char *address, client_error *error);
 void limits_remove_spectator(limits *l, const char *address);
+
+/* Adds a spectator who is to see fights as they happen, unless the server shows them only with a delay. */
+bool limits_add_live_spectator(limits *l, const char *address, client_error *error);
 
 /* TCP connections that are not WebSockets are counted apart, and at twice the limit, so that a client
  * normally meets the limit that can explain itself. A trusted proxy has no such limit. */

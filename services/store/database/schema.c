@@ -11,10 +11,12 @@ EMBED(migration_timelines_and_names, "003_timelines_and_names.sql");
 EMBED(migration_assets, "004_assets.sql");
 EMBED(migration_item_history, "005_item_history.sql");
 EMBED(migration_records, "006_records.sql");
+EMBED(migration_matches, "007_matches.sql");
 
 static const char *const MIGRATIONS[] = {
     migration_first,  migration_operator_views, migration_timelines_and_names,
-    migration_assets, migration_item_history,   migration_records};
+    migration_assets, migration_item_history,   migration_records,
+    migration_matches};
 
 uint32_t schema_version(void)
 {

@@ -88,6 +88,29 @@ def _http():
     yield _get("/v1/admin/audit-events?player=Web&limit=2", expect={"events": [{"player": "Web"}]})
 
 
+def _matches():
+    def call(route, who="host", **more):
+        return {"http": route, "token": f"${who}", **more}
+
+    yield _admin("accounts", names=["Host"], expect={"tokens": ["?host"]})
+    yield _admin("accounts", names=["Guest"], expect={"tokens": ["?guest"]})
+    terms = {"kitSet": "old_kits", "roles": ["melee", "melee"], "clock": "lockstep", "label": "old"}
+    terms |= {"turnMs": 30000, "bankMs": 120000, "seed": 7, "model": "old-model"}
+    yield call("POST /v1/matches", body={"opponent": "bot:house", **terms}, expect={"id": "?match"})
+    yield call("GET /v1/matches/$match", expect={"match": {"turn": 0, "over": False}, "self": {"id": 1}})
+    turn = {"turn": 0, "commands": [{"attack": {"target": 2}}], "ticks": 1, "nonce": "dice"}
+    yield call("POST /v1/matches/$match/turn", body=turn, expect={"results": [{"ok": True}]})
+    yield _refused(call("POST /v1/matches/$match/turn", body={"turn": 9}), 409, "future_turn")
+    yield _get("/v1/stream/matches", expect={"matches": [{"id": "$match"}]})
+    yield _get("/v1/stream/matches/$match?after=0", expect={"match": {"turn": 1}})
+    turn = {"turn": 1, "commands": [{"forfeit": {}}]}
+    yield call("POST /v1/matches/$match/turn", body=turn, expect={"duel": {"reason": "forfeit"}})
+    for answer, seen in (("decline", {"over": True}), ("accept", {"asked": True})):
+        yield call("POST /v1/matches", body={"opponent": "Guest"}, expect={"id": f"?{answer}"})
+        yield call("GET /v1/matches", "guest", expect={"matches": [{"id": f"${answer}", "invitation": True}]})
+        yield call(f"POST /v1/matches/${answer}/{answer}", "guest", body={}, expect={"match": seen})
+
+
 def _socket(encoding):
     me, rival, onlooker = (f"{who}_{encoding}" for who in ("me", "rival", "onlooker"))
     ids = itertools.count(1)
@@ -197,4 +220,4 @@ def _socket(encoding):
 
 
 def steps():
-    return [*_http(), *_socket("json"), *_socket("proto")]
+    return [*_http(), *_matches(), *_socket("json"), *_socket("proto")]
