@@ -18,6 +18,6 @@ bool duel_text_is_plain(const char *text, size_t most)
 const char *duel_reason_name(duel_reason reason)
 {
     static const char *const names[DUEL_REASON_COUNT] = {
-        "", "kill", "forfeit", "disconnect", "time_limit", "double_kill", "cancelled"};
+        "", "kill", "forfeit", "disconnect", "time_limit", "double_kill", "cancelled", "timeout"};
     return names[reason];
 }

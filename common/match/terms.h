@@ -35,6 +35,7 @@ typedef enum {
     DUEL_REASON_TIME_LIMIT,
     DUEL_REASON_DOUBLE_KILL,
     DUEL_REASON_CANCELLED,
+    DUEL_REASON_TIMEOUT, /* in a match: its bank of time ran out */
     DUEL_REASON_COUNT,
 } duel_reason;
 

@@ -22,6 +22,7 @@ struct host {
     fighter_sessions *fighters;
     schedule *plan;
     idle_agents idle;
+    match_host *matches;
 };
 
 static void on_worlds(void *context, const bus_message *message)
@@ -97,10 +98,11 @@ static void on_retry(void *context)
     }
 }
 
-static void on_content(void *context, const content *next UNUSED, uint32_t version UNUSED)
+static void on_content(void *context, const content *next, uint32_t version)
 {
     host *h = context;
     h->names_reserved = false;
+    match_host_use_content(h->matches, next, version);
 }
 
 static void on_up(void *context, bus_peer peer, const Bus__PeerInfo *info UNUSED)
@@ -143,7 +145,8 @@ host *host_new(service *s, const host_settings *settings, problem *why)
         return NULL;
     host *h = memory_new(1, sizeof *h);
     *h = (host){.kit = s, .link = service_bus(s), .settings = settings, .store = service_connect(s, "store")};
-    h->content = replica_new(s, true, on_content, h);
+    h->matches = match_host_new(s, h->store, &settings->matches);
+    h->content = replica_new(s, settings->matches.capacity == 0, on_content, h);
     h->minds = (mind_shared){.models = models,
                              .content = h->content,
                              .plan_timeout_ms = (uint32_t)settings->plan_timeout_ms,
@@ -154,7 +157,8 @@ host *host_new(service *s, const host_settings *settings, problem *why)
     bus_handle(h->link, handlers, COUNT_OF(handlers), h);
     bus_watch(h->link, &(bus_watcher){.up = on_up, .context = h});
     h->retry = timer_new(service_loop(s), on_retry, h);
-    timer_start(h->retry, 0, RETRY_MS);
+    if (service_world(s))
+        timer_start(h->retry, 0, RETRY_MS);
     return h;
 }
 
@@ -164,6 +168,7 @@ void host_free(host *h)
     llm_free(h->minds.models);
     schedule_free(h->plan);
     fighters_free(h->fighters);
+    match_host_free(h->matches);
     replica_free(h->content);
     vector_free(&h->idle);
     free(h->tick_address);
@@ -175,6 +180,8 @@ const char *host_waiting_for(void *context)
     const host *h = context;
     if (!replica_content(h->content))
         return "content from world";
+    if (!service_world(h->kit))
+        return match_host_is_listed(h->matches) ? NULL : "store";
     if (!h->tick || (!h->names_reserved && !bus_is_ready(h->link, h->store)))
         return bus_is_ready(h->link, h->store) ? "tick" : "store";
     return bus_is_ready(h->link, h->tick) ? NULL : "tick";
@@ -185,6 +192,17 @@ json_t *host_inspect(void *context)
     const host *h = context;
     json_t *state =
         json_pack("{s:o, s:o}", "agents", fighters_inspect(h->fighters), "llm", llm_inspect(h->minds.models));
+    json_object_set_new(state, "matches", match_host_inspect(h->matches));
     schedule_inspect(h->plan, state);
     return state;
+}
+
+void host_measure(void *context)
+{
+    match_host_measure(((host *)context)->matches);
+}
+
+void host_drain(void *context)
+{
+    match_host_drain(((host *)context)->matches);
 }

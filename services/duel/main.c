@@ -23,15 +23,30 @@ static const setting SETTINGS[] = {
                     "Tokens to add to each call's limit, for models that reason first"),
     SETTING_INTEGER(host_settings, plan_timeout_ms, "llm-plan-timeout-ms", "6000", 0, 120000,
                     "How long a model has for a plan; 0 asks for none"),
+    SETTING_INTEGER(host_settings, matches.capacity, "hosted-matches", "5000", 0, 100000,
+                    "Most matches and invitations at once in this process; 0 leaves them to others"),
+    SETTING_INTEGER(host_settings, matches.tick_ms, "tick-ms", "600", 1, 60000,
+                    "The length of a real-time match's tick"),
+    SETTING_INTEGER(host_settings, matches.max_turn_ms, "max-turn-ms", "300000", 1, 3600000,
+                    "The largest turnMs of a match"),
+    SETTING_INTEGER(host_settings, matches.max_bank_ms, "max-bank-ms", "3600000", 0, 86400000,
+                    "The largest bankMs of a match"),
+    SETTING_INTEGER(host_settings, matches.invitation_ms, "invitation-ms", "300000", 100, 3600000,
+                    "How long an invitation to a match stays open"),
+    SETTING_INTEGER(host_settings, matches.drain_ms, "match-drain-ms", "0", 0, 3600000,
+                    "How long matches may go on after SIGTERM, within --drain-timeout-ms"),
 };
 
 static const service_spec SPEC = {
     .role = "duel",
-    .summary = "Pairs fighters and runs the house agents of one world. More LLM providers are set by\n"
+    .summary = "Pairs fighters and runs the house agents of one world, and hosts matches. With --world 0 it\n"
+               "only hosts matches, and any number can run. More LLM providers are set by\n"
                "TICKSTONE_LLM_<ALIAS>_URL, _MODEL, _API_KEY, _API and _REASONING_EFFORT.",
     .settings = SETTINGS,
     .setting_count = COUNT_OF(SETTINGS),
+    .listens = true,
     .per_world = true,
+    .replicated = true,
 };
 
 int main(int argc, char **argv)
@@ -45,7 +60,11 @@ int main(int argc, char **argv)
         service_finish(s);
         return EXIT_USAGE;
     }
-    service_run(s, &(service_hooks){.context = h, .waiting_for = host_waiting_for, .inspect = host_inspect});
+    service_run(s, &(service_hooks){.context = h,
+                                    .waiting_for = host_waiting_for,
+                                    .inspect = host_inspect,
+                                    .measure = host_measure,
+                                    .drain = host_drain});
     host_free(h);
     return service_finish(s);
 }

@@ -28,9 +28,11 @@ static const char *waiting_for(void *context)
 static json_t *inspect(void *context)
 {
     gateway *g = context;
-    return json_pack("{s:i, s:o, s:o, s:I, s:I, s:o, s:o}", "port", (int)http_api_port(g->http), "worlds",
-                     worlds_inspect(g->upstream->worlds), "webSockets", websockets_inspect(g->websockets),
-                     "streamViewers", (json_int_t)http_api_stream_viewers(g->http), "openRequests",
+    return json_pack("{s:i, s:o, s:o, s:o, s:I, s:I, s:o, s:o}", "port", (int)http_api_port(g->http),
+                     "worlds", worlds_inspect(g->upstream->worlds), "matchHosts",
+                     match_hosts_inspect(g->upstream->match_hosts), "webSockets",
+                     websockets_inspect(g->websockets), "streamViewers",
+                     (json_int_t)http_api_stream_viewers(g->http), "openRequests",
                      (json_int_t)http_api_open_requests(g->http), "limits", limits_inspect(g->limits),
                      "trustedEdges", limits_inspect_proxies(g->limits));
 }

@@ -25,6 +25,8 @@ static const setting SETTINGS[] = {
     NUMBER(commands_per_second, "max-commands-per-second", "200", 1, MANY,
            "For each account, and for the spectators of one address"),
     NUMBER(requests_per_second, "max-requests-per-second", "2000", 1, MANY, "HTTP requests from one address"),
+    NUMBER(match_calls_per_second, "max-match-calls-per-second", "10000", 1, MANY,
+           "Turns and other calls to matches from one address"),
     NUMBER(connections_per_address, "max-connections-per-address", "1024", 1, MANY,
            "WebSockets, streams and unanswered requests from one address"),
     NUMBER(registrations_per_hour, "max-registrations-per-hour", "600", 0, MANY,

@@ -33,7 +33,8 @@ def test_schemathesis_finds_no_fault(new_stack, tmp_path, caller):
         "--seed=1",
     ]
     command += ["--include-tag" if caller == "operator" else "--exclude-tag", "operator"]
-    # These two wait, by design: one for ever, and one for up to 10 s.
+    # These wait, by design: one for ever, and the others for up to 10 s.
+    command += ["--exclude-operation-id=observeMatch", "--exclude-operation-id=watchMatch"]
     command += ["--exclude-operation-id=streamEvents", "--exclude-operation-id=observe"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=600, check=False)
     assert done.returncode == 0, done.stdout[-6000:] + done.stderr

@@ -13,7 +13,7 @@
 
 typedef struct {
     const char *data_dir, *host, *database_url, *postgres_bin, *log_format;
-    int64_t port, gateways, worlds, tick_ms, stop_timeout_ms;
+    int64_t port, gateways, worlds, match_hosts, tick_ms, stop_timeout_ms;
     setting_list content, postgres_settings, without;
 } options;
 
@@ -25,6 +25,8 @@ static const setting SETTINGS[] = {
     SETTING_TEXT(options, host, "host", "ADDRESS", "127.0.0.1", "Where the gateways listen"),
     SETTING_INTEGER(options, gateways, "gateways", "1", 1, 64, "How many gateways to run"),
     SETTING_INTEGER(options, worlds, "worlds", "1", 1, 64, "How many worlds to run"),
+    SETTING_INTEGER(options, match_hosts, "match-hosts", "0", 0, 64,
+                    "How many more duel processes to run, which only host matches"),
     SETTING_INTEGER(options, tick_ms, "tick-ms", "600", 1, 60000, "The length of a tick"),
     SETTING_LIST(options, content, "content", "DIR", "Content to lay over the shipped set"),
     SETTING_SECRET(options, database_url, "database-url", "URL",
@@ -130,6 +132,13 @@ static void add_children(plan *p)
                     (words){0});
         add_service(p, (child){.role = "duel", .instance = duel, .world = world, .stage = STAGE_CLIENTS},
                     (words){0});
+    }
+
+    for (int64_t i = 1; i <= o->match_hosts; i++) {
+        words own = {0};
+        *vector_push(&own) = "--world=0";
+        const char *instance = region_printf(memory, "matches-%" PRId64, i);
+        add_service(p, (child){.role = "duel", .instance = instance, .stage = STAGE_CLIENTS}, own);
     }
 
     bool is_anywhere = strcmp(o->host, "0.0.0.0") == 0 || strcmp(o->host, "::") == 0;

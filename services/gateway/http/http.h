@@ -23,6 +23,7 @@ typedef enum {
     ANSWERED_BY_WORLD,
     /* That of the request's `world`, or of the player that its `name` or the token gives. */
     ANSWERED_BY_TICK,
+    ANSWERED_BY_MATCH_HOST,
 } route_answerer;
 
 /* How the answers of a public query are shared among its readers. See cache.h. */
@@ -47,6 +48,7 @@ typedef struct {
     /* The rest is optional. Without `handle`, the request goes to the answerer as it is. */
     void (*handle)(exchange *e);
     route_caching caching;
+    Pb__MatchCall__CallCase match_call; /* for matches_handle() */
     bool reads_own_body;
     bool takes_rest_of_path; /* its last segment may hold slashes */
     bool is_json_rpc;        /* some of its errors have that protocol's shape */
@@ -149,6 +151,7 @@ void documents_handle_content(exchange *e);
 void documents_handle_schemas(exchange *e);
 void documents_handle_openapi(exchange *e);
 void assets_handle_get(exchange *e);
+void matches_handle(exchange *e);
 void streams_handle_state(exchange *e);
 void streams_handle_events(exchange *e);
 
@@ -156,3 +159,9 @@ void streams_handle_events(exchange *e);
  * as long as the exchange. */
 void ask_to_observe(exchange *e, const Pb__ObserveRequest *request, exchange_step *next);
 void ask_to_run(exchange *e, Pb__Command *command, exchange_step *next);
+
+/* Makes a call to a match for the exchange's player, within the limits. `next` gets any reply but an error,
+ * which goes to `e->failed`. `call` must live as long as the exchange, whose `state` and `cleanup` this
+ * takes. */
+void ask_match(exchange *e, const Pb__MatchCall *call,
+               void (*next)(exchange *e, const Pb__MatchReply *reply));

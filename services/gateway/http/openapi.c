@@ -80,7 +80,7 @@ static json_t *message_schema(json_t *schemas, const ProtobufCMessageDescriptor 
         char name[JSON_NAME_BYTES];
         message_json_name(field, name);
         json_object_set_new(properties, name, field_schema(schemas, field));
-        members += (field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF) != 0;
+        members += field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF && field->type == PROTOBUF_C_TYPE_MESSAGE;
     }
     if (members > 1) {
         json_object_set_new(schema, "description", json_string("Has one of its object-valued properties."));
@@ -97,6 +97,8 @@ static json_t *parameters(json_t *schemas, const route *r)
         message_json_name(&r->request->fields[i], name);
         snprintf(segment, sizeof(segment), "{%s}", name);
         bool in_path = strstr(r->path, segment) != NULL;
+        if (!in_path && strcmp(r->method, "POST") == 0)
+            continue;
         json_array_append_new(list, json_pack("{s:s, s:s, s:b, s:o}", "name", name, "in",
                                               in_path ? "path" : "query", "required", in_path, "schema",
                                               field_schema(schemas, &r->request->fields[i])));
@@ -135,7 +137,7 @@ static json_t *operation(json_t *schemas, const route *r)
         json_object_set_new(
             o, "requestBody",
             json_pack("{s:b, s:o}", "required", true, "content", content(schemas, NULL, r->request)));
-    else if (r->request)
+    if (r->request && (strcmp(r->method, "GET") == 0 || strchr(r->path, '{')))
         json_object_set_new(o, "parameters", parameters(schemas, r));
     return o;
 }

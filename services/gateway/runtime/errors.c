@@ -23,6 +23,7 @@ static const struct {
     {"too_many_calls", 429},
     {"too_many_commands", 429},
     {"too_many_connections", 429},
+    {"too_many_matches", 429},
     {"too_many_spectators", 429},
     {"bad_message", 500},
     {"damaged_character", 500},

@@ -14,6 +14,7 @@ typedef struct {
     int64_t output_bytes;
     int64_t commands_per_second;
     int64_t requests_per_second;
+    int64_t match_calls_per_second;
     int64_t connections_per_address;
     int64_t registrations_per_hour;
     int64_t logins_per_minute;

@@ -32,14 +32,23 @@ static bool check_has_action(const Pb__Command *command, client_error *error)
     return error_set(error, "bad_command", "the command has no action, such as {\"move\":{\"x\":1,\"z\":2}}");
 }
 
+void *client_message_read(const ProtobufCMessageDescriptor *type, const void *bytes, size_t size, bool binary,
+                          region *memory, uint32_t *id, problem *why)
+{
+    void *message = binary ? message_unpack(type, bytes, size, memory, why)
+                           : message_from_json(type, bytes, size, memory, why);
+    if (!message)
+        *id = binary ? salvage_packed_id(bytes, size) : salvage_id(bytes, size);
+    return message;
+}
+
 Pb__Command *command_read(const void *bytes, size_t size, bool binary, region *memory, uint32_t *id,
                           client_error *error)
 {
     problem why;
-    Pb__Command *command = binary ? message_unpack(&pb__command__descriptor, bytes, size, memory, &why)
-                                  : message_from_json(&pb__command__descriptor, bytes, size, memory, &why);
+    Pb__Command *command =
+        client_message_read(&pb__command__descriptor, bytes, size, binary, memory, id, &why);
     if (!command) {
-        *id = binary ? salvage_packed_id(bytes, size) : salvage_id(bytes, size);
         error_set(error, "bad_command", "%s", why.text);
         return NULL;
     }

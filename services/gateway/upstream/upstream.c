@@ -12,6 +12,7 @@ upstream *upstream_new(runtime *r, bus_peer store, bus_peer world_service)
     bus_limit_turns(r->bus, TURN_MS);
     u->sessions = sessions_new(u);
     u->worlds = worlds_new(u);
+    u->match_hosts = match_hosts_new(u);
     return u;
 }
 
@@ -19,5 +20,6 @@ void upstream_free(upstream *u)
 {
     sessions_free(u->sessions);
     worlds_free(u->worlds);
+    match_hosts_free(u->match_hosts);
     free(u);
 }

@@ -1,11 +1,12 @@
 /* The gateway's side of the other services: the links to them, which world holds a character, the sessions
- * that bring updates, and the checks on a command before it goes to a world. It knows no transport. */
+ * that bring updates, the checks on a command before it goes to a world, and calls to matches. It knows no
+ * transport. */
 #pragma once
 
 #include "service/token.h"
 #include "services/gateway/runtime/runtime.h"
 #include "tickstone/bus/v1/tick.pb-c.h"
-#include "tickstone/v1/update.pb-c.h"
+#include "tickstone/v1/match_call.pb-c.h"
 
 #include <uthash.h>
 
@@ -13,6 +14,7 @@ typedef struct worlds worlds;
 typedef struct sessions sessions;
 typedef struct session session;
 typedef struct assembler assembler;
+typedef struct match_hosts match_hosts;
 
 /* A world that store has listed. It lives as long as the gateway, whether or not its tick process does. */
 typedef struct world {
@@ -36,6 +38,7 @@ typedef struct {
     bus_peer store, world_service;
     worlds *worlds;
     sessions *sessions;
+    match_hosts *match_hosts;
     /* If set, hears of each world when it is first listed. */
     void (*world_added)(void *context, world *w);
     void *world_added_context;
@@ -109,6 +112,10 @@ bool assembler_write_json(assembler *a, const Bus__Delivery *delivery, buffer *o
 
 /* commands.c */
 
+/* Reads a Command or a MatchCall, in protobuf or JSON, into `memory`. If it is malformed, gives NULL and sets
+ * `id` to its id, or to 0 if none can be made out. */
+void *client_message_read(const ProtobufCMessageDescriptor *type, const void *bytes, size_t size, bool binary,
+                          region *memory, uint32_t *id, problem *why);
 /* The result lives in `memory`. NULL, with the cause, if it is malformed or has no known action. `id` is set
  * even then, if one can be made out, so that the error can name it. */
 Pb__Command *command_read(const void *bytes, size_t size, bool binary, region *memory, uint32_t *id,
@@ -117,6 +124,37 @@ Pb__Command *command_read(const void *bytes, size_t size, bool binary, region *m
 const char *command_name(const Pb__Command *command);
 /* False for one with no action, and for a hello, which only opens a WebSocket. */
 bool command_check_playable(const Pb__Command *command, client_error *error);
+
+/* match_calls.c */
+
+/* One MatchCall on its way to store or to the match's host, wherever that is. It outlasts a lost link, and
+ * the cancelling of a dead host's match. Its owner zeroes it, fills in the first part, and keeps it in place
+ * until `done` or a cancel. */
+typedef struct match_call {
+    const token_claims *player; /* account 0 for a spectator */
+    const Pb__MatchCall *call;
+    trace_id trace;
+    /* Called once, maybe before match_call_start() returns. `reply` is valid until it returns. */
+    void (*done)(void *context, const Pb__MatchReply *reply);
+    void *context;
+
+    upstream *upstream;
+    uint64_t request_id;
+    uint64_t give_up_ms; /* 0 while nothing stands in its way */
+    timer *retry_timer;
+    bool holds_lookup;
+} match_call;
+
+void match_call_start(upstream *u, match_call *c);
+/* Does nothing to a zeroed or finished call. */
+void match_call_cancel(match_call *c);
+/* Whether it asks for what a spectator sees. */
+bool match_call_is_public(const Pb__MatchCall *call);
+
+/* match_hosts.c */
+
+/* A new array. */
+json_t *match_hosts_inspect(const match_hosts *all);
 
 /* events.c */
 

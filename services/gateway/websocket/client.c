@@ -46,6 +46,7 @@ void client_dismiss(client *c, close_cause cause, const client_error *error)
 void client_leave(client *c)
 {
     worlds_cancel_search(&c->search);
+    calls_cancel_all(c);
     session_end(c->all->upstream->sessions, &c->session, !c->said_goodbye);
     if (c->holds_spectator)
         limits_remove_spectator(c->all->limits, c->origin.address);
@@ -145,10 +146,7 @@ static bool check_hello(client *c, const Pb__Command *command, client_error *err
     if (*command->hello->token == '\0') {
         if (c->origin.is_operator)
             return true;
-        if (r->options->stream_delay_ticks > 0)
-            return error_set(error, "forbidden",
-                             "spectators see this server with a delay, at /v1/stream/events");
-        c->holds_spectator = limits_add_spectator(c->all->limits, c->origin.address, error);
+        c->holds_spectator = limits_add_live_spectator(c->all->limits, c->origin.address, error);
         return c->holds_spectator;
     }
     problem why;
@@ -164,6 +162,11 @@ static void greet(client *c, const Pb__Command *command)
     client_error error;
     if (!check_hello(c, command, &error)) {
         client_dismiss(c, CLOSE_REFUSED, &error);
+        return;
+    }
+    if (command->hello->matches) {
+        c->state = CLIENT_CALLING;
+        calls_greet(c, command->id);
         return;
     }
     c->session.compact = command->hello->compact;
@@ -209,6 +212,10 @@ static void reject_as_too_fast(client *c, const void *bytes, size_t size, const 
 void client_take_message(client *c, const void *bytes, size_t size)
 {
     region_reset(&c->all->scratch);
+    if (c->state == CLIENT_CALLING) {
+        calls_take_message(c, bytes, size);
+        return;
+    }
     client_error error;
     if (c->state != CLIENT_GREETING && !within_rate(c, size, &error)) {
         reject_as_too_fast(c, bytes, size, &error);

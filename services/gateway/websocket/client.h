@@ -1,4 +1,5 @@
-/* One WebSocket client, as connection.c (the connection) and client.c (the conversation) share it. */
+/* One WebSocket client, as connection.c (the connection), client.c (the conversation) and calls.c (matches)
+ * share it. */
 #pragma once
 
 #include "services/gateway/websocket/outbox.h"
@@ -8,6 +9,7 @@ typedef enum {
     CLIENT_GREETING, /* has yet to say hello */
     CLIENT_ROUTING,  /* store is being asked for its world */
     CLIENT_PLAYING,
+    CLIENT_CALLING, /* it is in no world, and sends calls to matches */
     CLIENT_CLOSING,
 } client_state;
 
@@ -47,6 +49,8 @@ typedef struct client {
     uint64_t flood_full_at_ns;
     buffer incoming; /* the pieces of an unfinished message */
     buffer early;    /* commands that came while routing */
+    struct open_call *calls;
+    uint32_t call_count;
 } client;
 
 struct websockets {
@@ -79,3 +83,10 @@ void client_take_message(client *c, const void *bytes, size_t size);
 void client_dismiss(client *c, close_cause cause, const client_error *error);
 /* Ends the session or the search for its world. */
 void client_leave(client *c);
+
+/* calls.c */
+
+/* Answers the hello of a client that has come for matches. */
+void calls_greet(client *c, uint32_t id);
+void calls_take_message(client *c, const void *bytes, size_t size);
+void calls_cancel_all(client *c);

@@ -311,7 +311,7 @@ static census take_census(const websockets *all)
 {
     census counts = {0};
     for (const client *c = all->clients; c; c = c->next) {
-        if (c->state != CLIENT_PLAYING)
+        if (c->state != CLIENT_PLAYING && c->state != CLIENT_CALLING)
             counts.others++;
         else if (c->session.player.account_id)
             counts.players++;

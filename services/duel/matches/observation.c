@@ -1,0 +1,104 @@
+/* What a side or a spectator sees of a match, as the protocol's Update. */
+#include "services/duel/matches/bout.h"
+
+#include "protocol/duel_message.h"
+#include "protocol/entities.h"
+#include "protocol/events.h"
+#include "protocol/self.h"
+#include "protocol/wire.h"
+#include "service/message.h"
+#include "tickstone/v1/match.fields.h"
+#include "tickstone/v1/update.fields.h"
+
+enum {
+    EVERY_VIEWER = (1 << (SPECTATOR + 1)) - 1
+};
+
+void bout_note_events(bout *b)
+{
+    vector_each (e, &b->fight->output->events) {
+        event_write(&b->events, UPDATE_EVENTS, b->content->symbols, b->ticks, e);
+        uint8_t viewers =
+            e->recipient == ENTITY_NONE ? EVERY_VIEWER : 1 << (e->recipient == b->match.sides[1].id);
+        *vector_push(&b->journal) = (journal_entry){b->ticks, (uint32_t)b->events.size, viewers};
+    }
+}
+
+static void write_events(const bout *b, int viewer, uint32_t after, buffer *out)
+{
+    const journal_entry *entries = b->journal.items;
+    uint32_t first = b->journal.count;
+    while (first > 0 && entries[first - 1].tick > after)
+        first--;
+    for (uint32_t i = first; i < b->journal.count; i++) {
+        uint32_t begin = i > 0 ? entries[i - 1].end : 0;
+        if (entries[i].viewers & 1 << viewer)
+            buffer_append(out, b->events.data + begin, entries[i].end - begin);
+    }
+}
+
+static void write_duel(const Pb__Duel *shown, buffer *out)
+{
+    size_t mark = wire_open_long(out, UPDATE_DUEL);
+    message_pack(&shown->base, out);
+    wire_close_long(out, mark);
+}
+
+static void write_fighters(const bout *b, int viewer, buffer *out)
+{
+    if (viewer != SPECTATOR)
+        self_write_fighter(out, UPDATE_SELF, b->fight, viewer);
+    for (int side = 0; side < DUEL_SIDES; side++)
+        entity_write(out, UPDATE_ENTITIES, b->fight->game, &b->fight->fighters[side]->body);
+}
+
+static void write_match_state(const bout *b, int viewer, buffer *out)
+{
+    size_t mark = wire_open(out, UPDATE_MATCH);
+    wire_uint(out, MATCH_STATE_ID, b->match.id);
+    wire_uint(out, MATCH_STATE_TURN, b->ticks);
+    wire_uint(out, MATCH_STATE_OVER, b->closed);
+    wire_uint(out, MATCH_STATE_TURN_MS, b->turn_ms);
+    wire_uint(out, MATCH_STATE_INVITED, !b->fight && !b->closed);
+    if (viewer != SPECTATOR) {
+        wire_uint(out, MATCH_STATE_BANK_MS, b->sides[viewer].bank_ms);
+        wire_uint(out, MATCH_STATE_ASKED, bout_asks(b, viewer));
+    }
+    wire_close(out, mark);
+}
+
+void bout_observe(const bout *b, int viewer, uint32_t after, region *scratch, buffer *out)
+{
+    wire_uint(out, UPDATE_TICK, b->ticks);
+    wire_uint(out, UPDATE_SNAPSHOT, true);
+    wire_uint(out, UPDATE_CONTENT_VERSION, b->match.content_version);
+    wire_uint(out, UPDATE_TICK_MS, b->tick_ms);
+    write_match_state(b, viewer, out);
+    if (b->closed) {
+        buffer_append(out, b->last[viewer].data, b->last[viewer].size);
+    } else if (b->fight) {
+        write_fighters(b, viewer, out);
+        entity_id id = viewer == SPECTATOR ? ENTITY_NONE : b->match.sides[viewer].id;
+        write_duel(duel_fight_message(&b->match, b->fight, id, scratch), out);
+    } else {
+        write_duel(bout_outline(b, scratch), out);
+    }
+    write_events(b, viewer, after, out);
+    if (viewer != SPECTATOR && b->sides[viewer].results_tick > after)
+        buffer_append(out, b->sides[viewer].results.data, b->sides[viewer].results.size);
+}
+
+void bout_close(bout *b, const Pb__Duel *record, region *scratch)
+{
+    Pb__Duel *shown = message_copy(&record->base, scratch);
+    for (int viewer = 0; viewer <= SPECTATOR; viewer++) {
+        if (b->fight)
+            write_fighters(b, viewer, &b->last[viewer]);
+        shown->opponent = viewer == SPECTATOR ? ENTITY_NONE : b->match.sides[!viewer].id;
+        write_duel(shown, &b->last[viewer]);
+    }
+    b->match.phase = DUEL_PHASE_CLOSED;
+    b->closed = true;
+    fight_free(b->fight);
+    b->fight = NULL;
+}

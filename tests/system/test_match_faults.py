@@ -1,0 +1,136 @@
+"""Matches when a process dies, and when a limit is reached."""
+
+import signal
+
+import pytest
+from support import wait_until
+from support.matches import MatchPlayer
+
+FORFEIT = [{"forfeit": {}}]
+
+
+@pytest.fixture(scope="module")
+def stack(new_module_stack):
+    return new_module_stack(
+        gateways=2, env={"house_duels": 0, "match_lease_ms": 3000, "invitation_ms": 60000}
+    )
+
+
+def assert_cancelled(stack, player, match, seen):
+    assert seen["match"]["over"]
+    assert (seen["duel"]["reason"], seen["duel"]["winner"]) == ("cancelled", "")
+    record = stack.get(f"/v1/duels/{match}")
+    assert (record["reason"], record["rated"], record["fighters"][0]["name"]) == (
+        "cancelled",
+        False,
+        player.name,
+    )
+
+
+def test_a_match_goes_on_when_a_gateway_or_store_is_killed(stack):
+    ada, bob = MatchPlayer(stack), MatchPlayer(stack, gateway=1)
+    match = ada.start(bob)
+    said = [{"chat": {"text": "once"}}]
+    lost = ada.send_turn(match, 0, said)
+    with stack.held_down("gateway-0"):
+        assert lost.exception()
+        ada.gateway = 1
+        bob.turn(match, 0).ok()
+        assert [result["ok"] for result in ada.turn(match, 0, said).ok()["results"]] == [True]
+
+    with stack.held_down("store"):
+        hers = ada.send_turn(match, 1)
+        assert bob.turn(match, 1).ok()["match"]["turn"] == hers.result().ok()["match"]["turn"] == 2
+        hers, his = ada.send_turn(match, 2), bob.send_turn(match, 2, FORFEIT)
+        unstored = ada.observe(match).ok()
+        assert (unstored["match"]["over"], unstored["duel"]["winner"], unstored["duel"]["secret"]) == (
+            False,
+            "",
+            "",
+        )
+    stack.wait_ready()
+    for player, answer in ((ada, hers), (bob, his)):
+        assert answer.result().status in (200, 503)
+        assert player.observe(match, 3).ok()["duel"]["winner"] == ada.name
+    assert stack.sql("SELECT count(*) FROM duels WHERE id = %s", [match]) == [(1,)]
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])
+def test_a_host_that_ends_leaves_its_matches_cancelled(stack, how):
+    ada, bob = MatchPlayer(stack), MatchPlayer(stack, gateway=1)
+    finished, alone, shared = ada.start(), ada.start(label="kept"), ada.start(bob)
+    invitation = ada.create(bob.name).ok()["id"]
+    ada.turn(finished, 0, FORFEIT).ok()
+    waiting = ada.send_turn(shared, 0)
+    with stack.held_down("duel", how):
+        assert_cancelled(stack, ada, shared, waiting.result().ok())
+        assert_cancelled(stack, ada, shared, bob.turn(shared, 0).ok())
+        assert_cancelled(stack, ada, alone, ada.observe(alone).ok())
+        assert stack.get(f"/v1/duels/{alone}")["label"] == "kept"
+        assert bob.observe(invitation).ok()["duel"]["reason"] == "cancelled"
+        assert ada.observe(finished).ok()["duel"]["reason"] == "forfeit"
+        assert bob.observe(finished).status == 403
+        assert ada.matches() == bob.matches() == []
+    assert ada.finish(ada.start())["duel"]["reason"] != "cancelled"
+    stack.wait_ready()
+
+
+def test_a_host_that_comes_back_after_its_lease_agrees_that_its_matches_are_cancelled(stack):
+    ada = MatchPlayer(stack)
+    match = ada.start()
+    with stack.frozen("duel"):
+        wait_until(lambda: stack.http("GET", f"/v1/duels/{match}").status == 200, "the cancellation")
+    assert_cancelled(stack, ada, match, ada.finish(match))
+    assert stack.http("GET", f"/v1/duels/{match}/replay").status == 404
+    wait_until(lambda: stack.inspect("duel")["matches"]["fighting"] == 0, "the host to let go")
+
+
+def test_the_limits_hold_across_hosts_and_gateways(new_stack):
+    limits = {
+        "max_matches_per_account": 3,
+        "max_matches": 5,
+        "max_matches_per_account_hour": 4,
+        "max_matches_per_hour": 7,
+    }
+    stack = new_stack(gateways=2, env=limits | {"match_hosts": 1, "house_duels": 0, "invitation_ms": 60000})
+    ada, bob, cat = (MatchPlayer(stack, gateway=number % 2) for number in range(3))
+
+    def refusal(response):
+        assert response.status == 429
+        return response.error["code"], response.error["message"]
+
+    def end(player, match):
+        assert player.turn(match, 0, FORFEIT).ok()["match"]["over"]
+
+    hers = [ada.call("POST", "", {"opponent": "bot:house"}, gateway=i % 2).ok()["id"] for i in range(3)]
+    assert refusal(ada.create()) == ("too_many_matches", "the limit is 3 matches at once for one account")
+    invitation, his = bob.create(ada.name).ok()["id"], bob.start()
+    assert refusal(ada.call("POST", f"/{invitation}/accept"))[0] == "too_many_matches"
+    assert refusal(cat.create()) == ("too_many_matches", "the limit is 5 matches at once on this server")
+
+    end(ada, hers[0])
+    ada.call("POST", f"/{invitation}/accept").ok()
+    end(ada, hers[1])
+    assert refusal(ada.create()) == ("rate_limited", "the limit is 4 matches an hour for one account")
+    end(bob, his)
+    end(cat, cat.start())
+    end(cat, cat.start())
+    stack.kill("store")
+    assert refusal(cat.create()) == ("rate_limited", "the limit is 7 matches an hour on this server")
+    stack.sql("UPDATE match_counts SET minute = minute - interval '1 hour'")
+    ada.start()
+
+
+def test_clients_that_never_answer_are_let_go(new_stack):
+    stack = new_stack(tick_ms=10, env={"house_duels": 0, "invitation_ms": 100, "hosted_matches": 3})
+    ada, bob = MatchPlayer(stack), MatchPlayer(stack)
+    held = [ada.start() for _ in range(3)]
+    assert ada.create().error["code"] == "busy"
+    for match in held:
+        ada.turn(match, 0, FORFEIT).ok()
+    invitation = ada.create(bob.name).ok()["id"]
+    silent = [ada.start(clock=clock, turnMs=50, bankMs=50) for clock in ("lockstep", "realtime")]
+    wait_until(lambda: ada.matches() == [], "the matches to end")
+    assert [stack.get(f"/v1/duels/{match}")["reason"] for match in silent] == ["timeout"] * 2
+    assert bob.observe(invitation, 0).ok()["duel"]["reason"] == "cancelled"
+    assert stack.inspect("duel")["matches"]["room"] == 3
