@@ -7,7 +7,7 @@ FUZZ_MAKE = $(MAKE) BUILD=build/fuzz CC=clang CFLAGS="-O1 -g1 -fno-omit-frame-po
 
 # The sources from which each takes its dictionary.
 WORDS_calc := clients/cli/calc_question.c common/content/vocabulary.c
-WORDS_command := proto/tickstone/v1/command.proto proto/tickstone/v1/duel.proto
+WORDS_command := proto/tickstone/v1/command.proto proto/tickstone/v1/duel.proto proto/tickstone/v1/trade.proto
 WORDS_content := $(wildcard common/content/format/*.c) common/content/vocabulary.c
 WORDS_glb := common/content/glb.c common/content/assets/kinds.c
 WORDS_http := $(wildcard common/service/http*.c)

@@ -128,7 +128,7 @@ static void refuse(reading *r, const char *text)
 static item_amounts read_stacks(reading *r, Pb__Stack *const *stacks, size_t count)
 {
     if (count > INVENTORY_SLOTS_MAX) {
-        refuse(r, "A stake cannot have more stacks than an inventory.");
+        refuse(r, "A stake or an offer cannot have more stacks than an inventory.");
         return (item_amounts){0};
     }
     item_amount *items = region_new(r->memory, count, sizeof *items);

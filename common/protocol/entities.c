@@ -74,6 +74,9 @@ static void write_fields(buffer *out, const game *g, const entity *e)
         write_ground_item(out, g, &as_ground_item(e)->record);
     } else if (e->kind == KIND_OBJECT) {
         wire_uint(out, ENTITY_DEPLETED, object_is_depleted(e));
+        const portal_definition *portal = entity_portal(g, e);
+        if (portal)
+            tile_write(out, ENTITY_LEADS_TO, portal->to);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "game/game.h"
 #include "protocol/values.h"
+#include "tickstone/v1/trade.fields.h"
 
 enum {
     NUMBERS_BYTES_MAX = 16 * WIRE_FIELD_MAX
@@ -33,6 +34,8 @@ const char *event_name(event_kind kind)
         [EVENT_SESSION_CLOSED] = "sessionClosed",
         [EVENT_NOTICE] = "notice",
         [EVENT_CHALLENGED] = "challenged",
+        [EVENT_TRADE_REQUESTED] = "tradeRequested",
+        [EVENT_TRADE_ENDED] = "tradeEnded",
         [EVENT_DUEL] = "duel",
         [EVENT_DRANK] = "drank",
         [EVENT_SPELL_CAST] = "spellCast",
@@ -158,6 +161,10 @@ static uint8_t *put_numbers(uint8_t *at, const event *e)
                           e->effect.ticks);
     case EVENT_EFFECT_ENDED:
         return wire_put_uint(at, EFFECT_ENDED_ENTITY_ID, e->subject);
+    case EVENT_TRADE_REQUESTED:
+        return wire_put_uint(wire_put_uint(at, TRADE_REQUESTED_REQUESTER_ID, e->other),
+                             TRADE_REQUESTED_TICKS_LEFT, e->trade_requested.ticks_left);
+    case EVENT_TRADE_ENDED:
     case EVENT_NOTICE:
     case EVENT_TICK:
         break;
@@ -195,6 +202,16 @@ static void write_texts(buffer *out, const symbols *names, const event *e)
         break;
     case EVENT_CHALLENGED:
         wire_text(out, CHALLENGED_NAME, e->challenged.name);
+        break;
+    case EVENT_TRADE_REQUESTED:
+        wire_text(out, TRADE_REQUESTED_NAME, e->trade_requested.name);
+        break;
+    case EVENT_TRADE_ENDED:
+        wire_text(out, TRADE_ENDED_NAME, e->trade_ended->other);
+        wire_text(out, TRADE_ENDED_REASON, e->trade_ended->reason);
+        stacks_write(out, TRADE_ENDED_GAVE, names, e->trade_ended->gave.items, e->trade_ended->gave.count);
+        stacks_write(out, TRADE_ENDED_RECEIVED, names, e->trade_ended->received.items,
+                     e->trade_ended->received.count);
         break;
     case EVENT_DUEL:
         wire_text(out, DUEL_CHANGED_WINNER, e->duel.winner);

@@ -19,6 +19,15 @@ static void item_list_write(buffer *out, uint32_t field, const symbols *names, c
     wire_close(out, mark);
 }
 
+static void progress_write(buffer *out, const symbols *names, const character *ch)
+{
+    size_t mark = wire_open(out, CHARACTER_PROGRESS);
+    vector_each (id, &ch->chosen_once)
+        symbol_write(out, PROGRESS_CHOSEN_ONCE, names, *id);
+    wire_uint(out, PROGRESS_HAD_WAY_HOME, ch->had_way_home);
+    wire_close(out, mark);
+}
+
 void character_write(buffer *out, uint32_t field, const symbols *names, const character_save *save,
                      const buffer *receipts)
 {
@@ -44,6 +53,8 @@ void character_write(buffer *out, uint32_t field, const symbols *names, const ch
         item_list_write(out, CHARACTER_BANK, names, &ch->bank);
     if (save->parts & PART_CLAIMS)
         item_list_write(out, CHARACTER_CLAIMS, names, &ch->claims);
+    if (save->parts & PART_PROGRESS)
+        progress_write(out, names, ch);
     if (receipts) {
         size_t inner = wire_open(out, CHARACTER_RECEIPTS);
         wire_bytes(out, RECEIPTS_PACKED, receipts->data, receipts->size);
@@ -104,6 +115,16 @@ void ground_item_write(buffer *out, uint32_t field, const symbols *names, const 
         wire_uint(out, GROUND_ITEM_PUBLIC_TICK, record->public_tick);
         wire_uint(out, GROUND_ITEM_EXPIRES_TICK, record->expires_tick);
     }
+    wire_close(out, mark);
+}
+
+void spawn_wait_write(buffer *out, uint32_t field, const symbols *names, const spawn_wait *wait)
+{
+    size_t mark = wire_open(out, field);
+    symbol_write(out, SPAWN_WAIT_ITEM, names, wait->item);
+    wire_sint(out, SPAWN_WAIT_X, wait->at.x);
+    wire_sint(out, SPAWN_WAIT_Z, wait->at.z);
+    wire_uint(out, SPAWN_WAIT_RETURNS_TICK, wait->returns_tick);
     wire_close(out, mark);
 }
 
@@ -169,6 +190,18 @@ static bool read_pile(symbols *names, Pb__Stack *const *stacks, size_t count, it
     return true;
 }
 
+static bool read_progress(symbols *names, const Bus__Progress *progress, character *out, problem *why)
+{
+    out->had_way_home = progress && progress->had_way_home;
+    for (size_t i = 0; progress && i < progress->n_chosen_once; i++) {
+        symbol id = symbols_add(names, progress->chosen_once[i]);
+        if (id == SYMBOL_NONE)
+            return problem_set(why, "\"%s\" cannot be the id of a response", progress->chosen_once[i]);
+        *vector_push(&out->chosen_once) = id;
+    }
+    return true;
+}
+
 static tile read_tile(const Pb__Tile *message)
 {
     return message ? tile_clamped(message->x, message->z) : (tile){0, 0};
@@ -198,7 +231,8 @@ bool character_from_message(symbols *names, const Bus__Character *message, chara
                        SLOT_COUNT, why))
             return false;
     }
-    return read_list(names, message->bank, &out->bank, why) &&
+    return read_progress(names, message->progress, out, why) &&
+           read_list(names, message->bank, &out->bank, why) &&
            read_list(names, message->claims, &out->claims, why);
 }
 

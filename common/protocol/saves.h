@@ -14,6 +14,7 @@ void death_lock_change_write(buffer *out, uint32_t field, const symbols *names, 
                              const player *p);
 void grave_write(buffer *out, uint32_t field, const symbols *names, const grave_record *record);
 void ground_item_write(buffer *out, uint32_t field, const symbols *names, const ground_record *record);
+void spawn_wait_write(buffer *out, uint32_t field, const symbols *names, const spawn_wait *wait);
 void ledger_entry_write(buffer *out, uint32_t field, const symbols *names, const ledger_entry *entry);
 void item_move_write(buffer *out, uint32_t field, const symbols *names, const item_move *move);
 

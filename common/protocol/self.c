@@ -2,6 +2,7 @@
 
 #include "game/game.h"
 #include "protocol/effects.h"
+#include "protocol/trade_message.h"
 #include "protocol/values.h"
 #include "service/message.h"
 #include "tickstone/v1/duel.fields.h"
@@ -61,6 +62,22 @@ static void write_shop(buffer *out, const player *p, const shop_definition *shop
     wire_uint(out, STORE_BUYBACK_PERCENT, shop->buys ? (uint32_t)shop->buy_pct : 0);
 }
 
+static void write_terms(buffer *out, const player *p, const dialogue_node *node, uint32_t place)
+{
+    const dialogue_response *response = &node->responses.items[place];
+    size_t mark = wire_open(out, DIALOGUE_TERMS);
+    wire_uint(out, RESPONSE_TERMS_RESPONSE, place);
+    stacks_write(out, RESPONSE_TERMS_GIVES, names_of(p), response->gives.items, response->gives.count);
+    stacks_write(out, RESPONSE_TERMS_TAKES, names_of(p), response->takes.items, response->takes.count);
+    if (response->teleports)
+        tile_write(out, RESPONSE_TERMS_TELEPORT, response->teleport);
+    wire_uint(out, RESPONSE_TERMS_ONCE, response->once != SYMBOL_NONE);
+    refusal why = response_check(p->game, p, response);
+    if (why != ACCEPTED)
+        error_write(out, RESPONSE_TERMS_REFUSAL, refusal_code(why), refusal_message(why));
+    wire_close(out, mark);
+}
+
 static void write_dialogue(buffer *out, const player *p, const dialogue_node *node)
 {
     const entity *speaker = game_entity(p->game, p->window.target);
@@ -68,6 +85,9 @@ static void write_dialogue(buffer *out, const player *p, const dialogue_node *no
     wire_text(out, DIALOGUE_TEXT, node->text);
     vector_each (response, &node->responses)
         wire_bytes_always(out, DIALOGUE_RESPONSES, response->text, strlen(response->text));
+    for (uint32_t i = 0; i < node->responses.count; i++)
+        if (response_has_terms(&node->responses.items[i]))
+            write_terms(out, p, node, i);
 }
 
 static void write_window(buffer *out, const player *p)
@@ -318,6 +338,7 @@ static void write_fields(buffer *out, const player *p, entity_id opponent, const
         write_plan(out, p);
     if (p->duel.challenges)
         write_invitations(out, p);
+    trade_requests_write(out, SELF_TRADE_REQUESTS, p);
 }
 
 void self_write(buffer *out, uint32_t field, const player *p, const self_cache *cache, uint32_t parts)

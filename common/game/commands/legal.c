@@ -121,6 +121,26 @@ bool with_prayers(const game *g, const player *p, const command_row *row)
     return false;
 }
 
+bool with_responses(const game *g, const player *p, const command_row *row)
+{
+    const dialogue_node *node = player_dialogue(p);
+    for (uint32_t i = 0; node && i < node->responses.count; i++)
+        if (row->check(g, p, &(command){.response = i}) == ACCEPTED)
+            return true;
+    return false;
+}
+
+bool with_trade_revision(const game *g, const player *p, const command_row *row)
+{
+    const trade *t = p->trade.open;
+    return t && row->check(g, p, &(command){.revision = t->offer.revision}) == ACCEPTED;
+}
+
+bool if_ready_to_trade(UNUSED const game *g, const player *p, UNUSED const command_row *row)
+{
+    return !p->trade.open && trade_check_ready(p) == ACCEPTED;
+}
+
 bool if_supplied(const game *g, const player *p, UNUSED const command_row *row)
 {
     return attack_supplied(g, p) == ACCEPTED;
@@ -185,6 +205,7 @@ static uint32_t circumstances_of(const game *g, const player *p)
                           p->leaving,
                           p->locked,
                           p->duel.queued,
+                          (p->trade.asked || p->trade.requesters[0]) && !decline_trade_check(g, p, NULL),
                           p->duel.challenges || p->duel.challenging,
                           p->character.prayer_units > 0,
                           !tick_reached(g, p->next_meal_tick),

@@ -40,5 +40,8 @@ command_probe with_nothing, with_text, with_on, with_potions, with_carried, with
 /* These ask what the check does, but for the target or the revision. */
 command_probe if_supplied, if_can_cast, if_free, if_negotiating;
 
+/* These try each response of the open dialogue, the open trade's revision, and all but the other trader. */
+command_probe with_responses, with_trade_revision, if_ready_to_trade;
+
 /* chat.c */
 COMMAND_HANDLERS(chat);

@@ -2,8 +2,6 @@
 #include "game/duels/private.h"
 #include "game/items/items.h"
 
-#include <strings.h>
-
 enum {
     WILDERNESS_STAKE_TILES = 15
 };
@@ -69,16 +67,6 @@ size_t duels_invitations(const game *g, const player *p, duel_invitation *out, s
     return count;
 }
 
-static player *find_target(const game *g, const command *c)
-{
-    if (c->target || !c->text)
-        return player_find_even_away(g, c->target);
-    vector_each (p, &g->players)
-        if (strcasecmp((*p)->name, c->text) == 0)
-            return *p;
-    return NULL;
-}
-
 refusal challenge_check(const game *g, const player *p, const command *c)
 {
     if (p->duel.duel)
@@ -87,7 +75,7 @@ refusal challenge_check(const game *g, const player *p, const command *c)
         return REFUSAL_DEAD;
     if (!duels_player_is_free(p))
         return p->leaving ? REFUSAL_NOT_IN_WORLD : REFUSAL_IN_COMBAT;
-    const player *target = find_target(g, c);
+    const player *target = player_named_by(g, c);
     if (!target)
         return entity_find(g, c->target) ? REFUSAL_WRONG_TARGET : REFUSAL_NOT_IN_WORLD;
     if (target == p)
@@ -99,7 +87,7 @@ refusal challenge_check(const game *g, const player *p, const command *c)
 
 void challenge_apply(game *g, player *p, const command *c)
 {
-    player *target = find_target(g, c);
+    player *target = player_named_by(g, c);
     const open_challenge *theirs = challenge_from(g, target);
     if (theirs && theirs->target == p) {
         duel *d = duel_create(g, target, p);

@@ -22,7 +22,8 @@ enum {
     PART_WINDOW = 1 << 6, /* which one is open, or what it shows */
     PART_BANK = 1 << 7,
     PART_CLAIMS = 1 << 8,
-    PART_ALL = (1 << 9) - 1,
+    PART_PROGRESS = 1 << 9, /* a character's `chosen_once` and `had_way_home` */
+    PART_ALL = (1 << 10) - 1,
 };
 
 /* The last line of sight that a fighter tried from where it stood. Zeroed, it has none. */
@@ -105,6 +106,12 @@ static inline const grave *as_grave(const entity *e)
 static inline const ground_item *as_ground_item(const entity *e)
 {
     return e && e->kind == KIND_ITEM ? (const ground_item *)e : NULL;
+}
+
+/* It lies at its spawn. It is not stored, and the ledger does not count it until it is taken. */
+static inline bool ground_item_is_spawned(const ground_item *item)
+{
+    return item->record.key == 0;
 }
 
 static inline rect entity_body(const entity *e)

@@ -30,4 +30,5 @@ void character_free(character *ch)
 {
     vector_free(&ch->bank);
     vector_free(&ch->claims);
+    vector_free(&ch->chosen_once);
 }

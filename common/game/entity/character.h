@@ -27,13 +27,15 @@ typedef struct {
     item_list bank;   /* in the order of deposit; a place in the list is a slot */
     item_list claims; /* what found no room in the inventory or the bank */
     effect_state effects;
+    VECTOR(symbol) chosen_once; /* the `once` ids of the responses that it has chosen */
+    bool had_way_home;          /* at its last save, a way led from it to the starter's spawn */
 } character;
 
 /* Starting levels, full health and prayer, the starter town, and no items. */
 character character_new(const content *c);
 /* Sets the XP at which a level begins, and fills health and prayer. */
 void character_set_level(character *ch, const content *c, skill_type which, int32_t level);
-/* Frees the bank and the claims. */
+/* Frees its lists. */
 void character_free(character *ch);
 
 /* Holds a dead player's kept items until the respawn hands them back. */
@@ -82,3 +84,10 @@ typedef struct {
     uint32_t public_tick; /* 0 if it was never the owner's alone. Read it by ground_public_tick(). */
     uint32_t expires_tick;
 } ground_record;
+
+/* An item has been taken from its spawn, which stays empty until that tick. */
+typedef struct {
+    symbol item;
+    tile at;
+    uint32_t returns_tick;
+} spawn_wait;

@@ -36,6 +36,8 @@ typedef enum {
     LEDGER_BURIED,
     LEDGER_EXPIRED,
     LEDGER_DRUNK, /* the potion is destroyed, and what it leaves is created */
+    LEDGER_DIALOGUE,
+    LEDGER_SPAWN,
     LEDGER_REASON_COUNT
 } ledger_reason;
 
@@ -83,6 +85,7 @@ typedef struct {
     VECTOR(const player *) departed; /* house agents too */
     VECTOR(const grave_record *) graves;
     VECTOR(const ground_record *) ground_items;
+    VECTOR(spawn_wait) spawn_waits; /* that began in this tick */
     VECTOR(ledger_entry) ledger;
     VECTOR(item_use) uses; /* only in a fight */
     VECTOR(item_move) moves;

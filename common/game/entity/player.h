@@ -3,15 +3,17 @@
 
 #include "game/entity/body.h"
 #include "game/entity/mover.h"
+#include "game/entity/trade.h"
 
 typedef enum {
     WINDOW_NONE,
     WINDOW_BANK,
     WINDOW_SHOP,
-    WINDOW_DIALOGUE
+    WINDOW_DIALOGUE,
+    WINDOW_TRADE
 } window_kind;
 
-/* An open bank, shop or dialogue. The protocol calls it a Session. */
+/* An open bank, shop, dialogue or trade. The protocol calls the first three a Session. */
 typedef struct {
     window_kind kind;
     entity_id target;
@@ -82,6 +84,8 @@ struct player {
     character character;
     death_lock *lock; /* means something only while `locked` */
     uint32_t lock_tick, respawn_tick;
+    uint32_t next_travel_tick;
+    player_trade trade;
     player_duel duel;
     VECTOR(assailant)
     assailants; /* players who have hurt it since it was last out of combat, earliest first */

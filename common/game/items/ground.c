@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-static void record_changed(game *g, entity *e)
+void ground_record_changed(game *g, entity *e)
 {
     entity_changed(g, e, PART_LOOK | PART_INVENTORY);
 }
@@ -21,7 +21,7 @@ static void clear_away(game *g, entity *e)
 {
     g->perishables.items[g->perishables.count - 1].entity->list_index = e->list_index;
     vector_remove_swap(&g->perishables, e->list_index);
-    record_changed(g, e);
+    ground_record_changed(g, e);
     entity_destroy(g, e);
 }
 
@@ -65,7 +65,7 @@ static void lay_stack(game *g, tile at, item_amount stack, item_owner owner, uin
                             .public_tick =
                                 owner.account && owned_ticks > 0 ? g->now + (uint32_t)owned_ticks : 0,
                             .expires_tick = g->now + (uint32_t)lasts_ticks};
-    record_changed(g, place_item(g, &record));
+    ground_record_changed(g, place_item(g, &record));
 }
 
 void ground_lay(game *g, item_move loss, item_owner owner, int32_t owned_ticks, int32_t lasts_ticks)
@@ -157,7 +157,7 @@ uint64_t grave_dig(game *g, const player *owner, const item_pile *contents, cons
     };
     memcpy(record.name, owner->name, sizeof record.name);
     snprintf(record.message, sizeof record.message, "Here lies %s, slain by %s.", owner->name, killed_by);
-    record_changed(g, place_grave(g, &record));
+    ground_record_changed(g, place_grave(g, &record));
     for (uint32_t i = 0; i < contents->count; i++)
         item_move_add(g, grave_move(&record, MOVE_DEATH, HOLDER_PLAYER, HOLDER_GRAVE, contents->items[i]));
     return record.key;
@@ -217,6 +217,8 @@ refusal pick_up_check(const game *g, const player *p, const command *c)
     const ground_item *item = as_ground_item(target);
     if (!item)
         return target ? REFUSAL_WRONG_TARGET : REFUSAL_UNKNOWN_TARGET;
+    if (ground_item_is_spawned(item))
+        return item_spawn_check_take(g, p, item);
     const ground_record *record = &item->record;
     if (record->owner.account != p->account && !tick_reached(g, ground_public_tick(g, record)))
         return REFUSAL_NOT_YOURS;
@@ -226,6 +228,10 @@ refusal pick_up_check(const game *g, const player *p, const command *c)
 void pick_up_apply(game *g, player *p, const command *c)
 {
     ground_item *item = (ground_item *)entity_find(g, c->target);
+    if (ground_item_is_spawned(item)) {
+        item_spawn_take(g, p, item);
+        return;
+    }
     item_amount *stack = &item->record.stack;
     int64_t taken = inventory_add(g, p, stack->item, stack->quantity);
     record_pick_up(g, &item->record, p, taken);
@@ -233,7 +239,7 @@ void pick_up_apply(game *g, player *p, const command *c)
     if (stack->quantity == 0)
         clear_away(g, &item->body);
     else
-        record_changed(g, &item->body);
+        ground_record_changed(g, &item->body);
 }
 
 void grave_show(game *g, const grave *tomb, const player *p)
@@ -290,7 +296,7 @@ void loot_apply(game *g, player *p, const command *c)
     }
     contents->count = left;
     if (left > 0) {
-        record_changed(g, &tomb->body);
+        ground_record_changed(g, &tomb->body);
         grave_show(g, tomb, p);
     } else {
         event_public(g, EVENT_CORPSE_EMPTY, &tomb->body, p->body.id);

@@ -16,6 +16,8 @@ const char *const ledger_reason_names[LEDGER_REASON_COUNT] = {
     [LEDGER_BURIED] = "buried",
     [LEDGER_EXPIRED] = "expired",
     [LEDGER_DRUNK] = "drunk",
+    [LEDGER_DIALOGUE] = "dialogue",
+    [LEDGER_SPAWN] = "spawn",
 };
 
 void entity_list_change(game *g, entity *e)
@@ -113,6 +115,7 @@ void output_clear(game_output *out)
     vector_clear(&out->departed);
     vector_clear(&out->graves);
     vector_clear(&out->ground_items);
+    vector_clear(&out->spawn_waits);
     vector_clear(&out->ledger);
     vector_clear(&out->uses);
     vector_clear(&out->moves);
@@ -129,6 +132,7 @@ void output_free(game_output *out)
     vector_free(&out->departed);
     vector_free(&out->graves);
     vector_free(&out->ground_items);
+    vector_free(&out->spawn_waits);
     vector_free(&out->ledger);
     vector_free(&out->uses);
     vector_free(&out->moves);

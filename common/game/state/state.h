@@ -106,9 +106,11 @@ struct game {
     uint32_t *zone_items;
 
     movement_state movement;
-    struct npc_state *npcs; /* these three belong to their folders, and are NULL in a fight */
+    struct npc_state *npcs; /* these four belong to their folders, and are NULL in a fight */
     struct object_state *objects;
     struct duel_state *duels;
+    struct item_spawn_state *item_spawns;
+    VECTOR(uint32_t) rescued_owners; /* accounts in order, to be told that their items were moved */
 
     void (*phase_done)(void *context, size_t phase);
     attack_observer *on_attack;
@@ -193,6 +195,9 @@ static inline const weapon_definition *player_weapon(const player *p)
 {
     return content_weapon(p->game->content, p->character.equipment[SLOT_WEAPON].item);
 }
+
+/* By a command's `target`, or else by the name in its `text`. It may be away. */
+player *player_named_by(const game *g, const command *c);
 
 /* In a fight, all ground is wilderness. */
 static inline area_kind area_at(const game *g, tile at)

@@ -66,7 +66,7 @@ typedef struct {
             symbol role, kit_set;
         } wishes;
         duel_terms terms;
-        item_amounts stake;
+        item_amounts stake; /* or what is offered in a trade */
         duel_plan plan;
     };
 } command;

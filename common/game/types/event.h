@@ -45,6 +45,12 @@ enum {
     EVENT_KIND_LIMIT = 64 /* so that a set of kinds fits one word */
 };
 
+/* How a trade ended, as one of its players sees it. */
+typedef struct {
+    const char *other, *reason;
+    item_amounts gave, received;
+} trade_outcome;
+
 /* Its texts and lists last as long as the output that holds it. */
 typedef struct {
     event_kind kind;
@@ -125,6 +131,11 @@ typedef struct {
             const char *name;
             uint32_t ticks_left;
         } challenged;
+        struct {
+            const char *name;
+            uint32_t ticks_left;
+        } trade_requested;
+        const trade_outcome *trade_ended;
         struct {
             uint32_t id;
             duel_phase phase;

@@ -66,6 +66,16 @@
     X(OUT_OF_STOCK, "out_of_stock", "The store does not have that many.")                                  \
     X(NOT_ENOUGH_COINS, "not_enough_coins", "You do not have enough coins.")                               \
     X(NOT_TRADEABLE, "not_tradeable", "That item cannot change hands.")                                    \
+    X(ALREADY_CHOSEN, "already_chosen", "You have already had that, and can have it only once.")           \
+    X(JUST_ARRIVED, "just_arrived", "You have only just arrived.")                                         \
+    X(LAND_CHANGED, "land_changed", "The land has changed where you stood, so you were moved to safety.")  \
+    X(ITEMS_MOVED, "items_moved",                                                                          \
+      "The land has changed under your grave or items. They now lie close by, or where characters begin.") \
+    X(NO_TRADE, "no_trade", "You are not trading with anyone.")                                            \
+    X(TRADING, "trading", "You are already trading.")                                                      \
+    X(TRADER_TOO_FAR, "trader_too_far", "Come within 15 tiles, and both into or out of the wilderness.")   \
+    X(OTHER_FULL, "other_full", "The other player has no room for what you offer.")                        \
+    X(TRADE_DECLINED, "trade_declined", "Your request to trade was declined.")                             \
     X(EMPTY_CHAT, "empty_chat", "The message has no visible text.")                                        \
     X(CHAT_TOO_LONG, "chat_too_long", "The message is too long.")                                          \
     X(NOT_IN_DUEL, "not_in_duel", "You are not in a duel.")                                                \
@@ -73,8 +83,8 @@
     X(WRONG_PHASE, "wrong_phase", "That cannot be done at this step of the duel.")                         \
     X(STALE_REVISION, "stale_revision", "The terms have changed. Read them, and accept the new revision.") \
     X(ENDLESS_RULES, "endless_rules", "Those rules leave no way to do damage.")                            \
-    X(STAKE_TOO_LONG, "stake_too_long", "A stake has more entries than an inventory has slots.")           \
-    X(PLAYER_BUSY, "player_busy", "That player is dead, away, in combat or in another duel.")              \
+    X(STAKE_TOO_LONG, "stake_too_long", "An offer has more entries than an inventory has slots.")          \
+    X(PLAYER_BUSY, "player_busy", "That player is dead, away, or in combat, a duel or a trade.")           \
     X(SCHEDULED_ONLY, "scheduled_only", "House agents fight only scheduled duels. Join the queue.")        \
     X(NO_CHALLENGE, "no_challenge", "There is no challenge to decline.")                                   \
     X(CHALLENGE_EXPIRED, "challenge_expired", "Your challenge was not taken up in time.")                  \

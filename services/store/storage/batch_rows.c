@@ -27,6 +27,15 @@ static const char SAVE_STASHES[] =
 static const char SAVE_RECEIPTS[] = "INSERT INTO receipts SELECT * FROM unnest($1::integer[], $2::bytea[])"
                                     " ON CONFLICT (account_id) DO UPDATE SET packed = excluded.packed";
 
+static const char SAVE_PROGRESS[] =
+    "UPDATE characters c SET chosen_once = n.chosen::text[], had_way_home = n.home"
+    " FROM unnest($1::integer[], $2::text[], $3::boolean[]) n (account, chosen, home)"
+    " WHERE c.account_id = n.account";
+
+static const char SAVE_SPAWN_WAITS[] =
+    "INSERT INTO spawn_waits SELECT $1, * FROM unnest($2::text[], $3::integer[], $4::integer[], $5::bigint[])"
+    " ON CONFLICT (world, item, x, z) DO UPDATE SET returns_tick = excluded.returns_tick";
+
 static const char RELEASE[] = "UPDATE characters SET epoch = NULL WHERE account_id = ANY ($1::integer[])";
 
 static const char SAVE_GRAVES[] =
@@ -266,6 +275,35 @@ static void write_ground(pipeline *s, const Bus__Batch *b)
     add_if_any(s, SAVE_GROUND, b->world, &r);
 }
 
+static void write_progress(pipeline *s, const Bus__Batch *b)
+{
+    row_set r = {.types = "itb"};
+    for (size_t i = 0; i < b->n_characters; i++) {
+        const Bus__Progress *progress = b->characters[i]->progress;
+        if (!progress)
+            continue;
+        rows_integer(&r, b->characters[i]->account);
+        rows_list_begin(&r);
+        for (size_t j = 0; j < progress->n_chosen_once; j++)
+            rows_list_text(&r, progress->chosen_once[j]);
+        rows_list_end(&r);
+        rows_integer(&r, progress->had_way_home);
+    }
+    add_if_any(s, SAVE_PROGRESS, 0, &r);
+}
+
+static void write_spawn_waits(pipeline *s, const Bus__Batch *b)
+{
+    row_set r = {.types = "tiil"};
+    for (size_t i = 0; i < b->n_spawn_waits; i++) {
+        rows_text(&r, b->spawn_waits[i]->item);
+        rows_integer(&r, b->spawn_waits[i]->x);
+        rows_integer(&r, b->spawn_waits[i]->z);
+        rows_integer(&r, b->spawn_waits[i]->returns_tick);
+    }
+    add_if_any(s, SAVE_SPAWN_WAITS, b->world, &r);
+}
+
 static void write_locks(pipeline *s, const Bus__Batch *b)
 {
     static const Pb__DeathLock NONE = PB__DEATH_LOCK__INIT;
@@ -352,6 +390,8 @@ bool batch_rows_write(pipeline *s, const Bus__Batch *batch, problem *why)
         return false;
     write_graves(s, batch);
     write_ground(s, batch);
+    write_progress(s, batch);
+    write_spawn_waits(s, batch);
     write_locks(s, batch);
     write_escrows(s, batch);
     write_ledger(s, batch);

@@ -81,6 +81,8 @@ static const char READ_WORLD[] =
     "   'x', x, 'z', z, 'ownerAccount', owner_account, 'ownerName', owner_name, 'publicTick', public_tick,"
     "   'expiresTick', expires_tick, 'sourceAccount', source_account)"
     "  FROM ground_items WHERE world = $1 ORDER BY key),"
+    " 'spawnWaits', ARRAY(SELECT json_build_object('item', item, 'x', x, 'z', z, 'returnsTick', returns_tick)"
+    "   FROM spawn_waits WHERE world = $1 AND returns_tick > worlds.tick ORDER BY item, x, z),"
     " 'lockedAccounts', ARRAY(SELECT player_id FROM death_locks JOIN characters ON account_id = player_id"
     "   WHERE world = $1 ORDER BY player_id))"
     " FROM worlds WHERE id = $1";
@@ -110,6 +112,7 @@ static const char READ_CHARACTERS[] =
     "  'hp', hp, 'prayer', prayer::text, 'xpHundredths', xp_hundredths::text[], 'style', style,"
     "  'autocast', autocast, 'defensiveAutocast', defensive_autocast, 'running', running,"
     "  'autoRetaliate', auto_retaliate, 'inventory', " SLOTS_JSON("inventory", "0") ","
+    "  'progress', json_build_object('chosenOnce', chosen_once, 'hadWayHome', had_way_home),"
     "  'equipment', " SLOTS_JSON("equipment", "1") ", 'bank', " STASH_JSON("bank") ","
     "  'claims', " STASH_JSON("claims") ", 'receipts', (SELECT json_build_object('packed',"
     "   translate(encode(packed, 'base64'), E'\\n', '')) FROM receipts r WHERE r.account_id = a.id)) END))"

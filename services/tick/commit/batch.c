@@ -123,6 +123,8 @@ void batch_commit(commit_state *commit, receipts *(*receipts_of)(const player *p
         grave_write(out, BATCH_GRAVES, names, *record);
     vector_each (record, &output->ground_items)
         ground_item_write(out, BATCH_GROUND_ITEMS, names, *record);
+    vector_each (wait, &output->spawn_waits)
+        spawn_wait_write(out, BATCH_SPAWN_WAITS, names, wait);
     vector_each (entry, &output->ledger)
         ledger_entry_write(out, BATCH_LEDGER, names, entry);
     vector_each (move, &output->moves)

@@ -63,6 +63,13 @@ static void restore_ground(commit_state *commit, const Bus__WorldOpened *opened)
             log_error(commit->ctx->log, "ground item %llu is left out of the world: %s",
                       (unsigned long long)record.key, why.text);
     }
+    game_rescue_ground(commit->ctx->game, NULL);
+    for (size_t i = 0; i < opened->n_spawn_waits; i++) {
+        const Bus__SpawnWait *wait = opened->spawn_waits[i];
+        game_restore_spawn_wait(
+            commit->ctx->game,
+            (spawn_wait){symbols_add(names, wait->item), tile_clamped(wait->x, wait->z), wait->returns_tick});
+    }
 }
 
 static void open_world(commit_state *commit, const Bus__WorldOpened *opened)

@@ -178,6 +178,18 @@ def _socket(encoding):
     yield do(sell={"item": "old_pie", "quantity": 1})
     yield see(self={"session": {"store": {"id": "old_store"}}})
 
+    yield do(rival, trade={"name": me})
+    yield event("tradeRequested", name=rival)
+    yield do(declineTrade={})
+    yield do(rival, trade={"target": "$me"})
+    yield do(trade={"name": rival})
+    yield do(setOffer={"items": [{"item": "coins", "quantity": 1}]})
+    for phase in ("OFFERS", "CONFIRM"):
+        yield see(trade={"phase": f"TRADE_PHASE_{phase}", "revision": "?revision", "own": {"items": [{}]}})
+        yield do(rival, acceptTrade={"revision": "$revision"})
+        yield do(acceptTrade={"revision": "$revision"})
+    yield event("tradeEnded", reason="completed", gave=[{"item": "coins", "quantity": 1}])
+
     yield do(setPlan={"plan": {"approach": "APPROACH_AGGRESSIVE", "eatBelowPercent": 40}})
     yield do(setPlan={})
     yield do(joinQueue={"role": "melee", "kitSet": "old_kits", "model": "old-model"})

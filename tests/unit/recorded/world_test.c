@@ -16,7 +16,7 @@
 #include <jansson.h>
 #include <sodium.h>
 
-static const char RECORDED_HASH[] = "fc5e3bb3ccf4615a4c57b3a6ad7e4d5c66ee290138f631f50ca26a1e46a3aa99";
+static const char RECORDED_HASH[] = "7e3e60a272672a176f74e3dcdb34a42cfb79ef0852b216452dfabc7205d4af6a";
 
 enum {
     TICKS = 10000,
