@@ -23,6 +23,7 @@ static void run_timers(game *g)
     combat_timers_run_npcs(g);
     objects_timers_run(g);
     ground_timers_run(g);
+    item_spawns_timers_run(g);
     shops_timers_run(g);
 }
 
@@ -76,6 +77,7 @@ game *game_new(const game_options *options)
     g->context = options->context;
     objects_open(g);
     npcs_open(g);
+    item_spawns_open(g);
     duels_open(g, options->max_fights);
     return g;
 }
@@ -85,6 +87,8 @@ void game_free(game *g)
     if (!g)
         return;
     duels_free(g);
+    trades_free(g);
+    item_spawns_close(g);
     npcs_close(g);
     objects_close(g);
     state_free(g);
@@ -110,6 +114,8 @@ void game_set_content(game *g, const content *next)
     movement_reload(g);
     shops_reload(g);
     ground_reload(g, old);
+    item_spawns_reload(g, old);
+    game_rescue_ground(g, old);
     vector_each (p, &g->players)
         player_reload(g, *p, old);
     content_release(old);

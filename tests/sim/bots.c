@@ -198,8 +198,15 @@ static bool visit(const turn *t, window_kind kind, const char *mob, const char *
 
 static void talk(const turn *t)
 {
-    if (visit(t, WINDOW_DIALOGUE, roll(t->sim, 2) ? "bank_clerk" : "shopkeeper", "talk"))
+    static const char *const SPEAKERS[] = {"bank_clerk", "shopkeeper", "hermit", "hermit"};
+    if (visit(t, WINDOW_DIALOGUE, SPEAKERS[roll(t->sim, COUNT_OF(SPEAKERS))], "talk"))
         send_command(t, COMMAND(choose, CHOOSE, Choose, roll(t->sim, 4)));
+}
+
+static void climb(const turn *t)
+{
+    if (!t->self->errand.target)
+        send_command(t, COMMAND(interact, INTERACT, Interact, any_id(t, KIND_OBJECT, NULL), ""));
 }
 
 static void bank(const turn *t)
@@ -321,9 +328,40 @@ static void leave(const turn *t)
         t->bot->world = 1 + roll(t->sim, WORLDS);
 }
 
+static void request_trade(const turn *t, entity_id other)
+{
+    send_command(t, MESSAGE(Pb__Command, pb__command, .action_case = PB__COMMAND__ACTION_TRADE,
+                            .trade = MESSAGE(Pb__RequestTrade, pb__request_trade, other, "")));
+}
+
+static void seek_trade(const turn *t)
+{
+    if (roll(t->sim, 2))
+        request_trade(t, any_id(t, KIND_PLAYER, NULL));
+}
+
+/* At any step it may change its offer, use up what it offers, die or leave. */
+static void haggle(const turn *t, const trade *open)
+{
+    static void (*const MISHAPS[])(const turn *t) = {rummage,   rummage, fidget, be_given,
+                                                     be_struck, leave,   hunt};
+    const char *item = any_carried(t);
+    int64_t carried = player_carried(t->self, symbols_find(t->sim->editions->symbols, item));
+    Pb__Stack *stack =
+        MESSAGE(Pb__Stack, pb__stack, item, roll(t->sim, 2) ? 1 : (uint32_t)LESSER(carried, INT32_MAX));
+    if (roll(t->sim, 8) == 0)
+        MISHAPS[roll(t->sim, COUNT_OF(MISHAPS))](t);
+    else if (roll(t->sim, 30) == 0)
+        send_command(t, COMMAND(decline_trade, DECLINE_TRADE, DeclineTrade, ));
+    else if (open->offer.items[t->self->trade.side].count == 0 ? roll(t->sim, 4) > 0 : roll(t->sim, 8) == 0)
+        send_command(t, COMMAND(set_offer, SET_OFFER, SetOffer, 1, &stack));
+    else
+        send_command(t, COMMAND(accept_trade, ACCEPT_TRADE, AcceptTrade, open->offer.revision));
+}
+
 static void (*const PLANS[])(const turn *t) = {hunt,      brawl, gather, gather,    rummage, bank,
                                                shop,      shop,  leave,  challenge, enlist,  be_given,
-                                               be_struck, roam,  fidget, talk};
+                                               be_struck, roam,  fidget, talk,      climb,   seek_trade};
 
 static void act(turn *t)
 {
@@ -342,6 +380,10 @@ static void act(turn *t)
     duel_invitation invitation;
     if (t->self->duel.duel && roll(s, 60) > 0) {
         negotiate(t, t->self->duel.duel);
+    } else if (t->self->trade.open) {
+        haggle(t, t->self->trade.open);
+    } else if (trade_requester(t->self, 0) && roll(s, 3) > 0) {
+        request_trade(t, trade_requester(t->self, 0)->body.id);
     } else if (duels_invitations(t->game, t->self, &invitation, 1) > 0 &&
                roll(s, PLANS[s->craze] == challenge ? 2 : 6) == 0) {
         send_command(t, COMMAND(challenge, CHALLENGE, Challenge, invitation.challenger->body.id, ""));

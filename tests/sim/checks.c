@@ -70,7 +70,7 @@ static uint64_t weigh_live_floor(const game *g)
         if (buried)
             sum += weigh_live(IN_GRAVE, buried->record.key, buried->record.contents.items,
                               buried->record.contents.count);
-        if (lying)
+        if (lying && !ground_item_is_spawned(lying))
             sum += weigh_live(ON_GROUND, lying->record.key, &lying->record.stack, 1);
     }
     return sum;

@@ -28,6 +28,7 @@ static void write_character(sim *s, const Bus__Character *c)
     Bus__Character own = *c;
     own.bank = own.claims = NULL;
     own.receipts = NULL;
+    own.progress = NULL;
     own.release = false;
     if (!planted(s, FAULT_LOST_ROW, 100))
         row_set(&a->character, &own);
@@ -38,6 +39,8 @@ static void write_character(sim *s, const Bus__Character *c)
         row_set(&a->claims, c->claims);
     if (c->receipts && s->fault != FAULT_LOST_RECEIPTS)
         row_set(&a->receipts, c->receipts);
+    if (c->progress)
+        row_set(&a->progress, c->progress);
     if (c->release)
         a->epoch = 0;
 }
@@ -52,11 +55,24 @@ static void write_lock(sim *s, const Bus__DeathLockChange *change)
     row_set(lock, change->lock);
 }
 
+/* The account whose save a planted fault leaves out, or 0. */
+static uint32_t trader_to_lose(const sim *s, const Bus__Batch *b)
+{
+    for (size_t i = 0; s->fault == FAULT_HALF_TRADE && i < b->n_moves; i++)
+        if (strcmp(b->moves[i]->reason, "trade") == 0)
+            return b->moves[i]->account;
+    return 0;
+}
+
 static void write_batch(sim *s, const Bus__Batch *b)
 {
     tables *d = &s->database.primary;
+    check_sources(s, b);
     for (size_t i = 0; i < b->n_characters; i++)
-        write_character(s, b->characters[i]);
+        if (b->characters[i]->account != trader_to_lose(s, b))
+            write_character(s, b->characters[i]);
+    for (size_t i = 0; i < b->n_spawn_waits; i++)
+        table_put(&d->spawn_waits, b->world, spawn_key(b->spawn_waits[i]), b->spawn_waits[i]);
     for (size_t i = 0; i < b->n_released_accounts; i++)
         d->accounts[b->released_accounts[i]].epoch = 0;
     for (size_t i = 0; i < b->n_death_locks; i++)
@@ -81,8 +97,10 @@ static void write_batch(sim *s, const Bus__Batch *b)
     for (size_t i = 0; i < b->n_duels; i++)
         if (table_put(&d->duels, 0, b->duels[i]->duel->id, b->duels[i]->duel))
             fail(s, "duel %u was stored twice", b->duels[i]->duel->id);
-    for (size_t i = 0; i < b->n_audit_events; i++)
+    for (size_t i = 0; i < b->n_audit_events; i++) {
         note(s, RECOVERED_DEATHS, strcmp(b->audit_events[i]->action, "DEATH_LOCK_RECONNECT_BLOCK") == 0);
+        note(s, GRAVES_MOVED, strcmp(b->audit_events[i]->action, "GRAVE_MOVED") == 0);
+    }
     d->next_keys[b->world] = GREATER(d->next_keys[b->world], b->next_key);
     note(s, DUELS, b->n_duels);
     note(s, COMMITS, 1);
@@ -125,6 +143,8 @@ static void read_world(sim *s, transaction *t)
     w->next_key = d->next_keys[t->world];
     w->graves = table_read(&d->graves, t->world, &w->n_graves, &t->memory);
     w->ground_items = table_read(&d->ground, t->world, &w->n_ground_items, &t->memory);
+    if (s->fault != FAULT_LOST_WAITS)
+        w->spawn_waits = table_read(&d->spawn_waits, t->world, &w->n_spawn_waits, &t->memory);
     w->locked_accounts = region_new(&t->memory, ACCOUNTS, sizeof(uint32_t));
     for (uint32_t account = 1; account <= ACCOUNTS; account++)
         if (d->accounts[account].lock.message && d->accounts[account].world == t->world)
@@ -146,6 +166,8 @@ static void take(sim *s, transaction *t, ownership *h)
         loaded->character->bank = row_copy(&a->bank, &t->memory);
         loaded->character->claims = row_copy(&a->claims, &t->memory);
         loaded->character->receipts = row_copy(&a->receipts, &t->memory);
+        loaded->character->progress =
+            s->fault == FAULT_LOST_GIFTS ? NULL : row_copy(&a->progress, &t->memory);
     }
     h->loaded = loaded;
 }

@@ -30,6 +30,10 @@ static const char *npc_phase_name(npc_phase which)
 static void note_command(sim *s, const game *g, const command *c, refusal outcome)
 {
     s->reached->commands[c->kind] += outcome == ACCEPTED;
+    note(s, TRADES_STALE, c->kind == COMMAND_ACCEPT_TRADE && outcome == REFUSAL_STALE_REVISION);
+    note(s, TRADES_WITHOUT_ROOM, outcome == REFUSAL_OTHER_FULL);
+    note(s, GIFTS_REFUSED, outcome == REFUSAL_ALREADY_CHOSEN);
+    note(s, ESCAPES_REFUSED, c->kind == COMMAND_INTERACT && outcome == REFUSAL_IN_COMBAT);
     const ground_item *wanted =
         outcome == REFUSAL_NOT_YOURS ? as_ground_item(game_entity(g, c->target)) : NULL;
     note(s, UNTRADEABLES_REFUSED,
@@ -52,6 +56,10 @@ void reach_note_tick(sim *s, host *h)
     vector_each (e, &output->events)
         s->reached->duel_phases[DUEL_PHASE_CLOSED] +=
             e->kind == EVENT_DUEL && e->duel.phase == DUEL_PHASE_CLOSED;
+    vector_each (e, &output->events)
+        note(s, TRADES_BROKEN,
+             e->kind == EVENT_TRADE_ENDED && strcmp(e->trade_ended->reason, "completed") != 0 &&
+                 strcmp(e->trade_ended->reason, "user_action") != 0);
     uint32_t cursor = 0;
     for (const entity *e; (e = game_next_entity(core_game(h->core), &cursor));)
         if (e->kind == KIND_NPC && !e->dead)

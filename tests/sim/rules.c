@@ -71,6 +71,23 @@ static void check_keepsakes(sim *s, const game *g, const player *p, const snapsh
         fail(s, "%s has come by another's " KEEPSAKE ", which is untradeable", p->name);
 }
 
+static void check_trade(sim *s, const player *p)
+{
+    const trade *t = p->trade.open;
+    if ((t != NULL) != (p->window.kind == WINDOW_TRADE) || (t && t->players[!p->trade.side]->trade.open != t))
+        fail(s, "%s has half of a trade", p->name);
+    if (t && trade_check_ready(p) != ACCEPTED)
+        fail(s, "%s trades, though %s", p->name, refusal_code(trade_check_ready(p)));
+}
+
+static void check_within_reach(sim *s, const game *g)
+{
+    uint32_t cursor = 0;
+    for (const entity *e; (e = game_next_entity(g, &cursor));)
+        if (e->kind == KIND_GRAVE && !grid_is_walkable(game_grid(g), e->at))
+            fail(s, "a grave stands on (%d, %d), where nobody can", e->at.x, e->at.z);
+}
+
 void check_rules(sim *s, const game *g, const snapshot *before, snapshot *now)
 {
     uint32_t count;
@@ -78,6 +95,7 @@ void check_rules(sim *s, const game *g, const snapshot *before, snapshot *now)
     for (uint32_t i = 0; i < count; i++) {
         const player *p = players[i];
         check_keepsakes(s, g, p, before, now);
+        check_trade(s, p);
         /* A duel finishes on the content that it began with. */
         if (player_is_away(p))
             continue;
@@ -87,6 +105,7 @@ void check_rules(sim *s, const game *g, const snapshot *before, snapshot *now)
         if (is_on_blocked_tile(game_content(g), p))
             fail(s, "%s stands on (%d, %d), which is blocked", p->name, p->body.at.x, p->body.at.z);
     }
+    check_within_reach(s, g);
     if (duels_running(g).count > s->max_fights)
         fail(s, "%u duels run at once, and the limit is %u", duels_running(g).count, s->max_fights);
 }

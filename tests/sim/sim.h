@@ -35,6 +35,9 @@ enum {
     X(FAULT_LOST_LOCK, "lost-lock", "a character is loaded without its death lock")              \
     X(FAULT_LOST_RECEIPTS, "lost-receipts", "command ids are forgotten in a restart")            \
     X(FAULT_LOST_MOVE, "lost-move", "a move is left out of item history")                        \
+    X(FAULT_HALF_TRADE, "half-trade", "a commit has only one side of a trade")                   \
+    X(FAULT_LOST_GIFTS, "lost-gifts", "a character is loaded without the gifts that it has had") \
+    X(FAULT_LOST_WAITS, "lost-waits", "a restart fills the item spawns")                         \
     X(FAULT_WRONG_EAR, "wrong-ear", "a player's private bytes reach another")                    \
     X(FAULT_HIDDEN_LOSS, "hidden-loss", "a world that lost commits in a failover is not fenced") \
     X(FAULT_OLD_TIMELINE, "old-timeline", "a failover begins no timeline")                       \
@@ -52,6 +55,15 @@ enum {
     X(BANKINGS, "banks changed")                                           \
     X(PURCHASES, "purchases")                                              \
     X(REPEATS, "repeated purchases answered and not run")                  \
+    X(TRADES, "stacks that changed hands in a trade")                      \
+    X(TRADES_BROKEN, "trades ended by combat, distance or a logout")       \
+    X(TRADES_STALE, "acceptances of an offer that had changed")            \
+    X(TRADES_WITHOUT_ROOM, "acceptances refused for want of room")         \
+    X(GIFTS_GIVEN, "gifts of dialogue")                                    \
+    X(GIFTS_REFUSED, "attempts to have a gift again")                      \
+    X(SPAWNS_TAKEN, "items taken from their spawns")                       \
+    X(ESCAPES_REFUSED, "attempts to travel out of a fight")                \
+    X(GRAVES_MOVED, "graves moved off land that had changed")              \
     X(STAKES, "stakes put in escrow")                                      \
     X(STAKES_RETURNED, "stakes returned after a crash")                    \
     X(DUELS, "duels finished")                                             \
@@ -100,6 +112,12 @@ typedef struct {
 
 /* An item that only a new character is given, and that one edition makes untradeable. */
 #define KEEPSAKE "shortbow"
+/* What one response gives each character once. */
+#define GIFT "salmon"
+
+enum {
+    RESPAWN_TICKS = 30 /* of the item spawns */
+};
 
 typedef struct sim sim;
 
@@ -112,7 +130,8 @@ typedef struct {
 
 typedef struct {
     uint32_t world, epoch;
-    row character, bank, claims, receipts, lock;
+    row character, bank, claims, receipts, lock, progress;
+    bool had_gift; /* no row: what the batches so far add up to */
 } account_rows;
 
 typedef struct {
@@ -135,7 +154,7 @@ typedef struct {
     uint32_t last_ticks[WORLDS + 1]; /* of the batches that were written, whatever `worlds` says */
     uint64_t next_keys[WORLDS + 1];
     account_rows accounts[ACCOUNTS + 1];
-    keyed_table graves, ground, escrows, duels;
+    keyed_table graves, ground, escrows, duels, spawn_waits;
     int64_t *ledger; /* created less destroyed, by symbol */
 } tables;
 
@@ -340,6 +359,11 @@ void check_rest(sim *s);
 void check_rules(sim *s, const game *g, const snapshot *before, snapshot *now);
 /* Counts the players that `next` will not leave as they are. */
 void rules_note_publish(sim *s, const game *g, const content *next);
+
+/* sources.c */
+/* Before the batch is written. */
+void check_sources(sim *s, const Bus__Batch *batch);
+uint64_t spawn_key(const Bus__SpawnWait *wait);
 
 /* views.c */
 void check_frame(sim *s, host *h, const Bus__Frame *frame);

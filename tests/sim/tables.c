@@ -45,6 +45,8 @@ static void account_set(account_rows *to, const account_rows *from)
     row_set(&to->claims, from->claims.message);
     row_set(&to->receipts, from->receipts.message);
     row_set(&to->lock, from->lock.message);
+    row_set(&to->progress, from->progress.message);
+    to->had_gift = from->had_gift;
 }
 
 void tables_copy(tables *to, const tables *from, const symbols *names)
@@ -61,11 +63,12 @@ void tables_copy(tables *to, const tables *from, const symbols *names)
     table_copy(&to->ground, &from->ground);
     table_copy(&to->escrows, &from->escrows);
     table_copy(&to->duels, &from->duels);
+    table_copy(&to->spawn_waits, &from->spawn_waits);
 }
 
 void tables_free(tables *t)
 {
-    keyed_table *keyed[] = {&t->graves, &t->ground, &t->escrows, &t->duels};
+    keyed_table *keyed[] = {&t->graves, &t->ground, &t->escrows, &t->duels, &t->spawn_waits};
     for (size_t i = 0; i < COUNT_OF(keyed); i++) {
         vector_each (each, keyed[i])
             row_set(&each->row, NULL);

@@ -14,9 +14,18 @@ static const char OVERLAY[] =
     "starter: {worn: [bronze_sword, bronze_kiteshield, cape],\n"
     "          carried: [shortbow, [bronze_arrow, 50], [air_rune, 25], [mind_rune, 25], [shrimp, 3], bones,\n"
     "                    [coins, 25]]}\n"
+    "npcs:\n"
+    "  - {id: hermit, name: Hermit, movement: {type: stationary}, dialogue: {nodes: [{id: hi, text: Hi,\n"
+    "     responses: [{text: Gift, nextNodeId: hi, give: [" GIFT "]},\n"
+    "                 {text: Swap, nextNodeId: hi, take: [bones], give: [[coins, 2], trout]},\n"
+    "                 {text: Ferry, take: [coins], teleport: [33, 3]}]}]}}\n"
     "areas:\n"
+    "  - {id: sim_cave, name: Cave, bounds: [30, 0, 34, 4], itemSpawns: [[bones, [31, 3], 1, 30]],\n"
+    "     portals: [[ladder, [32, 2], [-3, 3], true], [portal, [6, 10], [31, 1]]]}\n"
     "  - {id: sim_town, name: Town, safeZone: true, bounds: [-4, -4, 3, 3],\n"
-    "     npcs: [[bank_clerk, [2, -2]], {id: shopkeeper, position: [-2, -2], storeId: general_store}]}\n"
+    "     itemSpawns: [[coins, [1, 1], 5, 30]],\n"
+    "     npcs: [[bank_clerk, [2, -2]], {id: shopkeeper, position: [-2, -2], storeId: general_store},\n"
+    "            [hermit, [0, 2]]]}\n"
     "  - {id: sim_field, name: Field, bounds: [4, -4, 11, 3], mobSpawns: [[goblin, [8, 0], 2, 2]]}\n"
     "  - {id: sim_wilderness, name: Wilderness, pvpEnabled: true, bounds: [-4, 4, 11, 11]}\n";
 
@@ -33,10 +42,12 @@ static const char *const CHANGES[EDITIONS - 1] = {
 
     "rules: {ruleSet: osrs, items: {inventorySlots: 20, bankSlots: 2}}\n",
 
-    /* Water where players stand, no shopkeeper, and the wilderness in the field's place. */
+    /* Water where players stand, no shopkeeper, no way to the cave, and the wilderness in the field's place.
+     */
     "areas:\n"
     "  - {id: sim_town, extends: sim_town, terrain: [[water, [-4, -4, 3, -2]]], npcs: [[bank_clerk, [2, "
     "2]]]}\n"
+    "  - {id: sim_cave, extends: sim_cave, portals: []}\n"
     "  - {id: sim_field, extends: sim_field, pvpEnabled: true, terrain: [[rock, [6, -1, 6, 3]]],\n"
     "     mobSpawns: [[giant_rat, [9, -2]], [goblin, [9, 2]]]}\n"
     "  - {id: sim_wilderness, extends: sim_wilderness, bounds: [-4, 4, 11, 8]}\n",

@@ -11,7 +11,7 @@ import time
 from collections import Counter
 
 import pytest
-from support import wait_until
+from support import events_of, wait_until
 from support.bots import Bot, playing
 
 KILLS = int(os.environ.get("TICKSTONE_TEST_KILLS") or 6)
@@ -24,9 +24,11 @@ DEEDS = """
     SELECT reason, sum(created + destroyed)::bigint FROM ledger WHERE item <> 'coins' GROUP BY reason
     UNION ALL SELECT 'death in ' || zone_type, count(*) FROM seen_deaths GROUP BY zone_type
     UNION ALL SELECT 'changes to ' || name, count(*) FROM seen_changes GROUP BY name
+    UNION ALL SELECT 'moves by ' || reason, count(*) FROM item_moves WHERE reason = 'trade' GROUP BY reason
     UNION ALL SELECT 'deaths recovered', count(*) FROM audit_events WHERE action = 'DEATH_LOCK_RECONNECT_BLOCK'"""
 REQUIRED_DEEDS = {
     "bought",
+    "moves by trade",
     "death in safe_area",
     "changes to stashes",
     "changes to graves",
@@ -78,6 +80,7 @@ class Witness(Bot):
         self.durable = Counter()  # the highest reported, by epoch
         self.shown = []  # (epoch, tick, items), at each change
         self.deaths = []  # (epoch, tick)
+        self.trades = []  # (epoch, tick, the other's name)
         self.last = None  # (epoch, tick, dead)
 
     def note(self, update):
@@ -90,6 +93,7 @@ class Witness(Bot):
             self.shown.append((*moment, items))
         if me["dead"] and self.last == (update["epoch"], update["tick"] - 1, False):
             self.deaths.append(moment)
+        self.trades += [(*moment, each["name"]) for each in events_of([update], "tradeEnded") if each["gave"]]
         self.last = (*moment, me["dead"])
 
 
@@ -131,6 +135,7 @@ def losses(stack, bots):
         if tick > kept[epoch]
     ]
     deaths = set(stack.sql("SELECT name, tick FROM seen_deaths"))
+    saved = set(stack.sql("SELECT name, tick FROM seen_saves"))
     compared = Counter()
     for bot in bots:
         saves = stack.sql(
@@ -147,6 +152,11 @@ def losses(stack, bots):
                 compared["deaths"] += 1
                 if (bot.name, tick) not in deaths:
                     lost.append(f"{bot.name} died in tick {tick} of epoch {epoch}")
+        for epoch, tick, other in bot.trades:
+            if tick <= durable[epoch]:
+                compared["trades"] += 1
+                if not {(bot.name, tick), (other, tick)} <= saved:
+                    lost.append(f"{bot.name} and {other} were not both saved with their trade in tick {tick}")
     return lost, compared
 
 

@@ -60,6 +60,7 @@ EDITIONS = {
 
 CROWD = "a zone with more players than it shows"
 SHIELD_OFF = "a shield taken off by a publish"
+TRADED = "a completed trade"
 
 
 def everything():
@@ -74,6 +75,7 @@ def everything():
         *(f"NPC state {state}" for state in states),
         CROWD,
         SHIELD_OFF,
+        TRADED,
     }
 
 
@@ -97,6 +99,7 @@ class Player(Bot):
         if "self" not in update:
             return
         self.reached.update(each["phase"] for each in events_of([update], "duel"))
+        self.reached.update(TRADED for each in events_of([update], "tradeEnded") if each["gave"])
         self.durable[update["epoch"]] = max(self.durable[update["epoch"]], update["durableTick"])
         if update["snapshot"]:
             self.reached["command hello"] += 1

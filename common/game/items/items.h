@@ -1,5 +1,5 @@
-/* Items and where they are: the inventory, worn gear, the bank, shops, the ground and graves, and the
- * commands that move or use them. Nothing here counts in the ledger unless it says so. */
+/* Items and where they are: the inventory, worn gear, the bank, shops, trades, the ground and graves, and
+ * the commands that move or use them. Nothing here counts in the ledger unless it says so. */
 #pragma once
 
 #include "game/entity/entity.h"
@@ -43,6 +43,12 @@ refusal inventory_check_offer(const game *g, const player *p, item_amounts entri
 /* `otherwise`, unless content has no such item. */
 refusal item_missing(const game *g, symbol item, refusal otherwise);
 
+/* exchange.c: some items leave an inventory and others enter it, all or none. */
+
+/* What leaves can free the slots that the others need. */
+refusal exchange_check(const game *g, const player *p, item_amounts leaving, item_amounts entering);
+void exchange_apply(game *g, player *p, item_amounts leaving, item_amounts entering);
+
 /* Call after changing `character.equipment` directly. */
 void equipment_changed(game *g, player *p, bool weapon_swapped);
 
@@ -55,6 +61,8 @@ void player_review(game *g, player *p);
 void ground_lay(game *g, item_move loss, item_owner owner, int32_t owned_ticks, int32_t lasts_ticks);
 /* From when anyone may take it; 0 if that was always so. */
 uint32_t ground_public_tick(const game *g, const ground_record *record);
+/* Has a grave or a ground item shown and stored anew. */
+void ground_record_changed(game *g, entity *e);
 void ground_reload(game *g, const content *old);
 bool ground_has_room(const game *g, tile at);
 /* Creates an NPC's drop and counts it, unless the ground is full. */
@@ -73,11 +81,61 @@ void shops_reload(game *g);
 /* Whether its stock has changed in this tick. */
 bool shop_has_changed(const game *g, symbol shop);
 
+/* item_spawns.c */
+
+void item_spawns_open(game *g);
+void item_spawns_close(game *g);
+void item_spawns_reload(game *g, const content *old);
+void item_spawns_timers_run(game *g);
+/* For the host, when it opens a world. */
+void game_restore_spawn_wait(game *g, spawn_wait wait);
+/* The item must be one that lies at its spawn. */
+refusal item_spawn_check_take(const game *g, const player *p, const ground_item *item);
+void item_spawn_take(game *g, player *p, const ground_item *item);
+
+/* rescue.c: what stood on land that new content has removed, blocked or cut off. */
+
+/* Moves such graves and ground items. `old` is NULL for the host, once it has restored a world's. */
+void game_rescue_ground(game *g, const content *old);
+/* Moves such a player, and tells it of that and of its items. `had_way_home` is as of the earlier content.
+ * One who is entering or away is given another `body.at` to appear at. */
+void player_rescue(game *g, player *p, bool had_way_home);
+
+/* travel.c: portals and the teleports of dialogue. */
+
+/* NULL unless the entity is a portal. */
+const portal_definition *entity_portal(const game *g, const entity *e);
+refusal travel_check(const game *g, const player *p, tile to);
+void travel(game *g, player *p, tile to, bool quiet);
+
+/* responses.c: what a response of a dialogue gives, takes and does. */
+
+/* Whether it does any of that, or can be chosen only once. */
+bool response_has_terms(const dialogue_response *response);
+refusal response_check(const game *g, const player *p, const dialogue_response *response);
+void response_apply(game *g, player *p, const dialogue_response *response);
+
+/* trade.c */
+
+/* NULL unless the request to trade that `p` has in that place of its list still stands. */
+const player *trade_requester(const player *p, size_t place);
+/* What a side offered earlier in the trade, and no longer does. */
+item_pile trade_withdrawn(const trade *t, int side);
+/* Whether it is in a state to trade with anyone. */
+refusal trade_check_ready(const player *p);
+/* For the player's window: each acts on both sides. */
+void trade_close(game *g, player *p, close_reason why);
+void trade_review(game *g, player *p);
+void trade_reload(player *p);
+void trades_free(game *g);
+
 /* What a player's window shows: NULL unless it is of that kind. The bank is in its character. */
 const dialogue_node *player_dialogue(const player *p);
 const shop_definition *player_shop(const player *p);
 /* How many of a ware of that shop are left, or STOCK_UNLIMITED. */
 int32_t player_shop_stock(const player *p, uint32_t ware);
+/* Closes any other first. */
+void window_open(game *g, player *p, player_window window);
 /* Does nothing if none is open. */
 void window_close(game *g, player *p, close_reason why);
 /* Closes a window whose target has gone or is too far away. */
@@ -102,3 +160,7 @@ COMMAND_HANDLERS(withdraw);
 COMMAND_HANDLERS(claim);
 COMMAND_HANDLERS(buy);
 COMMAND_HANDLERS(sell);
+COMMAND_HANDLERS(trade);
+COMMAND_HANDLERS(set_offer);
+COMMAND_HANDLERS(accept_trade);
+COMMAND_HANDLERS(decline_trade);

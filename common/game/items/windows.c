@@ -1,4 +1,5 @@
-/* Using NPCs, objects and graves, and the window that this opens: a bank, a shop or a dialogue. */
+/* Using NPCs, objects and graves, and the window that this opens: a bank, a shop or a dialogue. A trade is
+ * a window too, so that whatever closes the others ends it. */
 #include "game/effects/effects.h"
 #include "game/items/items.h"
 
@@ -8,19 +9,24 @@ typedef enum {
     USE_BANK,
     USE_SHOP,
     USE_ALTAR,
-    USE_GRAVE
+    USE_GRAVE,
+    USE_PORTAL
 } use;
 
 void window_close(game *g, player *p, close_reason why)
 {
     if (p->window.kind == WINDOW_NONE)
         return;
+    if (p->window.kind == WINDOW_TRADE) {
+        trade_close(g, p, why);
+        return;
+    }
     event_private(g, EVENT_SESSION_CLOSED, p, p->window.target)->closed = why;
     p->window = (player_window){0};
     entity_changed(g, &p->body, PART_WINDOW);
 }
 
-static void window_open(game *g, player *p, player_window window)
+void window_open(game *g, player *p, player_window window)
 {
     window_close(g, p, CLOSE_NEW_SESSION);
     p->window = window;
@@ -36,18 +42,31 @@ const dialogue_node *player_dialogue(const player *p)
     return &definition->dialogue.items[p->window.node];
 }
 
+/* Whether such responses would be refused rests on so much that it is worked out again at each tick. */
+static bool has_terms(const dialogue_node *node)
+{
+    for (uint32_t i = 0; node && i < node->responses.count; i++)
+        if (response_has_terms(&node->responses.items[i]))
+            return true;
+    return false;
+}
+
 void window_review(game *g, player *p)
 {
     window_kind kind = p->window.kind;
     if (kind == WINDOW_NONE)
         return;
+    if (kind == WINDOW_TRADE) {
+        trade_review(g, p);
+        return;
+    }
     const entity *target = entity_find(g, p->window.target);
     if (!target || target->dead || (kind == WINDOW_SHOP && !player_shop(p)) ||
         (kind == WINDOW_DIALOGUE && !player_dialogue(p)))
         window_close(g, p, CLOSE_TARGET_GONE);
     else if (entity_distance(&p->body, target) > g->rules->items.session_distance)
         window_close(g, p, CLOSE_DISTANCE);
-    else if (kind == WINDOW_SHOP && shop_has_changed(g, p->window.shop))
+    else if (kind == WINDOW_SHOP ? shop_has_changed(g, p->window.shop) : has_terms(player_dialogue(p)))
         entity_changed(g, &p->body, PART_WINDOW);
 }
 
@@ -59,6 +78,8 @@ static uint32_t uses_of(const game *g, const entity *target)
     const content_meaning *meaning = content_meaning_of(g->content, target->content_id);
     if (target->kind == KIND_GRAVE)
         return 1U << USE_GRAVE;
+    if (entity_portal(g, target))
+        return 1U << USE_PORTAL;
     if (target->kind == KIND_OBJECT && meaning->object)
         return object_uses[meaning->object->use];
     if (target->kind != KIND_NPC || !meaning->npc || target->dead)
@@ -72,6 +93,10 @@ void window_reload(game *g, player *p)
 {
     const entity *target = entity_find(g, p->window.target);
     window_kind kind = p->window.kind;
+    if (kind == WINDOW_TRADE) {
+        trade_reload(p);
+        return;
+    }
     /* A new dialogue may have other nodes in these places. */
     bool stays = target && (kind == WINDOW_BANK ? uses_of(g, target) & 1U << USE_BANK
                                                 : kind == WINDOW_SHOP && target->shop == p->window.shop);
@@ -99,6 +124,9 @@ refusal interact_check(const game *g, const player *p, const command *c)
         return REFUSAL_WRONG_TARGET;
     if (chosen_use(uses, c->option) == USE_NONE)
         return REFUSAL_NO_SUCH_OPTION;
+    const portal_definition *portal = entity_portal(g, target);
+    if (portal)
+        return travel_check(g, p, portal->to);
     const grave *tomb = as_grave(target);
     return tomb && tomb->record.account != p->account ? REFUSAL_NOT_YOURS : ACCEPTED;
 }
@@ -123,6 +151,9 @@ static void use_target(game *g, player *p, const entity *target, use how)
     case USE_GRAVE:
         grave_show(g, as_grave(target), p);
         break;
+    case USE_PORTAL:
+        travel(g, p, entity_portal(g, target)->to, true);
+        break;
     case USE_NONE:
         break;
     }
@@ -135,12 +166,14 @@ void interact_apply(game *g, player *p, const command *c)
     use_target(g, p, target, chosen_use(uses_of(g, target), c->option));
 }
 
-refusal choose_check(UNUSED const game *g, const player *p, const command *c)
+refusal choose_check(const game *g, const player *p, const command *c)
 {
     const dialogue_node *node = player_dialogue(p);
     if (!node)
         return REFUSAL_NO_DIALOGUE;
-    return c->response < node->responses.count ? ACCEPTED : REFUSAL_NO_SUCH_OPTION;
+    if (c->response >= node->responses.count)
+        return REFUSAL_NO_SUCH_OPTION;
+    return response_check(g, p, &node->responses.items[c->response]);
 }
 
 void choose_apply(game *g, player *p, const command *c)
@@ -148,6 +181,7 @@ void choose_apply(game *g, player *p, const command *c)
     const dialogue_node *node = player_dialogue(p);
     assert(node);
     const dialogue_response *response = &node->responses.items[c->response];
+    response_apply(g, p, response);
     if (response->effect != EFFECT_NONE) {
         use how = response->effect == EFFECT_OPEN_BANK ? USE_BANK : USE_SHOP;
         use_target(g, p, entity_find(g, p->window.target), how);

@@ -34,7 +34,9 @@ entity_id game_enter(game *g, const player_arrival *arrival)
     p->host = arrival->host;
     /* Spread out, so that players who enter together are not saved together. */
     p->save_tick = g->now + p->body.id % GAME_SAVE_TICKS;
-    entity_appear(g, &p->body, player_can_stand(g, ch.position) ? ch.position : g->content->starter.spawn);
+    p->body.at = ch.position;
+    player_rescue(g, p, ch.had_way_home);
+    entity_appear(g, &p->body, p->body.at);
     effects_resume(g, p);
     skills_refresh(g, p);
     p->unsaved = 0;
@@ -58,12 +60,10 @@ void player_reload(game *g, player *p, const content *old)
     prayers_review(g, p);
     entity_changed(g, &p->body, PART_ALL);
     window_reload(g, p);
+    player_rescue(g, p, flood_has(&old->to_spawn, p->body.at));
     /* Its fight, on the old content, may yet use up what it carries. It is reviewed when it comes back. */
-    if (player_is_away(p))
-        return;
-    player_review(g, p);
-    if (!player_can_stand(g, p->body.at))
-        entity_teleport(g, &p->body, g->content->starter.spawn, true);
+    if (!player_is_away(p))
+        player_review(g, p);
 }
 
 static void save(game *g, player *p, bool release)
@@ -71,6 +71,9 @@ static void save(game *g, player *p, bool release)
     if (!p->house) {
         p->character.position = p->body.at;
         p->character.hp = p->body.hp;
+        bool has_way_home = flood_has(&g->content->to_spawn, p->body.at);
+        p->unsaved |= has_way_home != p->character.had_way_home ? PART_PROGRESS : 0;
+        p->character.had_way_home = has_way_home;
         *vector_push(&g->out->saves) = (character_save){p, p->unsaved, p->lock_changed, release};
     }
     p->unsaved = 0;

@@ -1,6 +1,8 @@
 /* Entities coming, going and moving: their ids, their memory, the zone index and the tiles that they hold. */
 #include "game/state/private.h"
 
+#include <strings.h>
+
 enum {
     /* A slot waits behind this many others before it is used again, so an id repeats only after about a
      * million entities have come and gone. */
@@ -125,6 +127,9 @@ player *player_create(game *g, entity_id id, const char *name, const character *
     p->character = *ch;
     p->character.bank = list_copy(&ch->bank);
     p->character.claims = list_copy(&ch->claims);
+    memset(&p->character.chosen_once, 0, sizeof p->character.chosen_once);
+    vector_each (chosen, &ch->chosen_once)
+        *vector_push(&p->character.chosen_once) = *chosen;
     p->regenerate_tick = g->now + (uint32_t)g->rules->combat.regeneration_ticks;
     p->body.hp = GREATER(ch->hp, 1);
     p->body.list_index = g->players.count;
@@ -275,6 +280,16 @@ void entities_reload(game *g)
             grid_hold(g->grid, entity_body(e), e->occupancy);
         find_area(g, e);
     }
+}
+
+player *player_named_by(const game *g, const command *c)
+{
+    if (c->target || !c->text)
+        return player_find_even_away(g, c->target);
+    vector_each (p, &g->players)
+        if (strcasecmp((*p)->name, c->text) == 0)
+            return *p;
+    return NULL;
 }
 
 const char *entity_name(const game *g, const entity *e)

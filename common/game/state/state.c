@@ -30,6 +30,7 @@ void state_free(game *g)
     vector_free(&g->perishables);
     vector_free(&g->shortages);
     vector_free(&g->changed_shops);
+    vector_free(&g->rescued_owners);
     output_free(&g->outputs[0]);
     output_free(&g->outputs[1]);
     grid_free(g->grid);

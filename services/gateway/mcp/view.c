@@ -14,7 +14,7 @@ static bool says_nothing(const char *key, const json_t *value)
 {
     if (json_is_number(value))
         return json_number_value(value) == 0 && strcmp(key, "x") != 0 && strcmp(key, "z") != 0 &&
-               strcmp(key, "damage") != 0;
+               strcmp(key, "damage") != 0 && strcmp(key, "response") != 0;
     if (json_is_string(value))
         return json_string_length(value) == 0 || strstr(json_string_value(value), "_UNSPECIFIED");
     return json_is_false(value) || (json_is_array(value) && json_array_size(value) == 0);
@@ -122,8 +122,8 @@ static json_t *view_nearby(const Pb__Update *update)
         bool is_foe = e->target == self->id || (self->target && self->target->id == e->id);
         int64_t distance = GREATER(llabs((int64_t)e->x - self->x), llabs((int64_t)e->z - self->z));
         if (e->id != self->id && (is_foe || !fighting))
-            found[count++] =
-                (candidate){e, is_foe ? -1 : distance * (e->kind == PB__KIND__KIND_OBJECT ? 3 : 1)};
+            found[count++] = (candidate){
+                e, is_foe ? -1 : distance * (e->kind == PB__KIND__KIND_OBJECT && !e->leads_to ? 3 : 1)};
     }
     qsort(found, count, sizeof(*found), by_rank);
     json_t *list = json_array();
@@ -136,7 +136,8 @@ static json_t *view_nearby(const Pb__Update *update)
 
 json_t *mcp_view(const Pb__Update *update)
 {
-    return json_pack("{s:I, s:o*, s:o*, s:o*}", "tick", (json_int_t)update->tick, "self",
+    return json_pack("{s:I, s:o*, s:o*, s:o*, s:o*}", "tick", (json_int_t)update->tick, "trade",
+                     update->trade ? mcp_brief(&update->trade->base) : NULL, "self",
                      update->self ? view_self(update->self) : NULL, "duel",
                      update->duel ? mcp_view_duel(update->duel) : NULL, "nearby",
                      update->self ? view_nearby(update) : NULL);
@@ -150,6 +151,8 @@ static bool matters(const Pb__Event *event, const Pb__Update *update)
     case PB__EVENT__KIND_CHAT:
     case PB__EVENT__KIND_NOTICE:
     case PB__EVENT__KIND_CHALLENGED:
+    case PB__EVENT__KIND_TRADE_REQUESTED:
+    case PB__EVENT__KIND_TRADE_ENDED:
     case PB__EVENT__KIND_CORPSE_LOOT:
         return true;
     case PB__EVENT__KIND_DUEL:

@@ -1,6 +1,7 @@
 /* A player's view of the world, and the parts of an update that every view has. */
 #include "protocol/entities.h"
 #include "protocol/events.h"
+#include "protocol/trade_message.h"
 #include "services/tick/views/private.h"
 
 void views_open(view_state *views, session_state *sessions)
@@ -174,6 +175,7 @@ void view_write_self(view_state *views, presence *p, bool only_changes, buffer *
         p->changed_parts = 0;
     }
     self_write(out, UPDATE_SELF, p->player, &p->self, only_changes ? p->changed_self : SELF_ALL_PARTS);
+    trade_write(out, UPDATE_TRADE, p->player);
 }
 
 void view_write_extras(const view_state *views, buffer *out)

@@ -6,12 +6,13 @@ import threading
 
 import websockets
 
-from support.players import SocketPlayer
+from support.players import SocketPlayer, events_of
 from support.waiting import wait_until
 from support.web import NO_ANSWER
 
 # What a plan meets when the world has changed under it, or has gone.
 SETBACKS = (AssertionError, LookupError, StopIteration, websockets.WebSocketException, *NO_ANSWER)
+MARKET = {"x": 0, "z": 12}
 
 
 class Bot(threading.Thread):
@@ -33,6 +34,8 @@ class Bot(threading.Thread):
             self.brawl,
             self.bank,
             self.shop,
+            self.barter,
+            self.barter,
             self.gather,
             self.gather,
             self.rummage,
@@ -123,6 +126,34 @@ class Bot(threading.Thread):
         for item in self.random.sample(["shrimp", "bronze_arrow", "shortbow", "cape"], 2):
             self.do(buy={"item": item, "quantity": 10 if item == "bronze_arrow" else 1})
         self.do(sell={"item": self.carried()})
+
+    def barter(self):
+        """It waits at the market for whoever else comes there."""
+        self.stack.admin("give", name=self.name, item="coins", quantity=20)
+        self.go(**MARKET)
+        for _ in range(30):
+            update = self.player.next()
+            if "trade" in update:
+                self.haggle(update["trade"])
+            elif events_of(self.player.updates[-3:], "tradeEnded"):
+                return
+            elif asking := update["self"]["tradeRequests"]:
+                self.do(trade={"name": asking[0]["name"]})
+            else:
+                with contextlib.suppress(IndexError):
+                    self.send(trade={"target": self.find("KIND_PLAYER", **MARKET)["id"]})
+        self.do(declineTrade={})
+
+    def haggle(self, trade):
+        luck = self.random.random()
+        if luck < 0.04:
+            self.send(declineTrade={})
+        elif luck < 0.08:
+            self.send(drop={"item": self.carried()})
+        elif luck < 0.12 or not trade["own"]["items"]:
+            self.send(setOffer={"items": [{"item": self.carried(), "quantity": 1}]})
+        elif not trade["own"]["accepted"]:
+            self.send(acceptTrade={"revision": trade["revision"]})
 
     def gather(self):
         with contextlib.suppress(IndexError):

@@ -297,6 +297,22 @@ static command some_duel_command(books *b, const player *p, item_amount *entry)
     return c;
 }
 
+/* Mostly what takes a trade further, among the same pairs that duel. */
+static command some_trade_command(books *b, const player *p, item_amount *entry)
+{
+    const trade *t = p->trade.open;
+    command c = {.kind = t ? COMMAND_ACCEPT_TRADE : COMMAND_TRADE, .player = p->body.id};
+    if (below(b, 4) == 0)
+        c.kind = below(b, 6) ? COMMAND_SET_OFFER : COMMAND_DECLINE_TRADE;
+    c.target = b->accounts[((p->account - 1) ^ 1) + 1].id;
+    *entry = p->character.inventory[below(b, 6)];
+    if (c.kind == COMMAND_SET_OFFER)
+        c.stake = (item_amounts){entry, 1};
+    else if (t)
+        c.revision = t->offer.revision - (below(b, 16) == 0);
+    return c;
+}
+
 /* Every change to anything else shows in the output. */
 static void take_snapshot(const game *g, const player *p, buffer *out)
 {
@@ -308,6 +324,8 @@ static void take_snapshot(const game *g, const player *p, buffer *out)
     buffer_append(out, g->out->changes.items, g->out->changes.count * sizeof(entity_change));
     buffer_append(out, g->out->ledger.items, g->out->ledger.count * sizeof(ledger_entry));
     buffer_append(out, g->shortages.items, g->shortages.count * sizeof(shortage));
+    if (p->trade.open)
+        buffer_append(out, p->trade.open, sizeof *p->trade.open);
     const duel *d = p->duel.duel;
     if (d)
         buffer_append(out, d, sizeof *d);
@@ -322,7 +340,10 @@ static void try_something(books *b, const player *p)
 {
     item_amount entry;
     bool for_duel = b->duelling && below(b, p->duel.duel && !player_is_away(p) ? 8 : 2) > 0;
-    command c = for_duel ? some_duel_command(b, p, &entry) : some_world_command(b, p);
+    bool for_trade = below(b, 10) < (p->trade.open ? 8U : 1U);
+    command c = for_trade  ? some_trade_command(b, p, &entry)
+                : for_duel ? some_duel_command(b, p, &entry)
+                           : some_world_command(b, p);
     take_snapshot(b->game, p, &b->before);
     uint64_t legal = game_legal_commands(b->game, p);
     refusal foretold = game_check(b->game, &c);

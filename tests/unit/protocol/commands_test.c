@@ -44,6 +44,10 @@ static const char *const EXAMPLES[COMMAND_KIND_LIMIT] = {
     "{'drink': {'item': 'shrimp'}}",
     "{'cast': {'spell': 'ice_barrage', 'target': 9}}",
     "{'setSpecial': {'on': true}}",
+    [COMMAND_TRADE] = "{'trade': {'target': 9, 'name': 'bob'}}",
+    "{'setOffer': {'items': [{'item': 'coins', 'quantity': 5}]}}",
+    "{'acceptTrade': {'revision': 3}}",
+    "{'declineTrade': {}}",
 };
 
 static refusal read_example(const char *json, command *out, region *memory, problem *why)

@@ -60,10 +60,15 @@ START_TEST(every_kind_has_the_fields_of_the_schema)
          "'entityId': 1, 'type': 'drain', 'sourceId': 2, 'contentId': 'smite', 'skill': 'prayer', 'change': "
          "-3, 'ticks': 8"},
         {{.status = "freeze"}, "'entityId': 1, 'type': 'freeze'"},
+        [EVENT_TRADE_REQUESTED] = {{.trade_requested = {"ada", 9}},
+                                   "'requesterId': 2, 'name': 'ada', 'ticksLeft': 9"},
+        {{.trade_ended = &(trade_outcome){"ada", "completed", {&coins, 1}, {NULL, 0}}},
+         "'name': 'ada', 'reason': 'completed', 'gave': [{'item': 'coins', 'quantity': 3}]"},
     };
     region memory = {0};
-    for (event_kind kind = EVENT_ATTACK;
-         protobuf_c_message_descriptor_get_field(&pb__event__descriptor, kind); kind++) {
+    for (event_kind kind = EVENT_ATTACK; kind < (event_kind)EVENT_KIND_LIMIT; kind++) {
+        if (!protobuf_c_message_descriptor_get_field(&pb__event__descriptor, kind))
+            continue;
         event e = cases[kind].event;
         e.kind = kind;
         e.subject = 1;

@@ -184,7 +184,9 @@ END_TEST
     "'inventory': [{'slot': 0, 'item': 'coins', 'quantity': 2147483647}, {'slot': 27, 'item': 'relic', "  \
     "'quantity': 1}],"                                                                                    \
     "'equipment': [{'slot': 'arrows', 'item': 'bronze_arrow', 'quantity': 5}]"
-#define LISTS "'bank': {'items': [{'item': 'lobster', 'quantity': 2}]}, 'claims': {}"
+#define LISTS                                                                \
+    "'bank': {'items': [{'item': 'lobster', 'quantity': 2}]}, 'claims': {}," \
+    "'progress': {'chosenOnce': ['hermit'], 'hadWayHome': true}"
 #define LOCK                                                                                            \
     "{'player': 'ada', 'gravestoneId': 'gravestone_2_77', 'position': {'x': 1, 'z': -2}, 'zoneType': "  \
     "'wilderness',"                                                                                     \

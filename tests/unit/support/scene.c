@@ -178,6 +178,11 @@ static void keep_event(scene *s, event e)
         keep_text(s, &e.chat.name);
         keep_text(s, &e.chat.text);
     }
+    if (e.kind == EVENT_TRADE_REQUESTED)
+        keep_text(s, &e.trade_requested.name);
+    if (e.kind == EVENT_TRADE_ENDED)
+        e.trade_ended =
+            region_copy(&s->memory, &(trade_outcome){.reason = e.trade_ended->reason}, sizeof(trade_outcome));
     if (e.kind == EVENT_CORPSE_LOOT)
         e.items.items = region_copy(&s->memory, e.items.items, e.items.count * sizeof *e.items.items);
     *vector_push(&s->log) = (scene_entry){s->out->tick, e};
@@ -299,7 +304,7 @@ void scene_assert_ledger(scene *s)
             scene_tally_character(held, &p->character, p->locked ? p->lock : NULL);
         } else if (e->kind == KIND_GRAVE) {
             scene_tally(held, as_grave(e)->record.contents.items, as_grave(e)->record.contents.count);
-        } else if (e->kind == KIND_ITEM) {
+        } else if (e->kind == KIND_ITEM && !ground_item_is_spawned(as_ground_item(e))) {
             scene_tally(held, &as_ground_item(e)->record.stack, 1);
         }
     }

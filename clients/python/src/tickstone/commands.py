@@ -8,6 +8,7 @@ from tickstone.outbox import Pending
 from tickstone.v1 import command_pb2 as pb
 from tickstone.v1.common_pb2 import Stack, Tile
 from tickstone.v1.duel_pb2 import DuelRules, Plan
+from tickstone.v1.trade_pb2 import AcceptTrade, DeclineTrade, RequestTrade, SetOffer
 from tickstone.v1.update_pb2 import Entity
 
 #: An entity, or its id.
@@ -20,6 +21,10 @@ def _id(target: Target) -> int:
 
 def _constant(prefix: str, name: str) -> str:
     return prefix + name.upper().removeprefix(prefix)
+
+
+def _stacks(items: Mapping[str, int]) -> list[Stack]:
+    return [Stack(item=item, quantity=quantity) for item, quantity in items.items()]
 
 
 class Commands(ABC):
@@ -94,7 +99,9 @@ class Commands(ABC):
         return self.send(pb.Command(swap_slots=pb.SwapSlots(first=first, second=second)))
 
     def interact(self, target: Target, option: str = "") -> Pending:
-        """The option is "talk", "bank" or "store", for an NPC that offers several."""
+        """The option is "talk", "bank" or "store", for an NPC that offers several.
+
+        A portal, which is an entity that has `leads_to`, takes no option."""
         return self.send(pb.Command(interact=pb.Interact(target=_id(target), option=option)))
 
     def choose(self, response: int) -> Pending:
@@ -119,6 +126,23 @@ class Commands(ABC):
     def claim(self) -> Pending:
         return self.send(pb.Command(claim=pb.Claim()))
 
+    def trade(self, name: str) -> Pending:
+        """Asks a player nearby to trade. The trade opens when that player asks back."""
+        return self.send(pb.Command(trade=RequestTrade(name=name)))
+
+    def set_offer(self, items: Mapping[str, int]) -> Pending:
+        """Replaces all that one offers in the open trade."""
+        return self.send(pb.Command(set_offer=SetOffer(items=_stacks(items))))
+
+    def accept_trade(self, revision: int) -> Pending:
+        """Once for the offers, and again to confirm.
+
+        The revision is that of the trade whose offers were checked: `state.trade.revision`."""
+        return self.send(pb.Command(accept_trade=AcceptTrade(revision=revision)))
+
+    def decline_trade(self) -> Pending:
+        return self.send(pb.Command(decline_trade=DeclineTrade()))
+
     def logout(self) -> Pending:
         return self.send(pb.Command(logout=pb.Logout()))
 
@@ -136,8 +160,7 @@ class Commands(ABC):
         return self.send(pb.Command(set_duel_rules=pb.SetDuelRules(rules=rules)))
 
     def set_stake(self, items: Mapping[str, int]) -> Pending:
-        stacks = [Stack(item=item, quantity=quantity) for item, quantity in items.items()]
-        return self.send(pb.Command(set_stake=pb.SetStake(items=stacks)))
+        return self.send(pb.Command(set_stake=pb.SetStake(items=_stacks(items))))
 
     def accept_duel(self, revision: int) -> Pending:
         """The revision is that of the duel whose terms were checked: `state.duel.revision`."""

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from tickstone.v1.command_pb2 import Command
 from tickstone.v1.duel_pb2 import DUEL_PHASE_FIGHTING, Duel
 from tickstone.v1.event_pb2 import Event
+from tickstone.v1.trade_pb2 import Trade
 from tickstone.v1.update_pb2 import Entity, Self, SelfPart, Update
 
 _JSON_NAMES = {field.name: field.json_name for field in Command.DESCRIPTOR.fields}
@@ -31,6 +32,11 @@ class State:
     @property
     def duel(self) -> Duel | None:
         return self.update.duel if self.update.HasField("duel") else None
+
+    @property
+    def trade(self) -> Trade | None:
+        """The open trade, with the offers of its `own` and `other` sides."""
+        return self.update.trade if self.update.HasField("trade") else None
 
     @property
     def fighting(self) -> bool:
