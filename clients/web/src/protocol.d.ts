@@ -34,9 +34,9 @@ interface Entity extends Tile {
 }
 
 interface GameEvent {
-  attack?: { attackerId: number; targetId: number; attackType: string; emote: string };
+  attack?: { attackerId: number; targetId: number; attackType: string; emote: string; special: boolean };
   projectileLaunched?: Launch;
-  entityDamaged?: { entityId: number; sourceId: number; damage: number; attackType: string };
+  entityDamaged?: { entityId: number; sourceId: number; damage: number; attackType: string; effect: string };
   xpGained?: { skill: string; amount: number };
   levelUp?: { entityId: number; skill: string; level: number };
   entityDeath?: { entityId: number; killedBy: string };
@@ -85,6 +85,7 @@ interface Duel {
   winner: string;
   reason: string;
   featured: boolean;
+  kitSet: string;
   rules?: DuelRules;
   revision: number;
   arena: number;
@@ -129,7 +130,7 @@ interface Self extends Tile {
   target?: { id: number; attacking: boolean };
   inventory: SlotStack[];
   equipment: WornStack[];
-  skills: { skill: string; level: number; xp: number }[];
+  skills: { skill: string; level: number; xp: number; boost: number }[];
   session?: Session;
   claims: Stack[];
   stance: Stance;
@@ -209,8 +210,20 @@ interface Npc extends Definition {
   appearance?: Appearance;
 }
 
-type Spell = Definition & { element?: string; tier?: string; level: number; runes?: Stack[] };
-type Prayer = Definition & { level: number; bonuses?: Record<string, number> };
+type Spell = Definition & {
+  element?: string;
+  tier?: string;
+  level: number;
+  runes?: Stack[];
+  onSelf?: boolean;
+  optIn?: boolean;
+};
+type Prayer = Definition & {
+  level: number;
+  bonuses?: Record<string, number>;
+  effects?: EffectDefinition[];
+  optIn?: boolean;
+};
 type Scenery = Definition & Drawn & { type?: string; use?: string; modelScale?: number };
 type Court = { center: Tile; size: { width: number; depth: number } };
 
@@ -226,6 +239,7 @@ interface Area extends Definition {
 interface Bundle {
   rules: {
     tickMs: number;
+    effects: { specialEnergy: number };
     items: { inventorySlots: number; chatCharacters: number };
     skills: { levelXp: number[] };
   };

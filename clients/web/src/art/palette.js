@@ -19,7 +19,14 @@ export const STONE = "#8b877f";
 export const SHADE = "#15110f";
 
 /** @type {Record<string, string>} */
-const ELEMENTS = { air: "#cfeeff", water: "#3d9bff", earth: "#79c33c", fire: "#ff6a1f" };
+const ELEMENTS = {
+  air: "#cfeeff",
+  water: "#3d9bff",
+  earth: "#79c33c",
+  fire: "#ff6a1f",
+  ice: "#9fe4ff",
+  blood: "#c01c2c",
+};
 /** @param {string | undefined} element */
 export const elementColour = (element) => match(ELEMENT_WORDS, element ?? "") ?? "#c58cff";
 

@@ -2,6 +2,7 @@
 import { lookOf } from "../art/looks.js";
 import { el, fill, show } from "../ui/dom.js";
 import { itemIcon, portrait } from "../ui/icons.js";
+import { badgesOf, energyOf, statusOf } from "../ui/status.js";
 import { clockOf, phaseOf, titleOf } from "../ui/words.js";
 import { SIDE_COLOURS } from "./director.js";
 
@@ -12,6 +13,7 @@ function newCard(side) {
     name: el("div", { class: "name" }),
     health: el("div", { class: "health", role: "meter", "aria-valuemin": 0 }),
     gear: el("div", { class: "gear" }),
+    status: el("div", { class: "status" }),
   };
   return {
     ...parts,
@@ -37,7 +39,12 @@ export class Scoreboard {
     const { content, actors, tickMs } = this.scene;
     for (const [side, { id, name, hp, maxHp, role, model }] of duel.fighters.entries()) {
       const card = this.#cards[side];
-      const gear = actors.get(id)?.entity.gear ?? [];
+      const entity = actors.get(id)?.entity;
+      const gear = entity?.gear ?? [];
+      show(card.status, [statusOf(entity), gear], () => [
+        energyOf(entity, content),
+        ...badgesOf(entity, content),
+      ]);
       show(card.face, [name, gear], () =>
         portrait(lookOf({ kind: "KIND_PLAYER", contentId: "", name, gear }, content), side ? -1 : 1),
       );

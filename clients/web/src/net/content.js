@@ -14,6 +14,7 @@ const index = (bundle) => ({
   items: byId(bundle.items),
   npcs: byId(bundle.npcs),
   spells: byId(bundle.spells),
+  prayers: byId(bundle.prayers),
   scenery: byId([...bundle.stations, ...bundle.resources]),
   land: new Land(bundle),
 });
@@ -48,6 +49,10 @@ export class Content {
 
   get spells() {
     return this.#index.spells;
+  }
+
+  get prayers() {
+    return this.#index.prayers;
   }
 
   get scenery() {

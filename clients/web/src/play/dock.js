@@ -22,7 +22,7 @@ const SIGNS = {
 const MOST_NEARBY = 14;
 
 export class Dock {
-  #defensive = false;
+  #spellMode = "Autocast";
   #trading = false;
 
   /** @param {Game} game */
@@ -54,9 +54,9 @@ export class Dock {
   /** For each tab: what its panel depends on, and how to build it. @param {Self} self @returns {Record<string, () => [unknown, () => Child | Child[]]>} */
   #panels(self) {
     const { game, inventory } = this;
-    const levels = self.skills.map(({ level }) => level);
-    const openSpells = (/** @type {boolean} */ defensive) => {
-      this.#defensive = defensive;
+    const levels = [game.duel?.kitSet, self.skills.map(({ level, boost }) => [level, boost])];
+    const openSpells = (/** @type {string} */ mode) => {
+      this.#spellMode = mode;
       this.tabs.choose("Spells");
     };
     return {
@@ -73,11 +73,14 @@ export class Dock {
       ],
       Equipment: () => [self.equipment, () => equipmentPanel(game, self)],
       Combat: () => [
-        [self.stance, self.queued, self.equipment.map(({ item }) => item)],
+        [self.stance, self.specialEnergy, self.queued, self.equipment.map(({ item }) => item)],
         () => combatPanel(game, self, openSpells),
       ],
       Prayers: () => [[self.stance.prayers, levels], () => prayerPanel(game, self)],
-      Spells: () => [[self.stance, levels, this.#defensive], () => spellPanel(game, self, this.#defensive)],
+      Spells: () => [
+        [self.stance, levels, this.#spellMode],
+        () => spellPanel(game, self, this.#spellMode, openSpells),
+      ],
       Skills: () => [self.skills, () => skillPanel(game, self)],
       Nearby: () => this.#nearby(self),
     };

@@ -3,6 +3,7 @@ import { lookOf } from "../art/looks.js";
 import { button, byId, el, show } from "../ui/dom.js";
 import { meter } from "../ui/gauges.js";
 import { portrait } from "../ui/icons.js";
+import { badgesOf, energyOf, statusOf } from "../ui/status.js";
 import { phaseOf, sentenceOf, titleOf, verdictOf } from "../ui/words.js";
 
 /** @type {(game: Game, self: Self) => void} */
@@ -20,6 +21,11 @@ export function showVitals(game, self) {
   show(byId("prayer"), [prayerPoints, maxPrayerPoints], () =>
     meter(prayerPoints, maxPrayerPoints, "#3d86c6"),
   );
+  const body = game.stage.scene.actors.get(self.id)?.entity;
+  show(byId("status"), [statusOf(body), gear], () => [
+    energyOf(body, game.content),
+    ...badgesOf(body, game.content),
+  ]);
   const place = game.content.land.areaAt(self)?.name ?? "The wilds";
   const danger = titleOf(self.areaType, "AREA_TYPE_");
   show(byId("place"), [place, danger], () => [

@@ -40,12 +40,13 @@ function using(game, self, item) {
     run: () =>
       game.send({ [command]: { item, quantity: Math.min(game.amount, countOf(self.inventory, item)) } }),
   });
-  const { healAmount, equipSlot, prayerXp } = game.content.item(item);
+  const { healAmount, equipSlot, prayerXp, effects } = game.content.item(item);
   if (isStaking(game)) return { name: "Stake", run: () => changeStake(game, self, item, game.amount) };
   if (self.session?.bank) return trading("Deposit", "deposit");
   if (self.session?.store) return trading("Sell", "sell");
   if (healAmount) return sending("Eat", { eat: { item } });
   if (equipSlot) return sending("Equip", { equip: { item } });
+  if (effects?.length) return sending("Drink", { drink: { item } });
   return prayerXp ? sending("Bury", { bury: { item } }) : looking(game, item);
 }
 

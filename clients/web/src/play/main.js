@@ -15,6 +15,7 @@ import { leave, signIn } from "./gate.js";
 import { HINTS } from "./hints.js";
 import { announce, showVitals } from "./hud.js";
 import { drawMinimap } from "./minimap.js";
+import { Quickbar } from "./quickbar.js";
 import { Targets } from "./targets.js";
 import { showWindow } from "./windows.js";
 
@@ -38,6 +39,7 @@ const game = {
   content,
   stage,
   amount: 1,
+  foe: () => targets.ids[0] || (fight?.fighters.find(({ id }) => id !== self?.id)?.id ?? 0),
   send: (command) => connection?.send(command) ?? false,
   tell(text, kind) {
     appendLine(byId("log"), el("p", { class: kind }, text));
@@ -49,6 +51,7 @@ const game = {
     targets.update(self);
     showVitals(game, self);
     dock.update(self);
+    quickbar.update(self);
     showWindow(game, self, refusals);
   },
 };
@@ -56,6 +59,7 @@ const targets = new Targets(game);
 const controls = new Controls(game, targets);
 const deaths = new Deaths(game);
 const dock = new Dock(game);
+const quickbar = new Quickbar(game);
 const scoreboard = new Scoreboard(byId("scoreboard"), stage.scene);
 
 /** @param {Update} update */

@@ -11,6 +11,10 @@ interface Game {
   /** How many a click moves in the bank, a store or a stake. */
   amount: number;
   duel?: Duel;
+  /** The spell last chosen for autocasting, which a switch to magic takes up again. */
+  chosenSpell?: string;
+  /** The id of the first target, or else of the opponent in a duel; 0 for none. */
+  foe(): number;
   /** The stake as last sent, until the server shows it: a second click in the same tick adds to it. */
   sentStake?: Stack[];
   /** The open grave. */

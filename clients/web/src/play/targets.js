@@ -25,7 +25,8 @@ export class Targets {
   }
 
   attack() {
-    if (this.ids[0]) this.game.send({ attack: { target: this.ids[0] } });
+    const target = this.game.foe();
+    if (target) this.game.send({ attack: { target } });
   }
 
   /**

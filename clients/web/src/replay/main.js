@@ -8,6 +8,7 @@ import { Content } from "../net/content.js";
 import { Stage } from "../scene/stage.js";
 import { byId, canvasById, inputById, report, show } from "../ui/dom.js";
 import { drawPlot } from "../ui/plot.js";
+import { showAnalysis } from "./analysis.js";
 import { showArchive, showRecord } from "./record.js";
 import { Tape } from "./tape.js";
 
@@ -42,6 +43,13 @@ function start(replay, record) {
     plot();
   }
 
+  /** @param {number} frame */
+  function pauseAt(frame) {
+    playing = false;
+    tape.seek(frame);
+    showFrame();
+  }
+
   function plot() {
     drawPlot(canvasById("plot"), { lines, top, unit: "hp", stepped: true, cursor: tape.frame });
   }
@@ -51,11 +59,8 @@ function start(replay, record) {
   showRecord(record, content);
   new ResizeObserver(plot).observe(byId("plot"));
   scrubber.max = String(tape.last);
-  scrubber.oninput = () => {
-    playing = false;
-    tape.seek(scrubber.valueAsNumber);
-    showFrame();
-  };
+  scrubber.oninput = () => pauseAt(scrubber.valueAsNumber);
+  showAnalysis(byId("analysis"), record.id, pauseAt);
   toggle.onclick = () => {
     playing = !playing || tape.frame === tape.last;
     if (tape.frame === tape.last) tape.seek(0);

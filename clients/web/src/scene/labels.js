@@ -1,5 +1,6 @@
 // Draws what floats over the world: health bars, names, speech, and the figures of hits.
 import { clamp, noise, TURN } from "../art/maths.js";
+import { drawIce, drawSigns } from "./marks.js";
 
 const FONT = 'system-ui, "Segoe UI", sans-serif';
 const SPEECH_MS = 4200;
@@ -84,6 +85,7 @@ function drawLabels(pen, camera, actor, scene, named) {
     part(hp, "#4fc24a");
     at.y -= size * 0.8;
   }
+  drawSigns(pen, actor.entity, scene.content, { x: at.x, y: at.y - (named ? size * 0.7 : 0) }, size * 0.95);
   at.x += side * Math.max(0, name.length * size * 0.3 - at.scale * 0.4);
   if (named) label(pen, name, at, size, kind === "KIND_PLAYER" ? "#fff6e0" : "#ffe06a");
 }
@@ -97,7 +99,7 @@ function drawSpeech(pen, camera, actor, scene) {
   bubble(
     pen,
     speech.text,
-    { x: at.x + side * size * 0.8, y: at.y - size * 1.5 },
+    { x: at.x + side * size * 0.8, y: at.y - size * (actor.entity.overhead ? 3.4 : 1.5) },
     size * 1.08,
     side,
     camera.width,
@@ -170,6 +172,7 @@ export function drawOverlay({ pen, camera, scene, rings }, actors) {
     const { id, kind, contentId } = actor.entity;
     const named =
       kind === "KIND_PLAYER" || rings.has(id) || scene.content.npc(contentId).combat?.attackable === false;
+    drawIce(pen, camera, actor);
     drawLabels(pen, camera, actor, scene, named);
   }
   drawEffects(pen, camera, scene, PAINTERS);

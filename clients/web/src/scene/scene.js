@@ -1,6 +1,7 @@
 // Turns updates into things to draw. It has its own clock, so a replay can run it at any speed.
 import { elementColour, materialOf } from "../art/palette.js";
 import { IMPACT } from "../art/poses.js";
+import { CONDITIONS } from "../ui/status.js";
 import { Actor } from "./actor.js";
 
 /**
@@ -59,7 +60,10 @@ export class Scene {
       this.actors.set(entity.id, actor);
       actor.update(entity, this);
     }
-    for (const event of events) this.#show(event);
+    for (const event of events) {
+      this.#show(event);
+      this.#showEffect(event);
+    }
     // A hidden tab gets updates but draws nothing, so its clock stands still.
     this.effects = this.effects.slice(-200);
     this.missiles = this.missiles.slice(-200);
@@ -122,6 +126,21 @@ export class Scene {
     }
   }
 
+  /** @param {GameEvent} event */
+  #showEffect({ attack, drank, spellCast, effectApplied }) {
+    /** @type {(id: number, colour: string, text: string | undefined) => void} */
+    const note = (id, colour, text) => this.add("note", this.actors.get(id), colour, { text });
+    if (attack?.special) {
+      this.add("burst", this.actors.get(attack.attackerId), "#7dffa0");
+      note(attack.attackerId, "#7dffa0", "Special");
+    }
+    if (drank) note(drank.entityId, "#cfeeff", this.content.item(drank.item).name);
+    if (spellCast)
+      note(spellCast.entityId, CONDITIONS.reflect.colour, this.content.spells.get(spellCast.spellId)?.name);
+    if (effectApplied?.skill === "SKILL_CONSTITUTION" && effectApplied.change > 0)
+      note(effectApplied.entityId, "#8be07a", `+${effectApplied.change}`);
+  }
+
   /** @param {Launch} launch */
   #launch({ attackerId, targetId, projectileType, spellId, arrowId, delayMs, landsInTicks }) {
     const [from, to] = [this.actors.get(attackerId), this.actors.get(targetId)];
@@ -144,9 +163,11 @@ export class Scene {
   }
 
   /** The damage ends its missile's flight, so the two always arrive together. @param {NonNullable<GameEvent["entityDamaged"]>} hit */
-  #land({ entityId, sourceId, damage, attackType }) {
+  #land({ entityId, sourceId, damage, attackType, effect }) {
     const victim = this.actors.get(entityId);
     if (!victim) return;
+    if (effect)
+      return this.add("splat", victim, CONDITIONS[effect]?.colour ?? "#c4211c", { text: String(damage) });
     const missile = this.missiles.find(({ from, to }) => to === victim && from.entity.id === sourceId);
     const melee = attackType === "ATTACK_TYPE_MELEE";
     const at = this.now + (melee ? this.tickMs * IMPACT : 0);

@@ -127,7 +127,15 @@ const GLYPHS = {
   water: "M12 3c9 10 7 18 0 18S3 13 12 3z",
   earth: "M2 20L9 6l4 8 3-4 6 10z",
   fire: "M12 2c1 6 7 7 7 13a7 7 0 0 1-14 0c0-3 2-4 2-6l3 3c2-3 0-6 2-10z",
+  ice: "M12 2v20M3.5 7l17 10M3.5 17l17-10M9 4l3 3 3-3M9 20l3-3 3 3",
+  blood: "M12 3c9 10 7 18 0 18S3 13 12 3zM9 14c0 2 1 3 3 4",
+  poison: "M9 3h6M10 3v6l-5 9c-1 2 0 3 2 3h10c2 0 3-1 2-3l-5-9V3M7 15h10",
+  smite: "M14 2L5 14h6l-1 8 9-12h-6z",
+  reflect: "M9 4L4 9l5 5M4 9h10a5.5 5.5 0 0 1 0 11H9",
 };
+
+/** @param {string} name */
+export const outlineOf = (name) => (Object.hasOwn(GLYPHS, name) ? GLYPHS[name] : GLYPHS.prayer);
 
 /** @param {string} name */
 export function glyph(name) {
@@ -137,7 +145,7 @@ export function glyph(name) {
   svg.setAttribute("viewBox", "0 0 24 24");
   svg.setAttribute("class", "glyph");
   svg.ariaHidden = "true";
-  path.setAttribute("d", Object.hasOwn(GLYPHS, name) ? GLYPHS[name] : GLYPHS.prayer);
+  path.setAttribute("d", outlineOf(name));
   svg.append(path);
   return svg;
 }
