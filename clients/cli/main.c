@@ -4,6 +4,7 @@
 #include "clients/cli/output.h"
 #include "clients/cli/url.h"
 #include "service/service.h"
+#include "service/variables.h"
 
 #include <sodium.h>
 #include <stdarg.h>
@@ -77,7 +78,7 @@ static void list_commands(const char *group, FILE *out)
     fprintf(out, "Usage: tickstone %s%sCOMMAND [OPTION]...\n\n", group ? group : "", group ? " " : "");
     for (size_t i = 0; i < count; i++)
         if (!group || is_in_group(sorted[i], group))
-            fprintf(out, "  %-19s %s\n", sorted[i]->name, sorted[i]->summary);
+            fprintf(out, "  %-20s %s\n", sorted[i]->name, sorted[i]->summary);
     fprintf(out, "\n%s`tickstone COMMAND --help` gives a command's options.\n",
             group ? "" : "Start with `tickstone up`. ");
     free(sorted);
@@ -210,10 +211,16 @@ static int dispatch(char *const *words, size_t count, region *memory)
     return refuse_unknown(group ? pair : next, memory);
 }
 
+static void warn(UNUSED void *context, const char *message)
+{
+    cli_fail("warning: %s", message);
+}
+
 int main(int argc, char **argv)
 {
     if (sodium_init() < 0)
         return cli_fail("libsodium could not start");
+    variables_warn_of_unknown(warn, NULL);
     region memory = {0};
     int status = dispatch(argv + 1, (size_t)argc - 1, &memory);
     region_free(&memory);

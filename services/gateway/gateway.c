@@ -20,7 +20,7 @@ struct gateway {
 static const char *waiting_for(void *context)
 {
     gateway *g = context;
-    if (!bus_is_ready(g->runtime.bus, g->upstream->store))
+    if (!bus_is_ready(g->runtime.bus, g->upstream->store) || !operators_are_known(g->runtime.service))
         return "store";
     return worlds_any_ready(g->upstream->worlds) ? NULL : "tick";
 }
@@ -67,6 +67,13 @@ static void drain(void *context)
     timer_start(g->drain_timer, (uint64_t)g->runtime.options->drain_grace_ms, DRAIN_CHECK_MS);
 }
 
+static void enforce_access(void *context)
+{
+    gateway *g = context;
+    websockets_enforce_access(g->websockets);
+    http_api_enforce_access(g->http);
+}
+
 gateway *gateway_new(service *s, const gateway_options *options, problem *why)
 {
     gateway *g = memory_new(1, sizeof(*g));
@@ -88,6 +95,7 @@ gateway *gateway_new(service *s, const gateway_options *options, problem *why)
         gateway_free(g);
         return NULL;
     }
+    limits_watch_access(g->limits, enforce_access, g);
     log_info(r->log, "serving clients at http://%s:%u", options->host, http_api_port(g->http));
     return g;
 }

@@ -1,6 +1,7 @@
 #include "services/gateway/routes.h"
 
 #include "services/gateway/mcp/mcp.h"
+#include "tickstone/v1/account.pb-c.h"
 #include "tickstone/v1/admin.pb-c.h"
 #include "tickstone/v1/http.pb-c.h"
 #include "tickstone/v1/item_history.pb-c.h"
@@ -20,8 +21,8 @@ enum {
         .method = #verb, .path = (pattern), .operation = (id), .access = ACCESS_##who,              \
         .answerer = ANSWERED_BY_##service, .request = (in), .answer = (out), .summary = __VA_ARGS__ \
     }
-#define ACTION(name, service, in, summary)                                                            \
-    ROUTE(POST, "/v1/admin/" name, name, OPERATOR, service, TYPE(in), TYPE(action_response), summary, \
+#define ACTION(name, service, in, ...)                                                                    \
+    ROUTE(POST, "/v1/admin/" name, name, OPERATOR, service, TYPE(in), TYPE(action_response), __VA_ARGS__, \
           .timeout_ms = SLOW_MS)
 #define MATCH(verb, pattern, id, who, in, out, call, summary)                                         \
     ROUTE(verb, pattern, id, who, MATCH_HOST, TYPE(in), TYPE(out), summary, .handle = matches_handle, \
@@ -58,6 +59,13 @@ static const route ROUTES[] = {
           LIST_RUNNING, "The newest 100 running matches"),
     MATCH(GET, "/v1/stream/matches/{id}", "watchMatch", ANYONE, observe_match_request, update, WATCH,
           "What a spectator sees of a match; with `after`, waits for a later turn"),
+    ROUTE(POST, "/v1/account/password", "changePassword", PLAYER, STORE, TYPE(change_password_request),
+          TYPE(token_response), "Changes the password, and ends every earlier token",
+          .handle = handle_change_password, .timeout_ms = SLOW_MS),
+    ROUTE(GET, "/v1/account/export", "exportAccount", PLAYER, STORE, TYPE(export_request), NULL,
+          "All that is stored about the account", .handle = handle_export_own, .timeout_ms = SLOW_MS),
+    ROUTE(POST, "/v1/account/erase", "eraseAccount", PLAYER, STORE, TYPE(erase_request), TYPE(erase_response),
+          "Erases the account, for good", .handle = handle_erase_own, .timeout_ms = VERY_SLOW_MS),
     ROUTE(GET, "/v1/duels", "listDuels", ANYONE, STORE, TYPE(duels_request), TYPE(duels_response),
           "Finished duels, newest first", .caching = CACHING_LATEST),
     ROUTE(GET, "/v1/duels/{id}", "getDuel", ANYONE, STORE, TYPE(duel_request), TYPE(duel),
@@ -98,15 +106,35 @@ static const route ROUTES[] = {
     ROUTE(POST, "/v1/admin/accounts", "createAccounts", OPERATOR, STORE, TYPE(create_accounts_request),
           TYPE(create_accounts_response), "Makes accounts that have no password", .timeout_ms = SLOW_MS,
           .body_limit_bytes = 1 << 20),
-    ACTION("give", TICK, give_request, "Gives items to a player"),
-    ACTION("level", TICK, level_request, "Sets a player's level"),
-    ACTION("teleport", TICK, teleport_request, "Moves a player"),
+    ACTION("give", TICK, give_request, "Gives items to a player", .handle = handle_action_even_offline),
+    ACTION("level", TICK, level_request, "Sets a player's level", .handle = handle_action_even_offline),
+    ACTION("teleport", TICK, teleport_request, "Moves a player", .handle = handle_action_even_offline),
     ACTION("damage", TICK, damage_request, "Hurts a player"),
     ACTION("kick", TICK, kick_request, "Disconnects a player"),
     ACTION("objects", TICK, object_request, "Places, depletes or removes an object"),
     ACTION("ban", STORE, ban_request, "Bans an account, or lifts the ban"),
     ACTION("mute", STORE, mute_request, "Mutes an account, or lifts that"),
     ACTION("revoke", STORE, revoke_request, "Ends every token of an account"),
+    ROUTE(POST, "/v1/admin/ban-address", "banAddress", OPERATOR, STORE, TYPE(ban_address_request),
+          TYPE(action_response), "Bans an address or a range, or lifts the ban", .handle = handle_ban_address),
+    ROUTE(GET, "/v1/admin/bans", "listBans", OPERATOR, STORE, TYPE(bans_request), TYPE(bans_response),
+          "The bans and mutes that are in force"),
+    ROUTE(GET, "/v1/admin/player", "getPlayer", OPERATOR, STORE, TYPE(player_request), TYPE(player_response),
+          "An account, and its character as last saved"),
+    ROUTE(POST, "/v1/admin/reset-password", "resetPassword", OPERATOR, STORE, TYPE(reset_password_request),
+          TYPE(reset_password_response), "Gives an account a one-time password", .timeout_ms = SLOW_MS),
+    ROUTE(POST, "/v1/admin/export", "exportPlayer", OPERATOR, STORE, TYPE(export_player_request), NULL,
+          "All that is stored about a player", .handle = handle_export_named, .timeout_ms = SLOW_MS),
+    ROUTE(POST, "/v1/admin/erase", "erasePlayer", OPERATOR, STORE, TYPE(erase_player_request),
+          TYPE(erase_response), "Erases an account, for good", .timeout_ms = VERY_SLOW_MS),
+    ROUTE(GET, "/v1/admin/whoami", "getOperator", OPERATOR, GATEWAY, NULL, TYPE(operator),
+          "Whose token this is", .handle = handle_whoami),
+    ROUTE(GET, "/v1/admin/tokens", "listOperators", OPERATOR, STORE, TYPE(operators_request),
+          TYPE(operators_response), "The named tokens of operators"),
+    ROUTE(POST, "/v1/admin/tokens", "createOperator", OPERATOR, STORE, TYPE(create_operator_request),
+          TYPE(create_operator_response), "Makes a named token"),
+    ROUTE(POST, "/v1/admin/tokens/revoke", "revokeOperator", OPERATOR, STORE, TYPE(revoke_operator_request),
+          TYPE(action_response), "Ends a named token"),
     ROUTE(POST, "/v1/admin/maintenance", "setMaintenance", OPERATOR, TICK, TYPE(maintenance_request),
           TYPE(maintenance_response), "Stops or allows new duels and entries"),
     ROUTE(GET, "/v1/admin/events", "tailEvents", OPERATOR, TICK, TYPE(tail_request), TYPE(tail_response),

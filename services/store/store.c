@@ -183,11 +183,13 @@ store *store_new(service *s, const store_options *options)
                                                            .log = st->responder.log});
     postgres_storage_serve(st->storage, st->coordinator);
     bus_handle(st->responder.bus, HANDLERS, COUNT_OF(HANDLERS), st);
-    st->accounts = accounts_new(loop, &(accounts_options){.responder = &st->responder,
-                                                          .database = st->logins,
-                                                          .coordinator = st->coordinator,
-                                                          .secrets = service_secrets(s),
-                                                          .settings = options->accounts});
+    st->accounts = accounts_new(&(accounts_options){.responder = &st->responder,
+                                                    .service = s,
+                                                    .server = st->server,
+                                                    .database = st->logins,
+                                                    .reports = st->reports,
+                                                    .coordinator = st->coordinator,
+                                                    .settings = options->accounts});
     st->history = (history){.responder = &st->responder,
                             .coordinator = st->coordinator,
                             .reads = st->reads,

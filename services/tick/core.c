@@ -1,6 +1,7 @@
 /* Joins the parts of the service: which message goes where, and the order of a round. */
 #include "services/tick/core_state.h"
 #include "services/tick/defaults.h"
+#include "tickstone/bus/v1/accounts.pb-c.h"
 #include "tickstone/v1/admin.pb-c.h"
 
 static void take_committed(core *c, UNUSED bus_origin origin, const void *message)
@@ -38,6 +39,8 @@ static const struct {
     {&pb__damage_request__descriptor, .deferred = operator_damage},
     {&pb__kick_request__descriptor, .deferred = operator_kick},
     {&pb__object_request__descriptor, .deferred = operator_object},
+    {&bus__offline_action__descriptor, .deferred = offline_take_action},
+    {&bus__forget_account__descriptor, .deferred = offline_forget_account},
     {&pb__maintenance_request__descriptor, .to_inputs = operator_maintenance},
     {&pb__tail_request__descriptor, .to_views = tail_answer},
 };
@@ -146,7 +149,7 @@ void core_receive(core *c, core_time now, bus_origin origin, const ProtobufCMess
         context_fail(&c->ctx, origin,
                      (client_error){BUS_BAD_MESSAGE, "The tick service does not take this message."});
     else if (MESSAGES[i].to_inputs)
-        MESSAGES[i].to_inputs(&c->inputs, origin, message);
+        requests_handle(&c->inputs, origin, MESSAGES[i].to_inputs, message);
     else if (MESSAGES[i].to_sessions)
         MESSAGES[i].to_sessions(&c->sessions, origin, message);
     else if (MESSAGES[i].to_views)
@@ -194,6 +197,7 @@ static void world_step(core *c)
     if (c->ctx.stop_wanted)
         everyone_evict(c);
     requests_run(&c->inputs);
+    offline_run_waiting(&c->inputs);
     commands_choose(&c->inputs);
     game_set_durable_tick(c->ctx.game, c->commit.pending.durable_tick);
     measures_lap(&c->ctx, PHASE_INPUTS);

@@ -195,8 +195,8 @@ static void on_assets_saved(void *context, const bus_message *failure)
     request.assets = (const char **)region_new(&c->memory, c->built->assets.list.count + 1, sizeof(char *));
     vector_each (each, &c->built->assets.list)
         request.assets[request.n_assets++] = each->data->hash;
-    bus_request(
-        w->bus, w->store, &request.base,
+    bus_request_for(
+        w->bus, c->origin.operator_name, w->store, &request.base,
         &(bus_call){&bus__stored_content__descriptor, on_stored, c, STORE_TIMEOUT_MS, c->origin.trace});
     buffer_free(&packed);
 }

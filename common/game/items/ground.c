@@ -184,6 +184,21 @@ static void expire(game *g, entity *e)
     clear_away(g, e);
 }
 
+void game_expire_belongings(game *g, uint32_t account)
+{
+    /* Graves go first, since they spill onto the ground. */
+    for (uint32_t i = g->perishables.count; i-- > 0;) {
+        const grave *tomb = as_grave(g->perishables.items[i].entity);
+        if (tomb && tomb->record.account == account)
+            expire(g, g->perishables.items[i].entity);
+    }
+    for (uint32_t i = g->perishables.count; account && i-- > 0;) {
+        const ground_item *item = as_ground_item(g->perishables.items[i].entity);
+        if (item && item->record.owner.account == account)
+            expire(g, g->perishables.items[i].entity);
+    }
+}
+
 void ground_timers_run(game *g)
 {
     for (uint32_t i = g->perishables.count; i-- > 0;)

@@ -74,6 +74,8 @@ void grave_show(game *g, const grave *tomb, const player *p);
 /* For the host, when it opens a world. */
 void game_restore_grave(game *g, const grave_record *record);
 void game_restore_ground_item(game *g, const ground_record *record);
+/* For an account that is being erased: its graves and the ground items that it owns go at once. */
+void game_expire_belongings(game *g, uint32_t account);
 /* Removes the graves and ground items whose time is up. */
 void ground_timers_run(game *g);
 void shops_timers_run(game *g);

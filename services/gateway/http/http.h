@@ -14,7 +14,7 @@ typedef struct exchange exchange;
 typedef enum {
     ACCESS_ANYONE,
     ACCESS_PLAYER,
-    ACCESS_OPERATOR,
+    ACCESS_OPERATOR, /* a read-only token will do for a GET, which therefore must change nothing */
 } route_access;
 
 typedef enum {
@@ -72,6 +72,8 @@ http_api *http_api_new(runtime *r, limits *l, upstream *u, websockets *sockets, 
 void http_api_free(http_api *api);
 /* Closes the port and the event streams. Requests that are under way go on. */
 void http_api_stop_listening(http_api *api);
+/* Ends the waiting requests and event streams that limits_allow() now refuses. */
+void http_api_enforce_access(http_api *api);
 uint16_t http_api_port(const http_api *api);
 size_t http_api_open_requests(const http_api *api);
 /* No request is unanswered, and no answer is still going out. */
@@ -95,17 +97,20 @@ struct exchange {
     trace_id trace;
     char address[ADDRESS_TEXT_BYTES];
     bool is_operator;
+    operator_identity operator;
     token_claims player; /* account 0 until authenticated */
 
     /* For a handler's own use. */
     void *state;
     void (*cleanup)(exchange *e);
+    bool outlives_token;       /* it may itself revoke its token, and is answered all the same */
     const char *cache_control; /* for a cached answer, if not the usual */
     /* Takes another service's error, or its silence. It must answer; by default with exchange_fail(). */
     void (*failed)(exchange *e, const char *code, const char *message);
 
     /* Private. */
     http_api *api;
+    exchange *prev, *next;
     uint64_t began_ns;
     uint32_t retry_after_s;
     bool holds_connection, holds_call, holds_query;
@@ -126,6 +131,8 @@ void exchange_answer(exchange *e, unsigned status, const char *media_type, const
 void exchange_answer_json(exchange *e, unsigned status, json_t *value);
 void exchange_fail(exchange *e, const char *code, const char *format, ...) PRINTF_LIKE(3, 4);
 void exchange_fail_with(exchange *e, const client_error *error);
+/* What `failed` is at first. */
+void exchange_pass_failure(exchange *e, const char *code, const char *message);
 
 /* Asks another service. The exchange may be gone when these return. */
 void exchange_ask(exchange *e, bus_peer peer, const ProtobufCMessage *question,
@@ -142,6 +149,14 @@ void handle_command(exchange *e);
 void handle_without_upgrade(exchange *e);
 void handle_register(exchange *e);
 void handle_login(exchange *e);
+void handle_change_password(exchange *e);
+void handle_export_own(exchange *e);
+void handle_erase_own(exchange *e);
+void handle_export_named(exchange *e);
+void handle_whoami(exchange *e);
+void handle_ban_address(exchange *e);
+/* For a request that a bus OfflineAction can hold. */
+void handle_action_even_offline(exchange *e);
 void handle_inspect(exchange *e);
 void handle_health(exchange *e);
 void handle_ready(exchange *e);

@@ -139,7 +139,6 @@ static void enter(void *context, world *w, const client_error *error)
 
 static bool check_hello(client *c, const Pb__Command *command, client_error *error)
 {
-    runtime *r = c->all->runtime;
     if (command->action_case != PB__COMMAND__ACTION_HELLO)
         return error_set(error, "no_hello", "the first message must be a hello, not %s",
                          command_name(command));
@@ -149,11 +148,8 @@ static bool check_hello(client *c, const Pb__Command *command, client_error *err
         c->holds_spectator = limits_add_live_spectator(c->all->limits, c->origin.address, error);
         return c->holds_spectator;
     }
-    problem why;
-    if (!token_check(service_secrets(r->service), command->hello->token, clock_unix_ms() / 1000,
-                     &c->session.player, &why))
-        return error_set(error, "bad_token", "%s", why.text);
-    return true;
+    return limits_admit_player(c->all->limits, c->origin.address, command->hello->token, &c->session.player,
+                               error);
 }
 
 static void greet(client *c, const Pb__Command *command)

@@ -32,6 +32,7 @@ typedef struct {
     char peer[ADDRESS_TEXT_BYTES];
     char address[ADDRESS_TEXT_BYTES];
     bool is_operator;
+    operator_identity operator;
 } client_origin;
 
 typedef struct client {

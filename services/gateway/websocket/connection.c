@@ -211,11 +211,13 @@ const struct lws_protocols *websockets_protocols(const websockets *all, size_t *
     return all->protocols;
 }
 
-void websockets_expect(websockets *all, const char *peer, const char *address, bool is_operator)
+void websockets_expect(websockets *all, const char *peer, const char *address,
+                       const operator_identity *operator)
 {
     text_copy(all->expected.peer, sizeof(all->expected.peer), peer);
     text_copy(all->expected.address, sizeof(all->expected.address), address);
-    all->expected.is_operator = is_operator;
+    all->expected.is_operator = *operator->name != '\0';
+    all->expected.operator= * operator;
 }
 
 static void check_times(client *c, const gateway_options *options, uint64_t now_ms)
@@ -290,6 +292,14 @@ void websockets_free(websockets *all)
     region_free(&all->scratch);
     free(all->protocols);
     free(all);
+}
+
+void websockets_enforce_access(websockets *all)
+{
+    client_error error;
+    for (client *c = all->clients; c; c = c->next)
+        if (!limits_allow(all->limits, c->origin.address, &c->origin.operator, & c->session.player, &error))
+            client_dismiss(c, CLOSE_ENDED, &error);
 }
 
 void websockets_close_all(websockets *all)

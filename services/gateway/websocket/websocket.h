@@ -17,8 +17,11 @@ void websockets_free(websockets *all);
 /* For the HTTP server. */
 const struct lws_protocols *websockets_protocols(const websockets *all, size_t *count);
 /* Says who is behind the handshake that the HTTP server is about to finish. The text is copied. */
-void websockets_expect(websockets *all, const char *peer, const char *address, bool is_operator);
+void websockets_expect(websockets *all, const char *peer, const char *address,
+                       const operator_identity *operator);
 
+/* Closes the connections that limits_allow() now refuses. */
+void websockets_enforce_access(websockets *all);
 /* Tells every client to reconnect, and closes it. */
 void websockets_close_all(websockets *all);
 size_t websockets_count(const websockets *all);

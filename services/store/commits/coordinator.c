@@ -321,7 +321,10 @@ void coordinator_load_character(coordinator *c, bus_origin origin, const Bus__Lo
         j->epoch = request->epoch;
         queue_append(q, j);
     }
-    *vector_push(&j->loads) = (load){.origin = origin, .account = request->account, .may_retry = true};
+    *vector_push(&j->loads) = (load){.origin = origin,
+                                     .account = request->account,
+                                     .for_operator = request->for_operator,
+                                     .may_retry = true};
     q->waiting_requests++;
     queue_advance(c, q);
 }

@@ -153,6 +153,7 @@ void loads_plan(UNUSED coordinator *c, UNUSED world_queue *q, job *j)
     }
     /* One that is already ours is given even when banned: only its world can let it go. */
     for (ownership *h = t->ownerships; h < t->ownerships + t->ownership_count; h++) {
+        h->banned &= !j->loads.items[h - t->ownerships].for_operator;
         h->take = h->exists && (is_held_here(t, h) || (h->epoch == 0 && !h->banned && !h->locked));
         t->write_record |= h->take;
     }
@@ -198,7 +199,8 @@ void loads_finish(coordinator *c, world_queue *q, job *j, storage_outcome outcom
                 again->epoch = j->epoch;
                 world_queue_prepend(q, again);
             }
-            *vector_push(&again->loads) = (load){.origin = asked->origin, .account = asked->account};
+            *vector_push(&again->loads) = (load){
+                .origin = asked->origin, .account = asked->account, .for_operator = asked->for_operator};
             q->waiting_requests++;
             if (!h->locked)
                 prepend_fence(q, h);

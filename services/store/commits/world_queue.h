@@ -15,6 +15,7 @@ typedef enum {
 typedef struct {
     bus_origin origin;
     uint32_t account;
+    bool for_operator;
     bool may_retry; /* once only, so that a load cannot go round for ever */
 } load;
 

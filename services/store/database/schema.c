@@ -13,11 +13,13 @@ EMBED(migration_item_history, "005_item_history.sql");
 EMBED(migration_records, "006_records.sql");
 EMBED(migration_matches, "007_matches.sql");
 EMBED(migration_gifts_and_spawns, "008_gifts_and_spawns.sql");
+EMBED(migration_account_care, "009_account_care.sql");
 
 static const char *const MIGRATIONS[] = {
-    migration_first,   migration_operator_views,  migration_timelines_and_names,
-    migration_assets,  migration_item_history,    migration_records,
-    migration_matches, migration_gifts_and_spawns};
+    migration_first,   migration_operator_views,   migration_timelines_and_names,
+    migration_assets,  migration_item_history,     migration_records,
+    migration_matches, migration_gifts_and_spawns, migration_account_care,
+};
 
 uint32_t schema_version(void)
 {

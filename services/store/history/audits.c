@@ -10,9 +10,11 @@ static const char READ_LEDGER[] =
 static const char READ_EVENTS[] =
     "WITH found AS (SELECT *, row_number() OVER (ORDER BY id DESC) AS place FROM"
     "  (SELECT * FROM audit_events WHERE id < $1 AND ($3 = '' OR action = $3)"
+    "   AND ($5 = '' OR (operator <> '' AND lower(operator COLLATE \"C\") = lower($5 COLLATE \"C\")))"
     "   AND ($4 = '' OR lower(player COLLATE \"C\") = lower($4 COLLATE \"C\")) ORDER BY id DESC LIMIT $2 + "
     "1) f)"
     " SELECT json_build_object('events', ARRAY(SELECT json_build_object('at', rfc3339(at), 'action', action,"
+    "  'operator', operator,"
     "  'player', player, 'world', world, 'tick', tick, 'success', success, 'details', details::text)"
     "  FROM found WHERE place <= $2 ORDER BY place),"
     " 'next', coalesce((SELECT id::text FROM found WHERE place = $2 AND (SELECT count(*) FROM found) > $2), "
@@ -52,6 +54,7 @@ static void on_audit_events(void *context, const bus_message *message)
     pipeline_integer(s, asked.limit);
     pipeline_text(s, request->action);
     pipeline_text(s, request->player);
+    pipeline_text(s, request->operator_);
     request_ask(h->responder, message, h->reports, s, &pb__audit_events_response__descriptor);
 }
 

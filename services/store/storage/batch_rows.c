@@ -103,11 +103,11 @@ static const char RECORD_MOVES[] =
     "  n (account, other, item, quantity, reason, moved_from, moved_to, x, z, key)";
 
 static const char RECORD_EVENTS[] =
-    "INSERT INTO audit_events (world, at, action, player, tick, success, details)"
+    "INSERT INTO audit_events (world, at, action, player, tick, success, details, operator)"
     " SELECT $1, coalesce(nullif(at, '')::timestamptz, now()), action, player, tick, success,"
-    "  coalesce(nullif(details, ''), '{}')::jsonb"
-    " FROM unnest($2::text[], $3::text[], $4::text[], $5::bigint[], $6::boolean[], $7::text[])"
-    "  n (at, action, player, tick, success, details)";
+    "  coalesce(nullif(details, ''), '{}')::jsonb, operator"
+    " FROM unnest($2::text[], $3::text[], $4::text[], $5::bigint[], $6::boolean[], $7::text[], $8::text[])"
+    "  n (at, action, player, tick, success, details, operator)";
 
 /* `first` is the parameter before the columns, or 0 if the statement has none. */
 static void add_if_any(pipeline *s, const char *sql, uint32_t first, row_set *rows)
@@ -371,7 +371,7 @@ static void write_moves(pipeline *s, const Bus__Batch *b)
 
 static void write_audit_events(pipeline *s, const Bus__Batch *b)
 {
-    row_set r = {.types = "tttlbt"};
+    row_set r = {.types = "tttlbtt"};
     for (size_t i = 0; i < b->n_audit_events; i++) {
         const Pb__AuditEvent *e = b->audit_events[i];
         rows_text(&r, e->at);
@@ -380,6 +380,7 @@ static void write_audit_events(pipeline *s, const Bus__Batch *b)
         rows_integer(&r, e->tick ? e->tick : b->tick);
         rows_integer(&r, e->success);
         rows_text(&r, e->details);
+        rows_text(&r, e->operator_);
     }
     add_if_any(s, RECORD_EVENTS, b->world, &r);
 }

@@ -29,7 +29,7 @@ static const char READ_HOLDERS[] =
 /* Gives each newcomer a row that can be locked. Until it is saved, the row means no more than none. */
 static const char ADD_CHARACTERS[] =
     "INSERT INTO characters (account_id, name, world) SELECT id, name, $1 FROM accounts"
-    " WHERE id = ANY ($2::integer[]) AND NOT banned AND NOT EXISTS (SELECT FROM characters WHERE account_id = id)"
+    " WHERE id = ANY ($2::integer[]) AND erased_at IS NULL AND NOT EXISTS (SELECT FROM characters WHERE account_id = id)"
     " ORDER BY id FOR KEY SHARE SKIP LOCKED ON CONFLICT DO NOTHING";
 
 /* Locks every row of each free character that a later commit will write, and waits for none. A row that is being

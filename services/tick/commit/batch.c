@@ -17,6 +17,7 @@ static void write_audit(const commit_state *commit, buffer *out, uint32_t tick, 
     wire_uint(out, AUDIT_EVENT_TICK, tick);
     wire_uint(out, AUDIT_EVENT_SUCCESS, audit->success);
     wire_text(out, AUDIT_EVENT_DETAILS, audit->details);
+    wire_text(out, AUDIT_EVENT_OPERATOR, commit->operator_name);
     wire_close(out, mark);
 }
 

@@ -14,6 +14,8 @@ typedef struct {
     pending_batches pending;
     buffer batch_fields; /* for the next batch: audit events, traces and released accounts */
 
+    const char *operator_name; /* whom batch_audit() names, while an operator's request is being handled */
+
     uint64_t open_due_ms;
     const char *waiting_for; /* by what store last said of OpenWorld */
     bool desync_recorded, pause_recorded;

@@ -108,6 +108,7 @@ struct presence {
     int64_t observed_unix_ms, answered_unix_ms;
 
     VECTOR(waiter) waiters;
+    VECTOR(waiter) operator_actions; /* packed OfflineActions, which wait for the character */
     receipts receipts;
 
     uint32_t token_generation;
@@ -174,6 +175,9 @@ presence *presence_admit(session_state *sessions, const Bus__Identity *who, bool
 /* The same for an HTTP call, which keeps it connected for a while. NULL if the call has been answered with an
  * error. */
 presence *presence_admit_call(session_state *sessions, bus_origin origin, const Bus__Identity *who);
+/* Finds it, or loads it for an operator, even under a ban or maintenance. The caller adds to its
+ * `operator_actions` unless it is playing. NULL if the request has been answered with an error. */
+presence *presence_admit_operator(session_state *sessions, bus_origin origin, const Bus__Identity *who);
 /* Whether the duel service may fight for it. */
 bool presence_is_piloted(const presence *p);
 /* Ends its connection and its HTTP calls. */

@@ -1,5 +1,6 @@
 """Write agents that play on a Tickstone server. `tickstone.env` trains them without one."""
 
+from tickstone.accounts import ask_new_password
 from tickstone.agent import Agent, connect
 from tickstone.api import Api
 from tickstone.errors import ConnectionLostError, RefusedError, TickstoneError
@@ -14,5 +15,6 @@ __all__ = [
     "RefusedError",
     "State",
     "TickstoneError",
+    "ask_new_password",
     "connect",
 ]

@@ -15,6 +15,7 @@ from google.protobuf.message import Message
 
 from tickstone.errors import ConnectionLostError, RefusedError
 from tickstone.proxies import open_url
+from tickstone.v1.account_pb2 import EraseResponse
 from tickstone.v1.duel_pb2 import Duel
 from tickstone.v1.http_pb2 import (
     DuelsResponse,
@@ -58,6 +59,25 @@ class Api:
             except RefusedError as second:
                 raise (first if second.code == "name_taken" else second) from None
 
+    async def change_password(self, token: str, password: str, new_password: str) -> str:
+        """Returns a new token. Every earlier one ends, with its connections."""
+        body = {"password": password, "newPassword": new_password}
+        return (await self._call("/v1/account/password", TokenResponse(), body, token)).token
+
+    async def export_account(self, token: str) -> dict[str, Any]:
+        """All that the server stores about the account: its rows of each table, under "tables"."""
+        whole = page = await asyncio.to_thread(self._fetch, "/v1/account/export", None, token)
+        while number := page.pop("nextPage", 0):
+            page = await asyncio.to_thread(self._fetch, f"/v1/account/export?page={number:d}", None, token)
+            for table, rows in page["tables"].items():
+                whole["tables"][table] += rows
+        return whole
+
+    async def erase_account(self, token: str, password: str) -> bool:
+        """Erases the account for good. False if it is closed, and the rest goes once a fight lets it."""
+        body = {"password": password}
+        return (await self._call("/v1/account/erase", EraseResponse(), body, token)).finished
+
     async def duels(self, player: str = "", cursor: str = "") -> DuelsResponse:
         """A page of finished duels, newest first. Its `next` is the next page's cursor."""
         return await self._call(
@@ -83,8 +103,10 @@ class Api:
         """The rules, items, NPCs, spells, prayers and places."""
         return await asyncio.to_thread(self._fetch, "/v1/content", None)
 
-    async def _call(self, path: str, answer: Answer, body: dict[str, str] | None = None) -> Answer:
-        fields = await asyncio.to_thread(self._fetch, path, body)
+    async def _call(
+        self, path: str, answer: Answer, body: dict[str, str] | None = None, token: str = ""
+    ) -> Answer:
+        fields = await asyncio.to_thread(self._fetch, path, body, token)
         try:
             return ParseDict(fields, answer, ignore_unknown_fields=True)
         except ParseError:
@@ -93,9 +115,11 @@ class Api:
     def _stranger(self) -> ConnectionLostError:
         return ConnectionLostError("unreachable", f"{self.url} does not answer as a Tickstone gateway does")
 
-    def _fetch(self, path: str, body: dict[str, str] | None) -> dict[str, Any]:
+    def _fetch(self, path: str, body: dict[str, str] | None, token: str = "") -> dict[str, Any]:
         data = None if body is None else json.dumps(body).encode()
         request = Request(self.url + path, data, {"Content-Type": "application/json"})
+        if token:
+            request.add_unredirected_header("Authorization", f"Bearer {token}")
         try:
             with open_url(request, timeout=TIMEOUT_SECONDS) as response:
                 text = response.read()
