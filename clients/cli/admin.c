@@ -4,6 +4,7 @@
 #include "clients/cli/stack.h"
 #include "content/vocabulary.h"
 #include "service/message_json.h"
+#include "service/service.h"
 #include "tickstone/v1/admin.pb-c.h"
 
 #include <inttypes.h>
@@ -14,6 +15,15 @@ typedef struct {
 
 static const setting OBJECT_SETTINGS[] = {
     SETTING_INTEGER(object_options, world, "world", "1", 1, 1000, "The world to change"),
+};
+
+typedef struct {
+    const char *term;
+} term_options;
+
+static const setting TERM_SETTINGS[] = {
+    SETTING_TEXT(term_options, term, "for", "TIME", NULL,
+                 "How long, such as 90s, 30m, 12h, 7d or 2w; without it, for good"),
 };
 
 static const char *field_text(const char *field, const char *argument)
@@ -35,10 +45,12 @@ static json_t *name_arguments(const cli_call *call, const char *fields, json_t *
     return request;
 }
 
-/* Takes `preset`, which holds the fields that no argument gives. */
+/* Takes `preset`, which holds the fields that no argument gives. It is NULL after wrong usage. */
 static int act(const cli_call *call, const char *route, const ProtobufCMessageDescriptor *type,
                const char *fields, json_t *preset)
 {
+    if (!preset)
+        return EXIT_USAGE;
     problem why;
     const ProtobufCMessage *request =
         message_from_json_value(type, name_arguments(call, fields, preset), call->memory, &why);
@@ -64,37 +76,60 @@ static json_t *lifting(void)
     return json_pack("{sb}", "lift", true);
 }
 
+static json_t *lasting(const cli_call *call)
+{
+    static const char UNITS[] = "smhdw";
+    static const int64_t SECONDS[] = {1, 60, 3600, 86400, 604800};
+    const char *term = ((const term_options *)call->options)->term;
+    if (!term)
+        return json_object();
+    size_t digits = strspn(term, "0123456789");
+    const char *unit = strlen(term + digits) == 1 ? strchr(UNITS, term[digits]) : NULL;
+    int64_t count;
+    if (unit && text_to_integer(region_copy(call->memory, term, digits), 1, INT32_MAX, &count))
+        return json_pack("{sI}", "seconds", (json_int_t)LESSER(count * SECONDS[unit - UNITS], UINT32_MAX));
+    cli_wrong_usage("--for takes a whole number from 1 and one of s, m, h, d and w, such as 7d; not \"%s\"",
+                    term);
+    return NULL;
+}
+
 static json_t *on_object(const cli_call *call, const char *action)
 {
     return json_pack("{ss sI}", "action", action, "world",
                      (json_int_t)((const object_options *)call->options)->world);
 }
 
-#define ACTION(id, route, type, fields, preset, least, most, ...)                                \
+#define ACTION(id, ...) NAMED_ACTION(id, #id, __VA_ARGS__)
+#define NAMED_ACTION(id, word, route, type, fields, preset, least, most, ...)                    \
     static int run_##id(const cli_call *call)                                                    \
     {                                                                                            \
         return act(call, "/v1/admin/" route, &pb__##type##_request__descriptor, fields, preset); \
     }                                                                                            \
-    CLI_COMMAND(id, .name = "admin " #id, .least_arguments = (least), .most_arguments = (most),  \
+    CLI_COMMAND(id, .name = "admin " word, .least_arguments = (least), .most_arguments = (most), \
                 .has_json = true, .uses_stack = true, .run = run_##id, __VA_ARGS__)
 
 // clang-format off
 ACTION(give, "give", give, "name item quantity", json_pack("{si}", "quantity", 1), 2, 3,
-       .usage = "NAME ITEM [N]", .summary = "Give items to a player who is in the world");
+       .usage = "NAME ITEM [N]", .summary = "Give items to a player, online or not");
 ACTION(level, "level", level, "name skill level", json_object(), 3, 3,
-       .usage = "NAME SKILL N", .summary = "Set a player's level");
+       .usage = "NAME SKILL N", .summary = "Set a player's level, online or not");
 ACTION(teleport, "teleport", teleport, "name x z", json_object(), 3, 3,
-       .usage = "NAME X Z", .summary = "Move a player");
+       .usage = "NAME X Z", .summary = "Move a player, online or not");
 ACTION(damage, "damage", damage, "name amount", json_object(), 2, 2,
        .usage = "NAME N", .summary = "Hurt a player");
 ACTION(kick, "kick", kick, "name reason", json_object(), 1, 2,
        .usage = "NAME [REASON]", .summary = "Disconnect a player, who may come back");
-ACTION(ban, "ban", ban, "name reason", json_object(), 1, 2,
-       .usage = "NAME [REASON]", .summary = "Keep an account out");
+ACTION(ban, "ban", ban, "name reason", lasting(call), 1, 2,
+       .usage = "NAME [REASON]", .summary = "Keep an account out", CLI_SETTINGS(term_options, TERM_SETTINGS));
 ACTION(unban, "ban", ban, "name", lifting(), 1, 1,
        .usage = "NAME", .summary = "Lift a ban");
-ACTION(mute, "mute", mute, "name reason", json_object(), 1, 2,
-       .usage = "NAME [REASON]", .summary = "Stop an account's chat");
+NAMED_ACTION(ban_address, "ban-address", "ban-address", ban_address, "address reason", lasting(call), 1, 2,
+       .usage = "ADDRESS[/BITS] [REASON]", .summary = "Keep an IP address or a range out",
+       CLI_SETTINGS(term_options, TERM_SETTINGS));
+NAMED_ACTION(unban_address, "unban-address", "ban-address", ban_address, "address", lifting(), 1, 1,
+       .usage = "ADDRESS[/BITS]", .summary = "Lift the ban of an address or a range");
+ACTION(mute, "mute", mute, "name reason", lasting(call), 1, 2,
+       .usage = "NAME [REASON]", .summary = "Stop an account's chat", CLI_SETTINGS(term_options, TERM_SETTINGS));
 ACTION(unmute, "mute", mute, "name", lifting(), 1, 1,
        .usage = "NAME", .summary = "Let an account chat again");
 ACTION(revoke, "revoke", revoke, "name", json_object(), 1, 1,

@@ -7,13 +7,14 @@
 #include <inttypes.h>
 
 typedef struct {
-    const char *player, *action;
+    const char *player, *action, *operator;
     int64_t limit;
 } options;
 
 static const setting SETTINGS[] = {
     SETTING_TEXT(options, player, "player", "NAME", NULL, "Only this player's"),
     SETTING_TEXT(options, action, "action", "ACTION", NULL, "Only this action"),
+    SETTING_TEXT(options, operator, "by", "NAME", NULL, "Only what this operator did"),
     SETTING_INTEGER(options, limit, "limit", "50", 1, 500, "How many"),
 };
 
@@ -24,6 +25,7 @@ static int run(const cli_call *call)
     buffer_printf(&path, "/v1/admin/audit-events?limit=%" PRId64, o->limit);
     url_append_query(&path, "player", o->player);
     url_append_query(&path, "action", o->action);
+    url_append_query(&path, "operator", o->operator);
     const Pb__AuditEventsResponse *log =
         stack_ask(call, buffer_text(&path), NULL, &pb__audit_events_response__descriptor);
     buffer_free(&path);
@@ -34,11 +36,11 @@ static int run(const cli_call *call)
         return EXIT_SUCCESS;
     }
     table t = {0};
-    table_row(&t, "WHEN\tACTION\tPLAYER\tRESULT\tDETAILS");
+    table_row(&t, "WHEN\tACTION\tPLAYER\tBY\tRESULT\tDETAILS");
     for (size_t i = 0; i < log->n_events; i++) {
         const Pb__AuditEvent *e = log->events[i];
-        table_row(&t, "%s\t%s\t%s\t%s\t%s", e->at, e->action, e->player, e->success ? "done" : "failed",
-                  e->details);
+        table_row(&t, "%s\t%s\t%s\t%s\t%s\t%s", e->at, e->action, e->player, e->operator_,
+                  e->success ? "done" : "failed", e->details);
     }
     table_print(&t);
     return EXIT_SUCCESS;

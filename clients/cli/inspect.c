@@ -1,6 +1,7 @@
 /* tickstone inspect: one service's state, or one thing in a world. */
 #include "clients/cli/output.h"
 #include "clients/cli/roster.h"
+#include "clients/cli/url.h"
 
 typedef struct {
     int64_t world;
@@ -20,6 +21,21 @@ static bool is_world_thing(const cli_call *call)
             return true;
     return strcmp(call->arguments[0], "duel") == 0 && call->argument_count == 2 &&
            !call->arguments[1][strspn(call->arguments[1], "0123456789")];
+}
+
+/* NULL unless the player exists and is in no world. */
+static json_t *inspect_offline_player(stack *s, const char *name)
+{
+    buffer path = {0};
+    buffer_append_text(&path, "/v1/admin/player");
+    url_append_query(&path, "name", name);
+    problem why;
+    json_t *saved = stack_call_json(s, "GET", buffer_text(&path), NULL, &why);
+    buffer_free(&path);
+    if (json_is_false(json_object_get(saved, "online")))
+        return saved;
+    json_decref(saved);
+    return NULL;
 }
 
 static json_t *inspect(stack *s, const cli_call *call, problem *why)
@@ -53,7 +69,7 @@ static json_t *inspect(stack *s, const cli_call *call, problem *why)
     if (!has_asked)
         problem_set(why, "there is no service \"%s\" to inspect%s; there are %s", wanted,
                     o->world ? " in that world" : "", known ? known : "none");
-    return NULL;
+    return !first && key && strcmp(what, "player") == 0 ? inspect_offline_player(s, key) : NULL;
 }
 
 static int run(const cli_call *call)
@@ -74,6 +90,7 @@ CLI_COMMAND(
     .summary = "Show one service's state, or one player, NPC, zone or duel",
     .details =
         "SERVICE is tick, world, store, duel or gateway, or one instance such as tick-2. The output is\n"
-        "JSON. `inspect timings` shows where recent ticks spent their time.",
+        "JSON. `inspect timings` shows where recent ticks spent their time.\n"
+        "A player who is offline is shown as last saved.",
     .least_arguments = 1, .most_arguments = 4, CLI_SETTINGS(options, SETTINGS), .has_json = true,
     .uses_stack = true, .run = run);

@@ -6,6 +6,7 @@
  * state. Nothing blocks, and no callback runs inside a call to these functions. */
 #pragma once
 
+#include "base/text.h"
 #include "service/log.h"
 #include "service/message.h"
 #include "tickstone/bus/v1/envelope.pb-c.h"
@@ -33,6 +34,7 @@ typedef struct {
     uint64_t conversation;
     uint64_t request_id; /* 0 if no answer is wanted */
     trace_id trace;
+    char operator_name[ACCOUNT_NAME_MAX + 1]; /* empty unless an operator is asking */
 } bus_origin;
 
 /* A message or an answer. Its pointers are valid until the callback returns; see message_copy(). */
@@ -107,6 +109,9 @@ typedef struct {
 uint64_t bus_request(bus *b, bus_peer peer, const ProtobufCMessage *message, const bus_call *call);
 uint64_t bus_request_bytes(bus *b, bus_peer peer, const ProtobufCMessageDescriptor *type, const void *bytes,
                            size_t size, const bus_call *call);
+/* As bus_request(), on behalf of the operator of that name; with "", of none. */
+uint64_t bus_request_for(bus *b, const char *operator_name, bus_peer peer, const ProtobufCMessage *message,
+                         const bus_call *call);
 /* `done` will not be called. Does nothing if it has been. */
 void bus_cancel(bus *b, uint64_t request_id);
 

@@ -145,9 +145,10 @@ static void take_heartbeat(bus *b, bus_contact *c, bus_frame body)
 
 static void dispatch(bus *b, const bus_contact *c, const Bus__Envelope *envelope, bus_frame body)
 {
-    bus_message message = {.origin = {c->id, c->conversation, envelope->request_id, envelope->trace},
+    bus_message message = {.origin = {c->id, c->conversation, envelope->request_id, envelope->trace, ""},
                            .bytes = body.bytes,
                            .size = body.size};
+    text_copy(message.origin.operator_name, sizeof(message.origin.operator_name), envelope->operator_);
     if (envelope->trace)
         log_traced(b->options.log, LOG_LEVEL_DEBUG, envelope->trace, "%s from %s", envelope->type,
                    c->info->name);

@@ -25,8 +25,8 @@ static void expire_by(bus *b, uint64_t deadline_ms)
     timer_start(b->expiry, deadline_ms > now_ms ? deadline_ms - now_ms : 0, 0);
 }
 
-uint64_t bus_request_bytes(bus *b, bus_peer peer, const ProtobufCMessageDescriptor *type, const void *bytes,
-                           size_t size, const bus_call *call)
+static uint64_t request(bus *b, const char *operator_name, bus_peer peer,
+                        const ProtobufCMessageDescriptor *type, bus_frame body, const bus_call *call)
 {
     bus_open_request *r = memory_new(1, sizeof(*r));
     *r = (bus_open_request){.id = ++b->last_request_id, .peer = peer, .type = type, .call = *call};
@@ -34,7 +34,8 @@ uint64_t bus_request_bytes(bus *b, bus_peer peer, const ProtobufCMessageDescript
     envelope.type = type->name;
     envelope.request_id = r->id;
     envelope.trace = call->trace;
-    if (bus_send_envelope(b, peer, &envelope, (bus_frame){bytes, size, NULL}))
+    envelope.operator_ = operator_name;
+    if (bus_send_envelope(b, peer, &envelope, body))
         r->deadline_ms =
             clock_monotonic_ms() + (call->timeout_ms ? call->timeout_ms : BUS_REQUEST_TIMEOUT_MS);
     HASH_ADD(hh, b->requests, id, sizeof(r->id), r);
@@ -42,11 +43,24 @@ uint64_t bus_request_bytes(bus *b, bus_peer peer, const ProtobufCMessageDescript
     return r->id;
 }
 
-uint64_t bus_request(bus *b, bus_peer peer, const ProtobufCMessage *message, const bus_call *call)
+uint64_t bus_request_bytes(bus *b, bus_peer peer, const ProtobufCMessageDescriptor *type, const void *bytes,
+                           size_t size, const bus_call *call)
+{
+    return request(b, "", peer, type, (bus_frame){bytes, size, NULL}, call);
+}
+
+uint64_t bus_request_for(bus *b, const char *operator_name, bus_peer peer, const ProtobufCMessage *message,
+                         const bus_call *call)
 {
     buffer_clear(&b->body);
     message_pack(message, &b->body);
-    return bus_request_bytes(b, peer, message->descriptor, b->body.data, b->body.size, call);
+    return request(b, operator_name, peer, message->descriptor, (bus_frame){b->body.data, b->body.size, NULL},
+                   call);
+}
+
+uint64_t bus_request(bus *b, bus_peer peer, const ProtobufCMessage *message, const bus_call *call)
+{
+    return bus_request_for(b, "", peer, message, call);
 }
 
 static bus_open_request *find(const bus *b, uint64_t id)

@@ -1,6 +1,7 @@
 #include "service/service_private.h"
 
 #include "base/text.h"
+#include "service/variables.h"
 
 #include <assert.h>
 #include <inttypes.h>
@@ -112,6 +113,11 @@ static logger *open_log(const kit_options *o)
     return logger_new(o->name, level, log_format_is_json(o->log_format), stderr);
 }
 
+static void log_unknown_variable(void *context, const char *message)
+{
+    log_warning(context, "%s", message);
+}
+
 static void prepare_process(void)
 {
     signal(SIGPIPE, SIG_IGN);
@@ -157,6 +163,7 @@ static bool open_ports(service *s, problem *why)
         return false;
     s->bus = bus_new(&options);
     service_answer_peers(s);
+    operators_follow_store(s);
     return !s->spec->listens || bus_listen(s->bus, o->bus_listen, o->bus_advertise, why);
 }
 
@@ -167,6 +174,7 @@ service *service_new(const service_spec *spec, void *values, int argc, char **ar
     service_read_settings(s, values, argc, argv);
     prepare_process();
     s->log = open_log(&s->options);
+    variables_warn_of_unknown(log_unknown_variable, s->log);
     s->metrics = metrics_new();
     s->loop_delay = metrics_histogram(s->metrics, "tickstone_loop_delay_seconds", NULL,
                                       "How late a timer fires, taken ten times a second", NULL, 0);
@@ -255,6 +263,7 @@ int service_finish(service *s)
     if (status == EXIT_SUCCESS)
         log_info(s->log, "stopped");
     sodium_memzero(&s->secrets, sizeof(s->secrets));
+    vector_free(&s->operators.named);
     logger_free(s->log);
     metrics_free(s->metrics);
     region_free(&s->memory);

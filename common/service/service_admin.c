@@ -85,7 +85,8 @@ static void answer_metrics(service *s, http_request *request)
 
 static void answer_inspect(service *s, http_request *request)
 {
-    if (!secrets_is_operator(&s->secrets, http_bearer_token(request))) {
+    operator_identity asker;
+    if (!operators_identify(s, http_bearer_token(request), &asker)) {
         http_add_header(request, "WWW-Authenticate", "Bearer");
         http_respond_error(request, 401, "unauthorized",
                            "this needs the operator's token, which `tickstone secrets token` prints");

@@ -1,9 +1,10 @@
 /* What service.c, service_settings.c and service_admin.c share. */
 #pragma once
 
+#include "base/vector.h"
 #include "service/bus_setup.h"
 #include "service/http.h"
-#include "service/service.h"
+#include "service/operators.h"
 
 /* The settings that the kit adds to each service's own. */
 typedef struct {
@@ -29,6 +30,12 @@ struct service {
     bus *bus;
     bus_peer store_link, world_link;
     http_server *admin;
+    struct {
+        VECTOR(operator_identity) named;
+        bool are_known;
+        void (*take_access)(void *context, const Bus__AccessLists *lists);
+        void *context;
+    } operators;
 
     uv_loop_t loop;
     uv_signal_t signals[2];
@@ -45,3 +52,5 @@ void service_read_settings(service *s, void *values, int argc, char **argv);
 const char *service_open_admin_port(service *s, problem *why);
 /* Adds the request that every service answers over the bus. */
 void service_answer_peers(service *s);
+/* Asks store for the named operators whenever the link to it comes up. */
+void operators_follow_store(service *s);

@@ -72,3 +72,11 @@ bool token_check(const secrets *s, const char *text, int64_t now_unix_s, token_c
     *claims = read;
     return true;
 }
+
+bool token_check_new_password(const char *password, const char *old, problem *why)
+{
+    if (strlen(password) < PASSWORD_MIN_BYTES || strlen(password) > PASSWORD_MAX_BYTES)
+        return problem_set(why, "a password has %d to %d bytes", PASSWORD_MIN_BYTES, PASSWORD_MAX_BYTES);
+    /* Otherwise a one-time password, which the operator knows, could be made to last. */
+    return strcmp(password, old) != 0 || problem_set(why, "the new password must differ from the old one");
+}

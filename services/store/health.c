@@ -106,6 +106,7 @@ static void on_polled(void *context, const pipeline *s)
     log_info(st->responder.log, "PostgreSQL %s is up, with schema version %u", st->postgres_version,
              schema_version());
     st->responder.database_up = true;
+    accounts_database_up(st->accounts);
     st->waiting_for.text[0] = '\0';
     if (st->options->house_replay_days > 0)
         timer_start(st->retention_timer, 0, RETENTION_PERIOD_MS);

@@ -84,6 +84,14 @@ static json_t *json_of_presence(const core *c, const presence *p)
     return object;
 }
 
+static uint32_t count_house_agents(const core *c)
+{
+    uint32_t count = 0;
+    for (const presence *p = c->sessions.presences; p; p = p->hh.next)
+        count += p->house && p->player;
+    return count;
+}
+
 json_t *core_inspect(core *c)
 {
     static const char *const STATES[] = {"opening", "running", "paused", "stopping", "stopped", "fenced"};
@@ -101,6 +109,7 @@ json_t *core_inspect(core *c)
         number(HASH_COUNT(c->sessions.presences) - HASH_CNT(by_name, c->sessions.names)));
     for (entity_kind kind = 0; kind < KIND_COUNT; kind++)
         json_object_set_new(object, COUNTED[kind], number(c->ctx.game ? game_count(c->ctx.game, kind) : 0));
+    json_object_set_new(object, "houseAgents", number(count_house_agents(c)));
     json_object_set_new(object, "lastTickMs", json_real((double)c->ctx.measures.last_ns[PHASE_TOTAL] / 1e6));
 
     json_t *peers = json_array();
@@ -122,11 +131,16 @@ json_t *core_inspect(core *c)
 static json_t *inspect_players(core *c, const char *key, UNUSED inspect_failure *failure)
 {
     json_t *players = json_array();
-    uint32_t total = 0;
-    for (const presence *p = c->sessions.presences; p; p = p->hh.next)
-        if (strcasestr(p->name, key) && total++ < PLAYERS_LISTED_MAX)
+    uint32_t total = 0, house_agents = 0;
+    for (const presence *p = c->sessions.presences; p; p = p->hh.next) {
+        if (!strcasestr(p->name, key))
+            continue;
+        house_agents += p->house;
+        if (total++ < PLAYERS_LISTED_MAX)
             json_array_append_new(players, json_of_presence(c, p));
-    return json_pack("{s:o, s:o}", "total", number(total), "players", players);
+    }
+    return json_pack("{s:o, s:o, s:o}", "total", number(total), "houseAgents", number(house_agents),
+                     "players", players);
 }
 
 static json_t *inspect_timings(core *c, UNUSED const char *key, UNUSED inspect_failure *failure)

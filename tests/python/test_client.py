@@ -39,6 +39,20 @@ def test_every_command_has_a_method():
     assert actions - set(dir(Commands)) == {"hello"}
 
 
+def test_an_account_is_changed_exported_and_erased(monkeypatch):
+    typed = iter(["mistyped", "mistypde", "a new password", "a new password"])
+    monkeypatch.setattr("tickstone.accounts.getpass", lambda _: next(typed))
+    api, name, chosen = tickstone.Api(), new_name(), tickstone.ask_new_password()
+    old = run(api.register(name, PASSWORD))
+    token = run(api.change_password(old, PASSWORD, chosen))
+    with pytest.raises(tickstone.RefusedError, match="bad_token"):
+        run(api.export_account(old))
+    assert run(api.export_account(token))["tables"]["accounts"][0]["name"] == name
+    assert run(api.erase_account(token, "a new password"))
+    with pytest.raises(tickstone.RefusedError, match="bad_credentials"):
+        run(api.log_in(name, chosen))
+
+
 def test_the_merged_state_is_the_servers_own():
     async def scene():
         token = await tickstone.Api().register(new_name(), PASSWORD)

@@ -113,8 +113,8 @@ class Visitor:
         """Forgets the errors that the browser itself logs for a refusal or an outage that a test has caused."""
         self.errors[:] = [error for error in self.errors if not re.search(pattern, error)]
 
-    def unlock(self):
-        self.page.get_by_label("Operator's token").fill(self.stack.operator_token)
+    def unlock(self, token=None):
+        self.page.get_by_label("Operator's token").fill(token or self.stack.operator_token)
         self.page.keyboard.press("Enter")
         return self
 
@@ -126,6 +126,8 @@ class Visitor:
         self.page.get_by_label("Name").fill(self.name)
         self.page.get_by_label("Password").fill("a long password")
         self.press("Register")
+        self.page.get_by_label("The same again").fill("a long password")
+        self.page.keyboard.press("Enter")
         self.sees(self.name, "#vitals")
         return self
 

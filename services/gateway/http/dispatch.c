@@ -80,18 +80,32 @@ static bool read_input(exchange *e, const route_match *match)
     return false;
 }
 
+static void refuse_as_no_operator(exchange *e)
+{
+    const char *token = http_bearer_token(e->request);
+    token_claims claims;
+    if (token_check(service_secrets(e->runtime->service), token, clock_unix_ms() / 1000, &claims, NULL))
+        exchange_fail(e, "forbidden", "this is an account's token; the route needs the operator's");
+    else if (!token || strncmp(token, NAMED_TOKEN_PREFIX, strlen(NAMED_TOKEN_PREFIX)) != 0)
+        exchange_fail(e, "bad_token", "send the operator's token as \"Authorization: Bearer TOKEN\"");
+    else if (operators_are_known(e->runtime->service))
+        exchange_fail(e, "bad_token", "this operator's token has been revoked, or is another server's");
+    else
+        exchange_fail(e, "unavailable", "store has not yet listed the named tokens; the stack's own works");
+}
+
+/* The rule for read-only tokens goes by the method alone, so that a new route cannot be left out of it. */
 static bool check_access(exchange *e)
 {
+    if (e->operator.read_only && !is_get(e->route)) {
+        exchange_fail(e, "forbidden", "the token of \"%s\" is read-only", e->operator.name);
+        return false;
+    }
     if (e->route->access == ACCESS_PLAYER)
         return exchange_authenticate(e);
     if (e->route->access == ACCESS_ANYONE || e->is_operator)
         return true;
-    token_claims claims;
-    if (token_check(service_secrets(e->runtime->service), http_bearer_token(e->request),
-                    clock_unix_ms() / 1000, &claims, NULL))
-        exchange_fail(e, "forbidden", "this is an account's token; the route needs the operator's");
-    else
-        exchange_fail(e, "bad_token", "send the operator's token as \"Authorization: Bearer TOKEN\"");
+    refuse_as_no_operator(e);
     return false;
 }
 
@@ -169,7 +183,7 @@ bool dispatch_upgrade(void *context, http_request *request)
     } else if (api->runtime->closing) {
         exchange_fail(e, "reconnect", "this gateway is stopping; connect again");
     } else {
-        websockets_expect(api->websockets, request->address, e->address, e->is_operator);
+        websockets_expect(api->websockets, request->address, e->address, &e->operator);
         http_on_abandoned(request, NULL, NULL);
         exchange_free(e);
         return true;
@@ -183,7 +197,8 @@ size_t dispatch_body_limit(void *context, http_request *request)
     route_match match;
     const route *r = routes_find(api->routes, request->method, request->path, &match);
     size_t usual = (size_t)api->runtime->options->message_bytes;
-    bool is_operator =
-        secrets_is_operator(service_secrets(api->runtime->service), http_bearer_token(request));
-    return r && is_operator ? GREATER(r->body_limit_bytes, usual) : usual;
+    operator_identity sender;
+    bool may_act =
+        operators_identify(api->runtime->service, http_bearer_token(request), &sender) && !sender.read_only;
+    return r && may_act ? GREATER(r->body_limit_bytes, usual) : usual;
 }

@@ -5,6 +5,7 @@
 #include "service/message_json.h"
 
 #include <stdlib.h>
+#include <utlist.h>
 
 enum {
     /* Longer than the 10 s for which a world holds a long poll. */
@@ -15,7 +16,9 @@ enum {
 
 struct exchanges {
     size_t count;
-    buffer body; /* each answer in turn */
+    exchange *open;
+    exchange *next_to_check; /* kept valid while ending one exchange ends others */
+    buffer body;             /* each answer in turn */
     metric *answers[STATUS_CLASSES];
     metric *seconds;
 };
@@ -60,7 +63,7 @@ static void abandoned(void *context)
     exchange_free(context);
 }
 
-static void fail_plainly(exchange *e, const char *code, const char *message)
+void exchange_pass_failure(exchange *e, const char *code, const char *message)
 {
     exchange_fail(e, code, "%s", message);
 }
@@ -72,16 +75,17 @@ exchange *exchange_new(http_api *api, http_request *request)
                     .upstream = api->upstream,
                     .api = api,
                     .request = request,
-                    .failed = fail_plainly};
+                    .failed = exchange_pass_failure};
     e->began_ns = clock_monotonic_ns();
     e->trace = choose_trace(request);
-    e->is_operator = secrets_is_operator(service_secrets(api->runtime->service), http_bearer_token(request));
+    e->is_operator = operators_identify(api->runtime->service, http_bearer_token(request), &e->operator);
     limits_client_address(api->limits, request->address, http_header(request, "x-forwarded-for"), e->address);
     char trace[TRACE_TEXT_BYTES];
     trace_to_text(e->trace, trace);
     http_add_header(request, "X-Trace-Id", trace);
     http_on_abandoned(request, abandoned, e);
     api->exchanges->count++;
+    DL_APPEND(api->exchanges->open, e);
     return e;
 }
 
@@ -98,7 +102,11 @@ void exchange_free(exchange *e)
         limits_give_back(e->api->limits, LIMIT_WAITING_CALLS, e->player.name);
     if (e->holds_query)
         limits_give_back(e->api->limits, LIMIT_QUERIES, e->address);
-    e->api->exchanges->count--;
+    exchanges *all = e->api->exchanges;
+    all->count--;
+    if (all->next_to_check == e)
+        all->next_to_check = e->next;
+    DL_DELETE(all->open, e);
     region_free(&e->memory);
     free(e);
 }
@@ -120,6 +128,30 @@ bool exchange_hold_query(exchange *e)
     return true;
 }
 
+/* Pages are served even to a banned address, so that they can say why nothing else is. */
+static bool is_allowed(const exchange *e, client_error *error)
+{
+    return !e->route || e->route->handle == documents_handle_page ||
+           limits_allow(e->api->limits, e->address, &e->operator, & e->player, error);
+}
+
+void http_api_enforce_access(http_api *api)
+{
+    exchanges *all = api->exchanges;
+    for (exchange *e = all->open; e; e = all->next_to_check) {
+        all->next_to_check = e->next;
+        client_error error;
+        if (e->outlives_token || is_allowed(e, &error))
+            continue;
+        if (e->route->handle == streams_handle_events) {
+            http_stream_end(e->request, true);
+            exchange_free(e);
+        } else {
+            e->failed(e, error.code, error.why.text);
+        }
+    }
+}
+
 bool exchange_admit(exchange *e)
 {
     if (e->is_operator)
@@ -128,7 +160,7 @@ bool exchange_admit(exchange *e)
         return false;
     limits_charge(e->api->limits, LIMIT_REQUESTS, e->address, e->request->body_size);
     client_error error;
-    if (!limits_open_connection(e->api->limits, e->address, &error)) {
+    if (!is_allowed(e, &error) || !limits_open_connection(e->api->limits, e->address, &error)) {
         exchange_fail_with(e, &error);
         return false;
     }
@@ -142,14 +174,14 @@ bool exchange_admit(exchange *e)
 bool exchange_authenticate(exchange *e)
 {
     const char *token = http_bearer_token(e->request);
-    problem why;
+    client_error error;
     if (!token)
-        problem_set(&why, "send an account's token as \"Authorization: Bearer TOKEN\"");
+        error_set(&error, "bad_token", "send an account's token as \"Authorization: Bearer TOKEN\"");
     else if (e->is_operator)
-        problem_set(&why, "this is the operator's token; playing needs an account's");
+        error_set(&error, "bad_token", "this is the operator's token; playing needs an account's");
     if (!token || e->is_operator ||
-        !token_check(service_secrets(e->runtime->service), token, clock_unix_ms() / 1000, &e->player, &why)) {
-        exchange_fail(e, "bad_token", "%s", why.text);
+        !limits_admit_player(e->api->limits, e->address, token, &e->player, &error)) {
+        exchange_fail_with(e, &error);
         return false;
     }
     if (!exchange_take(e, LIMIT_WAITING_CALLS, e->player.name))
@@ -264,7 +296,7 @@ void exchange_ask(exchange *e, bus_peer peer, const ProtobufCMessage *question,
                   const ProtobufCMessageDescriptor *answer_type, exchange_step *next)
 {
     prepare(e, answer_type, next);
-    e->request_id = bus_request(e->runtime->bus, peer, question, &e->call);
+    e->request_id = bus_request_for(e->runtime->bus, e->operator.name, peer, question, &e->call);
 }
 
 static void world_found(void *context, world *w, const client_error *error)
@@ -275,7 +307,7 @@ static void world_found(void *context, world *w, const client_error *error)
     else if (w->down_since_ms)
         e->failed(e, "unavailable", region_printf(&e->memory, "world %u is down", w->id));
     else
-        e->request_id = bus_request(e->runtime->bus, w->link, e->question, &e->call);
+        e->request_id = bus_request_for(e->runtime->bus, e->operator.name, w->link, e->question, &e->call);
 }
 
 void exchange_ask_world(exchange *e, uint32_t wanted, const char *name, const ProtobufCMessage *question,

@@ -1,10 +1,8 @@
-/* What the routes do, but for documents, streams and MCP. */
+/* What the routes do, but for accounts, documents, streams and MCP. */
 #include "services/gateway/http/cache.h"
 
 #include "service/message_json.h"
 #include "tickstone/v1/admin.pb-c.h"
-
-#include <ctype.h>
 
 /* The address of a message's field, or NULL if its type has none of that name. */
 static const void *field_of(const ProtobufCMessage *message, const char *name)
@@ -91,41 +89,6 @@ void handle_without_upgrade(exchange *e)
     http_add_header(e->request, "Upgrade", "websocket");
     exchange_fail(e, "upgrade_required",
                   "this is a WebSocket, with the subprotocol " SUBPROTOCOL_JSON " or " SUBPROTOCOL_PROTO);
-}
-
-void handle_register(exchange *e)
-{
-    if (!e->is_operator && e->runtime->options->registrations_per_hour == 0)
-        exchange_fail(e, "forbidden", "registration is closed; ask the operator for an account");
-    else if (e->is_operator || exchange_take(e, LIMIT_REGISTRATIONS, e->address))
-        handle_by_passing_on(e);
-}
-
-static void logged_in(exchange *e, const bus_message *answer)
-{
-    limits_give_back(e->api->limits, LIMIT_LOGIN_FAILURES, e->state);
-    exchange_relay(e, answer);
-}
-
-static void login_failed(exchange *e, const char *code, const char *message)
-{
-    if (error_status(code) >= 500)
-        limits_give_back(e->api->limits, LIMIT_LOGIN_FAILURES, e->state);
-    exchange_fail(e, code, "%s", message);
-}
-
-/* An attempt counts as a failure until it succeeds, so that many at once get no further than many in a row.
- * Failures count by name and address together, so that a stranger cannot lock an account's owner out. */
-void handle_login(exchange *e)
-{
-    const Pb__LoginRequest *login = e->input;
-    char *key = region_printf(&e->memory, "%s %.*s", e->address, ACCOUNT_NAME_MAX, login->name);
-    for (char *c = key; *c; c++)
-        *c = (char)tolower((unsigned char)*c);
-    e->state = key;
-    e->failed = login_failed;
-    if (exchange_take(e, LIMIT_LOGINS, e->address) && exchange_take(e, LIMIT_LOGIN_FAILURES, key))
-        exchange_ask(e, e->upstream->store, &login->base, e->route->answer, logged_in);
 }
 
 static void inspected(exchange *e, const bus_message *answer)

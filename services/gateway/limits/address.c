@@ -45,6 +45,11 @@ bool network_contains(const network *range, const network *address)
            (rest == 0 || (range->bytes[whole] ^ address->bytes[whole]) >> (8 - rest) == 0);
 }
 
+bool network_has_all_of_ipv4(const network *range)
+{
+    return range->prefix_bits <= MAPPED_BITS && network_contains(range, &IPV4);
+}
+
 void network_to_text(const network *range, char out[ADDRESS_TEXT_BYTES])
 {
     unsigned skipped = range->prefix_bits >= MAPPED_BITS && network_contains(&IPV4, range) ? MAPPED_BITS : 0;

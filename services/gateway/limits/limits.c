@@ -1,5 +1,7 @@
 #include "services/gateway/limits/limits.h"
 
+#include "services/gateway/limits/address_notes.h"
+#include "services/gateway/limits/bans.h"
 #include "services/gateway/limits/proxies.h"
 #include "services/gateway/limits/quota.h"
 
@@ -12,6 +14,8 @@ enum {
     FORGET_EVERY_MS = 10 * SECOND_MS,
     NS_PER_S = 1000000000,
     FLOOD_SECONDS = 5,
+    WIDEST_IPV4_BAN_BITS = 8,
+    WIDEST_IPV6_BAN_BITS = 16,
 };
 
 #define OPTION(field) offsetof(gateway_options, field)
@@ -52,6 +56,10 @@ static const struct {
 struct limits {
     runtime *runtime;
     proxies *proxies;
+    bans *bans;
+    address_notes *address_notes;
+    void (*access_changed)(void *context);
+    void *access_context;
     quotas tables[LIMIT_COUNT];
     quotas sockets;
     metric *refused[LIMIT_COUNT];
@@ -84,6 +92,8 @@ limits *limits_new(runtime *r, problem *why)
     limits *l = memory_new(1, sizeof(*l));
     l->runtime = r;
     l->proxies = trusted;
+    l->bans = bans_new();
+    l->address_notes = address_notes_new(r);
     for (size_t kind = 0; kind < LIMIT_COUNT; kind++)
         l->refused[kind] = limited_counter(r, LIMITS[kind].name);
     l->sockets_refused = limited_counter(r, "sockets");
@@ -99,6 +109,8 @@ void limits_free(limits *l)
     quotas_free(&l->sockets);
     timer_free(l->forget_timer);
     proxies_free(l->proxies);
+    bans_free(l->bans);
+    address_notes_free(l->address_notes);
     free(l);
 }
 
@@ -106,6 +118,56 @@ void limits_client_address(const limits *l, const char *peer, const char *forwar
                            char out[ADDRESS_TEXT_BYTES])
 {
     proxies_client_address(l->proxies, peer, forwarded_for, out);
+}
+
+bool limits_read_range(const char *text, char out[ADDRESS_TEXT_BYTES], client_error *error)
+{
+    network range;
+    if (!network_parse(text, &range))
+        return error_set(error, "bad_request",
+                         "\"%.60s\" is neither an IP address nor a range such as 203.0.113.0/24", text);
+    network_to_text(&range, out);
+    const char *slash = strchr(out, '/');
+    long widest_bits = strchr(out, ':') ? WIDEST_IPV6_BAN_BITS : WIDEST_IPV4_BAN_BITS;
+    if ((slash && strtol(slash + 1, NULL, 10) < widest_bits) || network_has_all_of_ipv4(&range))
+        return error_set(error, "bad_request", "%s is too wide: a ban covers at most a /%d, or in IPv6 a /%d",
+                         out, WIDEST_IPV4_BAN_BITS, WIDEST_IPV6_BAN_BITS);
+    return true;
+}
+
+bool limits_allow(const limits *l, const char *address, const operator_identity *operator,
+                  const token_claims * player, client_error *error)
+{
+    if (*operator->name && !operators_include(l->runtime->service, operator))
+        return error_set(error, "bad_token", "this operator's token has been revoked");
+    return (*operator->name || bans_check_address(l->bans, address, error)) &&
+           (!player->account_id || bans_check_player(l->bans, player, error));
+}
+
+bool limits_admit_player(limits *l, const char *address, const char *token, token_claims *player,
+                         client_error *error)
+{
+    problem why;
+    if (!token_check(service_secrets(l->runtime->service), token, clock_unix_ms() / 1000, player, &why))
+        return error_set(error, "bad_token", "%s", why.text);
+    if (!bans_check_player(l->bans, player, error))
+        return false;
+    address_notes_add(l->address_notes, player->account_id, address);
+    return true;
+}
+
+static void take_access(void *context, const Bus__AccessLists *lists)
+{
+    limits *l = context;
+    bans_take(l->bans, lists);
+    l->access_changed(l->access_context);
+}
+
+void limits_watch_access(limits *l, void (*changed)(void *context), void *context)
+{
+    l->access_changed = changed;
+    l->access_context = context;
+    operators_follow_access(l->runtime->service, take_access, l);
 }
 
 static rate setting_of(const limits *l, limit_kind kind)

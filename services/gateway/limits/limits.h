@@ -1,6 +1,9 @@
-/* Who a client is, and what one address, account or gateway may have or do, by the settings. */
+/* Who a client is, whether it is banned, and what one address, account or gateway may have or do, by the
+ * settings. */
 #pragma once
 
+#include "service/operators.h"
+#include "service/token.h"
 #include "services/gateway/runtime/runtime.h"
 
 typedef struct limits limits;
@@ -36,6 +39,19 @@ void limits_free(limits *l);
  * X-Forwarded-For, which may be NULL. */
 void limits_client_address(const limits *l, const char *peer, const char *forwarded_for,
                            char out[ADDRESS_TEXT_BYTES]);
+
+/* Reads an address or a CIDR range that is to be banned, and writes it in the usual form. */
+bool limits_read_range(const char *text, char out[ADDRESS_TEXT_BYTES], client_error *error);
+/* Whether a client may come in, or stay: its address and account are not banned, and its token is not
+ * revoked. Without an operator's name or a player's account, those are left out. An operator's address never
+ * counts. */
+bool limits_allow(const limits *l, const char *address, const operator_identity *operator,
+                  const token_claims * player, client_error *error);
+/* Checks a player's token, which may be NULL, and its standing. Notes where the account plays from. */
+bool limits_admit_player(limits *l, const char *address, const char *token, token_claims *player,
+                         client_error *error);
+/* `changed` is called whenever limits_allow() may have a new answer for a client who is in. */
+void limits_watch_access(limits *l, void (*changed)(void *context), void *context);
 
 /* Takes one from a rate, or adds one to a count. `who` is an address or a name; "" for the whole gateway. */
 bool limits_take(limits *l, limit_kind kind, const char *who, client_error *error);

@@ -1,20 +1,13 @@
-/* Making accounts, and logging in to them. */
-#include "service/timer.h"
-#include "service/token.h"
+/* Making accounts, and finding their characters. */
 #include "services/store/accounts/state.h"
 #include "tickstone/v1/http.pb-c.h"
 
-#include <inttypes.h>
 #include <strings.h>
 
 enum {
-    PASSWORD_MIN_BYTES = 8,
-    PASSWORD_MAX_BYTES = 1024,
     NAMES_MAX = 10000,
     SECONDS_PER_DAY = 86400
 };
-
-#define CLAIM_COLUMNS "id, token_generation, a.name"
 
 static const char FIND_NAME_IN_THE_WAY[] =
     "SELECT $1::text, name_in_the_way($1) WHERE name_in_the_way($1) IS NOT NULL";
@@ -23,19 +16,6 @@ static const char FIND_NAME_IN_THE_WAY[] =
 static const char REGISTER[] =
     "INSERT INTO accounts AS a (name, password_hash) SELECT $1, $2"
     " WHERE name_in_the_way($1) IS NULL ON CONFLICT DO NOTHING RETURNING " CLAIM_COLUMNS;
-
-/* An attempt counts before it is checked, so that many at once cannot slip under the limit. */
-static const char BEGIN_LOGIN[] =
-    "UPDATE accounts a SET login_attempts = CASE WHEN fresh THEN 1 ELSE least(login_attempts + 1, 1e9) END,"
-    " login_attempts_since = CASE WHEN fresh THEN now() ELSE login_attempts_since END"
-    " FROM (SELECT id AS found, login_attempts = 0 OR login_attempts_since + make_interval(secs => $2) <= "
-    "now()"
-    "  AS fresh FROM accounts WHERE id = account_named($1) AND password_hash IS NOT NULL FOR NO KEY UPDATE) f"
-    " WHERE id = found RETURNING " CLAIM_COLUMNS ", password_hash, login_attempts,"
-    " ceil(extract(epoch FROM login_attempts_since + make_interval(secs => $2) - now()))::bigint";
-
-static const char FINISH_LOGIN[] =
-    "UPDATE accounts a SET login_attempts = 0 WHERE id = $1 RETURNING " CLAIM_COLUMNS ", banned";
 
 /* Makes all or none, and gives a name that cannot be had, with the one in its way. With `reuse`, a player's
  * name may be given, and any name twice. */
@@ -67,8 +47,20 @@ static const char READ_HOUSE[] =
     "ORDINALITY"
     " n (name, place) LEFT JOIN accounts ON id = account_named(n.name) AND house ORDER BY place))";
 
-/* From a row that begins with CLAIM_COLUMNS. */
-static const char *make_token(pending_request *r, const PGresult *rows, int row)
+pipeline *accounts_pipeline(const char *sql)
+{
+    pipeline *s = pipeline_new();
+    s->lock_timeout_ms = ACCOUNT_LOCK_TIMEOUT_MS;
+    pipeline_add(s, sql);
+    return s;
+}
+
+void accounts_fail_unknown(const pending_request *r)
+{
+    bus_fail(r->responder->bus, r->origin, "not_found", NO_SUCH_PLAYER);
+}
+
+const char *accounts_make_token(pending_request *r, const PGresult *rows, int row)
 {
     accounts *a = r->owner;
     token_claims claims = {.account_id = (uint32_t)cell_integer(rows, row, 0),
@@ -77,14 +69,14 @@ static const char *make_token(pending_request *r, const PGresult *rows, int row)
                                clock_unix_ms() / 1000 + a->options.settings.token_days * SECONDS_PER_DAY};
     text_copy(claims.name, sizeof(claims.name), cell_text(rows, row, 2));
     char *token = region_new(&r->memory, TOKEN_TEXT_BYTES, 1);
-    token_make(a->options.secrets, &claims, token);
+    token_make(service_secrets(a->options.service), &claims, token);
     return token;
 }
 
 static void answer_token(pending_request *r, const PGresult *rows)
 {
     Pb__TokenResponse answer = PB__TOKEN_RESPONSE__INIT;
-    answer.token = make_token(r, rows, 0);
+    answer.token = accounts_make_token(r, rows, 0);
     bus_reply(r->responder->bus, r->origin, &answer.base);
 }
 
@@ -110,12 +102,7 @@ static pipeline *begin_making_accounts(void)
     return s;
 }
 
-static void fail_credentials(accounts *a, bus_origin origin)
-{
-    bus_fail(a->bus, origin, "bad_credentials", "no account has that name and password");
-}
-
-/* These answer if they return false. */
+/* Answers if it returns false. */
 static bool check_names(accounts *a, bus_origin origin, const char *const *names, size_t count)
 {
     problem why;
@@ -130,27 +117,6 @@ static bool check_names(accounts *a, bus_origin origin, const char *const *names
         }
     }
     return true;
-}
-
-static bool check_hasher(accounts *a, bus_origin origin)
-{
-    if (!hasher_is_full(a->hasher))
-        return true;
-    bus_fail(a->bus, origin, STORE_BUSY, "too many passwords are being checked; try again shortly");
-    return false;
-}
-
-/* False, with the request ended, unless the hash was made or matched. */
-static bool check_hash(pending_request *r, hash_outcome outcome)
-{
-    if (outcome == HASH_DONE)
-        return true;
-    if (outcome == HASH_WRONG)
-        fail_credentials(r->owner, r->origin);
-    else if (!r->responder->stopping)
-        bus_fail(r->responder->bus, r->origin, STORE_BUSY, "store lacks the memory to hash a password");
-    request_free(r);
-    return false;
 }
 
 static void on_registered(pending_request *r, const pipeline *s)
@@ -168,7 +134,7 @@ static void on_password_hashed(void *context, hash_outcome outcome, const char *
     pending_request *r = context;
     accounts *a = r->owner;
     const Pb__RegisterRequest *request = r->request;
-    if (!check_hash(r, outcome))
+    if (!passwords_check_outcome(r, outcome))
         return;
     pipeline *s = begin_making_accounts();
     pipeline_add(s, FIND_NAME_IN_THE_WAY);
@@ -183,7 +149,7 @@ static void on_name_looked_up(pending_request *r, const pipeline *s)
 {
     accounts *a = r->owner;
     const Pb__RegisterRequest *request = r->request;
-    if (check_free(r, pipeline_last_result(s)) && check_hasher(r->owner, r->origin)) {
+    if (check_free(r, pipeline_last_result(s)) && passwords_check_hasher(r->owner, r->origin)) {
         r->goes_on = true;
         hasher_run(a->hasher, request->password, NULL, on_password_hashed, r);
     }
@@ -193,79 +159,13 @@ static void on_register(void *context, const bus_message *message)
 {
     accounts *a = context;
     const Pb__RegisterRequest *request = message->body;
-    size_t size = strlen(request->password);
-    if (!check_names(a, message->origin, &request->name, 1))
+    if (!check_names(a, message->origin, &request->name, 1) ||
+        !passwords_check_new(a, message->origin, request->password, ""))
         return;
-    if (size < PASSWORD_MIN_BYTES || size > PASSWORD_MAX_BYTES) {
-        bus_fail(a->bus, message->origin, "bad_password", "a password has %d to %d bytes", PASSWORD_MIN_BYTES,
-                 PASSWORD_MAX_BYTES);
-        return;
-    }
     pipeline *s = pipeline_new();
     pipeline_add(s, FIND_NAME_IN_THE_WAY);
     pipeline_text(s, request->name);
     request_run(request_new(a->options.responder, a, message), a->options.database, s, on_name_looked_up);
-}
-
-static void on_logged_in(pending_request *r, const pipeline *s)
-{
-    const PGresult *rows = pipeline_last_result(s);
-    if (PQntuples(rows) == 0)
-        fail_credentials(r->owner, r->origin);
-    else if (cell_integer(rows, 0, 3))
-        bus_fail(r->responder->bus, r->origin, "banned", "this account is banned");
-    else
-        answer_token(r, rows);
-}
-
-static void on_password_checked(void *context, hash_outcome outcome, UNUSED const char *hash)
-{
-    pending_request *r = context;
-    accounts *a = r->owner;
-    if (!check_hash(r, outcome))
-        return;
-    pipeline *s = pipeline_new();
-    s->lock_timeout_ms = ACCOUNT_LOCK_TIMEOUT_MS;
-    pipeline_add(s, FINISH_LOGIN);
-    pipeline_integer(s, *(const int64_t *)r->data);
-    request_run(r, a->options.database, s, on_logged_in);
-}
-
-static void on_login_begun(pending_request *r, const pipeline *s)
-{
-    accounts *a = r->owner;
-    const Pb__LoginRequest *request = r->request;
-    const PGresult *rows = pipeline_last_result(s);
-    if (PQntuples(rows) == 0) {
-        fail_credentials(r->owner, r->origin);
-    } else if (cell_integer(rows, 0, 4) > a->options.settings.login_attempts) {
-        bus_fail(r->responder->bus, r->origin, "too_many_attempts",
-                 "too many failed logins to this account; try again in %" PRId64 " s",
-                 cell_integer(rows, 0, 5));
-    } else if (check_hasher(r->owner, r->origin)) {
-        int64_t account = cell_integer(rows, 0, 0);
-        r->data = region_copy(&r->memory, &account, sizeof(account));
-        r->goes_on = true;
-        hasher_run(a->hasher, request->password, cell_text(rows, 0, 3), on_password_checked, r);
-    }
-}
-
-static void on_login(void *context, const bus_message *message)
-{
-    accounts *a = context;
-    const Pb__LoginRequest *request = message->body;
-    if (!text_check_account_name(request->name, NULL) || strlen(request->password) > PASSWORD_MAX_BYTES) {
-        fail_credentials(a, message->origin);
-        return;
-    }
-    if (!check_hasher(a, message->origin))
-        return;
-    pipeline *s = pipeline_new();
-    s->lock_timeout_ms = ACCOUNT_LOCK_TIMEOUT_MS;
-    pipeline_add(s, BEGIN_LOGIN);
-    pipeline_text(s, request->name);
-    pipeline_integer(s, a->options.settings.login_window_s);
-    request_run(request_new(a->options.responder, a, message), a->options.database, s, on_login_begun);
 }
 
 static void add_names(pipeline *s, const char *const *names, size_t count)
@@ -284,7 +184,7 @@ static void on_accounts_created(pending_request *r, const pipeline *s)
     Pb__CreateAccountsResponse answer = PB__CREATE_ACCOUNTS_RESPONSE__INIT;
     answer.tokens = region_new(&r->memory, (size_t)PQntuples(rows), sizeof(char *));
     for (int row = 0; row < PQntuples(rows); row++)
-        answer.tokens[answer.n_tokens++] = make_token(r, rows, row);
+        answer.tokens[answer.n_tokens++] = accounts_make_token(r, rows, row);
     bus_reply(r->responder->bus, r->origin, &answer.base);
 }
 
@@ -343,11 +243,10 @@ static void on_locate(void *context, const bus_message *message)
     request_run(request_new(a->options.responder, a, message), a->options.database, s, on_located);
 }
 
-accounts *accounts_new(uv_loop_t *loop, const accounts_options *options)
+accounts *accounts_new(const accounts_options *options)
 {
     static const bus_handler HANDLERS[] = {
         {&pb__register_request__descriptor, on_register, false},
-        {&pb__login_request__descriptor, on_login, false},
         {&pb__create_accounts_request__descriptor, on_create_accounts, false},
         {&bus__reserve_house_accounts__descriptor, on_reserve_house, false},
         {&bus__locate_character__descriptor, on_locate, false},
@@ -355,19 +254,38 @@ accounts *accounts_new(uv_loop_t *loop, const accounts_options *options)
     accounts *a = memory_new(1, sizeof(*a));
     *a = (accounts){.options = *options,
                     .bus = options->responder->bus,
-                    .hasher = hasher_new(loop, (size_t)options->settings.password_memory_kib << 10)};
+                    .hasher = hasher_new(service_loop(options->service),
+                                         (size_t)options->settings.password_memory_kib << 10)};
     bus_handle(a->bus, HANDLERS, COUNT_OF(HANDLERS), a);
+    a->access = access_new(a);
+    a->erasures = erasures_new(a);
+    a->exports = database_new(options->server, &(database_options){.name = "tickstone exports",
+                                                                   .connections = 1,
+                                                                   .queue_limit = 8,
+                                                                   .timeout_ms = 25000});
+    passwords_serve(a);
     moderation_serve(a);
+    operator_tokens_serve(a);
+    personal_data_serve(a);
+    player_reports_serve(a);
     return a;
 }
 
 void accounts_free(accounts *a)
 {
     hasher_free(a->hasher);
+    database_free(a->exports);
+    erasures_free(a->erasures);
+    access_free(a->access);
     free(a);
 }
 
 size_t accounts_waiting_passwords(const accounts *a)
 {
     return hasher_waiting(a->hasher);
+}
+
+void accounts_database_up(accounts *a)
+{
+    access_refresh(a);
 }

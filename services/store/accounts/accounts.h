@@ -1,7 +1,7 @@
-/* Accounts: making them, logging in to them, finding their characters, and the operator's bans and mutes. */
+/* Accounts, from their making to their erasure: passwords, exports, bans and mutes, and operators' tokens. */
 #pragma once
 
-#include "service/secrets.h"
+#include "service/service.h"
 #include "services/store/commits/commits.h"
 #include "services/store/requests/requests.h"
 
@@ -15,15 +15,18 @@ typedef struct {
 /* Everything that it points to must outlive the accounts. */
 typedef struct {
     const responder *responder;
-    database *database;
+    service *service;
+    database_server *server;
+    database *database, *reports; /* for brief statements, and for an operator's slow ones */
     const coordinator *coordinator;
-    const secrets *secrets;
     account_settings settings;
 } accounts_options;
 
 typedef struct accounts accounts;
 
 /* Adds its handlers to the bus. */
-accounts *accounts_new(uv_loop_t *loop, const accounts_options *options);
+accounts *accounts_new(const accounts_options *options);
 void accounts_free(accounts *a);
 size_t accounts_waiting_passwords(const accounts *a);
+/* The database has come up, so the other services can be told who may get in. */
+void accounts_database_up(accounts *a);

@@ -50,8 +50,9 @@ struct pipeline {
     /* One that stays open is followed, from its callback and on a pool of one connection, by one that
      * continues. */
     bool stays_open, continues;
-    uint32_t lock_timeout_ms; /* the longest wait for any one lock; 0 for the pool's time-out */
-    uint32_t timeline;        /* that it ran on, unless it continues or its pool is unguarded */
+    uint32_t lock_timeout_ms;  /* the longest wait for any one lock; 0 for the pool's time-out */
+    const char *operator_name; /* whom its audit events name; NULL for nobody */
+    uint32_t timeline;         /* that it ran on, unless it continues or its pool is unguarded */
     database_outcome outcome;
     problem why;
     pipeline_function *done;
@@ -160,6 +161,8 @@ void rows_list_end(row_set *r);
 
 /* Makes the columns the next parameters of the pipeline's last statement, and frees the rows. */
 void pipeline_rows(pipeline *s, row_set *r);
+/* For rows that are not to be used after all. */
+void rows_free(row_set *r);
 
 /* The numbered migrations are compiled in. */
 

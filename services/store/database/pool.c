@@ -16,7 +16,8 @@
     " set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), true)"
 
 static const char SETUP_UNGUARDED[] = "SELECT " SETTINGS;
-static const char SETUP_GUARDED[] = "SELECT " SETTINGS ", require_timeline($4)";
+static const char SETUP_GUARDED[] =
+    "SELECT " SETTINGS ", set_config('tickstone.operator', $5, true), require_timeline($4)";
 
 enum {
     OPENING_STATEMENTS = 2 /* BEGIN, and the setup */
@@ -181,10 +182,11 @@ static bool send_opening(connection *c, pipeline *s)
 {
     const database_options *options = &c->pool->options;
     statement setup = {.sql = options->unguarded ? SETUP_UNGUARDED : SETUP_GUARDED,
-                       .count = options->unguarded ? 3 : 4,
+                       .count = options->unguarded ? 3 : 5,
                        .values = {c->name, region_printf(&s->memory, "%u", options->timeout_ms),
                                   region_printf(&s->memory, "%u", s->lock_timeout_ms),
-                                  region_printf(&s->memory, "%u", c->pool->server->wanted_timeline)}};
+                                  region_printf(&s->memory, "%u", c->pool->server->wanted_timeline),
+                                  s->operator_name ? s->operator_name : ""}};
     return send_statement(c, &(statement){.sql = "BEGIN ISOLATION LEVEL READ COMMITTED"}) &&
            send_statement(c, &setup);
 }

@@ -141,7 +141,13 @@ void pipeline_rows(pipeline *s, row_set *r)
         leave_room_for_header(column);
         memcpy(column->data, header, HEADER_BYTES);
         pipeline_bytes(s, column->data, column->size);
-        buffer_free(column);
     }
+    rows_free(r);
+}
+
+void rows_free(row_set *r)
+{
+    for (size_t i = 0; r->types[i]; i++)
+        buffer_free(&r->columns[i]);
     buffer_free(&r->scratch);
 }

@@ -49,6 +49,7 @@ void request_run(pending_request *r, database *d, pipeline *s, request_function 
     /* Inside `then`, the request is on_done()'s to free. */
     bool inside = r->then && !r->goes_on;
     if (r->responder->database_up && !database_is_full(d)) {
+        s->operator_name = r->origin.operator_name;
         r->then = then;
         r->goes_on = true;
         database_run(d, s, on_done, r);

@@ -72,9 +72,15 @@ void commands_answer(input_state *inputs);
 void requests_defer(input_state *inputs, bus_origin origin, input_handler *handle,
                     const ProtobufCMessage *message);
 void requests_run(input_state *inputs);
+/* Calls the handler, so that what it audits names the origin's operator. */
+void requests_handle(input_state *inputs, bus_origin origin, input_handler *handle, const void *message);
 
 input_handler schedule_start_duel, schedule_cancel_duel;
 input_handler operator_give, operator_level, operator_teleport, operator_damage, operator_kick,
     operator_object, operator_maintenance;
 /* Answers the actions that have become durable. */
 void operator_answer_durable(input_state *inputs);
+/* An OfflineAction, and a ForgetAccount. */
+input_handler offline_take_action, offline_forget_account;
+/* After requests_run(): the actions that waited for a character which has now been loaded. */
+void offline_run_waiting(input_state *inputs);

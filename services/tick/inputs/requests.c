@@ -16,6 +16,13 @@ void requests_defer(input_state *inputs, bus_origin origin, input_handler *handl
             (deferred_request){origin, handle, message_copy(message, &inputs->texts)};
 }
 
+void requests_handle(input_state *inputs, bus_origin origin, input_handler *handle, const void *message)
+{
+    inputs->commit->operator_name = origin.operator_name;
+    handle(inputs, origin, message);
+    inputs->commit->operator_name = NULL;
+}
+
 void requests_run(input_state *inputs)
 {
     client_error standstill = context_standstill(inputs->ctx);
@@ -23,7 +30,7 @@ void requests_run(input_state *inputs)
         if (standstill.code)
             context_fail(inputs->ctx, request->origin, standstill);
         else
-            request->handle(inputs, request->origin, request->message);
+            requests_handle(inputs, request->origin, request->handle, request->message);
     }
     vector_clear(&inputs->deferred);
 }

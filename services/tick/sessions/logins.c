@@ -5,6 +5,8 @@
 enum {
     LOADS_IN_FLIGHT_MAX = 128, /* so that a rush of logins leaves store time for commits */
     LOAD_RETRY_MS = 2000,
+    /* Less than a gateway waits, so that an action which has failed cannot still happen. */
+    OPERATOR_PATIENCE_MS = 10000,
 };
 
 typedef struct arrival {
@@ -53,6 +55,7 @@ static void ask(session_state *sessions, presence *p)
     request.world = sessions->ctx->options.world;
     request.epoch = sessions->ctx->epoch;
     request.account = p->account;
+    request.for_operator = p->operator_actions.count > 0;
     p->stage = STAGE_LOADING;
     p->must_load = p->in_flight = true;
     p->asked_ms = sessions->ctx->now.monotonic_ms;
@@ -100,6 +103,7 @@ static void give_up(session_state *sessions, presence *p, client_error why)
 {
     metric_add(sessions->ctx->measures.logins_refused, 1);
     presence_turn_away(sessions, p, why);
+    presence_refuse_operator(sessions, p, why, UINT64_MAX);
     presence_free(sessions, p);
 }
 
@@ -157,6 +161,7 @@ static void take_character(session_state *sessions, presence *p, const Bus__Char
         presence_turn_away(sessions, p,
                            (client_error){"damaged_character",
                                           "Your stored character is damaged. Ask an operator to repair it."});
+        presence_refuse_operator(sessions, p, (client_error){"damaged_character", why.text}, UINT64_MAX);
         return;
     }
     text_copy(p->name, sizeof p->name, loaded->name);
@@ -211,6 +216,7 @@ static void refuse_overdue(session_state *sessions, presence *p)
                        : stalled                                          ? DATABASE_UNAVAILABLE
                                  : (client_error){"busy", "Many players are entering. Try again shortly."};
     presence_refuse_waiters(sessions, p, why, has_waited_too_long);
+    presence_refuse_operator(sessions, p, why, now_ms - LESSER(now_ms, OPERATOR_PATIENCE_MS));
     if (!p->connection || sessions->ctx->stop_wanted || p->house)
         return;
     uint64_t waited_ms = now_ms - p->connection->opened_ms;
@@ -221,7 +227,7 @@ static void refuse_overdue(session_state *sessions, presence *p)
 void login_review(session_state *sessions, presence *p)
 {
     refuse_overdue(sessions, p);
-    bool wanted = p->connection || p->waiters.count;
+    bool wanted = p->connection || p->waiters.count || p->operator_actions.count;
     if (!wanted)
         p->held_until_ms = p->polled_until_ms = 0;
     if (p->stage == STAGE_RELEASING && sessions->commit->pending.durable_tick >= p->release_tick) {
@@ -241,7 +247,8 @@ static bool is_to_enter(const session_state *sessions, const presence *p)
 {
     if (sessions->ctx->stop_wanted || (p->arrival && p->arrival->damaged))
         return false;
-    return p->connection || p->waiters.count || (p->arrival && p->arrival->locked);
+    return p->connection || p->waiters.count || p->operator_actions.count ||
+           (p->arrival && p->arrival->locked);
 }
 
 static void let_go(session_state *sessions, presence *p)

@@ -4,6 +4,7 @@
 #include <ctype.h>
 
 static const client_error BANNED = {"banned", "This account is banned."};
+static const client_error WORLD_FULL = {"world_full", "This world is full."};
 static const client_error NO_ACCOUNT = {"bad_token", "There is no such account."};
 
 presence *presence_find(const session_state *sessions, uint32_t account)
@@ -76,6 +77,9 @@ void presence_free(session_state *sessions, presence *p)
     vector_each (w, &p->waiters)
         buffer_free(&w->command);
     vector_free(&p->waiters);
+    vector_each (w, &p->operator_actions)
+        buffer_free(&w->command);
+    vector_free(&p->operator_actions);
     HASH_DELETE(hh, sessions->presences, p);
     free(p);
 }
@@ -111,7 +115,7 @@ presence *presence_admit(session_state *sessions, const Bus__Identity *who, bool
     else if (p && p->player)
         *why = check_standing(p, who->token_generation);
     else if (!p && HASH_COUNT(sessions->presences) >= sessions->ctx->options.max_players)
-        *why = (client_error){"world_full", "This world is full."};
+        *why = WORLD_FULL;
     else
         *why = check_newcomer(sessions, house);
     if (why->code) {
@@ -145,6 +149,38 @@ presence *presence_admit_call(session_state *sessions, bus_origin origin, const 
     if (p->player && !p->journal)
         p->journal = journal_new(game_tick(sessions->ctx->game));
     return p;
+}
+
+presence *presence_admit_operator(session_state *sessions, bus_origin origin, const Bus__Identity *who)
+{
+    presence *p = who ? presence_find(sessions, who->account) : NULL;
+    client_error why = {0};
+    if (!who || !who->account || (p && p->house))
+        why = NO_ACCOUNT;
+    else if (!p && HASH_COUNT(sessions->presences) >= sessions->ctx->options.max_players)
+        why = WORLD_FULL;
+    else if (p && p->operator_actions.count >= WAITERS_MAX)
+        why = (client_error){"busy", "Too many actions are waiting for this player."};
+    if (why.code) {
+        context_fail(sessions->ctx, origin, why);
+        return NULL;
+    }
+    if (!p) {
+        p = presence_new(sessions, who->account, who->name);
+        p->trace = origin.trace;
+        /* With nothing to save, so its next review loads it, by when the action is waiting. */
+        p->stage = STAGE_RELEASING;
+    }
+    return p;
+}
+
+void presence_refuse_operator(session_state *sessions, presence *p, client_error why, uint64_t arrived_by_ms)
+{
+    while (p->operator_actions.count && p->operator_actions.items[0].arrived_ms <= arrived_by_ms) {
+        context_fail(sessions->ctx, p->operator_actions.items[0].origin, why);
+        buffer_free(&p->operator_actions.items[0].command);
+        vector_remove(&p->operator_actions, 0);
+    }
 }
 
 bool presence_is_piloted(const presence *p)

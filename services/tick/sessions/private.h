@@ -16,6 +16,9 @@ void presence_begin_play(session_state *sessions, presence *p, const player *ent
 void presence_refuse_waiters(session_state *sessions, presence *p, client_error why,
                              bool (*is_due)(const session_state *, const presence *, const waiter *));
 
+/* Those that arrived by that time. */
+void presence_refuse_operator(session_state *sessions, presence *p, client_error why, uint64_t arrived_by_ms);
+
 /* logins.c */
 void login_begin(session_state *sessions, presence *p);
 /* For one that is not playing. It may be freed. */

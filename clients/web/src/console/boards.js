@@ -10,6 +10,7 @@ import { listOf, titleOf } from "../ui/words.js";
  * @property {import("../net/content.js").Content} content
  * @property {(what: string, key?: string) => ReturnType<Desk["operator"]["get"]>} inspect Asks the chosen world.
  * @property {(place: Tile) => void} locate Moves the map.
+ * @property {(name: string) => void} lookUp Opens the panel of one player.
  */
 
 const MOST_PLAYERS = 100;
@@ -17,7 +18,7 @@ const MOST_EVENTS = 50;
 const ROLES = ["duel", "gateway", "postgres", "store", "tick", "world"];
 
 /** With the date, unless that is today. @param {string} text */
-function timeOf(text) {
+export function timeOf(text) {
   const time = new Date(text);
   return time.toDateString() === new Date().toDateString()
     ? time.toLocaleTimeString()
@@ -25,9 +26,13 @@ function timeOf(text) {
 }
 
 /** @type {(desk: Desk, place: Tile | undefined) => HTMLElement | undefined} */
-const placeLink = (desk, place) =>
+export const placeLink = (desk, place) =>
   place &&
   button(`${place.x}, ${place.z}`, () => desk.locate(place), { class: "link", title: "Show on the map" });
+
+/** @type {(desk: Desk, name: string) => HTMLElement} */
+export const playerLink = (desk, name) =>
+  button(name, () => desk.lookUp(name), { class: "link", title: "Look up" });
 
 /** The role of each instance that has been listed. The server lists only those that are running. @type {Map<string, string>} */
 const known = new Map();
@@ -68,7 +73,8 @@ export async function showTimings(desk) {
     Tick: world.tick,
     Late: world.lateTicks,
     Unsaved: world.uncommittedTicks,
-    Players: world.players,
+    Players: world.players - world.houseAgents,
+    "House agents": world.houseAgents,
     NPCs: world.npcs,
   };
   show(byId("timings"), figures, () => Object.entries(figures).map(([name, value]) => figure(name, value)));
@@ -82,9 +88,10 @@ export async function showTimings(desk) {
 /** @param {Desk} desk */
 export async function showPlayers(desk) {
   const wanted = inputById("player-filter").value.trim();
-  /** @type {{total: number, players: (Tile & {name: string, stage: string, hp?: number, maxHp: number, combatLevel: number, duel: number, dead: boolean, inCombat: boolean})[]}} */
-  const { total, players } = await desk.inspect("players", wanted);
-  const listed = players.slice(0, MOST_PLAYERS);
+  /** @type {{total: number, houseAgents: number, players: (Tile & {name: string, house: boolean, stage: string, hp?: number, maxHp: number, combatLevel: number, duel: number, dead: boolean, inCombat: boolean})[]}} */
+  const found = await desk.inspect("players", wanted);
+  const total = found.total - found.houseAgents;
+  const listed = found.players.filter(({ house }) => !house).slice(0, MOST_PLAYERS);
   show(byId("players"), [total, listed, wanted], () => {
     const rows = listed.map((player) => {
       const doing = player.dead
@@ -94,9 +101,10 @@ export async function showPlayers(desk) {
           : player.inCombat
             ? "Fighting"
             : titleOf(player.stage);
+      const name = playerLink(desk, player.name);
       return player.hp === undefined
-        ? [player.name, "", "", "", doing]
-        : [player.name, player.combatLevel, `${player.hp}/${player.maxHp}`, placeLink(desk, player), doing];
+        ? [name, "", "", "", doing]
+        : [name, player.combatLevel, `${player.hp}/${player.maxHp}`, placeLink(desk, player), doing];
     });
     return [
       table(
@@ -127,18 +135,19 @@ export async function showLocks(desk) {
 
 /** @param {Desk} desk */
 export async function showAudit({ operator }) {
-  /** @type {{events: {at: string, action: string, player: string, success: boolean, details: string}[]}} */
+  /** @type {{events: {at: string, action: string, player: string, operator: string, success: boolean, details: string}[]}} */
   const { events } = await operator.get("audit-events", {
     limit: MOST_EVENTS,
     player: inputById("audit-filter").value.trim(),
   });
   show(byId("audit"), events, () => {
-    const rows = events.map(({ at, action, player, success, details }) => [
+    const rows = events.map(({ at, action, player, operator: actor, success, details }) => [
       timeOf(at),
       el("span", { class: success ? "" : "error" }, action, !success && " (failed)"),
       player,
+      actor,
       el("code", {}, details),
     ]);
-    return table(["Time", "Action", "Player", "Details"], rows, "There are no such events.");
+    return table(["Time", "Action", "Player", "By", "Details"], rows, "There are no such events.");
   });
 }

@@ -3,8 +3,10 @@ import { get, messageOf, pause } from "../net/api.js";
 import { Content } from "../net/content.js";
 import { byId, el, inputById, report, show } from "../ui/dom.js";
 import { unlock } from "../ui/operator.js";
+import { prepareBans, showBans } from "./bans.js";
 import { showAudit, showLocks, showPlayers, showServices, showTimings } from "./boards.js";
 import { WorldMap } from "./map.js";
+import { PlayerPanel } from "./player.js";
 
 const QUICK_MS = 600;
 const SLOW_MS = 2000;
@@ -22,8 +24,13 @@ const desk = {
     map.moveTo(place);
     byId("map").focus();
   },
+  lookUp: (name) => player.open(name),
 };
 const map = new WorldMap(desk);
+const player = new PlayerPanel(desk);
+prepareBans(desk);
+byId("whoami").textContent = operator.readOnly ? `${operator.name}, who can only look` : operator.name;
+for (const id of ["player-actions", "ban-actions"]) byId(id).toggleAttribute("disabled", operator.readOnly);
 
 async function showWorlds() {
   /** @type {{worlds: {id: number}[]}} */
@@ -55,3 +62,5 @@ keepFresh("map", () => map.load(), QUICK_MS);
 keepFresh("players", showPlayers, SLOW_MS);
 keepFresh("locks", showLocks, SLOW_MS);
 keepFresh("audit", showAudit, SLOW_MS);
+keepFresh("player-details", () => player.load(), SLOW_MS);
+keepFresh("bans", showBans, SLOW_MS);

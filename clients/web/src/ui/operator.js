@@ -6,6 +6,8 @@ const KEY = "tickstone.operator";
 
 /**
  * @typedef {object} Operator
+ * @property {string} name
+ * @property {boolean} readOnly
  * @property {(path: string, query?: Record<string, string | number>) => ReturnType<typeof get>} get
  * @property {(path: string, body: object) => ReturnType<typeof post>} post
  */
@@ -22,9 +24,10 @@ export function unlock() {
   return new Promise((resolve) => {
     /** @param {string} token */
     async function attempt(token) {
+      let who;
       try {
         // The gateway answers this by itself, so the pages open while other services are down.
-        await get("/v1/admin/inspect", { service: "gateway" }, token);
+        who = await get("/v1/admin/whoami", {}, token);
       } catch (error) {
         ask(messageOf(error));
         return;
@@ -34,6 +37,8 @@ export function unlock() {
       byId("gate").hidden = true;
       byId("desk").hidden = false;
       resolve({
+        name: who.name,
+        readOnly: who.readOnly,
         get: (path, query) => get(`/v1/admin/${path}`, query, token),
         post: (path, body) => post(`/v1/admin/${path}`, body, token),
       });

@@ -1,0 +1,107 @@
+/* tickstone account: a player's care of an account. It needs a password, and no operator's token. */
+#include "clients/cli/account_care.h"
+#include "clients/cli/prompt.h"
+#include "service/token.h"
+#include "tickstone/v1/http.pb-c.h"
+
+#define PASSWORD_HELP "Passwords are asked for. If the input is not a terminal, each is one line of it."
+
+/* `token` is "" before a login. NULL, having said why, if there is no stack. */
+static stack *open_as(const cli_call *call, const char *token)
+{
+    stack_options *options = region_copy(call->memory, &call->stack, sizeof(call->stack));
+    options->operator_token = token;
+    problem why;
+    stack *s = stack_open(options, &why);
+    if (!s)
+        cli_fail("%s", why.text);
+    return s;
+}
+
+static void *post_as(const cli_call *call, const char *token, const char *path,
+                     const ProtobufCMessage *request, const ProtobufCMessageDescriptor *answer_type)
+{
+    cli_call as_player = *call;
+    as_player.stack.operator_token = token;
+    return stack_ask(&as_player, path, request, answer_type);
+}
+
+/* NULL, having said why, if it fails. `password` may be NULL for one that was not given. */
+static const Pb__TokenResponse *log_in(const cli_call *call, const char *password)
+{
+    Pb__LoginRequest request = PB__LOGIN_REQUEST__INIT;
+    request.name = call->arguments[0];
+    request.password = password;
+    return password ? post_as(call, "", "/v1/tokens", &request.base, &pb__token_response__descriptor) : NULL;
+}
+
+static const char *ask_password(const cli_call *call)
+{
+    return prompt_line("Password", true, call->memory);
+}
+
+static int print_token(const Pb__TokenResponse *answer)
+{
+    if (!answer)
+        return EXIT_FAILURE;
+    puts(answer->token);
+    return EXIT_SUCCESS;
+}
+
+static int run_register(const cli_call *call)
+{
+    Pb__RegisterRequest request = PB__REGISTER_REQUEST__INIT;
+    request.name = call->arguments[0];
+    request.password = prompt_new_password(call->memory);
+    if (!request.password)
+        return EXIT_FAILURE;
+    return print_token(post_as(call, "", "/v1/accounts", &request.base, &pb__token_response__descriptor));
+}
+
+static int run_password(const cli_call *call)
+{
+    Pb__ChangePasswordRequest request = PB__CHANGE_PASSWORD_REQUEST__INIT;
+    request.password = ask_password(call);
+    request.new_password = request.password ? prompt_new_password(call->memory) : NULL;
+    if (!request.new_password)
+        return EXIT_FAILURE;
+    /* Before the login, which a one-time password allows only once. */
+    problem why;
+    if (!token_check_new_password(request.new_password, request.password, &why))
+        return cli_fail("%s", why.text);
+    const Pb__TokenResponse *entered = log_in(call, request.password);
+    return entered ? print_token(post_as(call, entered->token, "/v1/account/password", &request.base,
+                                         &pb__token_response__descriptor))
+                   : EXIT_FAILURE;
+}
+
+static int run_export(const cli_call *call)
+{
+    const Pb__TokenResponse *entered = log_in(call, ask_password(call));
+    stack *s = entered ? open_as(call, entered->token) : NULL;
+    int status = s ? account_care_print_export(s, NULL) : EXIT_FAILURE;
+    stack_close(s);
+    return status;
+}
+
+static int run_erase(const cli_call *call)
+{
+    Pb__EraseRequest request = PB__ERASE_REQUEST__INIT;
+    if (!prompt_confirm_erasure(call->arguments[0], call->memory))
+        return EXIT_FAILURE;
+    request.password = ask_password(call);
+    const Pb__TokenResponse *entered = log_in(call, request.password);
+    if (!entered)
+        return EXIT_FAILURE;
+    return account_care_report_erasure(call, post_as(call, entered->token, "/v1/account/erase", &request.base,
+                                                     &pb__erase_response__descriptor));
+}
+
+#define ACCOUNT_COMMAND(id, ...)                                                                 \
+    CLI_COMMAND(account_##id, .name = "account " #id, .usage = "NAME", .details = PASSWORD_HELP, \
+                .least_arguments = 1, .most_arguments = 1, .uses_stack = true, .run = run_##id, __VA_ARGS__)
+
+ACCOUNT_COMMAND(register, .summary = "Make an account with a password, and print its token");
+ACCOUNT_COMMAND(password, .summary = "Change your password, end your tokens, and print a new one");
+ACCOUNT_COMMAND(export, .summary = "Print all that is stored about your account, as JSON", .has_json = true);
+ACCOUNT_COMMAND(erase, .summary = "Erase your account, for good", .has_json = true);
