@@ -31,6 +31,8 @@ interface Entity extends Tile {
   quantity: number;
   message: string;
   depleted: boolean;
+  leadsTo?: Tile;
+  house?: boolean;
 }
 
 interface GameEvent {
@@ -47,6 +49,7 @@ interface GameEvent {
   corpseEmpty?: { corpseId: number; playerId: number };
   teleported?: { entityId: number; position: Tile; quiet: boolean };
   notice?: Refusal;
+  tradeEnded?: { name: string; reason: string; gave: Stack[]; received: Stack[] };
   duel?: { id: number; phase: string; winner: string; reason: string };
 }
 
@@ -116,8 +119,27 @@ type Offer = { item: string; price: number; stock: number };
 interface Session {
   bank?: { items: SlotStack[]; capacity: number };
   store?: { name: string; offers: Offer[]; buybackPercent: number };
-  dialogue?: { speaker: string; text: string; responses: string[] };
+  dialogue?: { speaker: string; text: string; responses: string[]; terms: ResponseTerms[] };
 }
+
+interface ResponseTerms {
+  response: number;
+  gives: Stack[];
+  takes: Stack[];
+  teleport?: Tile;
+  once: boolean;
+  refusal?: Refusal;
+}
+
+interface Trader {
+  name: string;
+  items: Stack[];
+  accepted: boolean;
+  withdrawn: Stack[];
+  changedTick: number;
+}
+
+type Trade = { revision: number; phase: string; own: Trader; other: Trader };
 
 interface Self extends Tile {
   id: number;
@@ -138,6 +160,7 @@ interface Self extends Tile {
   areaType: string;
   queued: boolean;
   challenges: { challengerId: number; name: string }[];
+  tradeRequests: { requesterId: number; name: string }[];
 }
 
 /** What the scene needs of an update or of a replay's frame. */
@@ -156,6 +179,8 @@ interface StreamState extends Frame {
 }
 
 interface Update extends StreamState {
+  tick: number;
+  trade?: Trade;
   self?: Self;
   results: CommandResult[];
   duels: Duel[];
@@ -198,6 +223,7 @@ interface Item extends Definition, Drawn {
   weaponType?: string;
   attackStyle?: string;
   healAmount?: number;
+  value?: number;
   prayerXp?: number;
   bonuses?: Record<string, number>;
 }
@@ -227,11 +253,16 @@ type Prayer = Definition & {
 type Scenery = Definition & Drawn & { type?: string; use?: string; modelScale?: number };
 type Court = { center: Tile; size: { width: number; depth: number } };
 
+type Shop = Definition & { items?: { itemId: string }[] };
+/** An NPC's spawn, an item's, or a portal. */
+type Placed = { position?: Tile; id?: string; item?: string; type?: string; spawnRadius?: number };
+
 interface Area extends Definition {
   bounds: Bounds;
   biomeType?: string;
   ground?: string;
   groundColor?: string;
+  pvpEnabled?: boolean;
   terrain?: { type: string; bounds: Bounds }[];
   buildings?: { name: string; bounds: Bounds; look?: string }[];
 }
@@ -249,6 +280,7 @@ interface Bundle {
   abilities?: Definition[];
   prayers: Prayer[];
   stations: Scenery[];
+  stores: Shop[];
   resources: Scenery[];
   agents: (Definition & { bio?: string; appearance?: Appearance })[];
   areas: Area[];

@@ -1,14 +1,12 @@
 // The console's map: pans, zooms, and shows what the chosen entity is thinking.
 
-import { clamp } from "../art/maths.js";
-import { penOf } from "../art/paint.js";
 import { get, messageOf } from "../net/api.js";
 import { centreOf } from "../scene/actor.js";
-import { DOT_COLOURS, drawChart, placeOnChart } from "../scene/chart.js";
+import { DOT_COLOURS } from "../scene/chart.js";
 import { middleOf } from "../scene/land.js";
+import { RovingChart } from "../scene/roving.js";
 import { dab } from "../scene/surfaces.js";
 import { byId, canvasById, el, fill, inputById, report, show, table } from "../ui/dom.js";
-import { ARROWS } from "../ui/keys.js";
 import { titleOf } from "../ui/words.js";
 import { OVERLAYS } from "./overlays.js";
 
@@ -17,8 +15,10 @@ const SIGHT_TILES = 8;
 const LONGEST_REACH = 127;
 
 export class WorldMap {
-  #canvas = canvasById("map");
-  #scale = 12;
+  #chart = new RovingChart(canvasById("map"), {
+    moved: () => this.draw(),
+    chose: (place) => this.#choose(place),
+  });
   #chosen = 0;
   /** @type {Inspected[]} */
   #entities = [];
@@ -38,7 +38,7 @@ export class WorldMap {
   /** @param {import("./boards.js").Desk} desk */
   constructor(desk) {
     this.desk = desk;
-    this.centre = { ...desk.content.bundle.starter.spawn };
+    this.#chart.centre = { ...desk.content.bundle.starter.spawn };
     fill(
       byId("overlays"),
       this.#switches.map((box) => el("label", { class: "check" }, box, box.name)),
@@ -54,22 +54,21 @@ export class WorldMap {
       const bounds = chooser.value && areas[Number(chooser.value)].bounds;
       if (bounds) this.moveTo(middleOf(bounds));
     };
-    byId("zoom-in").onclick = () => this.#zoom(2);
-    byId("zoom-out").onclick = () => this.#zoom(-2);
-    this.#listen();
+    byId("zoom-in").onclick = () => this.#chart.zoom(2);
+    byId("zoom-out").onclick = () => this.#chart.zoom(-2);
   }
 
   /** @param {Tile} place */
-  moveTo({ x, z }) {
-    this.centre = { x, z };
-    this.draw();
+  moveTo(place) {
+    this.#chart.moveTo(place);
   }
 
   async load() {
-    const [x, z] = [Math.round(this.centre.x), Math.round(this.centre.z)];
+    const { canvas, centre, scale } = this.#chart;
+    const [x, z] = [Math.round(centre.x), Math.round(centre.z)];
     const reach = Math.min(
       LONGEST_REACH,
-      Math.ceil(Math.max(this.#canvas.clientWidth, this.#canvas.clientHeight) / this.#scale / 2) + 8,
+      Math.ceil(Math.max(canvas.clientWidth, canvas.clientHeight) / scale / 2) + 8,
     );
     this.#entities = (
       await this.desk.inspect("map", [x - reach, z - reach, x + reach, z + reach].join())
@@ -78,10 +77,8 @@ export class WorldMap {
   }
 
   draw() {
-    const [canvas, density] = [this.#canvas, Math.ceil(devicePixelRatio)];
-    Object.assign(canvas, { width: canvas.clientWidth * density, height: canvas.clientHeight * density });
-    const [pen, { land }] = [penOf(canvas), this.desk.content];
-    const view = drawChart(pen, land, this.centre, this.#scale * density);
+    const { land } = this.desk.content;
+    const { pen, view } = this.#chart.drawLand(land);
     const chosen = this.#entities.find(({ id }) => id === this.#chosen);
     for (const { name, checked } of this.#switches)
       if (checked) OVERLAYS[name](pen, { land, view, chosen, entities: this.#entities, sight: this.#sight });
@@ -94,36 +91,6 @@ export class WorldMap {
       dab(pen, x, z, radius, DOT_COLOURS[entity.kind]);
     }
     show(byId("chosen"), chosen, () => describe(chosen));
-  }
-
-  /** @param {number} step */
-  #zoom(step) {
-    this.#scale = clamp(this.#scale + step, 4, 28);
-    this.draw();
-  }
-
-  #listen() {
-    const canvas = this.#canvas;
-    let [last, dragged] = [{ x: 0, y: 0 }, 0];
-    canvas.onpointerdown = ({ clientX: x, clientY: y }) => {
-      [last, dragged] = [{ x, y }, 0];
-    };
-    canvas.onpointermove = ({ clientX: x, clientY: y, buttons }) => {
-      if (!buttons) return;
-      dragged += Math.hypot(x - last.x, y - last.y);
-      this.moveTo({
-        x: this.centre.x - (x - last.x) / this.#scale,
-        z: this.centre.z + (y - last.y) / this.#scale,
-      });
-      last = { x, y };
-    };
-    canvas.onclick = (event) => void (dragged < 5 && this.#choose(placeOnChart(canvas, event)));
-    canvas.onkeydown = (event) => {
-      const step = ARROWS[event.key];
-      if (step) this.moveTo({ x: this.centre.x + step[0] * 2, z: this.centre.z + step[1] * 2 });
-      if (event.key === "Enter") this.#choose(this.centre);
-      if (step) event.preventDefault();
-    };
   }
 
   /** Picks the tile, and the entity that is nearest to it. @param {Tile} place */

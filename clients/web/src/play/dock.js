@@ -39,7 +39,8 @@ export class Dock {
 
   /** @param {Self} self */
   update(self) {
-    const trading = Boolean(self.session?.bank || self.session?.store) || isStaking(this.game);
+    const trading =
+      Boolean(self.session?.bank || self.session?.store || this.game.trade) || isStaking(this.game);
     const began = trading && !this.#trading;
     this.#trading = trading;
     if (began) {
@@ -66,6 +67,7 @@ export class Dock {
           self.claims,
           Object.keys(self.session ?? {}),
           isStaking(game),
+          Boolean(game.trade),
           inventory.mode,
           inventory.lifted,
         ],

@@ -1,10 +1,11 @@
-// What is always over the world: vitals, challenges and the chat log.
+// What is always over the world: vitals, challenges, requests to trade and the chat log.
 import { lookOf } from "../art/looks.js";
 import { button, byId, el, show } from "../ui/dom.js";
 import { meter } from "../ui/gauges.js";
 import { portrait } from "../ui/icons.js";
 import { badgesOf, energyOf, statusOf } from "../ui/status.js";
 import { phaseOf, sentenceOf, titleOf, verdictOf } from "../ui/words.js";
+import { tellOfEnding } from "./trade.js";
 
 /** @type {(game: Game, self: Self) => void} */
 export function showVitals(game, self) {
@@ -34,27 +35,39 @@ export function showVitals(game, self) {
   ]);
   byId("run").ariaPressed = String(stance.running);
   byId("forfeit").hidden = !(game.duel && phaseOf(game.duel) === "fighting");
-  const challengers = game.duel
-    ? []
-    : challenges.map((each) => ({ target: each.challengerId, challenger: each.name }));
-  show(byId("challenges"), challengers, () =>
-    challengers.map(({ target, challenger }) =>
+  const invitations = [
+    ...challenges.map(({ challengerId: target, name: from }) => ({
+      from,
+      words: " challenges you.",
+      yes: { challenge: { target } },
+      no: { declineDuel: {} },
+    })),
+    ...self.tradeRequests.map(({ requesterId: target, name: from }) => ({
+      from,
+      words: " wishes to trade with you.",
+      yes: { trade: { target } },
+      no: { declineTrade: {} },
+    })),
+  ].filter(() => !game.duel && !game.trade);
+  show(byId("challenges"), invitations, () =>
+    invitations.map(({ from, words, yes, no }) =>
       el(
         "div",
         { class: "panel row" },
-        el("span", {}, el("b", {}, challenger), " challenges you."),
-        button("Take it up", () => game.send({ challenge: { target } }), { class: "primary" }),
-        button("Decline", () => game.send({ declineDuel: {} })),
+        el("span", {}, el("b", {}, from), words),
+        button("Take it up", () => game.send(yes), { class: "primary" }),
+        button("Decline", () => game.send(no)),
       ),
     ),
   );
 }
 
 /** Puts an event into the chat log, or over the player's head. @type {(game: Game, self: Self, event: GameEvent) => void} */
-export function announce(game, self, { chat, notice, levelUp, xpGained, duel }) {
+export function announce(game, self, { chat, notice, levelUp, xpGained, duel, tradeEnded }) {
   const { scene } = game.stage;
   if (chat) game.tell(`${chat.name}: ${chat.text}`, "said");
   if (notice) game.tell(sentenceOf(notice.message), "error");
+  if (tradeEnded) tellOfEnding(game, tradeEnded);
   if (levelUp?.entityId === self.id)
     game.tell(
       `Your ${titleOf(levelUp.skill, "SKILL_").toLowerCase()} level is now ${levelUp.level}.`,

@@ -3,6 +3,7 @@ import { button, el, table } from "../ui/dom.js";
 import { listOf, titleOf } from "../ui/words.js";
 import { changeStake, isStaking } from "./challenge.js";
 import { countOf, slot } from "./slots.js";
+import { changeOffer } from "./trade.js";
 
 const MODES = ["Use", "Drop", "Move", "Look"];
 /** Laid out like a body, three to a row. */
@@ -42,6 +43,7 @@ function using(game, self, item) {
   });
   const { healAmount, equipSlot, prayerXp, effects } = game.content.item(item);
   if (isStaking(game)) return { name: "Stake", run: () => changeStake(game, self, item, game.amount) };
+  if (game.trade) return { name: "Offer", run: () => changeOffer(game, self, item, game.amount) };
   if (self.session?.bank) return trading("Deposit", "deposit");
   if (self.session?.store) return trading("Sell", "sell");
   if (healAmount) return sending("Eat", { eat: { item } });

@@ -17,6 +17,7 @@ import { announce, showVitals } from "./hud.js";
 import { drawMinimap } from "./minimap.js";
 import { Quickbar } from "./quickbar.js";
 import { Targets } from "./targets.js";
+import { tradeOf } from "./trade.js";
 import { showWindow } from "./windows.js";
 
 const ARENA_PHASES = /ANNOUNCEMENT|COUNTDOWN|FIGHTING|RESULT/;
@@ -72,7 +73,9 @@ function receive(update) {
     game.tell("The world has restarted. Your last few moves may have been undone.", "error");
   }
   epoch = update.epoch;
-  if (update.duel?.revision !== game.duel?.revision) game.sentStake = undefined;
+  if (update.duel?.revision !== game.duel?.revision || update.trade?.revision !== game.trade?.revision)
+    game.sentOffer = undefined;
+  game.trade = tradeOf(update);
   game.duel = update.duel;
   fight = ARENA_PHASES.test(update.duel?.phase ?? "") ? update.duel : undefined;
   content.follow(update.contentVersion);
@@ -129,7 +132,7 @@ signIn().then((token) => {
     ended: leave,
     refused({ message }) {
       game.tell(message, "error");
-      game.sentStake = undefined;
+      game.sentOffer = undefined;
       refusals++;
     },
   });
