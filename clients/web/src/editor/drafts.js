@@ -2,7 +2,8 @@
 import { isSame, merge } from "./merge.js";
 
 /** @typedef {import("./form.js").Entry} Entry */
-/** @typedef {{file: string, section: "npcs" | "items" | "spells" | "abilities", holds?: (entry: Item) => boolean}} Kind */
+/** @typedef {"npcs" | "items" | "spells" | "abilities" | "stores" | "areas"} Section */
+/** @typedef {{file: string, section: Section, holds?: (entry: Item) => boolean}} Kind */
 /**
  * @typedef {object} Draft
  * @property {Kind} kind
@@ -18,6 +19,8 @@ export const KINDS = {
   "Other items": { file: "items", section: "items", holds: ({ equipSlot }) => equipSlot !== "weapon" },
   Spells: { file: "combat-spells", section: "spells" },
   Abilities: { file: "abilities", section: "abilities" },
+  Shops: { file: "stores", section: "stores" },
+  Spawns: { file: "world-areas", section: "areas" },
 };
 
 export class Drafts {
@@ -42,6 +45,13 @@ export class Drafts {
   /** As edited, or else as published. @param {Kind} kind @param {string} id @returns {Entry | undefined} */
   entry(kind, id) {
     return this.find(kind, id)?.entry ?? this.published(kind, id);
+  }
+
+  /** Every entry of a kind's file as it would be published. @param {Kind} kind @returns {Entry[]} */
+  entries({ file, section }) {
+    const drafted = this.all.filter(({ kind }) => kind.file === file).map(({ entry }) => entry);
+    const published = this.content.bundle[section] ?? [];
+    return [...drafted, ...published.filter(({ id }) => !drafted.some((entry) => entry.id === id))];
   }
 
   /** @param {Kind} kind @param {string} id @param {Entry | undefined} entry Undefined to discard the draft. */
@@ -87,6 +97,7 @@ export class Drafts {
   get request() {
     const files = [...new Set(this.all.map(({ kind }) => kind.file))].map((file) => ({
       path: `${file}.json`,
+      folder: "editor",
       text: JSON.stringify(this.all.filter(({ kind }) => kind.file === file).map(({ entry }) => entry)),
     }));
     return { files, overCurrent: true };

@@ -10,7 +10,14 @@ import { titleOf } from "../ui/words.js";
 
 /** Fields that are other names for one that is shown, that have no effect, or that act on other entries. @type {(name: string, schema: Schema) => boolean} */
 const isHidden = (name, { type, enum: choices, anyOf }) =>
-  ["extends", "remove", "aggressive"].includes(name) || !(type || choices || anyOf);
+  ["extends", "remove", "aggressive", "restockTime"].includes(name) || !(type || choices || anyOf);
+
+/** The page's list of ids to suggest, by the end of a field's path. @type {[RegExp, string][]} */
+const SUGGESTIONS = [
+  [/\.(item|itemId|arrowId)$/, "item-ids"],
+  [/\.storeId$/, "shop-ids"],
+  [/^(npcs|mobSpawns)\[\d+\]\.id$/, "npc-ids"],
+];
 
 /** Of a value's several spellings, the first is the full one. @param {Schema} schema */
 const fullForm = (schema) => (schema.anyOf ? { ...schema, ...schema.anyOf[0] } : schema);
@@ -48,6 +55,7 @@ function controlOf(field) {
   const range = schema.minimum === undefined ? "" : `${schema.minimum} to ${schema.maximum}`;
   const control = el("input", {
     value: String(get() ?? ""),
+    list: SUGGESTIONS.find(([pattern]) => pattern.test(field.path))?.[1],
     placeholder: schema.default === undefined ? range : String(schema.default),
     input() {
       const text = control.value.trim();

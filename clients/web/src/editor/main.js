@@ -8,6 +8,7 @@ import { Drafts, KINDS } from "./drafts.js";
 import { buildForm, markFaults } from "./form.js";
 import { previewOf } from "./preview.js";
 import { Publisher } from "./publisher.js";
+import { MARKS, SpawnMap } from "./spawns.js";
 
 const operator = await unlock();
 const content = await Content.load(report);
@@ -23,12 +24,30 @@ const publisher = new Publisher(operator, drafts, {
     const id = drafts.entry(kind(), openId)?.id;
     markFaults(
       byId("form"),
-      faults.filter(({ file, entry }) => file === `${kind().file}.json` && entry.endsWith(` ${id}`)),
+      faults.filter(({ file, entry }) => file.endsWith(`${kind().file}.json`) && entry.endsWith(` ${id}`)),
     );
   },
   reopen(published) {
     const own = published.find((draft) => draft.kind.file === kind().file && draft.id === openId);
     open(own ? String(own.entry.id) : openId);
+  },
+});
+
+const openEntry = () => drafts.entry(kind(), openId) ?? { id: openId };
+
+const map = new SpawnMap(content, {
+  areas: () => drafts.entries(KINDS.Spawns),
+  open: openEntry,
+  replace(area) {
+    edit(area);
+    showForm();
+  },
+  point(path) {
+    for (const row of byId("form").querySelectorAll(".item")) {
+      const isMeant = row.getAttribute("data-path") === path;
+      row.classList.toggle("pointed", isMeant);
+      if (isMeant) row.scrollIntoView({ block: "nearest" });
+    }
   },
 });
 
@@ -65,7 +84,28 @@ function edit(entry) {
   drafts.set(kind(), openId, entry);
   const edited = Boolean(drafts.find(kind(), openId));
   byId("entries").querySelector('[aria-pressed="true"]')?.classList.toggle("edited", edited);
+  map.draw();
   publisher.check();
+}
+
+/** Of an area, the form has only what it is called, where it is, and what the map shows. */
+function showForm() {
+  const { file, section } = kind();
+  const whole = schemas[`${file}.schema.json`].definitions?.[section] ?? {};
+  const names = section === "areas" ? ["id", "name", "bounds", ...Object.keys(MARKS)] : undefined;
+  const properties = names && Object.fromEntries(names.map((name) => [name, whole.properties?.[name] ?? {}]));
+  buildForm(byId("form"), properties ? { properties } : whole, openEntry(), edit);
+}
+
+/** The ids that fields and the map offer, with those that are not yet published. */
+function listIds() {
+  const [items, npcs, shops] = [KINDS.Weapons, KINDS.NPCs, KINDS.Shops].map((each) => drafts.entries(each));
+  for (const [list, all] of Object.entries({ "item-ids": items, "npc-ids": npcs, "shop-ids": shops }))
+    fill(
+      byId(list),
+      all.map(({ id, name }) => el("option", { value: String(id) }, String(name))),
+    );
+  map.offer({ NPCs: npcs, Items: items });
 }
 
 /** @param {string} id Empty, or one that is gone, for the first; a tab with none opens a new one. */
@@ -73,9 +113,11 @@ function open(id) {
   openId = drafts.entry(kind(), id) ? id : (entries()[0]?.id ?? "new");
   const { file, section } = kind();
   const original = drafts.published(kind(), openId) ?? { id: openId, name: openId };
-  const schema = schemas[`${file}.schema.json`].definitions?.[section] ?? {};
   fill(byId("subject"), previewOf(file, original, content), el("h1", {}, original.name ?? original.id));
-  buildForm(byId("form"), schema, drafts.entry(kind(), openId) ?? { id: openId }, edit);
+  showForm();
+  listIds();
+  byId("placing").hidden = section !== "areas";
+  if (section === "areas") map.lookAtOpenArea();
   listEntries();
   publisher.check();
 }

@@ -1,8 +1,16 @@
 // What can be tried on an entity. The server decides whether it is allowed.
 import { titleOf } from "../ui/words.js";
 
+/** Where a portal or a teleport leads, with a warning if that is wilderness. @type {(game: Game, place: Tile) => string} */
+export function destinationOf({ content }, place) {
+  const area = content.land.areaAt(place);
+  return `to ${area?.name ?? `(${place.x}, ${place.z})`}${area?.pvpEnabled ? ", in the wilderness" : ""}`;
+}
+
 /** @type {(game: Game, entity: Entity) => string} */
-export function nameOf({ content }, { kind, name, contentId, combatLevel, quantity }) {
+export function nameOf(game, { kind, name, contentId, combatLevel, quantity, leadsTo }) {
+  const { content } = game;
+  if (leadsTo) return `${name} ${destinationOf(game, leadsTo)}`;
   if (kind === "KIND_GRAVE") return `${name}'s grave`;
   if (kind === "KIND_ITEM") return content.item(contentId).name + (quantity > 1 ? ` × ${quantity}` : "");
   if (kind === "KIND_OBJECT") return content.scenery.get(contentId)?.name ?? name;
@@ -30,9 +38,14 @@ export function actionsOn(game, self, entity) {
   if (target === self.id || entity.dead) return actions;
   if (isFoe(game, self, entity)) offer("Attack", { attack: { target } });
   if (kind === "KIND_PLAYER" && !game.duel) offer("Challenge", { challenge: { target } });
+  if (kind === "KIND_PLAYER" && !game.duel && !entity.house)
+    actions.push({
+      name: "Trade",
+      run: () => game.send({ trade: { target } }) && game.tell(`You ask ${entity.name} to trade.`),
+    });
   if (kind === "KIND_ITEM") offer("Take", { pickUp: { target } });
   if (kind === "KIND_GRAVE") offer("Open", { interact: { target } });
-  if (kind === "KIND_OBJECT" && game.content.scenery.get(contentId)?.use)
+  if (kind === "KIND_OBJECT" && (entity.leadsTo || game.content.scenery.get(contentId)?.use))
     offer("Use", { interact: { target } });
   if (kind === "KIND_NPC") {
     const { dialogue, services } = game.content.npc(contentId);

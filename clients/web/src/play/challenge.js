@@ -1,7 +1,7 @@
 // The screens of a challenge: rules, stakes and confirmation.
 import { button, el } from "../ui/dom.js";
 import { listOf, phaseOf, titleOf } from "../ui/words.js";
-import { amounts, countOf, shelf } from "./slots.js";
+import { amounts, nextOffer, shelf } from "./slots.js";
 
 const RULES = ["noMelee", "noRanged", "noMagic", "noPrayer", "noFood", "noMovement", "noForfeit"];
 const SLOTS = [
@@ -26,13 +26,8 @@ export const isStaking = ({ duel }) => duel?.phase === "DUEL_PHASE_STAKES";
 
 /** @type {(game: Game, self: Self, item: string, change: number) => void} */
 export function changeStake(game, self, item, change) {
-  const stake = game.sentStake ?? game.duel?.fighters.find(({ id }) => id === self.id)?.stake ?? [];
-  const quantity = Math.min(countOf(stake, item) + change, countOf(self.inventory, item));
-  game.sentStake = [
-    ...stake.filter((stack) => stack.item !== item),
-    ...(quantity > 0 ? [{ item, quantity }] : []),
-  ];
-  game.send({ setStake: { items: game.sentStake } });
+  const stake = game.duel?.fighters.find(({ id }) => id === self.id)?.stake ?? [];
+  game.send({ setStake: { items: nextOffer(game, self, stake, { item, quantity: change }) } });
 }
 
 /** @type {(game: Game, rules: DuelRules) => HTMLElement[]} */

@@ -24,7 +24,8 @@ export class Deaths {
       this.#showScreen(death?.killedBy ?? "");
     }
     this.#dead = self.dead;
-    for (const { corpseLoot, corpseEmpty } of events) {
+    for (const { corpseLoot, corpseEmpty, notice } of events) {
+      if (notice?.code === "items_moved") this.place = undefined;
       if (corpseLoot) game.grave = corpseLoot;
       // Everyone near hears of an emptied grave.
       if (corpseEmpty?.playerId === self.id && this.place && distance(this.place, self) <= GRAVE_TILES)

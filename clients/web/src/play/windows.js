@@ -1,8 +1,11 @@
-// The one window over the world: a bank, store, dialogue, grave or challenge.
+// The one window over the world: a bank, store, dialogue, grave, trade or challenge.
 import { button, byId, controlsOf, el, show } from "../ui/dom.js";
 import { itemIcon } from "../ui/icons.js";
+import { listOf } from "../ui/words.js";
+import { destinationOf } from "./actions.js";
 import { challengeScreen } from "./challenge.js";
 import { ALL, amounts, shelf } from "./slots.js";
+import { tradeScreen } from "./trade.js";
 
 /** @typedef {{title: string, state: unknown, build: () => import("../ui/dom.js").Child[], close?: () => void}} Screen */
 
@@ -68,15 +71,30 @@ function storeScreen(game, store) {
   };
 }
 
+/** What a response would do, or why it cannot be chosen. @type {(game: Game, terms: ResponseTerms) => HTMLElement} */
+function termsOf(game, { gives, takes, teleport, once, refusal }) {
+  const sentences = [
+    takes.length > 0 && `You give ${listOf(takes, game.content)}.`,
+    gives.length > 0 && `You get ${listOf(gives, game.content)}.`,
+    teleport && `Takes you ${destinationOf(game, teleport)}.`,
+    refusal ? refusal.message : once && "Only once.",
+  ];
+  return el("small", {}, sentences.filter(Boolean).join(" "));
+}
+
 /** @type {(game: Game, dialogue: NonNullable<Session["dialogue"]>) => Screen} */
 const dialogueScreen = (game, dialogue) => ({
   title: dialogue.speaker,
   state: dialogue,
   build: () => [
     el("p", { class: "speech" }, dialogue.text),
-    ...dialogue.responses.map((text, response) =>
-      button(text, () => game.send({ choose: { response } }), { class: "response" }),
-    ),
+    ...dialogue.responses.map((text, response) => {
+      const terms = dialogue.terms.find((each) => each.response === response);
+      return button([text, terms && termsOf(game, terms)], () => game.send({ choose: { response } }), {
+        class: "response",
+        disabled: Boolean(terms?.refusal),
+      });
+    }),
   ],
 });
 
@@ -107,6 +125,7 @@ function currentScreen(game, self) {
     (store && storeScreen(game, store)) ??
     (dialogue && dialogueScreen(game, dialogue));
   if (game.duel) return challengeScreen(game, self, game.duel);
+  if (game.trade) return tradeScreen(game, self, game.trade);
   if (session) return { ...session, close: () => game.send({ closeSession: {} }) };
   return game.grave && graveScreen(game, game.grave);
 }

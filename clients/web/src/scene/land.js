@@ -37,6 +37,10 @@ function boundsOf({ center, size }) {
   return { minX, minZ, maxX: minX + size.width - 1, maxZ: minZ + size.depth - 1 };
 }
 
+/** The type of an area's surface. @param {Partial<Area>} area */
+export const groundOf = ({ ground, biomeType, groundColor }) =>
+  [ground ?? biomeType ?? "plains", colourOf(groundColor)].join(" ").trim();
+
 export class Land {
   /** Rises whenever more of the map is known. */
   version = 0;
@@ -60,10 +64,7 @@ export class Land {
       ...[lobby, hospital].flatMap((court) => (court ? [{ type: "paving", bounds: boundsOf(court) }] : [])),
       ...this.buildings.filter(({ fenced }) => !fenced).map(({ bounds }) => ({ type: "floor", bounds })),
       ...this.areas.flatMap((area) => (area.terrain ?? []).toReversed()),
-      ...this.areas.map(({ ground, biomeType, groundColor, bounds }) => ({
-        type: [ground ?? biomeType ?? "plains", colourOf(groundColor)].join(" ").trim(),
-        bounds,
-      })),
+      ...this.areas.map((area) => ({ type: groundOf(area), bounds: area.bounds })),
     ];
   }
 
