@@ -6,6 +6,7 @@
 #include "service/message_json.h"
 #include "service/service.h"
 #include "tickstone/v1/admin.pb-c.h"
+#include "tickstone/v1/records.pb-c.h"
 
 #include <inttypes.h>
 
@@ -134,6 +135,10 @@ ACTION(unmute, "mute", mute, "name", lifting(), 1, 1,
        .usage = "NAME", .summary = "Let an account chat again");
 ACTION(revoke, "revoke", revoke, "name", json_object(), 1, 1,
        .usage = "NAME", .summary = "End every token of an account");
+ACTION(vouch, "vouch", vouch, "name model reason", json_object(), 2, 3,
+       .usage = "NAME MODEL [REASON]", .summary = "Vouch that an account runs a model, which makes it verified");
+ACTION(unvouch, "vouch", vouch, "name model reason", lifting(), 2, 3,
+       .usage = "NAME MODEL [REASON]", .summary = "Take that back");
 ACTION(place, "objects", object, "object x z", on_object(call, "place"), 3, 3,
        .usage = "OBJECT X Z", .summary = "Put an object in the world, and print its id",
        CLI_SETTINGS(object_options, OBJECT_SETTINGS));

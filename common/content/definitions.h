@@ -225,6 +225,7 @@ typedef struct {
 typedef struct {
     symbol id;
     int32_t weight;              /* how often the schedule uses it; 0 for never */
+    int32_t house_weight;        /* the same between two house agents; 0 for `weight` */
     LIST(role_definition) roles; /* at least one */
     rule_set rule_set;           /* RULE_SET_COUNT for the world's */
     bool hidden_rolls;           /* only the attacker learns a projectile's damage before it lands */

@@ -315,6 +315,7 @@ static void write_fields(buffer *out, const player *p, entity_id opponent, const
         at, SELF_AREA_TYPE,
         AREA_TYPES[!opponent ? body->area : content_area_kind_at(game_content(avatar->game), body->at)]);
     at = wire_put_uint(at, SELF_QUEUED, p->duel.queued);
+    at = wire_put_uint(at, SELF_QUEUE_PLACE, p->duel.queue_place);
     if (parts != SELF_ALL_PARTS) {
         uint8_t *list = at = wire_put_open(at, SELF_UNCHANGED);
         for (uint32_t left = SELF_ALL_PARTS & ~parts; left; left &= left - 1)

@@ -128,7 +128,7 @@ static void on_report(void *context, const bus_message *message)
     vector_clear(&h->idle);
     if (h->names_reserved)
         fighters_list_idle(h->fighters, &h->idle);
-    schedule_follow(h->plan, h->tick, report, c, &h->idle);
+    fighters_call_doubles(h->fighters, schedule_follow(h->plan, h->tick, report, c, &h->idle));
 }
 
 static metric *taunt_counter(service *s, const char *labels)

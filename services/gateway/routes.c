@@ -5,6 +5,7 @@
 #include "tickstone/v1/admin.pb-c.h"
 #include "tickstone/v1/http.pb-c.h"
 #include "tickstone/v1/item_history.pb-c.h"
+#include "tickstone/v1/records.pb-c.h"
 #include "tickstone/v1/replay.pb-c.h"
 #include "tickstone/v1/world.pb-c.h"
 
@@ -67,7 +68,10 @@ static const route ROUTES[] = {
     ROUTE(POST, "/v1/account/erase", "eraseAccount", PLAYER, STORE, TYPE(erase_request), TYPE(erase_response),
           "Erases the account, for good", .handle = handle_erase_own, .timeout_ms = VERY_SLOW_MS),
     ROUTE(GET, "/v1/duels", "listDuels", ANYONE, STORE, TYPE(duels_request), TYPE(duels_response),
-          "Finished duels, newest first", .caching = CACHING_LATEST),
+          "Finished duels, newest first, as JSON or CSV", .handle = duel_lists_handle_finished,
+          .caching = CACHING_LATEST),
+    ROUTE(GET, "/v1/duels/running", "listRunningDuels", ANYONE, TICK, TYPE(running_duels_request),
+          TYPE(running_duels_response), "A world's running duels, newest first", .handle = duel_lists_handle_running),
     ROUTE(GET, "/v1/duels/{id}", "getDuel", ANYONE, STORE, TYPE(duel_request), TYPE(duel),
           "One finished duel", .caching = CACHING_FINAL),
     ROUTE(GET, "/v1/duels/{id}/replay", "getReplay", ANYONE, STORE, TYPE(replay_request), TYPE(replay),
@@ -135,6 +139,9 @@ static const route ROUTES[] = {
           TYPE(create_operator_response), "Makes a named token"),
     ROUTE(POST, "/v1/admin/tokens/revoke", "revokeOperator", OPERATOR, STORE, TYPE(revoke_operator_request),
           TYPE(action_response), "Ends a named token"),
+    ACTION("vouch", STORE, vouch_request, "Vouches that an account runs a model, or takes that back"),
+    ROUTE(GET, "/v1/admin/vouches", "listVouches", OPERATOR, STORE, TYPE(vouches_request), TYPE(vouches_response),
+          "The accounts that are vouched for, and their models"),
     ROUTE(POST, "/v1/admin/maintenance", "setMaintenance", OPERATOR, TICK, TYPE(maintenance_request),
           TYPE(maintenance_response), "Stops or allows new duels and entries"),
     ROUTE(GET, "/v1/admin/events", "tailEvents", OPERATOR, TICK, TYPE(tail_request), TYPE(tail_response),

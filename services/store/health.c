@@ -12,9 +12,9 @@ enum {
 static const char SILENT[] = "it does not answer";
 
 /* A few at a time, so that turning the setting on after years holds nothing up. */
-static const char FORGET_REPLAYS[] =
-    "DELETE FROM replays WHERE duel IN (SELECT duel FROM replays"
-    " WHERE house_only AND stored_at < now() - make_interval(days => $1) LIMIT 5000)";
+#define FORGET_REPLAYS(which)                                                             \
+    "DELETE FROM replays WHERE duel IN (SELECT duel FROM replays WHERE $1 > 0 AND " which \
+    " AND stored_at < now() - make_interval(hours => $1) LIMIT 20000)"
 
 /* Any other encoding would reject a batch for one character that a player chose, and so stop its world. */
 static const char CHECK_ENCODING[] = "DO $$ BEGIN IF getdatabaseencoding() NOT IN ('UTF8', 'SQL_ASCII') THEN"
@@ -55,8 +55,10 @@ static void forget_replays(void *context)
     if (!st->responder.database_up || database_is_full(st->reports))
         return;
     pipeline *s = pipeline_new();
-    pipeline_add(s, FORGET_REPLAYS);
-    pipeline_integer(s, st->options->house_replay_days);
+    pipeline_add(s, FORGET_REPLAYS("house_only"));
+    pipeline_integer(s, st->options->house_replay_days * 24);
+    pipeline_add(s, FORGET_REPLAYS("unrated_match"));
+    pipeline_integer(s, st->options->unrated_replay_hours);
     database_run(st->reports, s, on_replays_forgotten, st);
 }
 
@@ -108,7 +110,7 @@ static void on_polled(void *context, const pipeline *s)
     st->responder.database_up = true;
     accounts_database_up(st->accounts);
     st->waiting_for.text[0] = '\0';
-    if (st->options->house_replay_days > 0)
+    if (st->options->house_replay_days > 0 || st->options->unrated_replay_hours > 0)
         timer_start(st->retention_timer, 0, RETENTION_PERIOD_MS);
 }
 

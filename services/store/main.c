@@ -29,6 +29,8 @@ static const setting SETTINGS[] = {
                     "Matches that all accounts may make in an hour"),
     SETTING_INTEGER(store_options, matches.lease_ms, "match-lease-ms", "8000", 2000, 600000,
                     "Silence after which a host's matches are cancelled"),
+    SETTING_INTEGER(store_options, unrated_replay_hours, "unrated-replay-hours", "72", 0, 876000,
+                    "Hours to keep replays of unrated matches; 0 for ever"),
     SETTING_SWITCH(store_options, spare_idle_sessions, "spare-idle-sessions",
                    "Do not end a PostgreSQL session that sits idle with a lock that a commit needs"),
 };

@@ -196,6 +196,8 @@ store *store_new(service *s, const store_options *options)
                             .reports = st->reports,
                             .pairing = st->logins};
     history_serve(&st->history);
+    duel_search_serve(&st->history);
+    leaderboard_serve(&st->history);
     audits_serve(&st->history);
     st->item_history = item_history_new(loop, &st->responder, st->reports, options->item_history_days);
     st->match_results = match_results_new(loop, st->server, &st->responder);

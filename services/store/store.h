@@ -9,7 +9,7 @@ typedef struct {
     const char *database_url;
     account_settings accounts;
     match_settings matches;
-    int64_t house_replay_days;
+    int64_t house_replay_days, unrated_replay_hours;
     int64_t item_history_days;
     bool spare_idle_sessions;
 } store_options;

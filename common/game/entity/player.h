@@ -39,6 +39,7 @@ typedef struct {
     duel_plan plan;
 
     uint32_t queued_tick;
+    uint32_t queue_place; /* from 1; 0 outside the queue */
     symbol wished_role, wished_kit_set;
     char model[DUEL_MODEL_MAX + 1];
 

@@ -165,6 +165,8 @@ void documents_handle_page(exchange *e);
 void documents_handle_content(exchange *e);
 void documents_handle_schemas(exchange *e);
 void documents_handle_openapi(exchange *e);
+void duel_lists_handle_finished(exchange *e);
+void duel_lists_handle_running(exchange *e);
 void assets_handle_get(exchange *e);
 void matches_handle(exchange *e);
 void streams_handle_state(exchange *e);

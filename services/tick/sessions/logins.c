@@ -262,7 +262,8 @@ static void let_go(session_state *sessions, presence *p)
 
 static void enter(session_state *sessions, presence *p)
 {
-    player_arrival entry = {.account = p->account, .name = p->name, .house = p->house, .host = p};
+    player_arrival entry = {
+        .account = p->double_of ? p->double_of : p->account, .name = p->name, .house = p->house, .host = p};
     character body;
     if (p->house) {
         body = character_new(game_content(sessions->ctx->game));

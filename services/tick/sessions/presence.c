@@ -127,6 +127,7 @@ presence *presence_admit(session_state *sessions, const Bus__Identity *who, bool
     if (!p) {
         p = presence_new(sessions, who->account, who->name);
         p->house = house;
+        p->double_of = house ? who->double_of : 0;
         p->trace = trace;
         login_begin(sessions, p);
     }

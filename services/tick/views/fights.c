@@ -42,8 +42,7 @@ void view_write_duel(view_state *views, uint32_t field, const duel *d, entity_id
 
 void view_write_listed_duels(view_state *views, uint32_t field, buffer *out)
 {
-    duel_span running = duels_running(views->ctx->game);
-    vector_each (d, &running)
-        if ((*d)->shown)
-            view_write_duel(views, field, *d, ENTITY_NONE, out);
+    duel_span shown = duels_shown(views->ctx->game);
+    vector_each (d, &shown)
+        view_write_duel(views, field, *d, ENTITY_NONE, out);
 }

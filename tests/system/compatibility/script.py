@@ -47,6 +47,9 @@ def _http():
     )
     for path in ("duels/$duel", "duels/$fought/replay", "leaderboard?limit=5", "worlds", "content"):
         yield _get(f"/v1/{path}")
+    yield _get("/v1/duels?opponent=Ada&label=old-model&kitSet=old_kits&since=2020-01-01&until=2999-01-01")
+    yield _get("/v1/duels/running?world=1&player=Ada&limit=1")
+    yield _get("/v1/leaderboard?kitSet=old_kits&clock=realtime")
     yield _get("/v1/stream/state?world=1&delayTicks=0")
     yield _get("/v1/stream/events")
     yield _get("/v1/route?fromX=500&fromZ=500&toX=507&toZ=507", expect={"reached": True})
@@ -82,6 +85,9 @@ def _http():
     for action in ("mute", "ban"):
         yield _admin(action, name="Web", reason="Noise", lift=True)
     yield _admin("kick", name="Web", reason="Done")
+    yield _admin("vouch", name="Web", model="new-model", reason="I run it")
+    yield _get("/v1/admin/vouches")
+    yield _admin("vouch", name="Web", model="new-model", lift=True)
     yield _admin("revoke", name="Web")
     for path in ("events?kinds=chat", "services", "ledger", "death-locks", "content/versions"):
         yield _get(f"/v1/admin/{path}")

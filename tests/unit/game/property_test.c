@@ -379,14 +379,20 @@ static void meddle(books *b, const player *p)
 
 static void host_duels(books *b)
 {
-    while (duels_tickets_wanted(b->game) > 0) {
+    /* Each takes a draw, and a few are enough. */
+    while (DUEL_TICKETS_MAX - duels_tickets_wanted(b->game) < 128) {
         uint8_t secret[DUEL_SECRET_BYTES];
         random_fill(&b->random, secret, sizeof secret);
         duels_add_ticket(b->game, ++b->last_duel_id, secret);
     }
     const player *queued[DUEL_SIDES];
     uint32_t id;
-    if (duels_queue(b->game, queued, DUEL_SIDES) == DUEL_SIDES)
+    size_t count = 0;
+    player_span queue = duels_queue(b->game);
+    vector_each (p, &queue)
+        if (count < DUEL_SIDES && *p && duels_player_is_free(*p))
+            queued[count++] = *p;
+    if (count == DUEL_SIDES)
         duels_start(b->game, SYMBOL_NONE,
                     (duel_entrant[]){{.player = queued[0]->body.id}, {.player = queued[1]->body.id}}, &id);
     if (below(b, 200) == 0)

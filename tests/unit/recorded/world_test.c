@@ -16,7 +16,7 @@
 #include <jansson.h>
 #include <sodium.h>
 
-static const char RECORDED_HASH[] = "7e3e60a272672a176f74e3dcdb34a42cfb79ef0852b216452dfabc7205d4af6a";
+static const char RECORDED_HASH[] = "a6b5f3eaf17cb2f6084e1b3fca0beaea108969992239a295dc065ff49fb43988";
 
 enum {
     TICKS = 10000,
