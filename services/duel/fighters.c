@@ -3,17 +3,21 @@
 #include "base/text.h"
 #include "protocol/tactics_client.h"
 
+#include <sodium.h>
 #include <uthash.h>
 
-/* A session without an update for this long was lost or refused, and is opened again. */
 enum {
-    QUIET_TICKS_MAX = 5
+    QUIET_TICKS_MAX = 5, /* a session without an update for longer was lost or refused, and is opened again */
+    DOUBLE_PATIENCE_TICKS = 30, /* longer than a player waits for a rematch */
 };
+
+#define FIRST_DOUBLE_NUMBER (UINT32_C(1) << 31)
 
 typedef struct {
     fighter_sessions *owner;
     uint32_t session;
-    uint32_t account;
+    uint32_t account;   /* of a double, its own number */
+    uint32_t double_of; /* an agent's account, or 0 */
     char name[ACCOUNT_NAME_MAX + 1];
     uint32_t token_generation;
     symbol agent;
@@ -22,6 +26,7 @@ typedef struct {
     bool present; /* its updates are coming */
     uint32_t quiet_ticks;
     uint32_t duel;
+    bool is_fighter; /* by the last report, which may be ahead of its updates */
     uint32_t idle_ticks;
     fight_view view;
     UT_hash_handle by_account, by_session;
@@ -35,6 +40,7 @@ struct fighter_sessions {
     VECTOR(fighter_session *) list;
     fighter_session *by_account, *by_session;
     uint32_t last_session;
+    uint32_t last_doubled; /* a place in `list` */
     uint32_t last_sequence;
     region scratch;
     buffer joined;
@@ -55,6 +61,7 @@ static void open_session(fighter_session *s)
     Bus__Identity identity = BUS__IDENTITY__INIT;
     identity.account = s->account;
     identity.name = s->name;
+    identity.double_of = s->double_of;
     identity.token_generation = s->token_generation;
     Bus__OpenSession message = BUS__OPEN_SESSION__INIT;
     message.session = s->session;
@@ -76,13 +83,19 @@ static void end_session(const fighter_sessions *all, uint32_t session)
 /* A house agent stays until its duel is over, even if content has dropped it. */
 static bool is_needed(const fighter_session *s)
 {
-    return s->wanted || (s->thoughts && s->duel);
+    return s->wanted || (s->thoughts && !s->double_of && s->duel);
+}
+
+static fighter_session *find_entry(const fighter_sessions *all, uint32_t account)
+{
+    fighter_session *s = NULL;
+    HASH_FIND(by_account, all->by_account, &account, sizeof account, s);
+    return s;
 }
 
 static fighter_session *entry_for(fighter_sessions *all, uint32_t account, const char *name, bool house)
 {
-    fighter_session *s = NULL;
-    HASH_FIND(by_account, all->by_account, &account, sizeof account, s);
+    fighter_session *s = find_entry(all, account);
     if (s)
         return s;
     s = memory_new(1, sizeof *s);
@@ -197,7 +210,7 @@ void fighters_free(fighter_sessions *all)
 void fighters_dismiss_house_agents(fighter_sessions *all)
 {
     vector_each (s, &all->list)
-        if ((*s)->thoughts)
+        if ((*s)->thoughts && !(*s)->double_of)
             (*s)->wanted = false;
 }
 
@@ -229,39 +242,98 @@ static void follow_pilots(fighter_sessions *all, const Bus__ArenaReport *report)
         s->token_generation = who->token_generation;
         s->wanted = true;
     }
-    /* A dismissed house agent keeps its entry, since a model's answer may still be on its way there. */
-    for (uint32_t i = all->list.count; i-- > 0;) {
-        fighter_session *s = all->list.items[i];
-        if (!s->thoughts && !s->wanted) {
-            assert(all->by_account && all->by_session);
-            HASH_DELETE(by_account, all->by_account, s);
-            HASH_DELETE(by_session, all->by_session, s);
-            free(s);
-            vector_remove_swap(&all->list, i);
-        }
+}
+
+static fighter_session *entry_for_double(fighter_sessions *all, uint32_t number, uint32_t account,
+                                         const char *name)
+{
+    const fighter_session *original = find_entry(all, account);
+    fighter_session *s = entry_for(all, number, name, true);
+    s->double_of = account;
+    s->agent = original ? original->agent : SYMBOL_NONE;
+    s->wanted = true;
+    return s;
+}
+
+/* The report also brings back the doubles that were fighting when this service restarted. */
+static void follow_house_fighters(fighter_sessions *all, const Bus__ArenaReport *report)
+{
+    vector_each (each, &all->list) {
+        fighter_session *s = *each;
+        if (s->double_of && (s->is_fighter || s->idle_ticks > DOUBLE_PATIENCE_TICKS))
+            s->wanted = false;
+        s->is_fighter = false;
+    }
+    for (size_t i = 0; i < report->n_house_fighters; i++) {
+        const Bus__Identity *who = report->house_fighters[i];
+        fighter_session *s = who->double_of ? entry_for_double(all, who->account, who->double_of, who->name)
+                                            : find_entry(all, who->account);
+        if (s)
+            s->is_fighter = true;
     }
 }
 
-static bool is_fighter(const Bus__ArenaReport *report, const char *name)
+/* A dismissed house agent keeps its entry. So does a double, while a model's answer is on its way there. */
+static bool is_finished(const fighter_session *s)
 {
-    for (size_t i = 0; i < report->n_duels; i++)
-        for (size_t side = 0; side < report->duels[i]->n_fighters; side++)
-            if (strcmp(report->duels[i]->fighters[side]->name, name) == 0)
-                return true;
-    return false;
+    return !s->wanted && (!s->thoughts || (s->double_of && !mind_is_asking(s->thoughts)));
+}
+
+static void forget_finished(fighter_sessions *all)
+{
+    for (uint32_t i = all->list.count; i-- > 0;) {
+        fighter_session *s = all->list.items[i];
+        if (!is_finished(s))
+            continue;
+        assert(all->by_account && all->by_session);
+        end_session(all, s->session);
+        HASH_DELETE(by_account, all->by_account, s);
+        HASH_DELETE(by_session, all->by_session, s);
+        mind_free(s->thoughts);
+        free(s);
+        vector_remove_swap(&all->list, i);
+    }
 }
 
 void fighters_follow(fighter_sessions *all, const Bus__ArenaReport *report)
 {
     follow_pilots(all, report);
+    follow_house_fighters(all, report);
+    forget_finished(all);
     vector_each (each, &all->list) {
         fighter_session *s = *each;
-        bool is_idle = s->thoughts && !s->duel && !is_fighter(report, s->name);
-        s->idle_ticks = is_idle ? s->idle_ticks + 1 : 0;
+        s->idle_ticks = s->thoughts && !s->duel && !s->is_fighter ? s->idle_ticks + 1 : 0;
         if (!is_needed(s))
             s->present = false;
         else if (++s->quiet_ticks > QUIET_TICKS_MAX)
             open_session(s);
+    }
+}
+
+/* Each in turn. NULL if there is none. */
+static const fighter_session *next_to_double(fighter_sessions *all)
+{
+    for (uint32_t tries = 0; tries < all->list.count; tries++) {
+        all->last_doubled = (all->last_doubled + 1) % all->list.count;
+        const fighter_session *s = all->list.items[all->last_doubled];
+        if (s->thoughts && !s->double_of && s->wanted)
+            return s;
+    }
+    return NULL;
+}
+
+void fighters_call_doubles(fighter_sessions *all, uint32_t count)
+{
+    uint32_t called = 0;
+    vector_each (s, &all->list)
+        called += (*s)->double_of && (*s)->wanted && !(*s)->is_fighter;
+    for (const fighter_session *original; called < count && (original = next_to_double(all));) {
+        /* At random, since the tick may still have doubles from before a restart. */
+        uint32_t number = FIRST_DOUBLE_NUMBER | randombytes_random();
+        if (find_entry(all, number))
+            continue;
+        open_session(entry_for_double(all, number, original->account, original->name));
+        called++;
     }
 }
 
@@ -279,7 +351,10 @@ void fighters_list_idle(const fighter_sessions *all, idle_agents *out)
     vector_each (each, &all->list) {
         const fighter_session *s = *each;
         if (s->thoughts && s->wanted && s->present && s->idle_ticks > 0)
-            *vector_push(out) = (idle_agent){s->account, model_of(s), s->idle_ticks};
+            *vector_push(out) = (idle_agent){.account = s->double_of ? s->double_of : s->account,
+                                             .double_number = s->double_of ? s->account : 0,
+                                             .model = model_of(s),
+                                             .idle_ticks = s->idle_ticks};
     }
 }
 
@@ -294,6 +369,7 @@ json_t *fighters_inspect(const fighter_sessions *all)
                                   "present", s->present, "duel", (json_int_t)s->duel);
         if (s->thoughts) {
             json_object_set_new(entry, "model", json_string(model_of(s)));
+            json_object_set_new(entry, "double", json_boolean(s->double_of));
             mind_inspect(s->thoughts, entry);
         }
         json_array_append_new(list, entry);

@@ -57,6 +57,11 @@ void mind_free(mind *m)
     free(m);
 }
 
+bool mind_is_asking(const mind *m)
+{
+    return m->asking;
+}
+
 static const content *content_of(const mind *m)
 {
     return replica_content(m->shared->content);

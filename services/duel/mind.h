@@ -22,8 +22,9 @@ typedef struct {
 typedef void mind_command_function(void *context, Pb__Command *order, uint32_t thinking_ms);
 
 mind *mind_new(const mind_shared *shared, mind_command_function *send, void *context);
-/* Only once its requests can no longer call back: after llm_free(). */
+/* Only once its requests can no longer call back: while it is not asking, or after llm_free(). */
 void mind_free(mind *m);
+bool mind_is_asking(const mind *m);
 
 /* Call with each of the agent's updates, once `view` has taken it in. */
 void mind_observe(mind *m, symbol agent, const Pb__Update *update, const fight_view *view);

@@ -11,11 +11,18 @@ static bool is_rematch(const candidate *a, const candidate *b)
     return a->last_opponent == b->account || b->last_opponent == a->account;
 }
 
+static bool agree_on_kit_set(const candidate *a, const candidate *b)
+{
+    if (*a->kit_set && *b->kit_set)
+        return strcmp(a->kit_set, b->kit_set) == 0;
+    return a->house || b->house || (!a->kit_set_is_by_request && !b->kit_set_is_by_request);
+}
+
 static bool can_meet(const candidate *seeker, const candidate *other, const pairing_terms *terms)
 {
-    if (other == seeker || other->paired)
+    if (other == seeker || other->paired || !agree_on_kit_set(seeker, other))
         return false;
-    if (*seeker->kit_set && *other->kit_set && strcmp(seeker->kit_set, other->kit_set) != 0)
+    if (seeker->house && (seeker->double_number || other->double_number))
         return false;
     if (other->house && !seeker->house && seeker->waited_ticks < terms->house_wait_ticks)
         return false;
@@ -74,7 +81,18 @@ bool pairing_next(candidates *all, const pairing_terms *terms, candidate *pair[2
         return true;
     uint32_t idle_house_agents = 0;
     vector_each (c, all)
-        idle_house_agents += c->house && !c->paired;
+        idle_house_agents += c->house && !c->paired && !c->double_number;
     return terms->house_duel_wanted && terms->free_arenas > terms->spare_arenas &&
            idle_house_agents >= terms->spare_house_agents + 2 && pair_longest_waiting(all, true, terms, pair);
+}
+
+uint32_t pairing_doubles_wanted(const candidates *all, const pairing_terms *terms)
+{
+    uint32_t players = 0;
+    uint32_t agents = 0;
+    vector_each (c, all) {
+        players += !c->paired && !c->house && c->waited_ticks >= terms->house_wait_ticks;
+        agents += !c->paired && c->house && !c->double_number;
+    }
+    return LESSER(players - LESSER(players, agents), terms->room);
 }

@@ -3,7 +3,7 @@
 #include "tickstone/bus/v1/store.pb-c.h"
 
 enum {
-    REMEMBERED_ACCOUNTS = 4096,
+    REMEMBERED_ACCOUNTS = 65536,
     REFRESH_TICKS = 10
 };
 

@@ -68,17 +68,34 @@ static void on_started(void *context, const bus_message *message)
         log_warning(plan->log, "a duel did not start: %s", message->error_message);
 }
 
+static uint32_t house_weight_of(const kit_set_definition *set)
+{
+    return (uint32_t)(set->house_weight ? set->house_weight : set->weight);
+}
+
+static const kit_set_definition *draw_house_kit_set(const content *c, random_stream *r)
+{
+    const kit_set_definition *chosen = c->kit_sets.items;
+    uint32_t total = 0;
+    vector_each (set, &c->kit_sets) {
+        total += house_weight_of(set);
+        if (total > 0 && random_below(r, total) < house_weight_of(set))
+            chosen = set;
+    }
+    return chosen;
+}
+
 static void start(schedule *plan, bus_peer tick, const content *c, candidate *const pair[2])
 {
     Bus__StartDuel request = BUS__START_DUEL__INIT;
     const char *wished = *pair[0]->kit_set ? pair[0]->kit_set : pair[1]->kit_set;
     const kit_set_definition *set = content_kit_set(c, symbols_find(c->symbols, wished));
     if (!set)
-        set = fight_draw_kit_set(c, &plan->random);
+        set = pair[0]->house ? draw_house_kit_set(c, &plan->random) : fight_draw_kit_set(c, &plan->random);
     request.kit_set = symbols_name(c->symbols, set->id);
     Bus__Entrant entrants[2] = {BUS__ENTRANT__INIT, BUS__ENTRANT__INIT};
     for (size_t i = 0; i < 2; i++) {
-        entrants[i].account = pair[i]->account;
+        entrants[i].account = pair[i]->double_number ? pair[i]->double_number : pair[i]->account;
         entrants[i].role = fight_role(set, symbols_find(c->symbols, pair[i]->role)) ? pair[i]->role : "";
         entrants[i].model = pair[i]->model;
         log_traced(plan->log, LOG_LEVEL_DEBUG, pair[i]->trace, "account %u is paired with account %u",
@@ -95,24 +112,26 @@ static void start(schedule *plan, bus_peer tick, const content *c, candidate *co
                             .trace = pair[0]->trace});
 }
 
-static void gather(schedule *plan, const Bus__ArenaReport *report, const idle_agents *house,
-                   uint32_t gap_ticks)
+static void gather(schedule *plan, const Bus__ArenaReport *report, const idle_agents *house, const content *c)
 {
     static const Pb__JoinQueue no_wishes = PB__JOIN_QUEUE__INIT;
     vector_clear(&plan->waiting);
     for (size_t i = 0; i < report->n_queue; i++) {
         const Bus__QueueEntry *entry = report->queue[i];
         const Pb__JoinQueue *wishes = entry->wishes ? entry->wishes : &no_wishes;
+        const kit_set_definition *set = content_kit_set(c, symbols_find(c->symbols, wishes->kit_set));
         *vector_push(&plan->waiting) = (candidate){.account = entry->account,
                                                    .waited_ticks = entry->waited_ticks,
                                                    .kit_set = wishes->kit_set,
+                                                   .kit_set_is_by_request = set && set->weight == 0,
                                                    .role = wishes->role,
                                                    .model = wishes->model,
                                                    .trace = entry->trace};
     }
     vector_each (agent, house)
-        if (agent->idle_ticks >= gap_ticks)
+        if (agent->double_number || agent->idle_ticks >= (uint32_t)c->rules.duels.gap_ticks)
             *vector_push(&plan->waiting) = (candidate){.account = agent->account,
+                                                       .double_number = agent->double_number,
                                                        .waited_ticks = agent->idle_ticks,
                                                        .house = true,
                                                        .kit_set = "",
@@ -129,7 +148,8 @@ static uint32_t count_outsiders(const Pb__Duel *shown)
     return count;
 }
 
-static void start_duels(schedule *plan, bus_peer tick, const Bus__ArenaReport *report, const content *c)
+/* Gives what schedule_follow() does. */
+static uint32_t start_duels(schedule *plan, bus_peer tick, const Bus__ArenaReport *report, const content *c)
 {
     const duel_rules *rules = &c->rules.duels;
     int64_t house_duels = 0;
@@ -148,14 +168,17 @@ static void start_duels(schedule *plan, bus_peer tick, const Bus__ArenaReport *r
         .house_wait_ticks = (uint32_t)plan->settings->house_wait_ticks,
         .rematch_wait_ticks = REMATCH_WAIT_TICKS,
     };
+    uint32_t paired_doubles = 0;
     for (candidate *pair[2]; pairing_next(&plan->waiting, &terms, pair); terms.room--) {
         terms.free_arenas -= terms.free_arenas > 0;
         start(plan, tick, c, pair);
+        paired_doubles += pair[1]->double_number != 0;
         if (pair[0]->house) {
             terms.house_duel_wanted = false;
             plan->ticks_since_house_duel = 0;
         }
     }
+    return paired_doubles + pairing_doubles_wanted(&plan->waiting, &terms);
 }
 
 static void cancel_overdue(schedule *plan, bus_peer tick, const Bus__ArenaReport *report)
@@ -174,8 +197,8 @@ static void cancel_overdue(schedule *plan, bus_peer tick, const Bus__ArenaReport
     bus_send(plan->link, tick, &message.base, 0);
 }
 
-void schedule_follow(schedule *plan, bus_peer tick, const Bus__ArenaReport *report, const content *c,
-                     const idle_agents *house)
+uint32_t schedule_follow(schedule *plan, bus_peer tick, const Bus__ArenaReport *report, const content *c,
+                         const idle_agents *house)
 {
     region_reset(&plan->report_memory);
     plan->report = message_copy(&report->base, &plan->report_memory);
@@ -183,10 +206,11 @@ void schedule_follow(schedule *plan, bus_peer tick, const Bus__ArenaReport *repo
     metric_set(plan->queued, (double)report->n_queue);
     metric_set(plan->running, (double)report->n_duels);
     cancel_overdue(plan, tick, report);
-    gather(plan, report, house, (uint32_t)c->rules.duels.gap_ticks);
+    gather(plan, report, house, c);
     /* A report that crossed a start on its way here still shows that pair as free. */
-    if (!report->closed && c->kit_sets.count > 0 && plan->starts_under_way == 0)
-        start_duels(plan, tick, report, c);
+    if (report->closed || c->kit_sets.count == 0 || plan->starts_under_way > 0)
+        return 0;
+    return start_duels(plan, tick, report, c);
 }
 
 void schedule_inspect(const schedule *plan, json_t *into)
@@ -195,5 +219,6 @@ void schedule_inspect(const schedule *plan, json_t *into)
         return;
     json_t *report = message_to_json_value(&plan->report->base);
     json_object_del(report, "piloted");
+    json_object_del(report, "houseFighters");
     json_object_update_new(into, report);
 }

@@ -15,8 +15,8 @@ schedule *schedule_new(service *s, bus_peer store, const schedule_settings *sett
 /* After service_run(). */
 void schedule_free(schedule *plan);
 
-/* Once a tick. */
-void schedule_follow(schedule *plan, bus_peer tick, const Bus__ArenaReport *report, const content *c,
-                     const idle_agents *house);
+/* Once a tick. Gives how many doubles of house agents it needs, with those that it has just paired. */
+uint32_t schedule_follow(schedule *plan, bus_peer tick, const Bus__ArenaReport *report, const content *c,
+                         const idle_agents *house);
 /* Adds the queue and the duels, as last reported, to an object. */
 void schedule_inspect(const schedule *plan, json_t *into);

@@ -3,6 +3,7 @@
 #include "services/tick/defaults.h"
 #include "tickstone/bus/v1/accounts.pb-c.h"
 #include "tickstone/v1/admin.pb-c.h"
+#include "tickstone/v1/records.pb-c.h"
 
 static void take_committed(core *c, UNUSED bus_origin origin, const void *message)
 {
@@ -43,6 +44,7 @@ static const struct {
     {&bus__forget_account__descriptor, .deferred = offline_forget_account},
     {&pb__maintenance_request__descriptor, .to_inputs = operator_maintenance},
     {&pb__tail_request__descriptor, .to_views = tail_answer},
+    {&pb__running_duels_request__descriptor, .to_views = running_answer},
 };
 
 core_options core_default_options(void)

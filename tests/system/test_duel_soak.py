@@ -92,7 +92,12 @@ def test_duels_go_on_through_crashes_and_every_replay_verifies(new_stack, tmp_pa
     duels = {duel["id"]: duel for duel in history(stack)}
     assert len(duels) == stored() >= DUELS
     ratings = stack.get("/v1/leaderboard?limit=100")["agents"]
-    assert sum(rating["wins"] + rating["losses"] + rating["draws"] for rating in ratings) == 2 * len(duels)
+    counted = sum(
+        side["damageDealt"] > 0 or side["name"] != duel["winner"]
+        for duel in duels.values()
+        for side in duel["fighters"]
+    )
+    assert sum(rating["wins"] + rating["losses"] + rating["draws"] for rating in ratings) == counted
     published = {}
     for regular in regulars:
         assert regular.look(queue=False)

@@ -26,21 +26,29 @@ static bool is_resting(const game *g, rect floor)
 
 static uint32_t load_of(const game *g, rect floor)
 {
-    return count_users(&g->duels->running, floor) + count_users(&g->duels->waiting, floor) +
-           is_resting(g, floor);
+    uint32_t load = is_resting(g, floor);
+    vector_each (use, &g->duels->uses)
+        load += rect_overlaps(use->floor, floor) ? use->fights : 0;
+    return load;
 }
 
-const arena_definition *arenas_choose(const game *g)
+static arena_use *use_of(struct duel_state *s, rect floor)
 {
-    const arena_definition *best = NULL;
-    uint32_t least = UINT32_MAX;
-    vector_each (arena, &g->content->arenas) {
-        uint32_t load = load_of(g, arena->floor);
-        if (load < least) {
+    vector_each (use, &s->uses)
+        if (memcmp(&use->floor, &floor, sizeof(floor)) == 0)
+            return use;
+    arena_use *added = vector_push(&s->uses);
+    added->floor = floor;
+    return added;
+}
+
+const arena_definition *arenas_take(game *g)
+{
+    const arena_definition *best = g->content->arenas.items;
+    vector_each (arena, &g->content->arenas)
+        if (load_of(g, arena->floor) < load_of(g, best->floor))
             best = arena;
-            least = load;
-        }
-    }
+    use_of(g->duels, best->floor)->fights++;
     return best;
 }
 
@@ -61,7 +69,7 @@ static void hide(struct duel_state *s, duel *d)
 static void show(struct duel_state *s, duel *d)
 {
     d->shown = true;
-    *vector_push(&s->shown) = d;
+    duel_list_add(&s->shown, d);
 }
 
 void arenas_release(game *g, duel *d)
@@ -69,6 +77,9 @@ void arenas_release(game *g, duel *d)
     struct duel_state *s = g->duels;
     if (s->featured == d)
         s->featured = NULL;
+    arena_use *use = d->fight ? use_of(s, d->fight->arena->floor) : NULL;
+    if (use && --use->fights == 0)
+        vector_remove_swap(&s->uses, (uint32_t)(use - s->uses.items));
     if (!d->shown)
         return;
     hide(s, d);
@@ -116,7 +127,8 @@ void arenas_fill(game *g)
         if (tick_reached(g, s->rests.items[i].ends_tick))
             vector_remove_swap(&s->rests, i);
     vector_each (arena, &g->content->arenas)
-        if (!is_resting(g, arena->floor) && count_users(&s->shown, arena->floor) == 0)
+        if (!is_resting(g, arena->floor) && load_of(g, arena->floor) > 0 &&
+            count_users(&s->shown, arena->floor) == 0)
             show_oldest_user(g, arena->floor);
     if (!s->featured)
         choose_featured(s);

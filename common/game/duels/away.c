@@ -26,7 +26,7 @@ static void go_away(game *g, player *p, const player *fighter)
 
 void duel_begin(game *g, duel *d, duel_phase phase, fight_start *start)
 {
-    const arena_definition *arena = arenas_choose(g);
+    const arena_definition *arena = arenas_take(g);
     start->terms = d->match.terms; /* they decide the places */
     fight_start_place(start, arena, &g->random);
     d->match.content_version = g->duels->content_version;

@@ -233,7 +233,8 @@ static void confirm(game *g, duel *d)
     fight_start start = {0};
     for (int side = 0; side < DUEL_SIDES; side++)
         fighter_start_from_player(&start.fighters[side], g->content, d->players[side], &d->match.terms);
-    duel_begin(g, d, duels_room(g) > 0 ? DUEL_PHASE_COUNTDOWN : DUEL_PHASE_WAITING, &start);
+    bool has_room = queue_gives_way(g, g->duels->waiting.count);
+    duel_begin(g, d, has_room ? DUEL_PHASE_COUNTDOWN : DUEL_PHASE_WAITING, &start);
 }
 
 void accept_duel_apply(game *g, player *p, UNUSED const command *c)
@@ -266,7 +267,7 @@ void challenge_wait(game *g, duel *d)
 {
     if (!both_at_ease(d)) {
         duel_close(g, d);
-    } else if (g->duels->running.count < g->duels->max_fights) {
+    } else if (queue_gives_way(g, 0)) {
         fight_enter_phase(d->fight, &d->match, DUEL_PHASE_COUNTDOWN);
         duel_file(g, d);
     } else {

@@ -43,8 +43,10 @@ bool duels_owner_keeps(const player *p, command_kind kind)
 
 void duel_note_tick(duel *d)
 {
+    static const duel_plan NO_PLAN;
     for (int side = 0; side < DUEL_SIDES; side++) {
         const player *p = d->players[side];
-        conduct_end_tick(&d->match.sides[side].conduct, p->duel.has_plan || p->house ? &p->duel.plan : NULL);
+        const duel_plan *fallback = p->house ? &NO_PLAN : NULL;
+        conduct_end_tick(&d->match.sides[side].conduct, p->duel.has_plan ? &p->duel.plan : fallback);
     }
 }

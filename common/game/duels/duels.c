@@ -24,6 +24,7 @@ void duels_free(game *g)
     }
     vector_free(&s->shown);
     vector_free(&s->rests);
+    vector_free(&s->uses);
     vector_free(&s->queue);
     vector_free(&s->challenges);
     vector_free(&s->tickets);
@@ -105,6 +106,15 @@ void duel_tell_players(game *g, const duel *d)
                        event_private(g, EVENT_DUEL, d->players[side], d->match.sides[!side].id));
 }
 
+void duel_list_add(duel_list *list, duel *d)
+{
+    vector_push(list);
+    uint32_t place = list->count - 1;
+    for (; place > 0 && d->fight && list->items[place - 1]->match.id > d->match.id; place--)
+        list->items[place] = list->items[place - 1];
+    list->items[place] = d;
+}
+
 void duel_list_remove(duel_list *list, const duel *d)
 {
     for (uint32_t i = 0; i < list->count; i++) {
@@ -122,11 +132,7 @@ void duel_file(game *g, duel *d)
         return;
     if (d->list)
         duel_list_remove(d->list, d);
-    vector_push(to);
-    uint32_t place = to->count - 1;
-    for (; place > 0 && d->fight && to->items[place - 1]->match.id > d->match.id; place--)
-        to->items[place] = to->items[place - 1];
-    to->items[place] = d;
+    duel_list_add(to, d);
     d->list = to;
 }
 
@@ -141,8 +147,7 @@ void duel_close(game *g, duel *d)
         duel_bring_back(g, d);
     for (int side = 0; side < DUEL_SIDES; side++) {
         /* A house agent's plan is its model's, for this fight alone. */
-        if (d->players[side]->house)
-            d->players[side]->duel = (player_duel){0};
+        d->players[side]->duel.has_plan &= !d->players[side]->house;
         d->players[side]->duel.duel = NULL;
         d->players[side] = NULL;
     }
@@ -212,6 +217,7 @@ void duels_advance(game *g)
     advance_each(g, &s->waiting, challenge_wait);
     advance_each(g, &s->running, duel_run);
     arenas_fill(g);
+    queue_advance(g);
 
     duel_output spent = s->published;
     s->published = s->gathering;
@@ -238,10 +244,4 @@ duel_span duels_waiting(const game *g)
 const duel *duels_find(const game *g, uint32_t id)
 {
     return find_in(&g->duels->running, id);
-}
-
-uint32_t duels_room(const game *g)
-{
-    const struct duel_state *s = g->duels;
-    return s->max_fights - LESSER(s->max_fights, s->running.count + s->waiting.count);
 }

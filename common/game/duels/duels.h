@@ -6,7 +6,7 @@
 #include "game/fight/fight.h"
 
 enum {
-    DUEL_TICKETS_MAX = 128, /* and so the most duels that begin in one tick */
+    DUEL_TICKETS_MAX = 1024, /* enough for a rush on the queue while store is asked for more ids */
     /* Once the duels that finish in a tick have this much of replays, others wait for the next. It bounds the
      * tick's time and its batch, however many fights end together. */
     DUEL_REPLAY_BYTES_PER_TICK = 2 << 20,
@@ -84,15 +84,17 @@ duel_span duels_shown(const game *g);
 const duel *duels_find(const game *g, uint32_t id);
 /* NULL while none is running. */
 const duel *duels_featured(const game *g);
-/* How many more can run at once, beside those that run or wait. */
+/* How many scheduled duels can begin now. At the limit of fights, they and waiting challenges take turns. */
 uint32_t duels_room(const game *g);
 /* How many of the world's arenas no fight is using. */
 uint32_t duels_free_arenas(const game *g);
 
 /* Connected, alive, out of combat and in no duel. */
 bool duels_player_is_free(const player *p);
-/* The queued players who are free, longest wait first. Returns how many were written. */
-size_t duels_queue(const game *g, const player **out, size_t capacity);
+typedef LIST(const player *const) player_span;
+
+/* Longest wait first, those who are not free too. Between steps, one who has just left is NULL. */
+player_span duels_queue(const game *g);
 
 /* Whether a command of this kind from a standing plan could undo what the player itself has chosen in its
  * fight. */

@@ -26,14 +26,23 @@ typedef struct {
     uint32_t ends_tick;
 } arena_rest;
 
+/* How many fights, running or waiting, have a copy of a floor. */
+typedef struct {
+    rect floor;
+    uint32_t fights;
+} arena_use;
+
 struct duel_state {
     /* Each duel is in the list of its phase, which owns it. All are oldest first, which for those with a
      * fight means by id. A closed duel stays until the next step, since an output may point to it. */
     duel_list negotiating, waiting, running, closed;
     duel_list shown;
     VECTOR(arena_rest) rests;
+    VECTOR(arena_use) uses;
     duel *featured;
-    VECTOR(entity_id) queue;
+    VECTOR(player *) queue; /* with NULL for those who have left in this tick */
+    bool queue_has_gaps;
+    uint32_t queue_turn_ticks; /* for so many more, a fight's last free place is kept for the queue */
     VECTOR(open_challenge) challenges;
     VECTOR(duel_ticket) tickets;
     uint32_t max_fights, content_version;
@@ -46,6 +55,8 @@ struct duel_state {
 
 /* Ties the two to a new duel, out of the queue and every challenge. Give it a phase next. */
 duel *duel_create(game *g, player *first, player *second);
+/* In the order of ids, for one that has a fight; otherwise at the end. */
+void duel_list_add(duel_list *list, duel *d);
 /* The rest keep their order. */
 void duel_list_remove(duel_list *list, const duel *d);
 /* Call it after a change of phase: moves the duel to that phase's list. */
@@ -69,8 +80,8 @@ void duel_bring_back(game *g, const duel *d);
 
 /* arenas.c: the world's arenas as templates, and as places where fights are shown. */
 
-/* The one that the fewest fights use. Content must have one. */
-const arena_definition *arenas_choose(const game *g);
+/* For a new fight: the one that the fewest use. Content must have one. */
+const arena_definition *arenas_take(game *g);
 /* For a duel that closes. */
 void arenas_release(game *g, duel *d);
 /* Gives each vacant arena a fight to show, and the world a featured duel. */
@@ -84,6 +95,11 @@ void duel_note_tick(duel *d);
 /* queue.c */
 
 void queue_remove(game *g, player *p);
+/* Once a tick: closes the gaps, so that each player knows its place. */
+void queue_advance(game *g);
+/* Whether a challenge may begin its fight now, with so many others waiting ahead of it. If so it must, and
+ * the queue has the next turn. */
+bool queue_gives_way(game *g, uint32_t ahead);
 
 /* challenge.c: from a challenge to its confirmation. */
 

@@ -1,6 +1,11 @@
 /* The queue, and the start of scheduled duels. */
 #include "game/duels/private.h"
 
+enum {
+    /* Long enough for the duel service to pair two players. Without it, challenges go on after this wait. */
+    QUEUE_TURN_TICKS = 10
+};
+
 bool duels_player_is_free(const player *p)
 {
     return !p->duel.duel && !p->leaving && !p->body.dead && !p->locked && !p->body.in_combat;
@@ -37,7 +42,8 @@ void join_queue_apply(game *g, player *p, const command *c)
         return;
     p->duel.queued = true;
     p->duel.queued_tick = g->now;
-    *vector_push(&g->duels->queue) = p->body.id;
+    *vector_push(&g->duels->queue) = p;
+    p->duel.queue_place = g->duels->queue.count;
 }
 
 refusal leave_queue_check(UNUSED const game *g, const player *p, UNUSED const command *c)
@@ -55,22 +61,57 @@ void queue_remove(game *g, player *p)
     if (!p->duel.queued)
         return;
     p->duel.queued = false;
-    for (uint32_t i = 0; i < g->duels->queue.count; i++)
-        if (g->duels->queue.items[i] == p->body.id) {
-            vector_remove(&g->duels->queue, i);
-            return;
-        }
+    g->duels->queue.items[p->duel.queue_place - 1] = NULL;
+    g->duels->queue_has_gaps = true;
+    p->duel.queue_place = 0;
 }
 
-size_t duels_queue(const game *g, const player **out, size_t capacity)
+static uint32_t free_places(const struct duel_state *s)
 {
-    size_t count = 0;
-    for (uint32_t i = 0; i < g->duels->queue.count && count < capacity; i++) {
-        const player *p = player_find(g, g->duels->queue.items[i]);
-        if (p && p->duel.queued && duels_player_is_free(p))
-            out[count++] = p;
+    return s->max_fights - LESSER(s->max_fights, s->running.count);
+}
+
+static bool has_turn(const struct duel_state *s)
+{
+    return s->queue_turn_ticks > 0 && s->queue.count > 0;
+}
+
+void queue_advance(game *g)
+{
+    struct duel_state *s = g->duels;
+    s->queue_turn_ticks -= has_turn(s) && free_places(s) > 0;
+    if (!s->queue_has_gaps)
+        return;
+    uint32_t kept = 0;
+    vector_each (p, &s->queue) {
+        if (!*p)
+            continue;
+        s->queue.items[kept++] = *p;
+        (*p)->duel.queue_place = kept;
     }
-    return count;
+    s->queue.count = kept;
+    s->queue_has_gaps = false;
+}
+
+bool queue_gives_way(game *g, uint32_t ahead)
+{
+    struct duel_state *s = g->duels;
+    if (free_places(s) <= ahead + has_turn(s))
+        return false;
+    s->queue_turn_ticks = QUEUE_TURN_TICKS;
+    return true;
+}
+
+uint32_t duels_room(const game *g)
+{
+    const struct duel_state *s = g->duels;
+    uint32_t places = free_places(s);
+    return places > s->waiting.count ? places - s->waiting.count : LESSER(places, has_turn(s));
+}
+
+player_span duels_queue(const game *g)
+{
+    return (player_span){(const player *const *)g->duels->queue.items, g->duels->queue.count};
 }
 
 static refusal check_entrant(const player *p, const duel_entrant *entrant, const kit_set_definition *set)
@@ -106,6 +147,7 @@ refusal duels_start(game *g, symbol kit_set, const duel_entrant entrants[DUEL_SI
 
     duel *d = duel_create(g, players[0], players[1]);
     duel_take_ticket(g, d);
+    g->duels->queue_turn_ticks = 0;
     d->match.scheduled = true;
     d->match.kit_set = set->id;
     fight_start start = {0};

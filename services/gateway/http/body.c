@@ -96,6 +96,8 @@ void body_serve(body *b, exchange *e, const char *cache_control)
     http_add_header(request, "Vary", "Accept-Encoding");
     if (b->content_version)
         http_add_header(request, "X-Content-Version", region_printf(&e->memory, "%u", b->content_version));
+    if (b->next_cursor[0])
+        http_add_header(request, "X-Next-Cursor", b->next_cursor);
     const char *known = http_header(request, "if-none-match");
     if (known && strstr(known, b->tag)) {
         exchange_answer(e, 304, NULL, NULL, 0);

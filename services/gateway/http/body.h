@@ -13,6 +13,7 @@ typedef struct {
     buffer plain;
     const char *media_type;   /* static */
     uint32_t content_version; /* for X-Content-Version, unless 0 */
+    char next_cursor[24];     /* for X-Next-Cursor, unless empty */
 
     buffer gzip; /* empty if compression gains little */
     char tag[BODY_HASH_BYTES * 2 + 1];

@@ -33,6 +33,9 @@ const route *routes_find(route_table routes, const char *method, const char *pat
             continue;
         if (strcmp(r->method, method) == 0)
             return r;
+        /* A fixed segment and a {field} can both match. */
+        if (strstr(match->allowed, r->method))
+            continue;
         size_t length = strlen(match->allowed);
         snprintf(match->allowed + length, sizeof(match->allowed) - length, "%s%s", length ? ", " : "",
                  strcmp(r->method, "GET") == 0 ? "GET, HEAD" : r->method);

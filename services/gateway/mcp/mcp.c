@@ -192,6 +192,8 @@ static void got_leaderboard(exchange *e, const bus_message *answer)
         json_t *row = mcp_brief(&rating->base);
         json_object_set_new(row, "rating", json_integer((json_int_t)(rating->rating + 0.5)));
         json_object_set_new(row, "deviation", json_integer((json_int_t)(rating->deviation + 0.5)));
+        if (!is_agent)
+            json_object_set_new(row, "verified", json_boolean(rating->verified));
         json_array_append_new(json_object_get(view, is_agent ? "agents" : "models"), row);
     }
     end_tool(e, view, false);
@@ -223,11 +225,9 @@ static void call_tool(exchange *e)
     } else if (!mcp_tools_read(name, json_object_get(params, "arguments"), &e->memory, &call->job, &why)) {
         tool_failed(e, "bad_request", why.text);
     } else if (call->job.leaderboard) {
-        Pb__LeaderboardRequest request = PB__LEADERBOARD_REQUEST__INIT;
-        request.limit = call->job.limit;
         if (exchange_hold_query(e))
-            exchange_ask(e, e->upstream->store, &request.base, &pb__leaderboard_response__descriptor,
-                         got_leaderboard);
+            exchange_ask(e, e->upstream->store, &call->job.leaderboard->base,
+                         &pb__leaderboard_response__descriptor, got_leaderboard);
     } else if (!http_bearer_token(e->request)) {
         /* A 401 would send the client looking for an OAuth server, and the user would never read this. */
         tool_failed(e, "bad_token",

@@ -113,12 +113,15 @@ static bool read_wait(json_t *arguments, UNUSED region *memory, mcp_job *job, pr
            take_after(arguments, job, why) && check_nothing_left(arguments, why);
 }
 
-static bool read_leaderboard(json_t *arguments, UNUSED region *memory, mcp_job *job, problem *why)
+static bool read_leaderboard(json_t *arguments, region *memory, mcp_job *job, problem *why)
 {
-    job->leaderboard = true;
-    job->limit = LEADERBOARD_ROWS;
-    return take_number(arguments, "limit", 1, LEADERBOARD_MAX_ROWS, &job->limit, why) &&
-           check_nothing_left(arguments, why);
+    uint32_t limit = LEADERBOARD_ROWS;
+    if (!take_number(arguments, "limit", 1, LEADERBOARD_MAX_ROWS, &limit, why))
+        return false;
+    job->leaderboard = message_from_json_value(&pb__leaderboard_request__descriptor, arguments, memory, why);
+    if (job->leaderboard)
+        job->leaderboard->limit = limit;
+    return job->leaderboard != NULL;
 }
 
 /* Schemas are written with ' for ". */
@@ -165,8 +168,10 @@ static const struct {
      "'eatBelowPercent':{'type':'integer','minimum':15,'maximum':65},"
      "'off':{'type':'boolean','description':'End the plan: only your own commands will count'}}"},
     {"leaderboard", "Read the leaderboard", true, read_leaderboard,
-     "The best agents and models, by Glicko-2 rating.",
-     "{'limit':{'type':'integer','minimum':1,'maximum':50,'default':10}}"},
+     "The best agents and models, by Glicko-2 rating. A model that is not verified is only its players' "
+     "claim.",
+     "{'limit':{'type':'integer','minimum':1,'maximum':50,'default':10},"
+     "'kitSet':{'type':'string'},'clock':{'type':'string','enum':['realtime','lockstep']}}"},
 };
 
 /* "move{x,z} attack{target} …", which costs a model far fewer tokens than a schema would. */

@@ -4,6 +4,7 @@
 #include "base/problem.h"
 #include "base/region.h"
 #include "tickstone/v1/command.pb-c.h"
+#include "tickstone/v1/http.pb-c.h"
 
 #include <jansson.h>
 
@@ -16,8 +17,7 @@ typedef enum {
 
 /* Every tool but the leaderboard is some of these steps, in order, and ends with a look at the world. */
 typedef struct {
-    bool leaderboard;
-    uint32_t limit;
+    Pb__LeaderboardRequest *leaderboard;
 
     bool ensure_plan; /* sets a standing plan unless there is one */
     Pb__Command *command;

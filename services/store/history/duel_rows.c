@@ -3,8 +3,7 @@
 #include "service/message.h"
 #include "service/timer.h"
 #include "services/store/history/history.h"
-
-#include <time.h>
+#include "services/store/history/moment.h"
 
 /* A bot comes without an account, and is found by its name. */
 static const char SAVE_DUEL[] = "INSERT INTO duels (id, world, finished_at, first_account, first_model, "
@@ -18,16 +17,6 @@ static const char SAVE_REPLAY[] =
     "INSERT INTO replays (duel, house_only, unrated_match, content_hash, packed)"
     " SELECT $1, $2, $3, $4, $5 WHERE NOT EXISTS (SELECT FROM duels WHERE id = $1) ON CONFLICT DO NOTHING";
 
-static const char *time_now(region *memory)
-{
-    int64_t now_ms = clock_unix_ms();
-    time_t seconds = (time_t)(now_ms / 1000);
-    struct tm parts;
-    char text[32];
-    (void)strftime(text, sizeof(text), "%FT%T", gmtime_r(&seconds, &parts));
-    return region_printf(memory, "%s.%03dZ", text, (int)(now_ms % 1000));
-}
-
 bool duel_rows_check(const Bus__FinishedDuel *finished, problem *why)
 {
     return (finished && finished->duel && finished->duel->n_fighters == DUEL_FIGHTERS &&
@@ -40,7 +29,7 @@ Pb__Duel *duel_rows_write_record(pipeline *s, rating_book *book, uint32_t world,
 {
     Pb__Duel *duel = message_copy(&finished->duel->base, &s->memory);
     duel->world = world;
-    duel->finished_at = time_now(&s->memory);
+    duel->finished_at = moment_text(clock_unix_ms(), &s->memory);
     if (strcmp(duel->reason, "cancelled") == 0) {
         duel->rated = false;
         duel->unrated_reason = "cancelled";

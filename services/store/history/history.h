@@ -16,6 +16,8 @@ typedef struct {
 
 /* Each adds its handlers to the bus. */
 void history_serve(history *h);
+void duel_search_serve(history *h);
+void leaderboard_serve(history *h);
 void audits_serve(history *h);
 
 enum {

@@ -93,6 +93,7 @@ struct presence {
     session *connection, *pilot;
     presence_stage stage;
     uint32_t account;
+    uint32_t double_of; /* see Identity in the bus protocol */
     bool house;
     bool connected;         /* as the game was last told */
     bool is_back;           /* a new connection calls off a logout */

@@ -3,15 +3,16 @@
 #include "tickstone/bus/v1/tick.fields.h"
 
 enum {
-    REPORTED_QUEUE_MAX = 256,
+    STARTS_PER_TICK_MAX = 256, /* each writes and hashes its content, within the tick */
 };
 
 static void write_queue(const view_state *views, buffer *out)
 {
-    const player *queue[REPORTED_QUEUE_MAX];
-    size_t count = duels_queue(views->ctx->game, queue, COUNT_OF(queue));
-    for (size_t i = 0; i < count; i++) {
-        const player *p = queue[i];
+    player_span queue = duels_queue(views->ctx->game);
+    vector_each (waiting, &queue) {
+        const player *p = *waiting;
+        if (!p || !duels_player_is_free(p))
+            continue;
         size_t entry = wire_open(out, ARENA_REPORT_QUEUE);
         wire_uint(out, QUEUE_ENTRY_ACCOUNT, p->account);
         wire_text(out, QUEUE_ENTRY_NAME, p->name);
@@ -27,16 +28,19 @@ static void write_queue(const view_state *views, buffer *out)
     }
 }
 
-static void write_piloted(const view_state *views, buffer *out)
+/* Those that the duel service fights for. */
+static void write_fighters(const view_state *views, buffer *out)
 {
     duel_span running = duels_running(views->ctx->game);
     for (uint32_t i = 0; i < running.count * DUEL_SIDES; i++) {
         const player *p = running.items[i / DUEL_SIDES]->players[i % DUEL_SIDES];
-        if (!p->duel.has_plan || p->house)
+        const presence *who = p->host;
+        if (!who || (!p->duel.has_plan && !p->house))
             continue;
-        size_t mark = wire_open(out, ARENA_REPORT_PILOTED);
-        wire_uint(out, IDENTITY_ACCOUNT, p->account);
+        size_t mark = wire_open(out, p->house ? ARENA_REPORT_HOUSE_FIGHTERS : ARENA_REPORT_PILOTED);
+        wire_uint(out, IDENTITY_ACCOUNT, who->account);
         wire_text(out, IDENTITY_NAME, p->name);
+        wire_uint(out, IDENTITY_DOUBLE_OF, who->double_of);
         wire_close(out, mark);
     }
 }
@@ -50,10 +54,10 @@ static void write_report(view_state *views, buffer *out)
     duel_span running = duels_running(views->ctx->game);
     vector_each (d, &running)
         view_write_duel(views, ARENA_REPORT_DUELS, *d, ENTITY_NONE, out);
-    wire_uint(out, ARENA_REPORT_ROOM,
-              LESSER(duels_room(views->ctx->game), duel_ids_available(views->commit)));
+    uint32_t room = LESSER(duels_room(views->ctx->game), duel_ids_available(views->commit));
+    wire_uint(out, ARENA_REPORT_ROOM, LESSER(room, STARTS_PER_TICK_MAX));
     wire_uint(out, ARENA_REPORT_FREE_ARENAS, duels_free_arenas(views->ctx->game));
-    write_piloted(views, out);
+    write_fighters(views, out);
     wire_uint(out, ARENA_REPORT_CLOSED, views->ctx->maintenance || context_standstill(views->ctx).code);
     wire_uint(out, ARENA_REPORT_CONTENT_VERSION, views->ctx->content_version);
 }

@@ -42,6 +42,7 @@ void polls_serve(view_state *views);
 /* The queue and the running duels, for the duel service. */
 void report_send(view_state *views);
 
-/* An Observe, and a TailRequest. */
+/* An Observe, a TailRequest and a RunningDuelsRequest. */
 void polls_take_observe(view_state *views, bus_origin origin, const void *message);
 void tail_answer(view_state *views, bus_origin origin, const void *message);
+void running_answer(view_state *views, bus_origin origin, const void *message);

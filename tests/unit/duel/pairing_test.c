@@ -82,6 +82,36 @@ START_TEST(different_kit_wishes_do_not_meet)
 }
 END_TEST
 
+START_TEST(a_kit_set_of_no_weight_is_not_forced_on_a_player_with_no_wish)
+{
+    candidates all = {0};
+    candidate *asker = add(&all, false, 1500, 9);
+    asker->kit_set = "pvp";
+    asker->kit_set_is_by_request = true;
+    add(&all, false, 1500, 2);
+    ck_assert_uint_eq(next_pair(&all, TERMS), 0);
+    add(&all, true, 1500, 9);
+    ck_assert_uint_eq(next_pair(&all, TERMS), 13);
+    vector_free(&all);
+}
+END_TEST
+
+START_TEST(doubles_are_called_for_players_who_are_left_over_and_fight_only_players)
+{
+    candidates all = {0};
+    add(&all, false, 1500, 3)->kit_set = "novice";
+    add(&all, false, 1500, 2)->kit_set = "veteran";
+    ck_assert_uint_eq(pairing_doubles_wanted(&all, &TERMS), 1);
+    ck_assert_uint_eq(pairing_doubles_wanted(&all, &(pairing_terms){.room = 0}), 0);
+    for (uint32_t i = 1; i <= 5; i++)
+        add(&all, true, 1500, 1)->double_number = i;
+    ck_assert_uint_eq(next_pair(&all, TERMS), 13);
+    ck_assert_uint_eq(next_pair(&all, TERMS), 0);
+    ck_assert_uint_eq(pairing_doubles_wanted(&all, &TERMS), 0);
+    vector_free(&all);
+}
+END_TEST
+
 START_TEST(house_duels_always_leave_two_arenas_and_two_agents)
 {
     random_stream random;
@@ -141,5 +171,7 @@ END_TEST
 SUITE("schedule", the_longest_waiting_meets_the_nearest_rating,
       an_outsider_waits_a_little_for_another_before_a_house_agent_will_do,
       a_rematch_comes_only_after_a_long_wait_with_nobody_else, different_kit_wishes_do_not_meet,
+      a_kit_set_of_no_weight_is_not_forced_on_a_player_with_no_wish,
+      doubles_are_called_for_players_who_are_left_over_and_fight_only_players,
       house_duels_always_leave_two_arenas_and_two_agents,
       the_watchdog_names_only_a_duel_that_outstays_its_phase)

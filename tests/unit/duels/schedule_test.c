@@ -11,8 +11,11 @@ static refusal start(stage *t, const player *first, const player *second)
 
 static size_t count_queue(const stage *t)
 {
-    const player *queued[8];
-    return duels_queue(t->game, queued, COUNT_OF(queued));
+    size_t count = 0;
+    player_span queue = duels_queue(t->game);
+    vector_each (p, &queue)
+        count += *p && duels_player_is_free(*p);
+    return count;
 }
 
 START_TEST(the_phases_last_as_long_as_the_rules_say)
@@ -254,9 +257,7 @@ START_TEST(the_queue_keeps_order_and_wishes)
     ck_assert_refusal(start(t, t->ada, t->bob), REFUSAL_NOT_QUEUED);
     scene_do(t->scene, t->ada, COMMAND_JOIN_QUEUE);
     scene_do(t->scene, t->bob, COMMAND_JOIN_QUEUE, .text = model + 1, .wishes.role = scene_symbol("mage"));
-    const player *queued[2];
-    ck_assert_uint_eq(duels_queue(t->game, queued, 2), 2);
-    ck_assert(queued[0] == t->bob && queued[1] == t->ada);
+    ck_assert(t->bob->duel.queue_place == 1 && t->ada->duel.queue_place == 2);
 
     ck_assert_refusal(start(t, t->bob, t->bob), REFUSAL_WRONG_TARGET);
     duels_set_maintenance(t->game, true);

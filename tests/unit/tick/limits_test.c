@@ -248,7 +248,7 @@ START_TEST(a_player_is_shown_96_of_its_own_things_that_a_crowd_hides)
 }
 END_TEST
 
-START_TEST(the_duel_service_is_told_of_the_256_who_have_queued_longest)
+START_TEST(the_duel_service_is_told_of_the_whole_queue)
 {
     rig *r = rig_new(NULL);
     for (uint32_t count = 1; count <= 257; count++) {
@@ -257,7 +257,7 @@ START_TEST(the_duel_service_is_told_of_the_256_who_have_queued_longest)
             continue;
         rig_tick(r, 1);
         ck_assert(rig_player(r, count)->duel.queued);
-        ck_assert_uint_eq(r->report->n_queue, 256);
+        ck_assert_uint_eq(r->report->n_queue, count);
         ck_assert_uint_eq(r->report->queue[255]->account, 256);
     }
     rig_free(r);
@@ -271,4 +271,4 @@ SUITE("limits", the_first_16_mistakes_of_a_tick_get_a_suggestion, at_most_65536_
       tail_answers_with_5000_events_and_records_for_15_s,
       events_are_kept_up_to_256_kib_for_a_player_and_16_mib_for_tail,
       a_session_waits_15_s_for_the_world_to_open, a_player_is_shown_96_of_its_own_things_that_a_crowd_hides,
-      the_duel_service_is_told_of_the_256_who_have_queued_longest)
+      the_duel_service_is_told_of_the_whole_queue)

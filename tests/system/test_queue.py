@@ -1,0 +1,173 @@
+"""The queue at its limits, house agents in many duels at once, and what records say of real fights."""
+
+import contextlib
+from collections import Counter
+
+from support import wait_until
+from support.bus import BusPeer
+from support.clock import Clocks
+from support.gateways import extra_gateway
+from support.web import request
+
+# No duel gets as far as its fight.
+SLOW = {"rules.json": {"duels": {"announcementTicks": 2000}}}
+QUICK = {"rules.json": {"duels": {"announcementTicks": 1, "countdownTicks": 1, "resultTicks": 2}}}
+
+
+def running(stack, query=""):
+    return stack.get(f"/v1/duels/running?{query}")
+
+
+def fight_of(player):
+    return player.until(lambda update: update.get("duel", {}).get("phase") == "DUEL_PHASE_FIGHTING")["duel"]
+
+
+def record_of(stack, duel):
+    wait_until(lambda: stack.http("GET", f"/v1/duels/{duel['id']}").status == 200, "the record")
+    return stack.get(f"/v1/duels/{duel['id']}")
+
+
+def side_of(duel, player):
+    return next(fighter for fighter in duel["fighters"] if fighter["name"] == player.name)
+
+
+def test_two_thousand_who_join_in_one_tick_are_all_in_a_duel_within_ten(new_stack, tmp_path):
+    clocks = Clocks(tmp_path)
+    stack = new_stack(tick_ms=200, env=clocks.env | {"house_duels": 0})
+    for first in (0, 1000):
+        stack.admin("accounts", names=[f"agent{number}" for number in range(first, first + 1000)])
+    accounts = stack.sql("SELECT id, name, token_generation FROM accounts WHERE NOT house")
+
+    with contextlib.closing(BusPeer(stack.data_dir, "tick-1")) as gateway:
+
+        def all_send(command_of):
+            for account, name, generation in accounts:
+                identity = {"account": account, "name": name, "tokenGeneration": generation}
+                gateway.send("RunCommand", {"identity": identity, "command": command_of(account)})
+            gateway.ask("RunningDuelsRequest")
+
+        all_send(lambda _: {"stop": {}})
+        wait_until(lambda: stack.get("/v1/worlds")["worlds"][0]["players"] == 2012, "all to enter")
+        with clocks.held("tickstone-tick", stack.admin_url("tick")) as clock:
+            all_send(lambda account: {"joinQueue": {"kitSet": ["", "novice", "veteran"][account % 3]}})
+            waiting = []
+            for _ in range(10):
+                clock.advance(200)
+                tick = stack.inspect("tick")["tick"]
+                wait_until(lambda tick=tick: stack.inspect("duel")["tick"] == tick, "the duel service")
+                waiting.append(gateway.ask("RunningDuelsRequest")["queued"])
+    assert (waiting[0], waiting[-1]) == (2000, 0), waiting
+
+    fighters, cursor = Counter(), ""
+    while not fighters or cursor:
+        page = running(stack, f"limit=100&cursor={cursor}")
+        fighters.update(
+            each["name"] for duel in page["duels"] for each in duel["fighters"] if not each["house"]
+        )
+        cursor = page["next"]
+    assert fighters == Counter(name for _, name, _ in accounts)
+
+
+def test_one_house_agent_fights_everybody_and_goes_on_after_a_restart(new_stack):
+    rules = {"duels": {"announcementTicks": 100, "resultTicks": 2}}
+    stack = new_stack(tick_ms=20, content={"rules.json": rules}, env={"house_agents": 1})
+    players = [stack.player() for _ in range(4)]
+    for player in players:
+        player.do(joinQueue={"kitSet": "novice"})
+        player.until(lambda update: "duel" in update)
+    stack.kill("duel")
+    records = [record_of(stack, duel) for duel in running(stack)["duels"]]
+    assert len(records) == 4
+    for record in records:
+        house = next(fighter for fighter in record["fighters"] if fighter["house"])
+        assert (house["name"], house["model"], house["verified"]) == ("Ash", "house-tactics", True)
+        assert house["conduct"]["houseTicks"] == record["fightTicks"]
+        assert (house["damageDealt"] > 0, record["reason"] != "disconnect") == (True, True)
+    assert len(stack.get("/v1/duels?player=Ash")["duels"]) == 4
+    wait_until(lambda: stack.get("/v1/worlds")["worlds"][0]["players"] == 5, "the doubles to leave")
+
+
+def test_a_waiting_player_is_told_its_place_and_any_running_duel_can_be_found(new_stack):
+    stack = new_stack(content=SLOW, env={"house_agents": 0, "max_fights": 7})
+    players = [stack.player() for _ in range(17)]
+    for player in players:
+        player.do(joinQueue={})
+        wait_until(lambda: running(stack)["queued"] < 2 or running(stack)["running"] == 7, "the pairing")
+    assert [player.me["queuePlace"] for player in players[13:]] == [0, 1, 2, 3]
+    players[14].do(leaveQueue={})
+    assert [player.me["queuePlace"] for player in players[13:]] == [0, 0, 1, 2]
+
+    watcher = stack.spectator()
+    shown = {duel["id"] for duel in watcher.updates[0]["duels"]}
+    (unseen,) = (duel for duel in running(stack)["duels"] if duel["id"] not in shown)
+    (found,) = running(stack, f"player={unseen['fighters'][1]['name'].upper()}")["duels"]
+    watcher.do(watch={"duel": found["id"]})
+    assert (watcher.next()["duel"]["id"], found["secret"]) == (unseen["id"], "")
+
+    for query in ("limit=101", "cursor=x"):
+        assert stack.http("GET", f"/v1/duels/running?{query}").error["code"] == "bad_request"
+    delayed = extra_gateway(stack, stream_delay_ticks=5)
+    assert request("GET", delayed.url + "/v1/duels/running").error["code"] == "forbidden"
+
+
+def test_a_kit_set_of_no_weight_is_for_the_house_and_for_those_who_ask(new_stack):
+    kit_sets = [
+        {"id": "novice", "extends": "novice", "weight": 1},
+        {"id": "showpiece", "extends": "novice", "weight": 0, "houseWeight": 10000},
+    ]
+    content = SLOW | {"kits.json": {"kitSets": kit_sets}}
+    stack = new_stack(content=content, env={"house_duels": 1, "house_wait_ticks": 20})
+    assert wait_until(lambda: running(stack)["duels"], "a house duel")[0]["kitSet"] == "showpiece"
+    asks, does_not = stack.player(), stack.player()
+    asks.do(joinQueue={"kitSet": "showpiece"})
+    does_not.do(joinQueue={})
+    first, second = (player.until(lambda update: "duel" in update)["duel"] for player in (asks, does_not))
+    assert first["kitSet"] == "showpiece" != second["kitSet"]
+
+
+def test_a_standing_plan_keeps_its_owners_choices_and_the_record_says_who_decided(new_stack):
+    stack = new_stack(content=QUICK, env={"house_agents": 0})
+    ada, bob = stack.player(), stack.socket()
+    ada.do(setPlan={"plan": {"approach": "aggressive"}})
+    bob.do(setPlan={"plan": {}})
+    for player in (ada, bob):
+        player.do(joinQueue={"kitSet": "veteran", "role": "melee", "model": "m"})
+    duel = fight_of(ada)
+    ada.until(lambda update: update["self"]["stance"]["prayers"], "the plan to pray")
+    ada.do(setPrayer={"prayer": ada.me["stance"]["prayers"][0], "on": False})
+    ada.do(equip={"item": "rune_2h_sword"})
+    ada.do(setStyle={"style": "defensive"})
+
+    def choices():
+        me = ada.me
+        return me["stance"]["style"], me["stance"]["prayers"], [worn["item"] for worn in me["equipment"]]
+
+    chosen = choices()
+    assert (chosen[0], "rune_2h_sword" in chosen[2]) == ("STYLE_DEFENSIVE", True)
+    stack.wait_ticks(6)
+    assert choices() == chosen
+    assert ada.me["target"]["attacking"]
+    bob.do(forfeit={})
+
+    record = record_of(stack, duel)
+    own, idle = side_of(record, ada), side_of(record, bob)
+    assert (own["model"], own["conduct"]["ownTicks"], own["conduct"]["planCount"]) == ("m", 3, 1)
+    assert own["conduct"]["planTicks"] == record["fightTicks"] - 3
+    assert (idle["model"], idle["conduct"]["houseTicks"]) == ("", record["fightTicks"])
+    assert (record["kind"], record["clock"], record["contentVersion"]) == ("scheduled", "realtime", 1)
+
+
+def test_a_fresh_account_that_forfeits_at_once_lifts_nobody_and_sinks_no_model(new_stack):
+    stack = new_stack(tick_ms=20, content=QUICK, env={"house_agents": 0})
+    farmer = stack.player()
+    for _ in range(12):
+        fresh = stack.player()
+        farmer.do(joinQueue={"model": "mine"})
+        fresh.do(joinQueue={"model": "house-tactics"})
+        duel = fight_of(fresh)
+        fresh.do(stop={})
+        fresh.do(forfeit={})
+        assert side_of(record_of(stack, duel), farmer)["ratingHeld"] == "no_blow"
+    board = stack.get("/v1/leaderboard")
+    assert board["models"] == []
+    assert (len(board["agents"]), max(row["rating"] for row in board["agents"]) < 1500) == (12, True)
