@@ -22,6 +22,37 @@ def _mcp(method, expect, **params):
     return {"http": "POST /mcp", "token": "$web", "body": body, "expect": {"result": expect}}
 
 
+def _account_care():
+    yield _admin("tokens", name="Helper", readOnly=True, expect={"token": "?helper"})
+    yield _get("/v1/admin/whoami", token="$helper", expect={"name": "Helper", "readOnly": True})
+    yield _get("/v1/admin/tokens", expect={"operators": [{"name": "Helper"}]})
+    yield _admin("tokens/revoke", name="Helper")
+    yield _admin("ban-address", address="203.0.113.0/24", reason="Noise", seconds=60)
+    yield _admin("accounts", names=["Leaver", "Gone"])
+    yield _admin("mute", name="Leaver", seconds=60)
+    yield _get("/v1/admin/bans", expect={"addresses": [{"address": "203.0.113.0/24"}]})
+    yield _admin("ban-address", address="203.0.113.0/24", lift=True)
+    yield _admin("give", name="Leaver", item="old_pie", quantity=1)
+    yield _get("/v1/admin/player?name=Leaver", expect={"inventory": [{"item": "old_pie"}]})
+    yield _admin("export", name="Gone", page=0, expect={"name": "Gone"})
+    yield _admin("erase", name="Gone", expect={"finished": True})
+    yield _admin("reset-password", name="Leaver", expect={"password": "?once"})
+    yield {
+        "http": "POST /v1/tokens",
+        "body": {"name": "Leaver", "password": "$once"},
+        "expect": {"token": "?reset"},
+    }
+    change = {"password": "$once", "newPassword": PASSWORD}
+    yield {
+        "http": "POST /v1/account/password",
+        "token": "$reset",
+        "body": change,
+        "expect": {"token": "?leaver"},
+    }
+    yield _get("/v1/account/export?page=0", token="$leaver", expect={"name": "Leaver"})
+    yield {"http": "POST /v1/account/erase", "token": "$leaver", "body": {"password": PASSWORD}}
+
+
 def _http():
     login = {"name": "Web", "password": PASSWORD}
     command = {"http": "POST /v1/me/commands", "token": "$web"}
@@ -84,6 +115,7 @@ def _http():
     yield _refused(_get("/v1/assets/a/b.glb?v=0"), 404, "not_found")
     for action in ("mute", "ban"):
         yield _admin(action, name="Web", reason="Noise", lift=True)
+    yield from _account_care()
     yield _admin("kick", name="Web", reason="Done")
     yield _admin("vouch", name="Web", model="new-model", reason="I run it")
     yield _get("/v1/admin/vouches")

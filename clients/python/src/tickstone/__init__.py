@@ -1,6 +1,6 @@
 """Write agents that play on a Tickstone server. `tickstone.env` trains them without one."""
 
-from tickstone.accounts import ask_new_password
+from tickstone.accounts import ask_new_password, ask_password
 from tickstone.agent import Agent, connect
 from tickstone.api import Api
 from tickstone.errors import ConnectionLostError, RefusedError, TickstoneError
@@ -16,5 +16,6 @@ __all__ = [
     "State",
     "TickstoneError",
     "ask_new_password",
+    "ask_password",
     "connect",
 ]

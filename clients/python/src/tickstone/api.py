@@ -46,7 +46,11 @@ class Api:
 
     async def log_in(self, name: str, password: str) -> str:
         """Returns a new token."""
-        return (await self._call("/v1/tokens", TokenResponse(), {"name": name, "password": password})).token
+        return (await self.log_in_fully(name, password)).token
+
+    async def log_in_fully(self, name: str, password: str) -> TokenResponse:
+        """The whole answer, which has `change_password_by` after a one-time password."""
+        return await self._call("/v1/tokens", TokenResponse(), {"name": name, "password": password})
 
     async def register_or_log_in(self, name: str, password: str) -> str:
         try:
