@@ -40,10 +40,19 @@ def test_every_command_has_a_method():
 
 
 def test_an_account_is_changed_exported_and_erased(monkeypatch):
-    typed = iter(["mistyped", "mistypde", "a new password", "a new password"])
-    monkeypatch.setattr("tickstone.accounts.getpass", lambda _: next(typed))
-    api, name, chosen = tickstone.Api(), new_name(), tickstone.ask_new_password()
-    old = run(api.register(name, PASSWORD))
+    def ask(*answers):
+        typed = iter(answers)
+        monkeypatch.setattr("tickstone.accounts.getpass", lambda _="": next(typed))
+        return run(tickstone.ask_password(name))
+
+    api, name, chosen = tickstone.Api(), new_name(), "a new password"
+    with pytest.raises(tickstone.RefusedError, match="bad_credentials"):
+        ask(PASSWORD, "mistyped")
+    run(api.register(name, ask("forgotten", "forgotten")))
+    secret = (Path(os.environ["TICKSTONE_DATA_DIR"]) / "secrets/operator-token").read_text().strip()
+    once = api._fetch("/v1/admin/reset-password", {"name": name}, secret)["password"]
+    assert ask(once, "short", "short", PASSWORD, "mistyped", PASSWORD, PASSWORD) == PASSWORD
+    old = run(api.log_in(name, ask(PASSWORD)))
     token = run(api.change_password(old, PASSWORD, chosen))
     with pytest.raises(tickstone.RefusedError, match="bad_token"):
         run(api.export_account(old))

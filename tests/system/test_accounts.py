@@ -8,6 +8,7 @@ import subprocess
 
 import pytest
 from support import BIN, HttpPlayer, Refused, SocketPlayer, cli, unique_name, wait_until
+from support.matches import MatchPlayer
 from support.programs import environment
 from test_challenge import agree, duel_of, owned
 
@@ -200,6 +201,44 @@ def test_erasing_in_a_staked_duel_loses_it_and_the_record_and_replay_stay(stack,
     stack.cli("audit")
     register(stack, bob.name)
     assert stack.get(f"/v1/duels?player={bob.name}")["duels"] == []
+
+
+def test_erasing_in_an_open_trade_calls_it_off(stack):
+    ada, bob = register(stack), register(stack)
+    coins = owned(ada, "coins")
+    ada.do(trade={"name": bob.name})
+    bob.do(trade={"name": ada.name})
+    for player in (ada, bob):
+        player.do(setOffer={"items": [{"item": "coins", "quantity": 5 + (player is bob)}]})
+    bob.do(acceptTrade={"revision": bob.observe()["trade"]["revision"]})
+    assert erase(stack, bob).ok()["finished"]
+    assert ("trade" in ada.observe(), owned(ada, "coins"), tables_naming(stack, bob.name)) == (
+        False,
+        coins,
+        set(),
+    )
+    stack.cli("audit")
+
+
+def test_bans_and_erasures_end_matches_and_leave_no_rating_behind(stack):
+    ada, bob, eve = MatchPlayer(stack), MatchPlayer(stack), MatchPlayer(stack)
+    against_bob, against_bot, banned = ada.start(bob), bob.start(), eve.start()
+    bob.create(ada.name).ok()
+    eve.create(bob.name).ok()
+    calling = SocketPlayer(stack.urls[1], greet=False)
+    calling.send({"hello": {"token": eve.token, "matches": True}})
+    stack.admin("ban", name=eve.name, seconds=60)
+    calling.wait_closed()
+    assert (calling.updates[-1]["error"]["code"], eve.observe(banned).status) == ("banned", 403)
+
+    assert stack.admin("erase", name=bob.name)["finished"]
+    assert tables_naming(stack, bob.name) == KEEP_THE_NAME
+    assert stack.get(f"/v1/duels/{against_bob}")["winner"] == ada.name
+    for match in (against_bot, banned):
+        wait_until(lambda match=match: stack.http("GET", f"/v1/duels/{match}").status == 200, "the result")
+        assert stack.get(f"/v1/duels/{match}")["winner"] == "bot:house"
+    cli("replay", "verify", "-", input=stack.http("GET", f"/v1/duels/{against_bob}/replay").text)
+    assert bob.name not in stack.http("GET", "/v1/leaderboard").text
 
 
 def test_an_erasure_outlasts_a_crash_of_its_world_and_of_store(stack):

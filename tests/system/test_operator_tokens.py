@@ -49,6 +49,7 @@ def test_the_audit_names_the_operator_in_every_service(stack, tmp_path):
         ["admin", "give", away.name, "coins"],
         ["admin", "mute", player.name],
         ["admin", "account", unique_name()],
+        ["admin", "account", "--reuse", away.name],
         ["content", "publish", tmp_path],
     ):
         cli(*words, env=remote)
@@ -57,6 +58,7 @@ def test_the_audit_names_the_operator_in_every_service(stack, tmp_path):
         "OPERATOR_GIVE",
         "OPERATOR_MUTE",
         "OPERATOR_ACCOUNT",
+        "OPERATOR_ACCOUNT_TOKEN",
         "CONTENT_PUBLISHED",
     ]
     assert name in stack.cli("admin", "log", "--by", name.upper()).stdout

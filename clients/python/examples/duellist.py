@@ -2,13 +2,12 @@
 
 import asyncio
 import sys
-from getpass import getpass
 
 import tickstone
 
 
 async def main(name: str, password: str = "") -> None:
-    async with tickstone.connect(name, password or getpass()) as agent:
+    async with tickstone.connect(name, password or await tickstone.ask_password(name)) as agent:
         async for state in agent.duel(role="melee", kit_set="novice"):
             if state.me.hp * 2 < state.me.max_hp and state.can("eat"):
                 agent.eat("shrimp")

@@ -2,7 +2,6 @@
 
 import asyncio
 import sys
-from getpass import getpass
 
 import tickstone
 from tickstone import Agent, RefusedError, State
@@ -59,7 +58,7 @@ async def bank(agent: Agent, loot: set[str]) -> None:
 
 
 async def main(name: str, password: str = "", kills: str = "3") -> None:
-    async with tickstone.connect(name, password or getpass()) as agent:
+    async with tickstone.connect(name, password or await tickstone.ask_password(name)) as agent:
         loot: set[str] = set()
         killed = 0
         while killed < int(kills):

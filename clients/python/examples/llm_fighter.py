@@ -9,7 +9,6 @@ import asyncio
 import json
 import os
 import sys
-from getpass import getpass
 from http.client import HTTPException
 from typing import Any
 from urllib.request import Request
@@ -66,7 +65,7 @@ def ask(situation: str) -> Any:
 
 
 async def main(name: str, password: str = "") -> None:
-    async with tickstone.connect(name, password or getpass()) as agent:
+    async with tickstone.connect(name, password or await tickstone.ask_password(name)) as agent:
         await agent.set_plan("balanced")
         next_tick = 0
         async for state in agent.duel(model=MODEL):

@@ -7,7 +7,6 @@ python train.py live NAME [PASSWORD]   fights one duel on a server with it
 import argparse
 import asyncio
 import time
-from getpass import getpass
 from pathlib import Path
 from typing import Any
 
@@ -143,7 +142,7 @@ def win_rate(network: Network, opponent: Opponent, duels: int = 4000) -> float:
 
 
 async def live(network: Network, name: str, password: str) -> None:
-    async with tickstone.connect(name, password) as agent:
+    async with tickstone.connect(name, password or await tickstone.ask_password(name)) as agent:
         result = await play_live(agent, network.best, model="example-ppo")
         print(f"duel {result.id}: {result.winner or 'nobody'} won by {result.reason}")
 
@@ -160,7 +159,7 @@ def main() -> None:
         if not options.name or not options.policy.is_file():
             parser.error(f"live needs a NAME, and the {options.policy} that train writes")
         with np.load(options.policy) as saved:
-            asyncio.run(live(Network(list(saved.values())), options.name, options.password or getpass()))
+            asyncio.run(live(Network(list(saved.values())), options.name, options.password))
         return
     started = time.monotonic()
     network = train(options.rounds)

@@ -14,8 +14,10 @@ static const char FIND_NAME_IN_THE_WAY[] =
 
 /* Testing for the name first keeps a failure from using up an id. */
 static const char REGISTER[] =
-    "INSERT INTO accounts AS a (name, password_hash) SELECT $1, $2"
-    " WHERE name_in_the_way($1) IS NULL ON CONFLICT DO NOTHING RETURNING " CLAIM_COLUMNS;
+    "WITH made AS (INSERT INTO accounts AS a (name, password_hash) SELECT $1, $2"
+    "  WHERE name_in_the_way($1) IS NULL ON CONFLICT DO NOTHING RETURNING " CLAIM_COLUMNS "),"
+    " audited AS (INSERT INTO audit_events (action, player)"
+    "  SELECT 'OPERATOR_ACCOUNT', name FROM made WHERE acting_operator() <> '') TABLE made";
 
 /* Makes all or none, and gives a name that cannot be had, with the one in its way. With `reuse`, a player's
  * name may be given, and any name twice. */
@@ -29,7 +31,8 @@ static const char CREATE_ACCOUNTS[] =
     "  HAVING count(DISTINCT lower(name COLLATE \"C\")) > 1 OR (NOT $1 AND count(*) > 1)),"
     " made AS (INSERT INTO accounts (name) SELECT name FROM asked WHERE is_new AND NOT EXISTS (TABLE taken)"
     "  ORDER BY place ON CONFLICT DO NOTHING RETURNING name),"
-    " audited AS (INSERT INTO audit_events (action, player) SELECT 'OPERATOR_ACCOUNT', name FROM made)"
+    " audited AS (INSERT INTO audit_events (action, player) SELECT 'OPERATOR_ACCOUNT', name FROM made"
+    "  UNION ALL SELECT DISTINCT 'OPERATOR_ACCOUNT_TOKEN', name FROM asked WHERE NOT is_new AND NOT EXISTS (TABLE taken))"
     " SELECT * FROM taken LIMIT 1";
 // clang-format on
 

@@ -165,6 +165,7 @@ export class PlayerPanel {
         Kick: ({ reason }) => act("kick", "Disconnected.")({ reason }),
       }),
       form([], {
+        "End tokens": act("revoke", "Every token has ended."),
         "Reset password": async () => {
           if (!confirm(`End the password and every token of ${name}?`)) return "";
           const { password, expiresAt } = await operator.post("reset-password", { name });
