@@ -9,6 +9,7 @@ resources:
   - kubernetes/world.yaml
   - kubernetes/tick.yaml
   - kubernetes/duel.yaml
+  - kubernetes/matches.yaml
   - kubernetes/gateway.yaml
   - kubernetes/edge.yaml
   - kubernetes/network.yaml

@@ -72,6 +72,28 @@ def test_an_outside_agent_finishes_a_duel_through_the_edge(stack):
     assert f"won by {duel['reason']}" in output
 
 
+def test_more_hosts_take_matches_and_a_removed_one_cancels_its_own(stack):
+    token = stack.account()[1]
+
+    def call(path, body=None):
+        return request(
+            "GET" if body is None else "POST", f"{stack.url}/v1/matches{path}", body, token=token
+        ).ok()
+
+    def scale(count):
+        stack.compose("up", "--detach", "--no-recreate", "--no-deps", "--scale", f"duel={count}", "duel")
+
+    scale(3)
+    hosts = "/v1/admin/inspect?service=gateway"
+    wait_until(lambda: sum(host["linked"] for host in stack.get(hosts)["matchHosts"]) == 3, "three hosts")
+    matches = [call("", {"opponent": "bot:house"})["id"] for _ in range(12)]
+    assert [call(f"/{match}/turn", {"turn": 0})["match"]["turn"] for match in matches] == [1] * 12
+    scale(1)
+    reasons = [call(f"/{match}/turn", {"turn": 1, "ticks": 1000})["duel"]["reason"] for match in matches]
+    assert 0 < reasons.count("cancelled") < 12
+    assert all(reasons)
+
+
 def test_the_image_has_what_the_3d_view_needs(stack):
     for path in ("build/three.module.js", "examples/jsm/loaders/GLTFLoader.js"):
         assert request("GET", f"{stack.url}/three/{path}").status == 200

@@ -66,13 +66,15 @@ void report_send(view_state *views)
 {
     if (!views->ctx->output && views->ctx->state != CORE_PAUSED)
         return;
+    /* Only the one that has been connected longest runs the schedule. Any others stand by. */
+    const peer *to = NULL;
+    vector_each (each, &views->sessions->peers)
+        if ((*each)->is_duel_service && (!to || (*each)->id < to->id))
+            to = *each;
+    if (!to)
+        return;
     buffer_clear(&views->ctx->reply);
-    vector_each (to, &views->sessions->peers) {
-        if (!(*to)->is_duel_service)
-            continue;
-        if (views->ctx->reply.size == 0)
-            write_report(views, &views->ctx->reply);
-        views->ctx->ports.send(views->ctx->ports.context, (*to)->id, &bus__arena_report__descriptor,
-                               &views->ctx->reply);
-    }
+    write_report(views, &views->ctx->reply);
+    views->ctx->ports.send(views->ctx->ports.context, to->id, &bus__arena_report__descriptor,
+                           &views->ctx->reply);
 }
