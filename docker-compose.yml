@@ -118,6 +118,7 @@ services:
       <<: *environment
       TICKSTONE_BUS_ADVERTISE: tcp://tick:7391
 
+  # Each copy hosts matches, and one runs the schedule: docker compose up --scale duel=3
   duel:
     <<: *duel
     environment:

@@ -20,6 +20,10 @@ spec:
           image: tickstone
           command: [tickstone-duel]
           envFrom: [{configMapRef: {name: settings}}, {secretRef: {name: llm, optional: true}}]
+          # Gateways connect to it for its matches.
+          env:
+            - {name: POD_IP, valueFrom: {fieldRef: {fieldPath: status.podIP}}}
+            - {name: TICKSTONE_BUS_ADVERTISE, value: "tcp://$(POD_IP):7391"}
           volumeMounts: [{name: secrets, mountPath: /var/lib/tickstone/secrets, readOnly: true}]
           livenessProbe: {httpGet: {path: /healthz, port: 7390}}
           readinessProbe: {httpGet: {path: /readyz, port: 7390}, periodSeconds: 2}

@@ -29,19 +29,35 @@ def holdings(me):
     return me["inventory"], me["equipment"], me["stance"]["autocast"], (me["x"], me["z"])
 
 
-def follow_the_readme(stack):
-    (script,) = [block for block in re.findall(r"```sh\n(.*?)```", README, re.DOTALL) if "curl" in block]
-    listed = finish(start(stack, "sh", "-e", "-c", script))
-    (by_curl,) = json.loads(listed[listed.index('{"duels"') :])["duels"]
+def run_shell_of(stack, page):
+    (script,) = [block for block in re.findall(r"```sh\n(.*?)```", page, re.DOTALL) if "curl" in block]
+    return finish(start(stack, "sh", "-e", "-c", script))
+
+
+def run_example(stack, example, name):
     printed = finish(
-        start(stack, sys.executable, ROOT / "examples/agent.py", "ada", "a long password", stack.url)
+        start(stack, sys.executable, ROOT / "examples" / example, name, "a long password", stack.url)
     )
-    (by_agent,) = stack.get("/v1/duels?player=ada")["duels"]
-    assert f"duel {by_agent['id']}: {by_agent['winner'] or 'nobody'} won by {by_agent['reason']}" in printed
+    (duel,) = stack.get(f"/v1/duels?player={name}")["duels"]
+    assert f"duel {duel['id']}: {duel['winner'] or 'nobody'} won by {duel['reason']}" in printed
+    return duel
+
+
+def follow_the_readme(stack):
+    listed = run_shell_of(stack, README)
+    (by_curl,) = json.loads(listed[listed.index('{"duels"') :])["duels"]
+    duels = {
+        "grace": by_curl,
+        "ada": run_example(stack, "match.py", "ada"),
+        "lin": run_example(stack, "agent.py", "lin"),
+    }
+    assert [duel["clock"] for duel in duels.values()] == ["lockstep", "lockstep", "realtime"]
+    last = json.loads(run_shell_of(stack, (ROOT / "docs/matches.md").read_text()).splitlines()[-1])
+    assert last["match"]["over"]
 
     stack.restart()
     untouched = holdings(stack.player().me)
-    for name, duel in (("grace", by_curl), ("ada", by_agent)):
+    for name, duel in duels.items():
         assert sorted(fighter["house"] for fighter in duel["fighters"]) == [False, True]
         assert duel["reason"] in ("kill", "double_kill", "time_limit")
         assert stack.get(f"/v1/duels?player={name}")["duels"] == [duel]

@@ -71,3 +71,23 @@ def test_a_websocket_checks_the_name_in_its_certificate(quiet, tmp_path):
         load.wait_until(lambda: front.handshakes >= 5, "a few tries")
         assert load.stop() == 1
     assert "only 0 of 1 players entered (IP address mismatch)" in load.output
+
+
+@pytest.mark.parametrize(
+    "options",
+    [["--transport=http"], ["--encoding=json"], ["--clock=realtime", "--encoding=proto"]],
+    ids=" ".join,
+)
+def test_matches_are_played_stored_once_and_verified(quiet, options):
+    report = json.loads(
+        quiet.cli("load", "--matches=4", "--seconds=1", "--verify=3", "--json", *options).stdout
+    )
+    stored = quiet.get(f"/v1/duels?limit=500&label={report['label']}")["duels"]
+    assert report["ended"] == report["storedOnce"] == len(stored) >= 4
+    assert (report["verified"], report["errors"], report["cancelled"]) == (3, {}, 0)
+    assert report["turns"] > 0
+    assert report["lateMatchTicks"] is not None
+
+
+def test_matches_that_cannot_begin_are_explained(quiet):
+    assert "no such bot" in quiet.cli("load", "--matches=1", "--opponent=bot:hal", status=1).stderr

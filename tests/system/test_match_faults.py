@@ -134,3 +134,20 @@ def test_clients_that_never_answer_are_let_go(new_stack):
     assert [stack.get(f"/v1/duels/{match}")["reason"] for match in silent] == ["timeout"] * 2
     assert bob.observe(invitation, 0).ok()["duel"]["reason"] == "cancelled"
     assert stack.inspect("duel")["matches"]["room"] == 3
+
+
+def test_a_second_duel_process_of_a_world_hosts_matches_and_stands_by_for_the_schedule(new_stack):
+    stack = new_stack(tick_ms=20)
+    wait_until(lambda: stack.metrics("duel")["tickstone_duels_started_total"] > 0, "the first to lead")
+    second = stack.spawn("duel", "--name=spare").wait_ready()
+    ada = MatchPlayer(stack)
+
+    def is_hosted_by_second():
+        ada.turn(ada.start(), 0, FORFEIT).ok()
+        return second.metrics()['tickstone_matches_ended_total{outcome="finished"}'] > 0
+
+    wait_until(is_hosted_by_second, "a match on the second")
+    stack.wait_ticks(5)
+    assert second.metrics()["tickstone_duels_running"] == 0
+    with stack.held_down("duel"):
+        wait_until(lambda: second.metrics()["tickstone_duels_started_total"] > 0, "the second to lead")

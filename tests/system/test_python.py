@@ -48,7 +48,7 @@ def assert_fought(server, name, output):
     return next(fighter for fighter in duel["fighters"] if fighter["name"] == name)
 
 
-@pytest.mark.parametrize("file", ["test_env.py", "test_connection.py", "test_client.py"])
+@pytest.mark.parametrize("file", ["test_env.py", "test_connection.py", "test_client.py", "test_matches.py"])
 def test_the_packages_own_tests_pass(python, server, file):
     assert " passed" in python(
         "-m", "pytest", "-q", "--tb=short", "-p", "no:cacheprovider", ROOT / "tests/python" / file
@@ -56,7 +56,7 @@ def test_the_packages_own_tests_pass(python, server, file):
     server.wait_ready()
 
 
-@pytest.mark.parametrize("page", ["agents.md", "training.md"])
+@pytest.mark.parametrize("page", ["agents.md", "matches.md", "training.md"])
 def test_the_code_in_the_docs_runs(python, page):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
     assert len(blocks) >= 2

@@ -1,22 +1,28 @@
-/* tickstone load: makes the accounts, finds the players their homes, runs them, and reports. */
+/* tickstone load: makes the accounts, runs players in a world or matches, and reports. */
 #include "clients/cli/load/crowd.h"
+#include "clients/cli/load/duellists.h"
+#include "clients/cli/load/stored_matches.h"
 #include "clients/cli/output.h"
 #include "tickstone/v1/admin.pb-c.h"
 
 #include <math.h>
 #include <signal.h>
+#include <sodium.h>
 #include <sys/resource.h>
 
 enum {
     ACCOUNTS_AT_ONCE = 1000,
     SPARE_FILES = 700,
     LATE_TICKS_TIMEOUT_MS = 2000,
+    CHECK_TIMEOUT_MS = 60000,
 };
 
 typedef struct {
     int64_t players, seconds, world, seed;
     const char *encoding, *prefix;
     bool compact;
+    int64_t matches, per_hour, verify;
+    const char *clock, *transport, *opponent, *kit_set;
 } options;
 
 static const setting SETTINGS[] = {
@@ -28,6 +34,16 @@ static const setting SETTINGS[] = {
     SETTING_INTEGER(options, world, "world", "0", 0, UINT32_MAX, "The world to enter; 0 for the usual one"),
     SETTING_TEXT(options, prefix, "name-prefix", "TEXT", "load_", "Accounts are this and a number"),
     SETTING_INTEGER(options, seed, "seed", "1", 0, INT64_MAX, "Seeds the players' choices"),
+    SETTING_INTEGER(options, matches, "matches", "0", 0, 50000,
+                    "Play so many matches at once, in place of players"),
+    SETTING_CHOICE(options, clock, "clock", "lockstep|realtime", "lockstep", "The matches' clock"),
+    SETTING_CHOICE(options, transport, "transport", "websocket|http", "websocket",
+                   "How turns are sent; HTTP is in JSON"),
+    SETTING_TEXT(options, opponent, "opponent", "BOT", "bot:house", "The matches' opponent"),
+    SETTING_TEXT(options, kit_set, "kit-set", "ID", "", "The matches' kit set, if it is not to be drawn"),
+    SETTING_INTEGER(options, per_hour, "per-hour", "0", 0, 100000000,
+                    "Begin matches at this rate; 0 for as fast as they end"),
+    SETTING_INTEGER(options, verify, "verify", "50", 0, 100000, "How many of the matches' replays to verify"),
 };
 
 typedef struct {
@@ -69,51 +85,82 @@ static bool find_haunts(run *r, problem *why)
            problem_set(why, "the content has no mob spawns for the players to hunt at");
 }
 
-static bool make_accounts(run *r, recruit *recruits, size_t count, problem *why)
+static const char *account_name(run *r, size_t index)
 {
-    const char *names[ACCOUNTS_AT_ONCE];
-    for (size_t i = 0; i < count; i++)
-        names[i] = recruits[i].bot.view.name;
-    Pb__CreateAccountsRequest request = PB__CREATE_ACCOUNTS_REQUEST__INIT;
-    request.names = names;
-    request.n_names = count;
-    request.reuse = true;
-    const Pb__CreateAccountsResponse *made =
-        stack_call(r->stack, "POST", "/v1/admin/accounts", &request.base,
-                   &pb__create_accounts_response__descriptor, r->memory, why);
-    if (made && made->n_tokens != count)
-        return problem_set(why, "asked for %zu accounts and got %zu", count, made->n_tokens);
-    for (size_t i = 0; made && i < count; i++)
-        recruits[i].token = made->tokens[i];
-    return made != NULL;
+    return region_printf(r->memory, "%s%zu", r->options->prefix, index + 1);
+}
+
+/* Gives their tokens. */
+static const char **make_accounts(run *r, size_t count, problem *why)
+{
+    const char **tokens = (const char **)region_new(r->memory, count, sizeof(*tokens));
+    for (size_t done = 0; done < count; done += ACCOUNTS_AT_ONCE) {
+        const char *names[ACCOUNTS_AT_ONCE];
+        Pb__CreateAccountsRequest request = PB__CREATE_ACCOUNTS_REQUEST__INIT;
+        request.names = names;
+        request.n_names = LESSER(count - done, (size_t)ACCOUNTS_AT_ONCE);
+        request.reuse = true;
+        for (size_t i = 0; i < request.n_names; i++)
+            names[i] = account_name(r, done + i);
+        const Pb__CreateAccountsResponse *made =
+            stack_call(r->stack, "POST", "/v1/admin/accounts", &request.base,
+                       &pb__create_accounts_response__descriptor, r->memory, why);
+        if (!made ||
+            (made->n_tokens != request.n_names &&
+             !problem_set(why, "asked for %zu accounts and got %zu", request.n_names, made->n_tokens)))
+            return NULL;
+        for (size_t i = 0; i < made->n_tokens; i++)
+            tokens[done + i] = made->tokens[i];
+    }
+    return tokens;
 }
 
 static recruit *recruit_players(run *r, problem *why)
 {
     size_t count = (size_t)r->options->players;
+    const char **tokens = make_accounts(r, count, why);
+    if (!tokens)
+        return NULL;
     recruit *recruits = region_new(r->memory, count, sizeof(recruit));
     for (size_t i = 0; i < count; i++) {
         const haunt *home = &r->haunts.items[i * r->haunts.count / count];
         bot *b = &recruits[i].bot;
         *b = (bot){.number = (uint32_t)i, .home_x = home->x, .home_z = home->z, .view.prey = home->npc};
-        snprintf(b->view.name, sizeof(b->view.name), "%s%u", r->options->prefix, b->number + 1);
+        text_copy(b->view.name, sizeof(b->view.name), account_name(r, i));
+        recruits[i].token = tokens[i];
     }
-    for (size_t done = 0; done < count; done += ACCOUNTS_AT_ONCE)
-        if (!make_accounts(r, recruits + done, LESSER(count - done, (size_t)ACCOUNTS_AT_ONCE), why))
-            return NULL;
     return recruits;
+}
+
+/* NAN if the service does not say. */
+static double read_counter(run *r, const char *query, const char *name)
+{
+    const char *path = region_printf(r->memory, "/v1/admin/inspect?%s", query);
+    stack_set_timeout(r->stack, LATE_TICKS_TIMEOUT_MS);
+    json_t *state = stack_call_json(r->stack, "GET", path, NULL, NULL);
+    const json_t *value =
+        json_object_get(json_object_get(json_object_get(state, "service"), "metrics"), name);
+    double count = value ? json_number_value(value) : NAN;
+    json_decref(state);
+    return count;
 }
 
 static double read_late_ticks(run *r)
 {
-    const char *path =
-        region_printf(r->memory, "/v1/admin/inspect?service=tick&world=%u", (uint32_t)r->options->world);
-    stack_set_timeout(r->stack, LATE_TICKS_TIMEOUT_MS);
-    json_t *state = stack_call_json(r->stack, "GET", path, NULL, NULL);
-    const json_t *late = json_object_get(json_object_get(json_object_get(state, "service"), "metrics"),
-                                         "tickstone_ticks_late_total");
-    double count = late ? json_number_value(late) : NAN;
-    json_decref(state);
+    return read_counter(r, region_printf(r->memory, "service=tick&world=%u", (uint32_t)r->options->world),
+                        "tickstone_ticks_late_total");
+}
+
+/* Of every host. */
+static double read_late_match_ticks(run *r)
+{
+    const Pb__ServicesResponse *all = stack_call(r->stack, "GET", "/v1/admin/services", NULL,
+                                                 &pb__services_response__descriptor, r->memory, NULL);
+    double count = all ? 0 : NAN;
+    for (size_t i = 0; all && i < all->n_services; i++)
+        if (strcmp(all->services[i]->name, "duel") == 0)
+            count += read_counter(r, region_printf(r->memory, "instance=%s", all->services[i]->instance),
+                                  "tickstone_match_ticks_late_total");
     return count;
 }
 
@@ -123,21 +170,11 @@ static void starting(void *context)
     r->late_ticks_before = read_late_ticks(r);
 }
 
-/* A tick process that has restarted counts from 0 again. */
-static json_t *late_ticks(run *r)
+/* A process that has restarted counts from 0 again. */
+static json_t *growth(double before, double after)
 {
-    double after = read_late_ticks(r),
-           late = after < r->late_ticks_before ? after : after - r->late_ticks_before;
-    return isnan(late) ? json_null() : json_integer((json_int_t)late);
-}
-
-static double latency_ms(const crowd_tally *t, double share)
-{
-    uint64_t wanted = (uint64_t)ceil((double)t->updates * share), seen = 0;
-    size_t step = 0;
-    while (step < LATENCY_STEPS - 1 && (seen += t->latencies[step]) < wanted)
-        step++;
-    return (double)(step + 1) / LATENCY_STEPS_PER_MS;
+    double grown = after < before ? after : after - before;
+    return isnan(grown) ? json_null() : json_integer((json_int_t)grown);
 }
 
 static json_t *describe(run *r, const crowd_tally *t)
@@ -159,12 +196,12 @@ static json_t *describe(run *r, const crowd_tally *t)
     json_object_set_new(played, "operatorActions", json_integer((json_int_t)t->admin_calls));
     uint64_t updates = GREATER(t->updates, 1);
     // clang-format off
-    return json_pack("{s:I, s:I, s:s, s:f, s:I, s:o, s:I, s:I, s:{s:f, s:f, s:f}, s:{s:I, s:I}, s:I, s:I, s:I, s:I, s:o}",
+    return json_pack("{s:I, s:I, s:s, s:f, s:I, s:o, s:I, s:I, s:o, s:{s:I, s:I}, s:I, s:I, s:I, s:I, s:o}",
         "players", (json_int_t)r->options->players, "connected", (json_int_t)t->connected,
         "encoding", r->options->encoding, "seconds", t->seconds,
-        "ticks", (json_int_t)t->ticks, "lateTicks", late_ticks(r),
+        "ticks", (json_int_t)t->ticks, "lateTicks", growth(r->late_ticks_before, read_late_ticks(r)),
         "updates", (json_int_t)t->updates, "lateUpdates", (json_int_t)t->late_updates,
-        "latencyMs", "p50", latency_ms(t, 0.5), "p99", latency_ms(t, 0.99), "max", latency_ms(t, 1),
+        "latencyMs", latencies_describe(&t->latencies),
         "bytesPerUpdate", "mean", (json_int_t)(t->bytes / updates), "max", (json_int_t)t->largest_update,
         "entitiesInView", (json_int_t)((t->entities_seen + updates / 2) / updates),
         "reconnects", (json_int_t)t->reconnects, "longestReconnectMs", (json_int_t)t->longest_reconnect_ms,
@@ -189,9 +226,9 @@ static void add_rows(table *t, const char *group, json_t *report)
     }
 }
 
-static void report(run *r, const crowd_tally *tally, bool as_json)
+/* Takes the reference to `figures`. */
+static void report(json_t *figures, bool as_json)
 {
-    json_t *figures = describe(r, tally);
     if (as_json) {
         output_json(figures);
     } else {
@@ -235,33 +272,95 @@ static int play(run *r, recruit *recruits, bool as_json)
         vector_free(&recruits[i].bot.view.entities);
     if (!ran)
         return cli_fail("%s", why.text);
-    report(r, tally, as_json);
+    report(describe(r, tally), as_json);
     if (tally->connected < plan.count)
         return cli_fail("%zu players were not connected at the end", plan.count - tally->connected);
     return 0;
 }
 
+static json_t *describe_matches(const duellists_plan *plan, const duellists_tally *t)
+{
+    // clang-format off
+    return json_pack("{s:I, s:s, s:s, s:s, s:s, s:f, s:I, s:I, s:I, s:I, s:I, s:I, s:o, s:I, s:I, s:O}",
+        "matchesAtOnce", (json_int_t)plan->count, "clock", plan->terms->clock,
+        "transport", plan->over_http ? "http" : "websocket", "encoding", plan->binary ? "proto" : "json",
+        "label", plan->terms->label, "seconds", t->seconds,
+        "fought", (json_int_t)t->fought, "foughtPerHour", (json_int_t)((double)t->fought * 3600 / t->seconds),
+        "cancelled", (json_int_t)t->cancelled, "turns", (json_int_t)t->turns,
+        "turnsPerSecond", (json_int_t)((double)t->turns / t->seconds), "missedTurns", (json_int_t)t->missed_turns,
+        "turnMs", latencies_describe(&t->turn_times), "bytesPerTurn", (json_int_t)(t->bytes / GREATER(t->turns, 1)),
+        "reconnects", (json_int_t)t->reconnects, "errors", t->errors);
+    // clang-format on
+}
+
+/* The counters are read outside the run, since a call that blocks would make turns late. */
+static int play_matches(run *r, bool as_json)
+{
+    const options *o = r->options;
+    Pb__CreateMatchRequest terms = PB__CREATE_MATCH_REQUEST__INIT;
+    terms.opponent = o->opponent;
+    terms.kit_set = o->kit_set;
+    terms.clock = o->clock;
+    terms.label = region_printf(r->memory, "load-%08x", randombytes_random());
+    bool over_http = strcmp(o->transport, "http") == 0;
+    duellists_plan plan = {.stack = r->stack,
+                           .terms = &terms,
+                           .count = (size_t)o->matches,
+                           .account_count = duellists_accounts_for((size_t)o->matches),
+                           .seconds = (uint32_t)o->seconds,
+                           .per_hour = (uint32_t)o->per_hour,
+                           .over_http = over_http,
+                           .binary = !over_http && strcmp(o->encoding, "proto") == 0};
+    problem why;
+    if (!(plan.tokens = make_accounts(r, plan.account_count, &why)))
+        return cli_fail("%s", why.text);
+    double late_before = read_late_ticks(r), late_in_matches_before = read_late_match_ticks(r);
+    duellists_tally *tally = region_new(r->memory, 1, sizeof(*tally));
+    bool is_sound = duellists_run(&plan, tally, &why);
+    if (is_sound) {
+        json_t *figures = describe_matches(&plan, tally);
+        json_object_set_new(figures, "lateTicks", growth(late_before, read_late_ticks(r)));
+        json_object_set_new(figures, "lateMatchTicks",
+                            growth(late_in_matches_before, read_late_match_ticks(r)));
+        stack_set_timeout(r->stack, CHECK_TIMEOUT_MS);
+        is_sound =
+            stored_matches_check(r->stack, terms.label, &tally->ended, (size_t)o->verify, figures, &why);
+        report(figures, as_json);
+    }
+    duellists_tally_free(tally);
+    return is_sound ? 0 : cli_fail("%s", why.text);
+}
+
+static int play_world(run *r, bool as_json)
+{
+    problem why;
+    recruit *recruits = find_haunts(r, &why) ? recruit_players(r, &why) : NULL;
+    return recruits ? play(r, recruits, as_json) : cli_fail("%s", why.text);
+}
+
 static int run_load(const cli_call *call)
 {
     const options *o = call->options;
+    int64_t count = o->matches ? o->matches : o->players;
     problem why;
-    if (!text_check_account_name(region_printf(call->memory, "%s%u", o->prefix, (uint32_t)o->players), &why))
+    if (!text_check_account_name(region_printf(call->memory, "%s%u", o->prefix, (uint32_t)count), &why))
         return cli_wrong_usage("--name-prefix: %s", why.text);
     run r = {.options = o, .memory = call->memory};
-    if (!allow_sockets((rlim_t)o->players, &why) || !(r.stack = stack_open(&call->stack, &why)))
+    if (!allow_sockets((rlim_t)count, &why) || !(r.stack = stack_open(&call->stack, &why)))
         return cli_fail("%s", why.text);
-    recruit *recruits = find_haunts(&r, &why) ? recruit_players(&r, &why) : NULL;
-    int status = recruits ? play(&r, recruits, call->json) : cli_fail("%s", why.text);
+    int status = (o->matches ? play_matches : play_world)(&r, call->json);
     vector_free(&r.haunts);
     stack_close(r.stack);
     return status;
 }
 
 CLI_COMMAND(
-    load, .name = "load", .summary = "Play many WebSocket players against a stack, and measure it",
+    load, .name = "load", .summary = "Play many players or matches against a stack, and measure it",
     .details =
         "The players walk, fight with all three kinds of attack, eat, loot, die and chat. Their accounts\n"
         "are made, or taken over if they exist, as the operator, who also moves them to the content's mob\n"
         "spawns and restocks them. Latency runs from a tick's start to its update's arrival, so it needs\n"
-        "the server's clock. Ctrl-C ends the run early, with its report.",
+        "the server's clock. Ctrl-C ends the run early, with its report.\n\n"
+        "With --matches, it plays matches against a bot in their place, with one turn every tick. It then\n"
+        "checks that each is stored once, and verifies a sample of the replays.",
     CLI_SETTINGS(options, SETTINGS), .has_json = true, .uses_stack = true, .run = run_load);

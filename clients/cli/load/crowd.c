@@ -113,8 +113,7 @@ static void measure(member *m, const news *n, size_t size, const struct timespec
     crowd *c = m->crowd;
     crowd_tally *t = c->tally;
     double latency_ms = (double)arrival->tv_sec * 1e3 + (double)arrival->tv_nsec / 1e6 - n->started_at_ms;
-    double step = latency_ms * LATENCY_STEPS_PER_MS;
-    t->latencies[step > 0 ? (size_t)LESSER(step, LATENCY_STEPS - 1) : 0]++;
+    latencies_add(&t->latencies, latency_ms);
     t->late_updates += latency_ms > n->tick_ms;
     t->updates++;
     t->bytes += size;
@@ -237,20 +236,10 @@ static void tend(void *context)
         progress_update(&c->bar, now_ms - c->started_ms);
 }
 
-static void interrupted(uv_signal_t *handle, UNUSED int number)
-{
-    uv_stop(handle->loop);
-}
-
 static void run_loop(crowd *c)
 {
-    static const int STOP_SIGNALS[] = {SIGINT, SIGTERM};
-    uv_signal_t signals[COUNT_OF(STOP_SIGNALS)];
-    uv_loop_init(&c->loop);
-    for (size_t i = 0; i < COUNT_OF(signals); i++) {
-        uv_signal_init(&c->loop, &signals[i]);
-        uv_signal_start(&signals[i], interrupted, STOP_SIGNALS[i]);
-    }
+    stop_signals signals;
+    load_loop_open(&c->loop, &signals);
     c->admin_calls = admin_calls_new(&c->loop, c->plan->stack);
     timer *tend_timer = timer_new(&c->loop, tend, c);
     timer_start(tend_timer, 0, TEND_EVERY_MS);
@@ -267,24 +256,7 @@ static void run_loop(crowd *c)
     }
     timer_free(tend_timer);
     admin_calls_free(c->admin_calls);
-    for (size_t i = 0; i < COUNT_OF(signals); i++)
-        uv_close((uv_handle_t *)&signals[i], NULL);
-    uv_run(&c->loop, UV_RUN_DEFAULT);
-    uv_loop_close(&c->loop);
-}
-
-/* With the operator's token, the gateway does not hold the crowd to the limits of one address. */
-static bool find_targets(crowd *c, char *read_space, problem *why)
-{
-    const stack *s = c->plan->stack;
-    const char *subprotocol = c->plan->binary ? "tickstone.v1.proto" : "tickstone.v1.json";
-    for (size_t i = 0; i < c->target_count; i++) {
-        c->targets[i].read_space = read_space;
-        if (!socket_target_find(stack_gateway_url(s, i), subprotocol, stack_operator_token(s), &c->targets[i],
-                                why))
-            return false;
-    }
-    return true;
+    load_loop_close(&c->loop, &signals);
 }
 
 bool crowd_run(const crowd_plan *plan, crowd_tally *tally, problem *why)
@@ -300,7 +272,8 @@ bool crowd_run(const crowd_plan *plan, crowd_tally *tally, problem *why)
     c.bar = (progress){.label = "Entering", .total = 2 * plan->count};
     random_seed(&c.dice, plan->seed);
 
-    if (find_targets(&c, region_new(&memory, 1, SOCKET_READ_BYTES), why)) {
+    const char *subprotocol = plan->binary ? "tickstone.v1.proto" : "tickstone.v1.json";
+    if (socket_targets_find(plan->stack, subprotocol, c.targets, &memory, why)) {
         run_loop(&c);
         if (!c.started_ms)
             problem_set(why, "only %zu of %zu players entered (%s)", tally->connected, plan->count,

@@ -3,12 +3,8 @@
 #pragma once
 
 #include "clients/cli/load/bot.h"
+#include "clients/cli/load/measuring.h"
 #include "clients/cli/stack.h"
-
-enum {
-    LATENCY_STEPS_PER_MS = 10,
-    LATENCY_STEPS = 20000 * LATENCY_STEPS_PER_MS
-};
 
 typedef struct {
     bot bot;
@@ -36,7 +32,7 @@ typedef struct {
     uint64_t admin_calls, reconnects;
     uint64_t longest_outage_ms;    /* between two updates of one player */
     uint64_t longest_reconnect_ms; /* from a lost connection to the next update */
-    uint32_t latencies[LATENCY_STEPS];
+    latencies latencies;
 } crowd_tally;
 
 /* Ends early on SIGINT or SIGTERM. False if the players could not all enter. `tally` starts zeroed. */

@@ -50,8 +50,8 @@ static bool resolve(const char *host, const char *port, bool is_secure, socket_t
     return !is_secure || out->tls;
 }
 
-bool socket_target_find(const char *url, const char *subprotocol, const char *bearer_token,
-                        socket_target *out, problem *why)
+static bool find_target(const char *url, const char *subprotocol, const char *bearer_token,
+                        socket_target *out, region *memory, problem *why)
 {
     CURLU *parsed = curl_url();
     char *host = NULL, *port = NULL, *path = NULL;
@@ -63,21 +63,38 @@ bool socket_target_find(const char *url, const char *subprotocol, const char *be
         problem_set(why, "%s is no URL", url);
     found = found && resolve(host, port, url_is_secure(url), out, why);
     if (found) {
+        out->base_path = region_copy_text(memory, path[1] ? path : "");
+        out->host = region_printf(memory, "%s:%s", host, port);
+    }
+    if (found && subprotocol) {
         uint8_t nonce[16];
         char key[32];
         randombytes_buf(nonce, sizeof(nonce));
         sodium_bin2base64(key, sizeof(key), nonce, sizeof(nonce), sodium_base64_VARIANT_ORIGINAL);
         buffer_printf(&out->handshake,
-                      "GET %s/v1/ws HTTP/1.1\r\nHost: %s:%s\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+                      "GET %s/v1/ws HTTP/1.1\r\nHost: %s\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
                       "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: %s\r\nSec-WebSocket-Protocol: %s\r\n"
                       "Authorization: Bearer %s\r\n\r\n",
-                      path[1] ? path : "", host, port, key, subprotocol, bearer_token);
+                      out->base_path, out->host, key, subprotocol, bearer_token);
     }
     curl_free(host);
     curl_free(port);
     curl_free(path);
     curl_url_cleanup(parsed);
     return found;
+}
+
+/* With the operator's token, the gateway does not hold WebSockets to the limits of one address. */
+bool socket_targets_find(const stack *s, const char *subprotocol, socket_target *out, region *memory,
+                         problem *why)
+{
+    char *read_space = region_new(memory, 1, SOCKET_READ_BYTES);
+    for (size_t i = 0; i < stack_gateway_count(s); i++) {
+        out[i].read_space = read_space;
+        if (!find_target(stack_gateway_url(s, i), subprotocol, stack_operator_token(s), &out[i], memory, why))
+            return false;
+    }
+    return true;
 }
 
 void socket_target_free(socket_target *target)
@@ -160,6 +177,21 @@ void socket_send(web_socket *s, bool binary, const void *bytes, size_t size)
     send_frame(s, binary ? OPCODE_BINARY : OPCODE_TEXT, bytes, size);
 }
 
+void socket_call(web_socket *s, const char *path, const char *bearer_token, const char *body)
+{
+    const socket_target *t = s->target;
+    char request[2 * SENT_MAX_BYTES];
+    int size =
+        snprintf(request, sizeof(request),
+                 "%s %s%s HTTP/1.1\r\nHost: %s\r\nAuthorization: Bearer %s\r\nContent-Length: %zu\r\n\r\n%s",
+                 body ? "POST" : "GET", t->base_path, path, t->host, bearer_token, body ? strlen(body) : 0,
+                 body ? body : "");
+    if ((size_t)size < sizeof(request))
+        write_all(s, request, (size_t)size);
+    else
+        lose(s, "a request is too long to send");
+}
+
 /* These give the bytes that they used: 0 if more must come first. */
 static size_t read_handshake(web_socket *s, const uint8_t *bytes, size_t size)
 {
@@ -202,11 +234,39 @@ static size_t read_frame(web_socket *s, const uint8_t *bytes, size_t size)
     return header + length;
 }
 
+/* SIZE_MAX if the head, which ends with an empty line, does not give it. */
+static size_t content_length(const char *head, size_t size)
+{
+    static const char NAME[] = "\ncontent-length:";
+    for (size_t at = 0; at + strlen(NAME) < size; at++)
+        if (head[at] == '\n' && strncasecmp(head + at, NAME, strlen(NAME)) == 0)
+            return strtoul(head + at + strlen(NAME), NULL, 10);
+    return SIZE_MAX;
+}
+
+static size_t read_answer(web_socket *s, const uint8_t *bytes, size_t size)
+{
+    const uint8_t *end = memmem(bytes, size, "\r\n\r\n", 4);
+    if (!end)
+        return 0;
+    size_t head_size = (size_t)(end + 4 - bytes), length = content_length((const char *)bytes, head_size);
+    if (length > RECEIVED_MAX_BYTES) {
+        lose(s, "an answer is not as a gateway sends them");
+        return 0;
+    }
+    if (size - head_size < length)
+        return 0;
+    s->events->received(s->context, bytes + head_size, length);
+    return head_size + length;
+}
+
 static size_t read_all(web_socket *s, const uint8_t *bytes, size_t size)
 {
     size_t used = 0, step = 1;
     while (step > 0 && !is_closing(s)) {
-        step = (s->open ? read_frame : read_handshake)(s, bytes + used, size - used);
+        step = (!s->target->handshake.size ? read_answer
+                : s->open                  ? read_frame
+                                           : read_handshake)(s, bytes + used, size - used);
         used += step;
     }
     return used;
@@ -256,7 +316,10 @@ static void on_connected(uv_connect_t *request, int status)
     s->tls = s->target->tls ? tls_connection_new(s->target->tls) : NULL;
     uv_tcp_nodelay(&s->tcp, 1);
     uv_read_start((uv_stream_t *)&s->tcp, lend_space, on_read);
-    write_all(s, s->target->handshake.data, s->target->handshake.size);
+    if (s->target->handshake.size)
+        write_all(s, s->target->handshake.data, s->target->handshake.size);
+    else
+        s->events->opened(s->context);
 }
 
 web_socket *socket_open(uv_loop_t *loop, const socket_target *target, const socket_events *events,

@@ -10,16 +10,18 @@
 #include "tickstone/v1/match.fields.h"
 #include "tickstone/v1/update.fields.h"
 
-enum {
-    EVERY_VIEWER = (1 << (SPECTATOR + 1)) - 1
-};
+static entity_id id_of(const bout *b, int viewer)
+{
+    return viewer == SPECTATOR ? ENTITY_NONE : b->match.sides[viewer].id;
+}
 
 void bout_note_events(bout *b)
 {
     vector_each (e, &b->fight->output->events) {
         event_write(&b->events, UPDATE_EVENTS, b->content->symbols, b->ticks, e);
-        uint8_t viewers =
-            e->recipient == ENTITY_NONE ? EVERY_VIEWER : 1 << (e->recipient == b->match.sides[1].id);
+        uint8_t viewers = 0;
+        for (int viewer = 0; viewer <= SPECTATOR; viewer++)
+            viewers |= (uint8_t)(event_is_for(e, id_of(b, viewer)) << viewer);
         *vector_push(&b->journal) = (journal_entry){b->ticks, (uint32_t)b->events.size, viewers};
     }
 }
@@ -78,8 +80,7 @@ void bout_observe(const bout *b, int viewer, uint32_t after, region *scratch, bu
         buffer_append(out, b->last[viewer].data, b->last[viewer].size);
     } else if (b->fight) {
         write_fighters(b, viewer, out);
-        entity_id id = viewer == SPECTATOR ? ENTITY_NONE : b->match.sides[viewer].id;
-        write_duel(duel_fight_message(&b->match, b->fight, id, scratch), out);
+        write_duel(duel_fight_message(&b->match, b->fight, id_of(b, viewer), scratch), out);
     } else {
         write_duel(bout_outline(b, scratch), out);
     }

@@ -44,12 +44,16 @@ static uint64_t first_deadline_ms(const bout *b)
     return LESSER(deadline_ms(b, 0), deadline_ms(b, 1));
 }
 
+static bool have_all_answered(const bout *b)
+{
+    return !bout_asks(b, 0) && !bout_asks(b, 1);
+}
+
 uint64_t bout_due_ms(const bout *b)
 {
-    bool all_answered = !bout_asks(b, 0) && !bout_asks(b, 1);
     if (!b->match.lockstep)
-        return b->ticks == 0 && all_answered ? b->began_ms + b->tick_ms : b->next_tick_ms;
-    return all_answered || b->sides[0].barred || b->sides[1].barred ? 0 : first_deadline_ms(b);
+        return b->next_tick_ms;
+    return have_all_answered(b) || b->sides[0].barred || b->sides[1].barred ? 0 : first_deadline_ms(b);
 }
 
 static bool check_turn(const bout *b, int side, const Pb__TurnRequest *turn, bout_error *error)
@@ -93,6 +97,8 @@ bool bout_take_turn(bout *b, int side, const Pb__TurnRequest *turn, uint64_t now
     own->has_sent = true;
     own->sent_turn = turn->turn;
     own->next_turn = b->ticks + GREATER(turn->ticks, 1);
+    if (b->ticks == 0 && have_all_answered(b))
+        b->next_tick_ms = CLAMPED(now_ms, b->began_ms + b->tick_ms, b->next_tick_ms);
     Pb__TurnRequest held = *turn;
     held.id = 1; /* so that even an empty turn 0 has bytes */
     message_pack(&held.base, &own->held);
@@ -220,7 +226,7 @@ static void give_commands(bout *b, region *scratch)
 void bout_run_tick(bout *b, uint64_t now_ms, region *scratch)
 {
     /* After a stall, the ticks that were missed are not made up. */
-    uint64_t next_ms = bout_due_ms(b) + b->tick_ms;
+    uint64_t next_ms = b->next_tick_ms + b->tick_ms;
     b->next_tick_ms = next_ms > now_ms ? next_ms : now_ms + b->tick_ms;
     give_commands(b, scratch);
     remove_absentees(b, now_ms);

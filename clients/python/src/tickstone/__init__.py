@@ -4,6 +4,7 @@ from tickstone.accounts import ask_new_password, ask_password
 from tickstone.agent import Agent, connect
 from tickstone.api import Api
 from tickstone.errors import ConnectionLostError, RefusedError, TickstoneError
+from tickstone.matches import Match, Matches, connect_matches
 from tickstone.outbox import Pending
 from tickstone.state import State
 
@@ -11,6 +12,8 @@ __all__ = [
     "Agent",
     "Api",
     "ConnectionLostError",
+    "Match",
+    "Matches",
     "Pending",
     "RefusedError",
     "State",
@@ -18,4 +21,5 @@ __all__ = [
     "ask_new_password",
     "ask_password",
     "connect",
+    "connect_matches",
 ]

@@ -31,6 +31,21 @@ LONGEST_RETRY_SECONDS = 2.0
 log = logging.getLogger("tickstone")
 
 
+def open_socket(url: str, ping_seconds: float | None = None) -> connect:
+    """Await the result, or use it in `async with`."""
+    # The websockets package has used proxies, and had this parameter, since its version 15.
+    is_direct = is_loopback(url) and "proxy" in inspect.signature(connect).parameters
+    options: dict[str, Any] = {"proxy": None} if is_direct else {}
+    return connect(
+        url,
+        subprotocols=[Subprotocol("tickstone.v1.proto")],
+        max_size=UPDATE_MAX_BYTES,
+        ping_interval=ping_seconds,
+        close_timeout=CLOSING_SECONDS,
+        **options,
+    )
+
+
 class Connection:
     def __init__(
         self, url: str, hello: Hello, on_update: Callable[[Update], None], patience_seconds: float
@@ -81,18 +96,8 @@ class Connection:
     async def _use_socket(self) -> ConnectionLostError:
         last_words = None
         writer = None
-        # The websockets package has used proxies, and had this parameter, since its version 15.
-        is_direct = is_loopback(self._url) and "proxy" in inspect.signature(connect).parameters
-        options: dict[str, Any] = {"proxy": None} if is_direct else {}
         try:
-            async with connect(
-                self._url,
-                subprotocols=[Subprotocol("tickstone.v1.proto")],
-                max_size=UPDATE_MAX_BYTES,
-                ping_interval=None,
-                close_timeout=CLOSING_SECONDS,
-                **options,
-            ) as socket:
+            async with open_socket(self._url) as socket:
                 await socket.send(Command(hello=self._hello).SerializeToString())
                 if self._watch:
                     await socket.send(self._watch.SerializeToString())

@@ -34,6 +34,7 @@ const REASONS = {
   kill: "by knockout",
   forfeit: "by forfeit",
   disconnect: "by disconnection",
+  timeout: "on time",
   time_limit: "at the time limit",
   double_kill: "as both fell",
   cancelled: "with no contest",
