@@ -83,6 +83,27 @@ def test_the_merged_state_is_the_servers_own():
     run(scene())
 
 
+def test_two_agents_trade():
+    async def barter(agent, name, offered, wanted):
+        await agent.trade(name)
+        await agent.until(lambda state: state.trade is not None)
+        await agent.set_offer(offered)
+        async for state in agent.ticks():
+            if state.trade is None:
+                return state.count("coins"), state.count("shortbow")
+            theirs = {stack.item: stack.quantity for stack in state.trade.other.items}
+            if theirs == wanted and not state.trade.own.accepted:
+                await agent.accept_trade(state.trade.revision)
+
+    async def scene():
+        ada, bob, coins, bow = new_name(), new_name(), {"coins": 20}, {"shortbow": 1}
+        async with tickstone.connect(ada, PASSWORD) as first, tickstone.connect(bob, PASSWORD) as second:
+            held = await asyncio.gather(barter(first, bob, coins, bow), barter(second, ada, bow, coins))
+            assert held == [(5, 2), (45, 0)]
+
+    run(scene())
+
+
 def test_errors_name_their_cause():
     async def enter(*credentials, **options):
         async with tickstone.connect(*credentials, **options):

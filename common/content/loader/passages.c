@@ -41,6 +41,8 @@ void build_response(loader *l, dialogue_response *response, const json_t *source
         loader_fault_in(l, "teleport", "ends the dialogue, so it cannot go with a nextNodeId or an effect");
     if (response->once && json_is_true(json_object_get(source, "repeatable")))
         loader_fault_in(l, "repeatable", "cannot be true beside once");
+    if (words_have("yes no on off true false", text_at(source, "once")))
+        loader_fault_in(l, "once", "expected an id under which characters remember it, such as first_sword");
     check_amounts(l, "give", response->gives);
     check_amounts(l, "take", response->takes);
 }
