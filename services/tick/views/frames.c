@@ -250,6 +250,7 @@ PREFETCHER void prefetch_slot(const frame_slot *place)
     __builtin_prefetch(&place->player->game);
     __builtin_prefetch(place->player->levels);
     __builtin_prefetch(&place->player->duel);
+    __builtin_prefetch(&place->player->trade);
 }
 
 PREFETCHER void prefetch_concerns(const view_state *views, const session *s)

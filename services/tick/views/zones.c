@@ -100,9 +100,14 @@ static void hide_oldest_item(zone_views *m, zone *z)
     uint64_t oldest_key = UINT64_MAX;
     for (uint32_t place = 0; place < z->shown.count; place++) {
         const member *who = &z->shown.items[place];
-        if (who->kind == KIND_ITEM && as_ground_item(who->entity)->record.key < oldest_key) {
+        if (who->kind != KIND_ITEM)
+            continue;
+        /* An item at its spawn goes last, or litter could keep it from everyone else's sight. */
+        const ground_item *item = as_ground_item(who->entity);
+        uint64_t key = ground_item_is_spawned(item) ? UINT64_MAX - 1 : item->record.key;
+        if (key < oldest_key) {
             oldest = place;
-            oldest_key = as_ground_item(who->entity)->record.key;
+            oldest_key = key;
         }
     }
     hide(m, z, z->shown.items[oldest]);

@@ -89,6 +89,7 @@ START_TEST(what_could_not_work_is_a_fault)
         {FERRY("teleport: [900, 900]"), "a teleport in node hi leads to (900, 900)"},
         {FERRY("teleport: [31, 1], nextNodeId: hi"), "ends the dialogue"},
         {FERRY("give: [bones], once: a, repeatable: true"), "cannot be true beside once"},
+        {FERRY("give: [bones], once: no"), "an id under which characters remember it"},
         {FERRY("take: [bonez]"), "did you mean \"bones\""},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++)

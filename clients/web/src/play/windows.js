@@ -79,7 +79,7 @@ function termsOf(game, { gives, takes, teleport, once, refusal }) {
     teleport && `Takes you ${destinationOf(game, teleport)}.`,
     refusal ? refusal.message : once && "Only once.",
   ];
-  return el("small", {}, sentences.filter(Boolean).join(" "));
+  return el("small", { class: "terms" }, sentences.filter(Boolean).join(" "));
 }
 
 /** @type {(game: Game, dialogue: NonNullable<Session["dialogue"]>) => Screen} */
