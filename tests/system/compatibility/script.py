@@ -123,6 +123,7 @@ def _http():
     yield _admin("revoke", name="Web")
     for path in ("events?kinds=chat", "services", "ledger", "death-locks", "content/versions"):
         yield _get(f"/v1/admin/{path}")
+    yield _get("/v1/admin/items?name=Web&limit=2")
     yield _get("/v1/admin/audit-events?player=Web&limit=2", expect={"events": [{"player": "Web"}]})
 
 
