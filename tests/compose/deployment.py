@@ -8,14 +8,15 @@ import subprocess
 from support import ROOT, HttpPlayer, SocketPlayer, free_port, request, unique_name, wait_until
 from support.web import NO_ANSWER
 
-PROFILES = ["--profile", "world-2", "--profile", "metrics"]
+PROFILES = ["--profile", "world-2", "--profile", "metrics", "--profile", "backups"]
 
 
-def run(*command, env=None, check=True):
-    done = subprocess.run(
-        command, cwd=ROOT, env=env, capture_output=True, text=True, timeout=1200, check=False
+def run(*command, env=None, check=True, **streams):
+    streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | streams
+    done = subprocess.run(command, cwd=ROOT, env=env, text=True, timeout=1200, check=False, **streams)
+    assert done.returncode == 0 or not check, (
+        f"{command}:\n{(done.stdout or '')[-4000:]}{done.stderr[-4000:]}"
     )
-    assert done.returncode == 0 or not check, f"{command}:\n{done.stdout[-4000:]}{done.stderr[-4000:]}"
     return done
 
 
@@ -64,10 +65,12 @@ class Deployment:
         wait_until(lambda: request("GET", self.url + "/readyz").status == 200, "the edge", 180, NO_ANSWER)
         self.operator_token = self.cli("secrets", "token").strip()
 
-    def scale(self, gateways):
-        self.compose(
-            "up", "--detach", "--no-recreate", "--no-deps", "--scale", f"gateway={gateways}", "gateway"
-        )
+    def scale(self, count, service="gateway"):
+        self.compose("up", "--detach", "--no-recreate", "--no-deps", "--scale", f"{service}={count}", service)
+
+    def restore(self, file, **options):
+        with file.open("rb") as backup:
+            return self.compose("run", "--rm", "-T", "restore", "-", stdin=backup, **options)
 
     def remove(self):
         self.compose(*PROFILES, "down", "--volumes", "--remove-orphans", "--timeout", "2")
@@ -89,15 +92,15 @@ class Deployment:
     def get(self, path):
         return request("GET", self.url + path, token=self.operator_token).ok()
 
-    def players_by_gateway(self):
-        names = sorted(
-            each["instance"]
-            for each in self.get("/v1/admin/services")["services"]
-            if each["name"] == "gateway"
+    def instances(self, role):
+        return sorted(
+            each["instance"] for each in self.get("/v1/admin/services")["services"] if each["name"] == role
         )
+
+    def players_by_gateway(self):
         return [
             self.get(f"/v1/admin/inspect?service=gateway&instance={name}")["webSockets"]["players"]
-            for name in names
+            for name in self.instances("gateway")
         ]
 
     def account(self):

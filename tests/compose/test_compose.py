@@ -7,15 +7,17 @@ import json
 import re
 import ssl
 import sys
+from urllib.parse import urlencode
 from urllib.request import urlopen
 
 import pytest
 from deployment import PROFILES, Deployment, run
 from models import png
-from support import BIN, ROOT, Program, Refused, SocketPlayer, request, unique_name, wait_until
+from support import BIN, ROOT, Program, Refused, SocketPlayer, quantity_of, request, unique_name, wait_until
 from support.web import NO_ANSWER
 
 PLAYERS = 300
+ICON = png(0, 255, 0)
 SERVICES = {"tick", "world", "store", "duel", "gateway"}
 
 
@@ -100,11 +102,10 @@ def test_the_image_has_what_the_3d_view_needs(stack):
 
 
 def test_an_asset_is_published_and_served_through_the_edge(stack):
-    icon = png(0, 255, 0)
-    digest = hashlib.sha256(icon).hexdigest()
-    stack.admin("assets", hash=digest, size=len(icon), data=base64.b64encode(icon).decode())
+    digest = hashlib.sha256(ICON).hexdigest()
+    stack.admin("assets", hash=digest, size=len(ICON), data=base64.b64encode(ICON).decode())
     stack.admin("content", overCurrent=True, files=[{"path": "models/icons/a b.png", "hash": digest}])
-    assert request("GET", f"{stack.url}/v1/assets/icons/a%20b.png?v={digest}").body == icon
+    assert request("GET", f"{stack.url}/v1/assets/icons/a%20b.png?v={digest}").body == ICON
 
 
 def test_only_the_edge_is_published_and_no_service_is_root(stack):
@@ -135,6 +136,44 @@ def test_the_operator_tools_work_inside(stack):
     player.observe()
     stack.cli("admin", "give", player.name, "lobster", "2")
     assert sum(held["item"] == "lobster" for held in player.me["inventory"]) == 2
+
+
+def test_the_audit_says_which_operator_helped_a_player_who_was_offline(stack):
+    token = stack.compose("run", "--rm", "-T", "cli", "tokens", "create", "grace").stdout.strip()
+    player = stack.player()
+    gift = ["admin", "give", player.name, "shark", "2"]
+    stack.compose("run", "--rm", "-T", "-e", f"TICKSTONE_OPERATOR_TOKEN={token}", "cli", *gift)
+    (event,) = stack.get(f"/v1/admin/audit-events?player={player.name}&action=OPERATOR_GIVE")["events"]
+    assert event["operator"] == "grace"
+    (move,) = json.loads(stack.cli("admin", "items", player.name, "--json"))["moves"]
+    assert (move["item"], move["quantity"], move["reason"]) == ("shark", 2, "operator")
+    assert quantity_of(player.me["inventory"], "shark") == 2
+
+
+def test_two_match_hosts_both_play_matches(stack):
+    def hosts_that_played():
+        counts = [
+            json.loads(stack.cli("inspect", name, "--json"))["service"]["metrics"][
+                "tickstone_match_turns_total"
+            ]
+            for name in stack.instances("duel")
+        ]
+        return sum(count > 0 for count in counts)
+
+    def play():
+        def post(path, body):
+            return request("POST", f"{stack.url}/v1/matches{path}", body, token=token).ok()
+
+        match = post("", {"opponent": "bot:house", "kitSet": "novice"})["id"]
+        last = post(f"/{match}/turn", {"turn": 0, "commands": [{"attack": {"target": 2}}], "ticks": 1000})
+        assert last["match"]["over"]
+        assert stack.get(f"/v1/duels/{match}")["reason"] == last["duel"]["reason"]
+
+    token = stack.account()[1]
+    stack.scale(2, "duel")
+    wait_until(lambda: len(stack.instances("duel")) == 2, "the second host")
+    wait_until(lambda: play() or hosts_that_played() == 2, "a match on each host")
+    stack.scale(1, "duel")
 
 
 def test_limits_go_by_the_address_that_the_edge_saw(stack):
@@ -219,6 +258,49 @@ def test_down_and_up_loses_nothing(stack, tmp_path):
         assert player.me["inventory"] == before
 
 
+def test_a_backup_from_under_three_hundred_restores_into_new_volumes(stack, tmp_path):
+    file = tmp_path / "world.backup"
+    with crowd(stack, tmp_path):
+        player = stack.player()
+        stack.admin("give", name=player.name, item="lobster", quantity=3)
+        with file.open("wb") as out:
+            stack.compose("run", "--rm", "-T", "cli", "backup", "-", stdout=out)
+    later = stack.player()
+    refused = stack.restore(file, check=False)
+    assert refused.returncode == 1
+    assert "the database is not empty" in refused.stderr
+
+    token = stack.operator_token
+    stack.compose("down", "--volumes")
+    (tmp_path / "cut").write_bytes(file.read_bytes()[:-1])
+    assert "cut off or damaged" in stack.restore(tmp_path / "cut", check=False).stderr
+    assert "its ledger is exact" in stack.restore(file).stderr
+    stack.up("--scale", "gateway=2")
+    stack.cli("audit")
+    assert stack.operator_token == token
+    me = wait_until(lambda: player.me, "an old token to work", ignoring=AssertionError)
+    assert quantity_of(me["inventory"], "lobster") == 3
+    assert later.get("/v1/me").status == 401
+    assert request("GET", f"{stack.url}/v1/assets/icons/a%20b.png").body == ICON
+    assert stack.get("/v1/admin/audit-events?action=TIMELINE_BEGUN")["events"]
+
+
+def test_the_backups_profile_keeps_the_newest(stack, tmp_path):
+    old = [tmp_path / f"tickstone-2020-01-0{day}T000000Z.backup" for day in (1, 2)]
+    for file in old:
+        file.touch()
+    stack.env |= {"TICKSTONE_BACKUP_DIR": str(tmp_path), "TICKSTONE_BACKUP_KEEP": "2"}
+    stack.compose(*PROFILES, "up", "--detach", "--no-deps", "backups")
+    wait_until(lambda: not old[0].exists(), "a backup to take the oldest one's place")
+    kept, made = sorted(tmp_path.iterdir())
+    assert kept == old[1]
+    (event,) = stack.get("/v1/admin/audit-events?action=OPERATOR_BACKUP")["events"]
+    assert json.loads(event["details"])["bytes"] == made.stat().st_size
+    (container,) = stack.containers("backups")
+    run("docker", "exec", container["Id"], "sh", "-c", container["Config"]["Healthcheck"]["Test"][1])
+    stack.compose(*PROFILES, "rm", "--stop", "--force", "backups")
+
+
 def test_one_account_cannot_be_in_two_worlds(stack):
     stack.compose(*PROFILES, "up", "--detach", "--no-recreate", "--no-deps", "tick-2", "duel-2", "prometheus")
     wait_until(
@@ -232,7 +314,7 @@ def test_one_account_cannot_be_in_two_worlds(stack):
     ada.drop()
 
 
-def test_prometheus_finds_every_service_and_each_alerts_metrics(stack):
+def test_prometheus_finds_every_service_and_runs_the_alerts_and_the_dashboard(stack):
     def api(path):
         return request("GET", f"{stack.prometheus_url}/api/v1/{path}").ok()["data"]
 
@@ -252,6 +334,11 @@ def test_prometheus_finds_every_service_and_each_alerts_metrics(stack):
     used = {name for rule in rules for name in re.findall(r"tickstone_\w+", rule["query"])}
     only_with_an_llm = {"tickstone_llm_questions_total", "tickstone_llm_unusable_in_row"}
     assert used - set(api("label/__name__/values")) == only_with_an_llm
+
+    panels = json.loads((ROOT / "deploy/prometheus/grafana-dashboard.json").read_text())["panels"]
+    for query in (target["expr"] for panel in panels for target in panel.get("targets", [])):
+        path = "query?" + urlencode({"query": query.replace("$__rate_interval", "1m")})
+        wait_until(lambda path=path: api(path)["result"] or "_llm_" in path, f"a result of {query}")
 
 
 def test_one_setting_turns_on_tls(stack, tmp_path):

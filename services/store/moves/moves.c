@@ -4,7 +4,9 @@
 #include "tickstone/v1/item_history.pb-c.h"
 
 enum {
-    REMOVAL_PERIOD_MS = 60000
+    REMOVAL_PERIOD_MS = 60000,
+    /* Between removals while more is due, so that a year's backlog leaves the disk to the commits. */
+    REMOVAL_PAUSE_MS = 100
 };
 
 /* One row more than the page is found, to tell whether another page follows. */
@@ -36,6 +38,8 @@ struct item_history {
 
 void item_history_read(pipeline *s, const char *name, const char *item, page asked)
 {
+    /* The planner expects an average player, and would read and sort all the rows of a busy one. */
+    pipeline_add(s, "SET LOCAL enable_bitmapscan = off");
     pipeline_add(s, item[0] ? READ_ONE_ITEM : READ_ALL_ITEMS);
     pipeline_text(s, name);
     pipeline_integer(s, asked.before);
@@ -78,14 +82,14 @@ static void on_removed(void *context, const pipeline *s)
         log_error(h->responder->log, "old item history cannot be removed: %s", s->why.text);
     bool more_is_due = s->outcome == DATABASE_DONE &&
                        cell_integer(pipeline_last_result(s), 0, 0) == ITEM_HISTORY_REMOVAL_ROWS;
-    timer_start(h->removal_timer, more_is_due ? ITEM_HISTORY_REMOVAL_PAUSE_MS : REMOVAL_PERIOD_MS, 0);
+    timer_start(h->removal_timer, more_is_due ? REMOVAL_PAUSE_MS : REMOVAL_PERIOD_MS, 0);
 }
 
 static void remove_old(void *context)
 {
     item_history *h = context;
     if (!h->responder->database_up || database_is_full(h->reports)) {
-        timer_start(h->removal_timer, ITEM_HISTORY_REMOVAL_PAUSE_MS, 0);
+        timer_start(h->removal_timer, REMOVAL_PAUSE_MS, 0);
         return;
     }
     pipeline *s = pipeline_new();

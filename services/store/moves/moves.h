@@ -11,13 +11,11 @@ item_history *item_history_new(uv_loop_t *loop, const responder *from, database 
 /* After `reports`. */
 void item_history_free(item_history *h);
 
-/* Adds a statement that gives one ItemMovesResponse in JSON, or no row if no account has the name. */
+/* Adds statements whose last gives one ItemMovesResponse in JSON, or no row if no account has the name. */
 void item_history_read(pipeline *s, const char *name, const char *item, page asked);
 
 enum {
-    ITEM_HISTORY_REMOVAL_ROWS = 2000,
-    /* Between removals while more is due, so that a year's backlog leaves the disk to the commits. */
-    ITEM_HISTORY_REMOVAL_PAUSE_MS = 100
+    ITEM_HISTORY_REMOVAL_ROWS = 2000
 };
 
 /* Adds a statement that removes up to that many of the oldest rows, and gives how many it did. */

@@ -3,7 +3,7 @@
  *
  *     bench-store [CHARACTERS_A_BATCH [BATCHES [ROWS_OF_HISTORY]]]
  *
- * With rows of item history it also measures what history adds to a commit, look-ups, and removal. */
+ * With rows of item history it measures instead what history adds to a commit, look-ups, and removal. */
 #include "base/random.h"
 #include "base/text.h"
 #include "service/timer.h"
@@ -22,7 +22,7 @@ enum {
     DEATHS = 10,
     SHOP_MOVES = 100,
     MOVES = DEATHS * CARRIED + DROPS * 3 / 2 + SHOP_MOVES,
-    LOOK_UPS = 200,
+    LOOK_UPS = 100,
     RETENTION_DAYS = 90,
     RECEIPT_BYTES = 128
 };
@@ -38,9 +38,8 @@ typedef struct {
     uint32_t awaited;
     uint32_t tick;
     database *reports;
-    timer *removal_timer;
-    bool removes;
-    int64_t removed_rows;
+    pipeline *beside; /* a removal, to start with the next commit */
+    uint64_t commit_began_ns, removal_ended_ns;
 } bench;
 
 static void stop(const char *message)
@@ -174,6 +173,15 @@ static void fill_moves(bench *b, Bus__Batch *batch)
     }
 }
 
+static void on_removed(void *context, const pipeline *s)
+{
+    if (s->outcome != DATABASE_DONE)
+        stop(s->why.text);
+    if (cell_integer(pipeline_last_result(s), 0, 0) != ITEM_HISTORY_REMOVAL_ROWS)
+        stop("too few old rows are left to remove; give more rows of history");
+    ((bench *)context)->removal_ended_ns = clock_monotonic_ns();
+}
+
 static double commit_ms(bench *b, uint32_t characters, bool with_history)
 {
     region_reset(&b->memory);
@@ -189,11 +197,14 @@ static double commit_ms(bench *b, uint32_t characters, bool with_history)
         fill_moves(b, &batch);
     buffer packed = {0};
     message_pack(&batch.base, &packed);
-    uint64_t began_ns = clock_monotonic_ns();
+    b->commit_began_ns = clock_monotonic_ns();
+    if (b->beside)
+        database_run(b->reports, b->beside, on_removed, b);
+    b->beside = NULL;
     coordinator_commit(b->coordinator, (bus_origin){0}, packed.data, packed.size);
     await(b, 1);
     buffer_free(&packed);
-    return (double)(clock_monotonic_ns() - began_ns) / 1e6;
+    return (double)(clock_monotonic_ns() - b->commit_began_ns) / 1e6;
 }
 
 static double load_everyone_ms(bench *b)
@@ -233,7 +244,20 @@ static double report(const char *what, double *times, size_t count)
         sum += times[i];
     printf("%s: mean %.1f ms, p50 %.1f ms, p99 %.1f ms, most %.1f ms\n", what, sum / (double)count,
            times[count / 2], times[(count - 1) * 99 / 100], times[count - 1]);
+    fflush(stdout);
     return sum / (double)count;
+}
+
+static void measure_commits(bench *b, uint32_t characters, size_t batches)
+{
+    double *times = memory_new(batches, sizeof(double));
+    for (size_t i = 0; i < batches; i++)
+        times[i] = commit_ms(b, characters, true);
+    report(region_printf(&b->memory, "%zu batches of %u characters, %d ground items, %d graves and %d moves",
+                         batches, characters, DROPS, DEATHS, MOVES),
+           times, batches);
+    printf("loading %d characters: %.0f ms\n", PLAYERS, load_everyone_ms(b));
+    free(times);
 }
 
 static double run_ms(bench *b, pipeline *s)
@@ -248,16 +272,22 @@ static double run_ms(bench *b, pipeline *s)
 static void make_history(bench *b, int64_t rows)
 {
     pipeline *s = pipeline_new();
+    /* Building the indexes afterwards saves minutes. */
+    pipeline_add(s, "UPDATE pg_index SET indisready = false WHERE indrelid = 'item_moves'::regclass");
     pipeline_add(
-        s, "INSERT INTO item_moves (at, account_id, other_id, item, quantity, reason, moved_from, moved_to)"
-           " SELECT now() - make_interval(days => $3 * 2) * (1 - n / $4 * $4 / $1::float8),"
-           "  CASE WHEN n % 20 = 0 THEN 1 ELSE 1 + floor(random() * $2::integer) END, 1 + n % $2, 'item' || "
-           "n % 97,"
-           "  1, 'pick_up', 'ground', 'player' FROM (SELECT generate_series(1, $1::bigint)) numbers (n)");
+        s,
+        "INSERT INTO item_moves (id, at, account_id, other_id, item, quantity, reason, moved_from, moved_to)"
+        " OVERRIDING SYSTEM VALUE"
+        " SELECT n - $1, now() - make_interval(days => $3 * 2) * (1 - n / $4 * $4 / $1::bigint::float8),"
+        "  CASE WHEN n % 20 = 0 THEN 1 ELSE 1 + floor(random() * $2::integer) END, 1 + n % $2,"
+        "  'item' || n % 97, 1, 'pick_up', 'ground', 'player'"
+        " FROM (SELECT generate_series(1, $1::bigint)) numbers (n)");
     pipeline_integer(s, rows);
     pipeline_integer(s, PLAYERS);
     pipeline_integer(s, RETENTION_DAYS);
     pipeline_integer(s, MOVES);
+    pipeline_add(s, "SET LOCAL maintenance_work_mem = '1GB'");
+    pipeline_add(s, "REINDEX TABLE item_moves");
     pipeline_add(s, "ANALYZE item_moves");
     run_ms(b, s);
     s = pipeline_new();
@@ -278,27 +308,21 @@ static void measure_look_ups(bench *b, const char *what, bool of_the_busiest, co
     report(what, times, LOOK_UPS);
 }
 
-static void on_removed(void *context, const pipeline *s)
+/* Both start at the same moment. */
+static double commit_beside_removal_ms(bench *b, uint32_t characters, double *removal_ms)
 {
-    bench *b = context;
-    if (s->outcome != DATABASE_DONE)
-        stop(s->why.text);
-    b->removed_rows += cell_integer(pipeline_last_result(s), 0, 0);
-    if (b->removes)
-        timer_start(b->removal_timer, ITEM_HISTORY_REMOVAL_PAUSE_MS, 0);
-    else
-        b->awaited--;
-}
-
-static void remove_old(void *context)
-{
-    bench *b = context;
     pipeline *s = pipeline_new();
     item_history_remove_old(s, RETENTION_DAYS);
-    database_run(b->reports, s, on_removed, b);
+    b->removal_ended_ns = 0;
+    b->beside = s;
+    double took_ms = commit_ms(b, characters, true);
+    while (!b->removal_ended_ns)
+        uv_run(&b->loop, UV_RUN_ONCE);
+    *removal_ms = (double)(b->removal_ended_ns - b->commit_began_ns) / 1e6;
+    return took_ms;
 }
 
-/* Batches with and without history take turns, so that whatever else the machine does falls on both. */
+/* The kinds of commit take turns, so that whatever else the machine does falls on all of them. */
 static void measure_history(bench *b, uint32_t characters, size_t batches, int64_t rows)
 {
     make_history(b, rows);
@@ -308,29 +332,19 @@ static void measure_history(bench *b, uint32_t characters, size_t batches, int64
     measure_look_ups(b, "  500 moves of the busiest player", true, "");
     measure_look_ups(b, "  an item that the busiest player never had", true, "none");
 
-    double *without = memory_new(batches, sizeof(double)), *with = memory_new(batches, sizeof(double));
+    double *without = memory_new(4 * batches, sizeof(double));
+    double *with = without + batches, *beside = with + batches, *removals = beside + batches;
     for (size_t i = 0; i < batches; i++) {
         without[i] = commit_ms(b, characters, false);
         with[i] = commit_ms(b, characters, true);
+        beside[i] = commit_beside_removal_ms(b, characters, &removals[i]);
     }
     double base_ms = report("  commits without history", without, batches);
     double added_ms = report("  commits with history", with, batches) - base_ms;
     printf("  history adds %.1f%%\n", added_ms / base_ms * 100);
-
-    b->removes = true;
-    b->removal_timer = timer_new(&b->loop, remove_old, b);
-    remove_old(b);
-    uint64_t began_ms = clock_monotonic_ms();
-    for (size_t i = 0; i < batches; i++)
-        with[i] = commit_ms(b, characters, true);
-    b->removes = false;
-    await(b, 1);
-    timer_free(b->removal_timer);
-    report("  commits while old rows are removed", with, batches);
-    printf("  %.0f rows are removed a second\n",
-           (double)b->removed_rows * 1000 / (double)(clock_monotonic_ms() - began_ms));
+    report("  commits with history, beside a removal of old rows", beside, batches);
+    report("  those removals", removals, batches);
     free(without);
-    free(with);
 }
 
 int main(int argc, char **argv)
@@ -366,16 +380,10 @@ int main(int argc, char **argv)
     load_everyone_ms(&b);
     commit_ms(&b, PLAYERS, true);
 
-    double *times = memory_new((size_t)batches, sizeof(double));
-    for (uint32_t i = 0; i < batches; i++)
-        times[i] = commit_ms(&b, (uint32_t)characters, true);
-    report(region_printf(&b.memory, "%d batches of %d characters, %d ground items, %d graves and %d moves",
-                         (int)batches, (int)characters, DROPS, DEATHS, MOVES),
-           times, (size_t)batches);
-    printf("loading %d characters: %.0f ms\n", PLAYERS, load_everyone_ms(&b));
-    free(times);
     if (history_rows > 0)
         measure_history(&b, (uint32_t)characters, (size_t)batches, history_rows);
+    else
+        measure_commits(&b, (uint32_t)characters, (size_t)batches);
     database_free(b.reports);
     postgres_storage_free(rows);
     coordinator_free(b.coordinator);
