@@ -77,6 +77,25 @@ interface Fighter {
   nonce: string;
   ratingBefore: number;
   ratingAfter: number;
+  ratingHeld: string;
+  house: boolean;
+  verified: boolean;
+  conduct?: Conduct;
+}
+
+type UsedPlan = {
+  tick: number;
+  plan: { approach: string; style: string; prayer: string; eatBelowPercent: number };
+};
+
+interface Conduct {
+  ownTicks: number;
+  planTicks: number;
+  houseTicks: number;
+  decisions: number;
+  thinkingMs: number;
+  planCount: number;
+  plans: UsedPlan[];
 }
 
 type DuelRules = { bannedSlots?: string[]; [rule: string]: boolean | string[] | undefined };
@@ -98,6 +117,13 @@ interface Duel {
   commitment: string;
   secret: string;
   finishedAt: string;
+  kind: string;
+  kitSet: string;
+  clock: string;
+  label: string;
+  rated: boolean;
+  unratedReason: string;
+  contentVersion: number;
 }
 
 interface Stance {
@@ -159,6 +185,7 @@ interface Self extends Tile {
   legal: string[];
   areaType: string;
   queued: boolean;
+  queuePlace: number;
   challenges: { challengerId: number; name: string }[];
   tradeRequests: { requesterId: number; name: string }[];
 }
@@ -196,7 +223,11 @@ type Rating = {
   wins: number;
   losses: number;
   draws: number;
+  house: boolean;
+  verified: boolean;
 };
+
+type Leaderboard = { agents: Rating[]; models: Rating[]; boards: { kitSet: string; clock: string }[] };
 
 type Definition = { id: string; name: string; examine?: string; description?: string };
 

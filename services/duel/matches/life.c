@@ -197,6 +197,12 @@ static void begin(hosted *h, const Bus__MatchOpened *opened)
     match *m = &h->bout.match;
     if (!m->unrated && opened->others_running >= RATED_MATCHES_AT_ONCE_MAX)
         m->unrated = DUEL_UNRATED_MANY_AT_ONCE;
+    const bot_kind *bot = h->bout.sides[1].bot.kind;
+    if (bot && !m->unrated)
+        m->sides[1].bot_rating =
+            bot_ratings_get(h->host->bot_ratings, h->bout.content,
+                            (bot_matchup){bot, content_kit_set(h->bout.content, m->kit_set), m->sides[1].role,
+                                          m->sides[0].role});
     enter(h, HOSTED_FIGHTING);
     bout_begin(&h->bout, h->host->router, h->since_ms);
     h->tick_timer = timer_new(service_loop(h->host->service), on_due, h);

@@ -118,6 +118,7 @@ match_host *match_host_new(service *s, bus_peer store, const match_host_settings
         .store = store,
         .settings = settings,
         .router = router_new(),
+        .bot_ratings = bot_ratings_new(service_loop(s)),
         .sweep_timer = timer_new(service_loop(s), sweep, host),
         .turns =
             metrics_counter(registry, "tickstone_match_turns_total", NULL, "Turns taken, repeats included"),
@@ -142,6 +143,7 @@ void match_host_free(match_host *host)
         hosted_free(host->by_id);
     timer_free(host->sweep_timer);
     router_free(host->router);
+    bot_ratings_free(host->bot_ratings);
     content_release(host->content);
     region_free(&host->scratch);
     buffer_free(&host->reply);

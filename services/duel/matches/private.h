@@ -1,6 +1,7 @@
 /* What the files that give bouts their bus and timers share. */
 #pragma once
 
+#include "services/duel/bot_ratings.h"
 #include "services/duel/matches/bout.h"
 #include "services/duel/matches/matches.h"
 #include "tickstone/bus/v1/matches.pb-c.h"
@@ -58,6 +59,7 @@ struct match_host {
     bool is_listed, awaits_news;
     uint64_t drain_ends_ms; /* 0 unless it is draining */
     router *router;
+    bot_ratings *bot_ratings;
     region scratch;
     buffer reply;
     metric *turns, *ticks, *late_ticks, *tick_delay, *finished, *cancelled;

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+from collections.abc import Mapping
 from contextlib import suppress
 from http.client import HTTPException
 from typing import Any, TypeVar
@@ -24,6 +25,7 @@ from tickstone.v1.http_pb2 import (
     SightResponse,
     TokenResponse,
 )
+from tickstone.v1.records_pb2 import RunningDuelsResponse
 from tickstone.v1.replay_pb2 import Replay
 
 DEFAULT_URL = "http://127.0.0.1:7380"
@@ -82,11 +84,34 @@ class Api:
         body = {"password": password}
         return (await self._call("/v1/account/erase", EraseResponse(), body, token)).finished
 
-    async def duels(self, player: str = "", cursor: str = "") -> DuelsResponse:
-        """A page of finished duels, newest first. Its `next` is the next page's cursor."""
-        return await self._call(
-            "/v1/duels?" + urlencode({"player": player, "cursor": cursor}), DuelsResponse()
+    async def duels(
+        self,
+        player: str = "",
+        cursor: str = "",
+        *,
+        opponent: str = "",
+        label: str = "",
+        kit_set: str = "",
+        since: str = "",
+        until: str = "",
+        limit: int = 0,
+    ) -> DuelsResponse:
+        """A page of finished duels, newest first. Its `next` is the next page's cursor.
+
+        `since` and `until` are RFC 3339 times, or dates in UTC.
+        """
+        who = {"player": player, "opponent": opponent, "label": label, "kitSet": kit_set}
+        path = _with_query(
+            "/v1/duels", who | {"since": since, "until": until, "limit": limit, "cursor": cursor}
         )
+        return await self._call(path, DuelsResponse())
+
+    async def running_duels(
+        self, player: str = "", cursor: str = "", *, world: int = 0
+    ) -> RunningDuelsResponse:
+        """A page of a world's running duels, newest first."""
+        path = _with_query("/v1/duels/running", {"player": player, "cursor": cursor, "world": world})
+        return await self._call(path, RunningDuelsResponse())
 
     async def duel(self, duel_id: int) -> Duel:
         return await self._call(f"/v1/duels/{duel_id:d}", Duel())
@@ -94,8 +119,10 @@ class Api:
     async def replay(self, duel_id: int) -> Replay:
         return await self._call(f"/v1/duels/{duel_id:d}/replay", Replay())
 
-    async def leaderboard(self) -> LeaderboardResponse:
-        return await self._call("/v1/leaderboard", LeaderboardResponse())
+    async def leaderboard(self, *, kit_set: str = "", clock: str = "", limit: int = 0) -> LeaderboardResponse:
+        """Without `kit_set` or `clock`, the board of all of them together."""
+        path = _with_query("/v1/leaderboard", {"kitSet": kit_set, "clock": clock, "limit": limit})
+        return await self._call(path, LeaderboardResponse())
 
     async def route(self, start: tuple[int, int], goal: tuple[int, int]) -> RouteResponse:
         return await self._call("/v1/route?" + _between(start, goal), RouteResponse())
@@ -137,6 +164,12 @@ class Api:
             if isinstance(fields := json.loads(text), dict):
                 return fields
         raise self._stranger()
+
+
+def _with_query(path: str, fields: Mapping[str, object]) -> str:
+    """Leaves out what was not given, which an older server would not know."""
+    query = urlencode({name: value for name, value in fields.items() if value})
+    return f"{path}?{query}" if query else path
 
 
 def _between(start: tuple[int, int], goal: tuple[int, int]) -> str:

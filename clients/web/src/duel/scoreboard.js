@@ -37,7 +37,7 @@ export class Scoreboard {
     this.element.hidden = !duel;
     if (!duel) return;
     const { content, actors, tickMs } = this.scene;
-    for (const [side, { id, name, hp, maxHp, role, model }] of duel.fighters.entries()) {
+    for (const [side, { id, name, hp, maxHp, role, model, house }] of duel.fighters.entries()) {
       const card = this.#cards[side];
       const entity = actors.get(id)?.entity;
       const gear = entity?.gear ?? [];
@@ -50,7 +50,11 @@ export class Scoreboard {
       );
       show(card.name, [name, role, model], () => [
         el("strong", {}, name),
-        el("small", {}, [titleOf(role), model].filter(Boolean).join(" · ")),
+        el(
+          "small",
+          {},
+          [titleOf(role), model && (house ? model : `claims ${model}`)].filter(Boolean).join(" · "),
+        ),
       ]);
       show(card.gear, gear, () =>
         gear

@@ -29,9 +29,10 @@ export function showVitals(game, self) {
   ]);
   const place = game.content.land.areaAt(self)?.name ?? "The wilds";
   const danger = titleOf(self.areaType, "AREA_TYPE_");
-  show(byId("place"), [place, danger], () => [
+  show(byId("place"), [place, danger, self.queuePlace], () => [
     el("strong", {}, place),
     el("small", { class: danger.toLowerCase() }, danger),
+    self.queued && el("small", { class: "open" }, `Place ${self.queuePlace} in the duel queue`),
   ]);
   byId("run").ariaPressed = String(stance.running);
   byId("forfeit").hidden = !(game.duel && phaseOf(game.duel) === "fighting");

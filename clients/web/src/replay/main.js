@@ -9,7 +9,8 @@ import { Stage } from "../scene/stage.js";
 import { byId, canvasById, inputById, report, show } from "../ui/dom.js";
 import { drawPlot } from "../ui/plot.js";
 import { showAnalysis } from "./analysis.js";
-import { showArchive, showRecord } from "./record.js";
+import { showArchive, showRecord, showWithoutReplay } from "./record.js";
+import { showRunning, showSearch } from "./search.js";
 import { Tape } from "./tape.js";
 
 /** After a hidden tab is shown again, the replay goes on from where it was. */
@@ -75,10 +76,17 @@ function start(replay, record) {
 }
 
 const wanted = new URLSearchParams(location.search).get("duel");
+/** @type {Duel | undefined} */
+let record;
 try {
   const path = `/v1/duels/${encodeURIComponent(wanted ?? "")}`;
-  if (wanted) start(await get(`${path}/replay`), await get(path));
+  record = wanted ? await get(path) : undefined;
+  if (record) start(await get(`${path}/replay`), record);
 } catch (error) {
   byId("missing").textContent = `That duel cannot be shown. ${messageOf(error)}`;
+  if (record) showWithoutReplay(record);
 }
-if (byId("viewer").hidden) await showArchive(content.bundle.rules.tickMs);
+if (byId("viewer").hidden) {
+  showSearch();
+  await Promise.all([showArchive(content.bundle.rules.tickMs), showRunning()]);
+}

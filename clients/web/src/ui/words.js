@@ -17,6 +17,9 @@ export const sentenceOf = (message) =>
 /** @param {Duel} duel */
 export const phaseOf = (duel) => duel.phase.replace("DUEL_PHASE_", "").toLowerCase();
 
+/** @type {Record<string, string>} */
+export const CLOCKS = { realtime: "Real time", lockstep: "Lockstep" };
+
 /** @param {number} ms */
 export function clockOf(ms) {
   const seconds = Math.floor(ms / 1000);
