@@ -5,6 +5,8 @@
 
 #include "tactics/bots.h"
 
+#include <uv.h>
+
 typedef struct bot_ratings bot_ratings;
 
 typedef struct {
@@ -13,7 +15,8 @@ typedef struct {
     symbol role, opponent_role; /* both of that set */
 } bot_matchup;
 
-bot_ratings *bot_ratings_new(void);
+bot_ratings *bot_ratings_new(uv_loop_t *loop);
 void bot_ratings_free(bot_ratings *known);
-/* Never 0. The first call for a matchup in a content version fights its duels, and later ones remember. */
+/* Never 0. The first call for a matchup in a content version fights a few duels at once. The rest follow one
+ * by one on the loop, and later calls give what is known by then. */
 int32_t bot_ratings_get(bot_ratings *known, const content *c, bot_matchup wanted);

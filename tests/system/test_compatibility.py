@@ -99,6 +99,13 @@ def test_history_is_whole(stack, stored, recorded):
     assert_same(replay, stack.get(f"/v1/duels/{replay['duel']['id']}/replay"))
 
 
+def test_old_duels_can_be_searched_and_only_the_houses_models_are_verified(stack):
+    (duel,) = stack.get("/v1/duels?player=Ada&kitSet=old_kits&label=house-tactics")["duels"]
+    assert (duel["kind"], duel["clock"], duel["rated"]) == ("scheduled", "realtime", True)
+    models = stack.get("/v1/leaderboard")["models"]
+    assert [model["name"] for model in models if model["verified"]] == ["house-tactics"]
+
+
 def test_the_replay_verifies(recorded):
     def verdict(replay):
         done = cli("replay", "verify", "-", "--json", input=json.dumps(replay), status=None)

@@ -3,6 +3,7 @@
 import contextlib
 from collections import Counter
 
+from mock_llm import mock_llm
 from support import wait_until
 from support.bus import BusPeer
 from support.clock import Clocks
@@ -155,6 +156,29 @@ def test_a_standing_plan_keeps_its_owners_choices_and_the_record_says_who_decide
     assert own["conduct"]["planTicks"] == record["fightTicks"] - 3
     assert (idle["model"], idle["conduct"]["houseTicks"]) == ("", record["fightTicks"])
     assert (record["kind"], record["clock"], record["contentVersion"]) == ("scheduled", "realtime", 1)
+
+
+def test_a_house_agents_model_is_named_only_if_a_plan_of_its_was_followed(new_stack):
+    modes = {"Ash": "picky", "Brassjaw": "hidden_error"}
+    agents = [{"id": name.lower(), "extends": name.lower(), "provider": mode} for name, mode in modes.items()]
+    rules = {"duels": {"announcementTicks": 1, "limitTicks": 40, "freeHouseAgents": 0}}
+    with mock_llm() as server:
+        env = {"house_agents": 2, "llm_calls_per_minute": 100000}
+        for mode in modes.values():
+            env |= {f"llm_{mode}_url": f"{server.url}/{mode}", f"llm_{mode}_model": f"m-{mode}"}
+        stack = new_stack(
+            tick_ms=20, content={"rules.json": rules, "agents.json": {"agents": agents}}, env=env
+        )
+        record = wait_until(lambda: stack.get("/v1/duels?label=m-picky")["duels"], "a planned duel")[0]
+    planned, failed = sorted(record["fighters"], key=lambda fighter: fighter["name"])
+    assert (planned["verified"], planned["conduct"]["plans"][0]["plan"]["approach"]) == (
+        True,
+        "APPROACH_AGGRESSIVE",
+    )
+    assert planned["conduct"]["planTicks"] + planned["conduct"]["houseTicks"] == record["fightTicks"]
+    assert (failed["model"], failed["conduct"]["houseTicks"]) == ("house-tactics", record["fightTicks"])
+    models = stack.get("/v1/leaderboard")["models"]
+    assert {row["name"]: row["verified"] for row in models} == {"m-picky": True, "house-tactics": True}
 
 
 def test_a_fresh_account_that_forfeits_at_once_lifts_nobody_and_sinks_no_model(new_stack):

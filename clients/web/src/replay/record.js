@@ -2,6 +2,8 @@
 import { get, messageOf } from "../net/api.js";
 import { button, byId, el, fill, table } from "../ui/dom.js";
 import { clockOf, listOf, verdictOf } from "../ui/words.js";
+import { showConduct, termsOf } from "./conduct.js";
+import { searchedFor } from "./search.js";
 
 const PAGE_SIZE = 25;
 
@@ -13,7 +15,7 @@ export function showRecord(duel, content) {
     return [
       name,
       damageDealt,
-      ratingAfter
+      duel.rated
         ? [
             `${Math.round(ratingAfter)} `,
             el("small", { class: change < 0 ? "error" : "good" }, change < 0 ? change : `+${change}`),
@@ -31,6 +33,7 @@ export function showRecord(duel, content) {
     table(["Fighter", "Damage", "Rating"], rows, ""),
     stakes,
   );
+  showConduct(byId("conduct"), duel);
   const proofs = [
     ["Commitment, published before the fight", duel.commitment],
     ["Secret, shown after it", duel.secret],
@@ -53,6 +56,15 @@ export function showRecord(duel, content) {
   );
 }
 
+/** For a duel that was cancelled, or whose replay has expired. @param {Duel} duel */
+export function showWithoutReplay(duel) {
+  const panel = byId("unplayable");
+  const names = duel.fighters.map(({ name }) => name).join(" against ");
+  showConduct(panel, duel);
+  panel.prepend(el("h3", {}, `${names}: ${verdictOf(duel).whole}`));
+  panel.hidden = false;
+}
+
 /** @param {number} tickMs */
 export async function showArchive(tickMs, cursor = "") {
   const more = byId("more");
@@ -61,13 +73,14 @@ export async function showArchive(tickMs, cursor = "") {
   fill(more);
   try {
     /** @type {{duels: Duel[], next: string}} */
-    const { duels, next } = await get("/v1/duels", { limit: PAGE_SIZE, cursor });
+    const { duels, next } = await get("/v1/duels", { ...searchedFor(), limit: PAGE_SIZE, cursor });
     const links = duels.map((duel) =>
       el(
         "a",
         { class: "panel bout", href: `/replay?duel=${duel.id}` },
         el("h3", {}, duel.fighters[0].name, el("em", {}, " against "), duel.fighters[1].name),
         el("span", {}, verdictOf(duel).whole),
+        el("small", {}, termsOf(duel)),
         el(
           "small",
           {},
@@ -80,7 +93,9 @@ export async function showArchive(tickMs, cursor = "") {
     fill(
       more,
       next && button("Older duels", () => showArchive(tickMs, next)),
-      !duels.length && !cursor && "No duel has finished yet.",
+      !duels.length &&
+        !cursor &&
+        (Object.keys(searchedFor()).length ? "No finished duel matches." : "No duel has finished yet."),
     );
   } catch (error) {
     fill(

@@ -20,6 +20,7 @@ const interactive = !document.body.classList.contains("stream");
 let duel;
 /** The duel that the viewer picked; 0 to follow the featured one. */
 let picked = 0;
+let linked = Number(new URLSearchParams(location.search).get("duel"));
 let finished = "";
 
 /** @param {number} id */
@@ -32,12 +33,14 @@ const connection = new Connection("", {
   status: report,
   opened() {
     picked = 0;
+    if (linked) watch(linked);
+    linked = 0;
     standings.load();
   },
   update(update) {
     if (update.duel && update.duel.id !== duel?.id) byId("commentary").replaceChildren();
     duel = update.duel;
-    if (picked && !update.duels.some(({ id }) => id === picked)) watch(0);
+    if (picked && !duel) watch(0);
     content.follow(update.contentVersion);
     stage.scene.tickMs = update.tickMs;
     stage.scene.apply(update);

@@ -80,12 +80,15 @@ export class Standings {
   }
 
   #showBoard() {
-    const rows = this.#boards[this.#tabs.current.toLowerCase()].map(({ name, rating, wins, losses }, i) => [
-      i + 1,
-      name,
-      `${wins}–${losses}`,
-      Math.round(rating),
-    ]);
+    const ranksAll = this.#tabs.current === "Agents";
+    const rows = this.#boards[ranksAll ? "agents" : "models"].map(
+      ({ name, rating, wins, losses, verified }, i) => [
+        ranksAll || verified ? i + 1 : "claim",
+        name,
+        `${wins}–${losses}`,
+        ranksAll || verified ? Math.round(rating) : "",
+      ],
+    );
     show(byId("leaderboard"), rows, () =>
       table(["#", "Name", "W–L", "Rating"], rows, "Nobody is rated yet."),
     );
