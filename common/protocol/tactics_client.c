@@ -1,5 +1,6 @@
 #include "protocol/tactics_client.h"
 
+#include "game/game.h"
 #include "protocol/commands.h"
 #include "protocol/duel_message.h"
 #include "protocol/values.h"
@@ -19,6 +20,16 @@ static prayer_set read_prayers(const content *c, const char *const *ids, size_t 
     return prayers;
 }
 
+static void read_statuses(fighter_look *look, Pb__ActiveEffect *const *effects, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        int type = term_find(status_names, effects[i]->type);
+        look->statuses |= type >= 0 ? 1U << type : 0;
+        if (type == STATUS_FREEZE)
+            look->frozen_ticks = (int32_t)effects[i]->ticks_left;
+    }
+}
+
 static void read_opponent(fighter_look *look, const Pb__Entity *e, const content *c)
 {
     memset(look, 0, sizeof(*look));
@@ -29,6 +40,11 @@ static void read_opponent(fighter_look *look, const Pb__Entity *e, const content
     look->attack = read_attack_type(e->attack_type);
     look->attacking = e->target != 0;
     look->prayers = read_prayers(c, e->prayers, e->n_prayers);
+    look->special_energy = GREATER(c->rules.effects.special_energy - (int32_t)e->special_energy_spent, 0);
+    read_statuses(look, e->effects, e->n_effects);
+    for (size_t i = 0; i < e->n_boosts; i++)
+        if ((uint32_t)e->boosts[i]->skill - 1 < SKILL_COUNT)
+            look->boosts[e->boosts[i]->skill - 1] = e->boosts[i]->change;
     for (size_t i = 0; i < e->n_gear; i++) {
         const item_definition *item = content_item(c, symbols_find(c->symbols, e->gear[i]));
         if (item->slot != SLOT_NONE)
@@ -40,6 +56,7 @@ static void read_stance(fight_view *view, const Pb__Stance *stance, const conten
 {
     view->self.attack = read_attack_type(stance->attack_type);
     view->self.prayers = read_prayers(c, stance->prayers, stance->n_prayers);
+    view->special_armed = stance->special_armed;
     view->running = stance->running;
     view->auto_retaliate = stance->auto_retaliate;
     view->autocast = symbols_find(c->symbols, stance->autocast);
@@ -54,9 +71,13 @@ static void read_stance(fight_view *view, const Pb__Stance *stance, const conten
 
 static void read_holdings(fight_view *view, const Pb__Self *self, const content *c)
 {
-    for (size_t i = 0; i < self->n_skills; i++)
-        if ((uint32_t)self->skills[i]->skill - 1 < SKILL_COUNT)
-            view->levels[self->skills[i]->skill - 1] = (int32_t)self->skills[i]->level;
+    for (size_t i = 0; i < self->n_skills; i++) {
+        uint32_t which = (uint32_t)self->skills[i]->skill - 1;
+        if (which >= SKILL_COUNT)
+            continue;
+        view->levels[which] = (int32_t)self->skills[i]->level;
+        view->self.boosts[which] = self->skills[i]->boost;
+    }
     for (size_t i = 0; i < self->n_inventory; i++) {
         const Pb__SlotStack *stack = self->inventory[i];
         if (stack->slot >= INVENTORY_SLOTS_MAX)
@@ -81,6 +102,11 @@ static void read_self(fight_view *view, const Pb__Self *self, const content *c)
     view->self.max_hp = (int32_t)self->max_hp;
     view->ticks_until_attack = (int32_t)self->ticks_until_attack;
     view->ticks_until_eat = (int32_t)self->ticks_until_eat;
+    view->ticks_until_drink = (int32_t)self->ticks_until_drink;
+    view->ticks_until_combo_food = (int32_t)self->ticks_until_combo_food;
+    view->ticks_until_self_spell = (int32_t)self->ticks_until_self_spell;
+    view->self.special_energy = (int32_t)self->special_energy;
+    read_statuses(&view->self, self->effects, self->n_effects);
     view->prayer_points = (int32_t)self->prayer_points;
     view->moving = self->moving;
     if (self->target) {
@@ -89,10 +115,10 @@ static void read_self(fight_view *view, const Pb__Self *self, const content *c)
         view->in_sight = self->target->in_sight;
         view->in_reach = self->target->in_reach;
     }
-    view->incoming = (int32_t)LESSER(self->n_incoming, VIEW_INCOMING_MAX);
-    for (int32_t i = 0; i < view->incoming; i++)
-        if (i == 0 || (int32_t)self->incoming[i]->lands_in_ticks < view->incoming_ticks)
-            view->incoming_ticks = (int32_t)self->incoming[i]->lands_in_ticks;
+    for (size_t i = 0; i < LESSER(self->n_incoming, VIEW_INCOMING_MAX); i++) {
+        const Pb__Incoming *hit = self->incoming[i];
+        fight_view_note_incoming(view, (int32_t)hit->lands_in_ticks, (int32_t)hit->damage, hit->hidden);
+    }
     if (self->stance)
         read_stance(view, self->stance, c);
     read_holdings(view, self, c);
@@ -122,15 +148,23 @@ bool fight_view_update(fight_view *view, const Pb__Update *update, const content
     for (size_t i = 0; i < update->n_entities; i++)
         if (update->entities[i]->id == shown->opponent)
             read_opponent(&view->opponent, update->entities[i], c);
+    view->opponent.launched = false;
+    view->opponent.launched_type = ATTACK_MELEE;
+    for (size_t i = 0; i < update->n_events; i++) {
+        const Pb__Event *e = update->events[i];
+        if (e->kind_case == PB__EVENT__KIND_ATTACK)
+            fight_view_note_attack(view, e->attack->attacker_id, read_attack_type(e->attack->attack_type));
+    }
     return true;
 }
 
-uint32_t fight_view_decide(const fight_view *view, const content *c, const tactics_rules *habits,
-                           const Pb__Plan *plan, region *memory, Pb__Command *out[TACTICS_COMMANDS_MAX])
+uint32_t fight_view_decide(duel_bot *house, const fight_view *view, const content *c,
+                           const tactics_rules *habits, const Pb__Plan *plan, region *memory,
+                           Pb__Command *out[TACTICS_COMMANDS_MAX])
 {
     command commands[TACTICS_COMMANDS_MAX];
     duel_plan aims = duel_plan_read(plan, c->symbols);
-    uint32_t count = tactics_decide(view, c, habits, &aims, commands);
+    uint32_t count = house_decide(house, view, c, habits, &aims, commands);
     for (uint32_t i = 0; i < count; i++)
         out[i] = command_to_message(c, &commands[i], memory);
     return count;

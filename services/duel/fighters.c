@@ -29,6 +29,7 @@ typedef struct {
     bool is_fighter; /* by the last report, which may be ahead of its updates */
     uint32_t idle_ticks;
     fight_view view;
+    duel_bot house;
     UT_hash_handle by_account, by_session;
 } fighter_session;
 
@@ -102,6 +103,9 @@ static fighter_session *entry_for(fighter_sessions *all, uint32_t account, const
     *s = (fighter_session){
         .owner = all, .session = ++all->last_session, .account = account, .quiet_ticks = QUIET_TICKS_MAX};
     text_copy(s->name, sizeof s->name, name);
+    uint64_t seed;
+    randombytes_buf(&seed, sizeof seed);
+    duel_bot_begin(&s->house, bot_kind_find("house"), seed);
     if (house)
         s->thoughts = mind_new(all->shared, send_command, s);
     HASH_ADD(by_account, all->by_account, account, sizeof s->account, s);
@@ -130,8 +134,8 @@ static void fight(fighter_session *s, const Pb__Update *update)
     if (!plan && !s->thoughts)
         return;
     Pb__Command *orders[TACTICS_COMMANDS_MAX];
-    uint32_t count = fight_view_decide(&s->view, c, agent ? &agent->tactics : &c->rules.tactics, plan,
-                                       &all->scratch, orders);
+    uint32_t count = fight_view_decide(&s->house, &s->view, c, agent ? &agent->tactics : &c->rules.tactics,
+                                       plan, &all->scratch, orders);
     for (uint32_t i = 0; i < count; i++)
         send_command(s, orders[i], 0);
 }

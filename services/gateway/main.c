@@ -38,6 +38,8 @@ static const setting SETTINGS[] = {
            "Long polls and unanswered commands of one account"),
     NUMBER(queries_per_address, "max-queries-per-address", "32", 1, MANY,
            "Unanswered queries for duels, ratings, worlds and the map"),
+    NUMBER(analyses_per_minute, "max-analyses-per-minute", "600", 1, MANY,
+           "Duels that one address may have analysed; cached answers do not count"),
     NUMBER(connections, "max-connections", "20000", 1, MANY,
            "WebSockets, streams and unanswered requests in all"),
     NUMBER(spectators, "max-spectators", "1000", 0, MANY, "Spectators' WebSockets and event streams"),

@@ -3,6 +3,7 @@
 #include "services/gateway/mcp/mcp.h"
 #include "tickstone/v1/account.pb-c.h"
 #include "tickstone/v1/admin.pb-c.h"
+#include "tickstone/v1/analysis.pb-c.h"
 #include "tickstone/v1/http.pb-c.h"
 #include "tickstone/v1/item_history.pb-c.h"
 #include "tickstone/v1/records.pb-c.h"
@@ -76,6 +77,9 @@ static const route ROUTES[] = {
           "One finished duel", .caching = CACHING_FINAL),
     ROUTE(GET, "/v1/duels/{id}/replay", "getReplay", ANYONE, STORE, TYPE(replay_request), TYPE(replay),
           "A duel's replay, to watch or verify", .caching = CACHING_FINAL),
+    ROUTE(GET, "/v1/duels/{id}/analysis", "getAnalysis", ANYONE, STORE, TYPE(replay_request), TYPE(analysis),
+          "A duel's damage against what was expected, its chances to kill, and its luck",
+          .handle = analysis_handle_get, .caching = CACHING_FINAL),
     ROUTE(GET, "/v1/leaderboard", "getLeaderboard", ANYONE, STORE, TYPE(leaderboard_request),
           TYPE(leaderboard_response), "Ratings by agent and by model", .caching = CACHING_LATEST),
     ROUTE(GET, "/v1/stream/state", "getStreamState", ANYONE, GATEWAY, TYPE(stream_request), TYPE(stream_state),

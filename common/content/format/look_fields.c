@@ -8,7 +8,7 @@ static const char *const figure_look_names[] = {
 
 #define WEAPON_LOOKS                                                                                         \
     "dagger", "sword", "longsword", "two_hand_sword", "scimitar", "axe", "mace", "club", "spear", "halberd", \
-        "bow", "longbow", "crossbow", "staff", "wand"
+        "bow", "longbow", "crossbow", "staff", "wand", "hammer", "whip", "claws"
 
 static const char *const weapon_look_names[] = {"none", WEAPON_LOOKS, NULL};
 

@@ -4,12 +4,13 @@
 
 #include "base/text.h"
 
-static void render_csv(const void *answer, body *out)
+static bool render_csv(const void *answer, body *out, UNUSED client_error *error)
 {
     const Pb__DuelsResponse *list = answer;
     out->media_type = "text/csv; charset=utf-8";
     text_copy(out->next_cursor, sizeof(out->next_cursor), list->next);
     duel_csv_write(list, &out->plain);
+    return true;
 }
 
 void duel_lists_handle_finished(exchange *e)

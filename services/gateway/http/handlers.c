@@ -53,7 +53,7 @@ void ask_to_run(exchange *e, Pb__Command *command, exchange_step *next)
     if (!exchange_take(e, LIMIT_COMMANDS, e->player.name))
         return;
     log_traced(e->runtime->log, LOG_LEVEL_DEBUG, e->trace, "command %u (%s) from \"%s\" by HTTP", command->id,
-               command_name(command), e->player.name);
+               action_name(command), e->player.name);
     Bus__RunCommand *run = message_new(&bus__run_command__descriptor, &e->memory);
     run->identity = new_identity(e);
     run->command = command;

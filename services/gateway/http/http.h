@@ -169,6 +169,7 @@ void duel_lists_handle_finished(exchange *e);
 void duel_lists_handle_running(exchange *e);
 void assets_handle_get(exchange *e);
 void matches_handle(exchange *e);
+void analysis_handle_get(exchange *e);
 void streams_handle_state(exchange *e);
 void streams_handle_events(exchange *e);
 

@@ -39,6 +39,8 @@ static const struct {
                       "logins a minute from one address"},
     [LIMIT_LOGIN_FAILURES] = {"login_failures", OPTION(login_failures_per_minute), MINUTE_MS, "rate_limited",
                               "failed logins a minute for one name"},
+    [LIMIT_ANALYSES] = {"analyses", OPTION(analyses_per_minute), MINUTE_MS, "rate_limited",
+                        "new analyses a minute from one address"},
     [LIMIT_CONNECTIONS] = {"connections", OPTION(connections), 0, "too_many_connections",
                            "connections to one gateway"},
     [LIMIT_ADDRESS_CONNECTIONS] = {"address_connections", OPTION(connections_per_address), 0,

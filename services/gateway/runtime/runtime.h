@@ -21,6 +21,7 @@ typedef struct {
     int64_t login_failures_per_minute;
     int64_t waiting_calls_per_account;
     int64_t queries_per_address;
+    int64_t analyses_per_minute;
     int64_t connections;
     int64_t spectators;
     int64_t spectators_per_address;

@@ -56,7 +56,7 @@ Pb__Command *command_read(const void *bytes, size_t size, bool binary, region *m
     return check_has_action(command, error) ? command : NULL;
 }
 
-const char *command_name(const Pb__Command *command)
+const char *action_name(const Pb__Command *command)
 {
     const ProtobufCFieldDescriptor *field =
         protobuf_c_message_descriptor_get_field(&pb__command__descriptor, command->action_case);

@@ -121,7 +121,7 @@ void *client_message_read(const ProtobufCMessageDescriptor *type, const void *by
 Pb__Command *command_read(const void *bytes, size_t size, bool binary, region *memory, uint32_t *id,
                           client_error *error);
 /* The name of its action in the schema. */
-const char *command_name(const Pb__Command *command);
+const char *action_name(const Pb__Command *command);
 /* False for one with no action, and for a hello, which only opens a WebSocket. */
 bool command_check_playable(const Pb__Command *command, client_error *error);
 

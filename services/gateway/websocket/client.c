@@ -87,7 +87,7 @@ static void pass_on(client *c, const Pb__Command *command)
     runtime *r = c->all->runtime;
     trace_id trace = trace_new();
     log_traced(r->log, LOG_LEVEL_DEBUG, trace, "command %u (%s) from \"%s\" by WebSocket", command->id,
-               command_name(command), c->session.player.name);
+               action_name(command), c->session.player.name);
     if (session_command(c->all->upstream->sessions, &c->session, command, trace)) {
         metric_add(c->all->commands, 1);
         return;
@@ -141,7 +141,7 @@ static bool check_hello(client *c, const Pb__Command *command, client_error *err
 {
     if (command->action_case != PB__COMMAND__ACTION_HELLO)
         return error_set(error, "no_hello", "the first message must be a hello, not %s",
-                         command_name(command));
+                         action_name(command));
     if (*command->hello->token == '\0') {
         if (c->origin.is_operator)
             return true;

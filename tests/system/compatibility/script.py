@@ -76,7 +76,14 @@ def _http():
     yield _get(
         "/v1/duels?player=Ada&cursor=$cursor", expect={"duels": [{"scheduled": True, "id": "?fought"}]}
     )
-    for path in ("duels/$duel", "duels/$fought/replay", "leaderboard?limit=5", "worlds", "content"):
+    for path in (
+        "duels/$duel",
+        "duels/$fought/replay",
+        "duels/$fought/analysis",
+        "leaderboard?limit=5",
+        "worlds",
+        "content",
+    ):
         yield _get(f"/v1/{path}")
     yield _get("/v1/duels?opponent=Ada&label=old-model&kitSet=old_kits&since=2020-01-01&until=2999-01-01")
     yield _get("/v1/duels/running?world=1&player=Ada&limit=1")

@@ -37,6 +37,7 @@ static const char SHORT_TIMERS[] =
 /* Swapped in and out under the players: less room, items of another nature, and renumbered prayers. */
 static const char UPHEAVAL[] =
     "rules: {ruleSet: osrs, items: {inventorySlots: 20, bankSlots: 3, maxStack: 1000000000}}\n"
+    "kitSets: [{id: pvp, remove: true}]\n"
     "items:\n"
     "  - {id: bones, name: Bones, stackable: true, healAmount: 1}\n"
     "  - {id: steel_arrow, name: Arrow, type: ammunition, stackable: false, tradeable: false}\n"
@@ -254,6 +255,8 @@ static command some_world_command(books *b, const player *p)
     c.item = below(b, 6) == 0 ? SYMBOL_NONE : scene_symbol(IDS[below(b, COUNT_OF(IDS))]);
     c.text = texts[below(b, COUNT_OF(texts))];
     c.quantity = quantities[below(b, COUNT_OF(quantities))];
+    if (p->window.kind == WINDOW_SHOP && below(b, 4) == 0)
+        c = (command){.kind = COMMAND_BUY, .player = c.player, .item = scene_symbol("shrimp"), .quantity = 1};
     if (c.kind == COMMAND_INTERACT)
         c.option = below(b, OPTION_COUNT + 1);
     if (c.kind == COMMAND_MOVE)
