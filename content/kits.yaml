@@ -51,3 +51,47 @@ kitSets:
         levels: {magic: 60, defense: 50}
         worn: [staff_of_fire, mystic_hat, mystic_robe_top, mystic_robe_bottom, amulet_of_magic, rune_kiteshield]
         carried: [[chaos_rune, 500], [air_rune, 1500]]
+
+  # The real game's PvP: see docs/pvp.md. Each build carries all three attack types, and its role says which it starts
+  # with. After a change, measure the ladder again with `make bench-ladder`.
+  - id: pvp
+    name: PvP
+    weight: 0
+    houseWeight: 6
+    ruleSet: osrs
+    hiddenRolls: true
+    prayers: [steel_skin, ultimate_strength, incredible_reflexes, eagle_eye, mystic_might, chivalry, piety, rigour,
+              augury, protect_from_magic, protect_from_missiles, protect_from_melee, redemption, smite]
+    spells: [ice_rush, ice_burst, ice_blitz, ice_barrage, blood_rush, blood_burst, blood_blitz, blood_barrage,
+             vengeance]
+    levels: 99
+    worn: [helm_of_neitiznot, barrows_gloves]
+    carried: [[shark, 5], [karambwan, 2], saradomin_brew_4, super_restore_4, super_combat_4, ranging_potion_4,
+              [water_rune, 1000], [blood_rune, 1000], [death_rune, 1000], [soul_rune, 200], [chaos_rune, 500],
+              [earth_rune, 200], [astral_rune, 80]]
+    roles:
+      - id: melee
+        style: accurate
+        worn: [abyssal_whip, dragon_defender, fighter_torso, rune_platelegs, dragon_boots, fire_cape, amulet_of_fury,
+               berserker_ring_i, [diamond_bolts_e, 200]]
+        carried: [rune_bolt_crossbow, black_dhide_body, ancient_staff, mystic_robe_top, mystic_robe_bottom]
+        loadouts:
+          - {id: godsword, carried: [armadyl_godsword, granite_maul]}
+          - {id: claws, carried: [dragon_claws, granite_maul]}
+      - id: ranged
+        style: rapid
+        worn: [rune_bolt_crossbow, unholy_book, black_dhide_body, rune_platelegs, ranger_boots, avas_assembler,
+               necklace_of_anguish, archers_ring_i, [dragonstone_bolts_e, 200]]
+        carried: [abyssal_whip, ancient_staff, mystic_robe_top, mystic_robe_bottom]
+        loadouts:
+          - {id: dark_bow, carried: [dark_bow, [dragon_arrow, 100], dragon_dagger]}
+          - {id: ballista, carried: [heavy_ballista, [dragon_javelin, 100], granite_maul]}
+      - id: mage
+        spell: ice_barrage
+        style: accurate
+        worn: [master_wand, mages_book, mystic_robe_top, mystic_robe_bottom, climbing_boots, imbued_guthix_cape,
+               amulet_of_glory, ring_of_recoil, [diamond_bolts_e, 200]]
+        carried: [rune_bolt_crossbow, black_dhide_body, rune_platelegs, abyssal_whip, dragon_defender]
+        loadouts:
+          - {id: dagger, carried: [dragon_dagger, granite_maul]}
+          - {id: godsword, carried: [armadyl_godsword]}

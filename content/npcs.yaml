@@ -42,6 +42,16 @@
    dialogue: {nodes: [{id: greeting, text: "Why walk up to a thing, when you can hit it from here?",
                        responses: [[Let me see., null, open_store], I like walking.]}]}}
 
+- {id: apothecary, name: Apothecary, extends: shopkeeper, services: {storeId: apothecary},
+   description: Her eyebrows are growing back.,
+   dialogue: {nodes: [{id: greeting, text: "Going into the wood? Take something for the spiders.",
+                       responses: [[Let me see., null, open_store], I feel fine.]}]}}
+
+- {id: quartermaster, name: Quartermaster, extends: shopkeeper, services: {storeId: quartermaster},
+   description: He sells what the losers no longer need.,
+   dialogue: {nodes: [{id: greeting, text: One of each. Twice what it is worth.,
+                       responses: [[Let me see., null, open_store], Too dear for me.]}]}}
+
 - id: guide
   name: Guide
   description: He has been everywhere once, and prefers it here.
@@ -151,6 +161,15 @@
   combat: {aggression: always_aggressive, aggroRange: 14, leashRange: 28, attackStyle: stab, pack: wolves}
   drops: [bones, [wolf_pelt, 0.7]]
 
+- id: poison_spider
+  name: Poison spider
+  description: The bite is the least of it.
+  stats: {level: 31, health: 32, attack: 26, strength: 22, defense: 24}
+  combat: {aggressive: true, attackStyle: stab, leashRange: 10, effects: [{type: poison, amount: 15, chance: 0.5}]}
+  movement: {wanderRadius: 2}
+  appearance: {look: spider, colors: {skin: "#4a6a2c", eyes: "#d6ff7a"}}
+  drops: [[coins, 0.8, 10, 60], [antipoison_2, 0.25], [strength_potion_2, 0.1], [ring_of_recoil, 0.03]]
+
 - id: goblin_raider
   name: Goblin raider
   description: A goblin that has won before.
@@ -253,3 +272,29 @@
   movement: {wanderRadius: 2}
   drops: [big_bones, [coins, 1, 2000, 6000], [shark, 1, 2, 4], [rune_2h_sword, 0.1], [rune_battleaxe, 0.1],
           [rune_halberd, 0.1], [rune_platebody, 0.1], [mystic_robe_top, 0.08], [amulet_of_power, 0.15]]
+
+- id: rime_witch
+  name: Rime witch
+  description: Stand apart, pray against magic, and bring something for the venom.
+  category: boss
+  stats: {level: 160, health: 350, defense: 90, magic: 130}
+  bonuses: {defense: 30, defenseMagic: 150}
+  combat:
+    aggression: always_aggressive
+    leashRange: 16
+    attackType: magic
+    spellId: ice_burst # which freezes, and catches those who stand together
+    combatRange: 8
+    attackSpeedTicks: 5
+    respawnTicks: 400
+    effects:
+      - {type: venom, chance: 0.2}
+      - {type: drain, stats: [prayer], amount: 3}
+      - {type: reflect, percent: 10}
+  movement: {wanderRadius: 2}
+  appearance: {look: wizard, scale: 1.6, weapon: staff,
+               colors: {skin: "#cfe4f0", hair: "#f2f6fa", shirt: "#5a8ab8", eyes: "#7ae0ff", weapon: "#7ae0ff"}}
+  drops: [bones, [coins, 1, 3000, 8000], [death_rune, 1, 20, 60], [blood_rune, 0.6, 10, 30], [super_restore_3, 0.5],
+          [ancient_staff, 0.1], [ahrims_robetop, 0.05], [ahrims_robeskirt, 0.05], [amulet_of_glory, 0.1],
+          [granite_maul, 0.05], [abyssal_whip, 0.03], [dark_bow, 0.02], [dragon_arrow, 0.2, 10, 40],
+          [dragon_claws, 0.005], [armadyl_godsword, 0.003]]

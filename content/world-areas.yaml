@@ -78,6 +78,7 @@ areas:
       - {id: shopkeeper, position: [-7, -7], storeId: general_store}
       - [armorer, [12, 6]]
       - [bowyer, [-7, -14]]
+      - [apothecary, [9, 11]]
       - {id: guard, position: [1, 12], waypoints: [[1, 12], [1, 6], [1, 15]]}
 
   - id: goblin_fields
@@ -116,6 +117,7 @@ areas:
     mobSpawns:
       - [wolf, [-56, 40], 4, 3]
       - [moss_giant, [-66, 55], 2, 2]
+      - [poison_spider, [-42, 54], 3, 2]
 
   - id: raider_camp
     name: Raider Camp
@@ -172,6 +174,7 @@ areas:
       - [lesser_demon, [8, 102], 2, 4]
       - [greater_demon, [32, 106]]
       - [cinder_colossus, [63, 100]]
+      - [rime_witch, [-22, 106]]
 
   - id: duel_grounds
     name: Duel Grounds
@@ -183,3 +186,5 @@ areas:
     stations:
       - [bank, [[-12, -38]]]
       - [altar, [[31, -39]]]
+    npcs:
+      - [quartermaster, [-18, -33]]

@@ -18,41 +18,16 @@ static const setting SETTINGS[] = {
     SETTING_LIST(options, content, "content", "DIR", "Content to lay over the shipped set"),
 };
 
-/* The chance of each damage from 0 to `most`. */
-typedef struct {
-    double *chances;
-    int32_t most;
-} distribution;
-
-static distribution distribution_of(const game_rules *rules, const combat_profile *attacker,
-                                    double hit_chance)
-{
-    distribution d = {.most = rolls_damage(rules, attacker, attacker->max_hit)};
-    d.chances = memory_new((size_t)d.most + 1, sizeof *d.chances);
-    d.chances[0] = 1 - hit_chance;
-    for (int32_t drawn = 0; drawn <= attacker->max_hit; drawn++)
-        d.chances[rolls_damage(rules, attacker, drawn)] += hit_chance / (attacker->max_hit + 1.0);
-    return d;
-}
-
-static double mean_of(distribution d)
-{
-    double mean = 0;
-    for (int32_t damage = 1; damage <= d.most; damage++)
-        mean += damage * d.chances[damage];
-    return mean;
-}
-
 /* Exact, the wasted part of the last hit included: each health needs one attack more than those it leads to.
  */
-static double attacks_to_kill(distribution d, int32_t hitpoints)
+static double attacks_to_kill(const damage_distribution *d, int32_t hitpoints)
 {
     double *needed = memory_new((size_t)hitpoints + 1, sizeof *needed);
     for (int32_t health = 1; health <= hitpoints; health++) {
         double attacks = 1;
-        for (int32_t damage = 1; damage <= d.most && damage < health; damage++)
-            attacks += d.chances[damage] * needed[health - damage];
-        needed[health] = attacks / (1 - d.chances[0]);
+        for (int32_t damage = 1; damage < (int32_t)d->count && damage < health; damage++)
+            attacks += d->items[damage] * needed[health - damage];
+        needed[health] = attacks / (1 - d->items[0]);
     }
     double result = needed[hitpoints];
     free(needed);
@@ -61,27 +36,27 @@ static double attacks_to_kill(distribution d, int32_t hitpoints)
 
 static json_t *answer(const game_rules *rules, const calc_question *q)
 {
-    int32_t defense_roll = q->defender.defense_rolls[q->attacker.bonus];
-    chance odds = rolls_hit_chance(q->set, q->attacker.attack_roll, defense_roll);
-    double hit_chance = (double)odds.numerator / (double)odds.denominator;
-    distribution d = distribution_of(rules, &q->attacker, hit_chance);
-    double mean = mean_of(d);
-    json_t *out = json_pack("{s:i, s:i, s:i, s:f, s:f}", "attackRoll", q->attacker.attack_roll, "defenseRoll",
-                            defense_roll, "maxHit", q->attacker.max_hit, "hitChance", hit_chance,
-                            "damagePerAttack", mean);
-    double attack_seconds = (double)q->attacker.speed_ticks * rules->tick_ms / MS_PER_SECOND;
+    const hit_roll *roll = &q->plan.usual;
+    damage_distribution d = {0};
+    attack_distribution(&q->plan, &d);
+    double mean = distribution_mean(&d);
+    json_t *out = json_pack("{s:i, s:i, s:i, s:f, s:f, s:i, s:f}", "attackRoll", roll->attack_roll,
+                            "defenseRoll", roll->defense_roll, "maxHit", roll->max_hit, "hitChance",
+                            (double)roll->accuracy.numerator / (double)roll->accuracy.denominator,
+                            "damagePerAttack", mean, "maxTotal", (int)d.count - 1, "zeroChance", d.items[0]);
+    double attack_seconds = (double)q->speed_ticks * rules->tick_ms / MS_PER_SECOND;
     if (attack_seconds > 0) {
-        json_object_set_new(out, "speedTicks", json_integer(q->attacker.speed_ticks));
+        json_object_set_new(out, "speedTicks", json_integer(q->speed_ticks));
         json_object_set_new(out, "damagePerSecond", json_real(mean / attack_seconds));
     }
     if (q->defender_hitpoints > 0) {
-        double attacks = mean > 0 ? attacks_to_kill(d, q->defender_hitpoints) : 0;
+        double attacks = mean > 0 ? attacks_to_kill(&d, q->defender_hitpoints) : 0;
         json_object_set_new(out, "attacksToKill", mean > 0 ? json_real(attacks) : json_null());
         if (attack_seconds > 0)
             json_object_set_new(out, "secondsToKill",
                                 mean > 0 ? json_real(attacks * attack_seconds) : json_null());
     }
-    free(d.chances);
+    vector_free(&d);
     return out;
 }
 

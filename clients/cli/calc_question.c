@@ -43,6 +43,8 @@ static const field SIDE_FIELDS[] = {
     {.name = "prayers", .forms = BY_GEAR},
     {.name = "style", .forms = BY_NUMBERS | BY_GEAR},
     {.name = "spell", .forms = BY_NUMBERS | BY_GEAR},
+    {.name = "special", .forms = BY_NUMBERS | BY_GEAR},
+    {.name = "meleeBonus", .forms = BY_NUMBERS | BY_GEAR},
     NUMBER("level", BY_NUMBERS | BY_GEAR, level, 0, LEVEL_LIMIT),
     NUMBER("strengthLevel", BY_NUMBERS | BY_GEAR, strength_level, 0, LEVEL_LIMIT),
     NUMBER("defenseLevel", BY_NUMBERS | BY_GEAR, defense_level, 0, LEVEL_LIMIT),
@@ -63,6 +65,7 @@ static const field QUESTION_FIELDS[] = {
     {.name = "rules"}, {.name = "type"}, {.name = "attacker"}, {.name = "defender"}, {0}};
 
 static const char *const KIND_NAMES[] = {"player", "npc", NULL};
+static const char *const MELEE_BONUS_NAMES[] = {"stab", "slash", "crush", NULL};
 
 typedef struct {
     const content *content;
@@ -71,6 +74,8 @@ typedef struct {
     bool attacks;
     int type; /* the question's attack_type, or -1 */
     figures figures;
+    bool special;
+    int melee_bonus; /* a bonus_type, or -1 */
     problem *why;
 } side;
 
@@ -127,6 +132,15 @@ static bool read_term(const json_t *object, const char *name, const char *const 
     for (size_t i = 1; terms[i]; i++)
         problem_set(why, "%s, %s", why->text, terms[i]);
     return false;
+}
+
+/* Tables give 0 and 1. */
+static bool read_flag(const json_t *object, const char *name, bool *flag, problem *why)
+{
+    const json_t *value = member(object, name);
+    bool is_digit = json_is_integer(value) && (uint64_t)json_integer_value(value) <= 1;
+    *flag = json_is_true(value) || json_integer_value(value) == 1;
+    return !value || json_is_boolean(value) || is_digit || problem_set(why, "%s must be true or false", name);
 }
 
 static bool read_figures(side *s, uint32_t form)
@@ -200,7 +214,7 @@ static attack_type type_of_style(combat_style style)
     return style >= STYLE_AUTOCAST ? ATTACK_MAGIC : ATTACK_MELEE;
 }
 
-static void profile_by_numbers(const side *s, bool is_player, int style, symbol spell, combat_profile *out)
+static void profile_by_numbers(const side *s, bool is_player, int style, symbol spell, armament *out)
 {
     static const bonus_type bonus_of_type[] = {BONUS_SLASH, BONUS_RANGED, BONUS_MAGIC};
     const figures *f = &s->figures;
@@ -211,7 +225,7 @@ static void profile_by_numbers(const side *s, bool is_player, int style, symbol 
         who.type = (attack_type)s->type;
     if (who.type == ATTACK_MAGIC && style < 0)
         who.style = STYLE_AUTOCAST;
-    who.bonus = bonus_of_type[who.type];
+    who.bonus = s->melee_bonus >= 0 ? (bonus_type)s->melee_bonus : bonus_of_type[who.type];
     fill_levels(s, who.levels);
     int32_t *boosts = who.boosts_pct;
     boosts[BOOST_ATTACK] = boosts[BOOST_RANGED_ATTACK] = boosts[BOOST_MAGIC_ATTACK] = f->accuracy_prayer_pct;
@@ -222,9 +236,14 @@ static void profile_by_numbers(const side *s, bool is_player, int style, symbol 
     who.bonuses.strength = who.arrow_strength = f->strength_bonus;
     for (bonus_type i = 0; i < BONUS_COUNT; i++)
         who.bonuses.defense[i] = f->defense_bonus;
-    *out = profile_of_combatant(s->content, s->set, &who);
-    out->speed_ticks = f->speed_ticks == 0 && who.type == ATTACK_MAGIC && who.spell ? who.spell->speed_ticks
-                                                                                    : f->speed_ticks;
+    combat_profile profile = profile_of_combatant(s->content, s->set, &who);
+    profile.speed_ticks = f->speed_ticks == 0 && who.type == ATTACK_MAGIC && who.spell
+                              ? who.spell->speed_ticks
+                              : f->speed_ticks;
+    armament_plain(out, is_player, &profile);
+    memcpy(out->levels, who.levels, sizeof out->levels);
+    if (who.spell)
+        armament_add(out, (effect_source){who.spell->effects, spell, .fires = true});
 }
 
 static bool read_list(const side *s, const char *name, const json_t **list)
@@ -272,30 +291,51 @@ static bool read_prayers(const side *s, prayer_set *prayers)
     return true;
 }
 
-static bool profile_by_gear(const side *s, int style, symbol spell, combat_profile *out)
+static bool check_ammunition(const side *s, const weapon_definition *bow, symbol worn)
+{
+    const item_definition *arrows = content_item(s->content, worn);
+    if (worn == SYMBOL_NONE)
+        return problem_set(s->why, "gear has a bow but no arrows");
+    if (arrows->weapon.ammo_type != bow->ammo_type)
+        return problem_set(s->why, "that weapon does not shoot %s", symbols_name(s->content->symbols, worn));
+    return weapon_shoots(bow, arrows) || problem_set(s->why, "that bow is too weak for those arrows");
+}
+
+/* Which spell a defender has chosen makes no difference to its defense. */
+static symbol any_attack_spell(const content *c)
+{
+    vector_each (spell, &c->spells)
+        if (spell_is_attack(spell))
+            return spell->id;
+    return SYMBOL_NONE;
+}
+
+static bool profile_by_gear(const side *s, int style, symbol spell, armament *out)
 {
     int32_t levels[SKILL_COUNT] = {0};
     item_amount equipment[SLOT_COUNT] = {0};
-    loadout gear = {.levels = levels, .equipment = equipment, .autocast = spell};
+    loadout gear = {.levels = levels, .equipment = equipment, .autocast = spell, .special = s->special};
     gear.style = style >= 0 ? (combat_style)style : STYLE_COUNT;
     gear.defensive_autocast = gear.style == STYLE_DEFENSIVE_AUTOCAST;
+    gear.overrides_bonus = s->melee_bonus >= 0;
+    gear.bonus = (bonus_type)GREATER(s->melee_bonus, 0);
+    if (!s->attacks && !spell && style >= STYLE_AUTOCAST)
+        gear.autocast = any_attack_spell(s->content);
     fill_levels(s, levels);
     if (!read_gear(s, equipment) || !read_prayers(s, &gear.prayers))
         return false;
-    *out = profile_of_loadout(s->content, s->set, &gear);
-    if (style >= 0 && out->style != gear.style)
+    combat_profile profile = profile_of_loadout(s->content, s->set, &gear);
+    armament_of_loadout(out, s->content, &gear, &profile);
+    const weapon_definition *weapon = content_weapon(s->content, equipment[SLOT_WEAPON].item);
+    if (style >= 0 && profile.style != gear.style)
         return problem_set(s->why, "that %s has no %s style", spell ? "spell" : "weapon",
                            combat_style_names[style]);
-    if (!s->attacks || out->type != ATTACK_RANGED)
-        return true;
-    if (out->arrow == SYMBOL_NONE)
-        return problem_set(s->why, "gear has a bow but no arrows");
-    return weapon_shoots(content_weapon(s->content, equipment[SLOT_WEAPON].item),
-                         content_item(s->content, out->arrow)) ||
-           problem_set(s->why, "that bow is too weak for those arrows");
+    if (s->special && !weapon->special.energy)
+        return problem_set(s->why, "that weapon has no special attack");
+    return !s->attacks || profile.type != ATTACK_RANGED || check_ammunition(s, weapon, profile.arrow);
 }
 
-static bool read_side(side *s, combat_profile *out)
+static bool read_side(side *s, armament *out)
 {
     if (s->object && !json_is_object(s->object))
         return problem_set(s->why, "must be an object");
@@ -305,15 +345,22 @@ static bool read_side(side *s, combat_profile *out)
     int usual_kind = form == BY_NUMBERS ? !s->attacks : form == BY_NPC;
     int kind = usual_kind;
     int style = -1;
+    s->melee_bonus = -1;
     symbol spell, npc;
     if (!check_keys(s->object, SIDE_FIELDS, s->why) || !read_figures(s, form) ||
         !read_term(s->object, "kind", KIND_NAMES, &kind, s->why) ||
         !read_term(s->object, "style", combat_style_names, &style, s->why) ||
+        !read_term(s->object, "meleeBonus", MELEE_BONUS_NAMES, &s->melee_bonus, s->why) ||
+        !read_flag(s->object, "special", &s->special, s->why) ||
         !read_id(s, member(s->object, "spell"), "spell", names_spell, &spell) ||
         !read_id(s, member(s->object, "npc"), "NPC", names_npc, &npc))
         return false;
     if (form != BY_NUMBERS && kind != usual_kind)
         return problem_set(s->why, "kind must be %s here", KIND_NAMES[usual_kind]);
+    if (spell && content_spell(s->content, spell)->on_self)
+        return problem_set(s->why, "%s is no attack", symbols_name(s->content->symbols, spell));
+    if (s->special && (form != BY_GEAR || spell))
+        return problem_set(s->why, "special needs a weapon in gear, and no spell");
     if (form == BY_GEAR)
         return profile_by_gear(s, style, spell, out);
     if (form == BY_NUMBERS) {
@@ -321,7 +368,8 @@ static bool read_side(side *s, combat_profile *out)
         return true;
     }
     const npc_definition *definition = content_npc(s->content, npc);
-    *out = profile_of_npc(s->content, s->set, definition);
+    combat_profile profile = profile_of_npc(s->content, s->set, definition);
+    armament_of_npc(out, s->content, definition, &profile);
     if (s->figures.hitpoints == 0)
         s->figures.hitpoints = definition->levels[SKILL_CONSTITUTION];
     return true;
@@ -336,16 +384,24 @@ bool calc_question_read(const content *c, const json_t *input, calc_question *ou
     if (!check_keys(input, QUESTION_FIELDS, why) || !read_term(input, "rules", rule_set_names, &set, why) ||
         !read_term(input, "type", attack_type_names, &type, why))
         return false;
-    out->set = &c->rules.sets[set];
-    side attacker = {c, out->set, member(input, "attacker"), true, type, {0}, why};
-    side defender = {c, out->set, member(input, "defender"), false, type, {0}, why};
-    if (!read_side(&attacker, &out->attacker))
+    const roll_rules *rolls = &c->rules.sets[set];
+    side attacker = {c, rolls, member(input, "attacker"), true, type, .why = why};
+    side defender = {c, rolls, member(input, "defender"), false, type, .why = why};
+    armament attack = {0};
+    armament defense = {0};
+    if (!read_side(&attacker, &attack))
         return problem_set(why, "attacker: %s", why->text);
-    if (!read_side(&defender, &out->defender))
+    if (!read_side(&defender, &defense))
         return problem_set(why, "defender: %s", why->text);
-    if (type >= 0 && out->attacker.type != (attack_type)type)
+    attack_type used = attack.profile.type;
+    if (type >= 0 && used != (attack_type)type)
         return problem_set(why, "type is %s, but that attacker uses %s", attack_type_names[type],
-                           attack_type_names[out->attacker.type]);
+                           attack_type_names[used]);
+    if (attacker.melee_bonus >= 0 && used != ATTACK_MELEE)
+        return problem_set(why, "meleeBonus is given, but that attacker uses %s", attack_type_names[used]);
+    attack_plan_make(&out->plan, c, rolls, &attack, &defense.profile,
+                     armament_protection_pct(&defense, used, attack.is_player));
+    out->speed_ticks = attack.profile.speed_ticks;
     out->defender_hitpoints = defender.figures.hitpoints;
     return true;
 }

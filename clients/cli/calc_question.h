@@ -6,9 +6,8 @@
 #include <jansson.h>
 
 typedef struct {
-    const roll_rules *set;
-    combat_profile attacker; /* its speed is 0 if the question does not tell */
-    combat_profile defender;
+    attack_plan plan;
+    int32_t speed_ticks;        /* 0 if the question does not tell */
     int32_t defender_hitpoints; /* 0 if the question does not tell */
 } calc_question;
 

@@ -27,6 +27,12 @@ typedef enum {
  * fight, in hex, or NULL to go by the replay's own. `why` names the first difference. */
 replay_verdict replay_verify(const Pb__Replay *replay, const char *commitment, problem *why);
 
+/* Is told of each attack as it is launched. The fight and its ids last only until replay_watch() returns. */
+typedef void replay_watcher(void *context, const fight *f, const attack_report *report);
+/* replay_verify(), with a watcher, which may be NULL. */
+replay_verdict replay_watch(const Pb__Replay *replay, const char *commitment, replay_watcher *watcher,
+                            void *context, problem *why);
+
 /* A new fight on the replay's own content, begun with its start and key, for the caller to step and free. Ids
  * are added to `table`, which must outlive it. NULL if the replay is of a later engine or fails its
  * commitment. */

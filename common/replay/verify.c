@@ -17,6 +17,8 @@ typedef struct {
     frame_writer writer;
     buffer made, first, second;
     region memory;
+    replay_watcher *watcher;
+    void *context;
     problem *why;
 } checker;
 
@@ -278,15 +280,30 @@ fight *replay_begin_fight(const Pb__Replay *replay, symbols *table, problem *why
     return k.fight;
 }
 
+static void tell_watcher(void *context, const attack_report *report)
+{
+    const checker *k = context;
+    k->watcher(k->context, k->fight, report);
+}
+
 replay_verdict replay_verify(const Pb__Replay *replay, const char *commitment, problem *why)
+{
+    return replay_watch(replay, commitment, NULL, NULL, why);
+}
+
+replay_verdict replay_watch(const Pb__Replay *replay, const char *commitment, replay_watcher *watcher,
+                            void *context, problem *why)
 {
     if (!is_of_known_engine(replay, why))
         return REPLAY_OTHER_ENGINE;
-    checker k = {.replay = replay, .names = symbols_new(), .why = why};
+    checker k = {
+        .replay = replay, .names = symbols_new(), .watcher = watcher, .context = context, .why = why};
     begin(&k, commitment);
     bool verified = k.fight != NULL;
     if (verified)
         k.fight->recording = true;
+    if (verified && watcher)
+        fight_observe_attacks(k.fight, tell_watcher, &k);
     for (size_t tick = 0; verified && tick < replay->n_frames; tick++)
         verified = check_frame(&k, tick);
     verified = verified && check_result(&k);

@@ -16,30 +16,9 @@ typedef struct {
     int64_t best_worth;
 } search;
 
-static bool has_free_slot(const situation *s)
-{
-    for (int32_t slot = 0; slot < s->content->rules.items.inventory_slots; slot++)
-        if (!s->view->inventory[slot].item)
-            return true;
-    return false;
-}
-
-static bool can_wear(const situation *s, const item_definition *item, worn_slot slot)
-{
-    return item->slot == slot && !(s->view->terms.banned_slots & 1U << slot) &&
-           levels_allow(s->view->levels, item);
-}
-
 static bool can_cast(const situation *s, const spell_definition *spell, const weapon_definition *weapon)
 {
-    if (!spell_is_attack(spell) || s->view->levels[SKILL_MAGIC] < spell->level ||
-        !kit_set_has_spell(content_kit_set(s->content, s->view->kit_set), spell))
-        return false;
-    vector_each (rune, &spell->runes)
-        if (!weapon_supplies(weapon, rune->item) &&
-            slots_count(s->view->inventory, INVENTORY_SLOTS_MAX, rune->item) < rune->quantity)
-            return false;
-    return true;
+    return spell_is_attack(spell) && view_can_cast(s->view, s->content, spell, weapon);
 }
 
 static bool can_shoot(const situation *s, symbol arrows, const weapon_definition *bow)
@@ -57,20 +36,16 @@ static bool can_attack(const situation *s, const arms *a)
     return a->type == ATTACK_MELEE || can_shoot(s, a->arrows, weapon);
 }
 
-/* The opponent's levels cannot be seen, so it is taken to have the fighter's own. */
 static combat_profile profile_of(const situation *s, const fighter_look *look, symbol spell,
                                  combat_style style)
 {
-    item_amount equipment[SLOT_COUNT];
-    for (size_t slot = 0; slot < SLOT_COUNT; slot++)
-        equipment[slot] = (item_amount){look->gear[slot], look->gear[slot] != SYMBOL_NONE};
-    loadout gear = {.levels = s->view->levels,
-                    .equipment = equipment,
-                    .style = style,
-                    .autocast = spell,
-                    .prayers = look->prayers};
-    return profile_of_loadout(
-        s->content, rolls_of_kit_set(s->content, content_kit_set(s->content, s->view->kit_set)), &gear);
+    dressed fighter;
+    view_dress(&fighter, s->view, look, look->gear);
+    fighter.loadout.style = style;
+    fighter.loadout.autocast = spell;
+    return profile_of_loadout(s->content,
+                              rolls_of_kit_set(s->content, content_kit_set(s->content, s->view->kit_set)),
+                              &fighter.loadout);
 }
 
 static void consider(search *found, arms a, int32_t weight_pct)
@@ -110,7 +85,7 @@ static symbol shield_at_hand(const situation *s)
     if (s->view->self.gear[SLOT_SHIELD])
         return s->view->self.gear[SLOT_SHIELD];
     for (size_t slot = 0; slot < INVENTORY_SLOTS_MAX; slot++)
-        if (can_wear(s, content_item(s->content, s->view->inventory[slot].item), SLOT_SHIELD))
+        if (view_can_wear(s->view, content_item(s->content, s->view->inventory[slot].item), SLOT_SHIELD))
             return s->view->inventory[slot].item;
     return SYMBOL_NONE;
 }
@@ -120,9 +95,7 @@ static void consider_weapon(search *found, symbol id)
     const situation *s = found->s;
     const symbol *gear = s->view->self.gear;
     const weapon_definition *weapon = content_weapon(s->content, id);
-    bool needs_room =
-        id ? weapon->two_handed && gear[SLOT_SHIELD] && gear[SLOT_WEAPON] : gear[SLOT_WEAPON] != SYMBOL_NONE;
-    if (needs_room && !has_free_slot(s))
+    if (!view_has_room_to_wield(s->view, s->content, id))
         return;
     arms a = {.weapon = id,
               .arrows = gear[SLOT_ARROWS],
@@ -136,7 +109,7 @@ static void consider_weapon(search *found, symbol id)
         }
     for (size_t slot = 0; weapon->attack == ATTACK_RANGED && slot < INVENTORY_SLOTS_MAX; slot++) {
         a.arrows = s->view->inventory[slot].item;
-        if (can_wear(s, content_item(s->content, a.arrows), SLOT_ARROWS))
+        if (view_can_wear(s->view, content_item(s->content, a.arrows), SLOT_ARROWS))
             consider(found, a, 100);
     }
 }
@@ -167,7 +140,7 @@ arms choose_arms(const situation *s)
     consider(&found, held, SWAP_GAIN_PCT);
     consider_weapon(&found, held.weapon);
     for (size_t slot = 0; slot < INVENTORY_SLOTS_MAX; slot++)
-        if (can_wear(s, content_item(s->content, view->inventory[slot].item), SLOT_WEAPON))
+        if (view_can_wear(s->view, content_item(s->content, view->inventory[slot].item), SLOT_WEAPON))
             consider_weapon(&found, view->inventory[slot].item);
     if (found.best_worth == 0)
         consider_weapon(&found, SYMBOL_NONE);

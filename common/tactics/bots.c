@@ -3,15 +3,52 @@
 #include "game/game.h"
 #include "tactics/random_bot.h"
 
-static uint32_t decide_as_house(UNUSED duel_bot *bot, const fight_view *view, const content *c,
-                                command out[TACTICS_COMMANDS_MAX])
+uint32_t house_decide(duel_bot *house, const fight_view *view, const content *c, const tactics_rules *habits,
+                      const duel_plan *plan, command out[TACTICS_COMMANDS_MAX])
 {
-    return tactics_decide(view, c, &c->rules.tactics, NULL, out);
+    const kit_set_definition *set = content_kit_set(c, view->kit_set);
+    if (view->phase != DUEL_PHASE_FIGHTING || !set || !(set->names_prayers || set->names_spells))
+        return tactics_decide(view, c, habits, plan, out);
+    ladder_player who = house->kind->player;
+    if (!habits->swaps_weapons)
+        who.skills &= ~(uint32_t)KNOWS_SWITCHES;
+    duel_plan aims = plan ? *plan : (duel_plan){0};
+    if (habits->prayer_pct == 0 && !aims.has_prayer) {
+        aims.has_prayer = true;
+        aims.prayer = SYMBOL_NONE;
+    }
+    return ladder_decide(&who, &house->notes, &house->random, view, c, &aims, out);
 }
 
+static uint32_t decide_as_house(duel_bot *bot, const fight_view *view, const content *c,
+                                command out[TACTICS_COMMANDS_MAX])
+{
+    return house_decide(bot, view, c, &c->rules.tactics, NULL, out);
+}
+
+static uint32_t decide_as_rung(duel_bot *bot, const fight_view *view, const content *c,
+                               command out[TACTICS_COMMANDS_MAX])
+{
+    return ladder_decide(&bot->kind->player, &bot->notes, &bot->random, view, c, NULL, out);
+}
+
+#define RUNG(number)                        \
+    {                                       \
+        "ladder" #number, decide_as_rung,   \
+        {                                   \
+            .skills = LADDER_SKILLS(number) \
+        }                                   \
+    }
+
 static const bot_kind KINDS[] = {
-    {"random", random_bot_decide},
-    {"house", decide_as_house},
+    {"random", random_bot_decide, {0}},
+    {"house", decide_as_house, {.skills = LADDER_SKILLS(LADDER_RUNGS)}},
+    RUNG(1),
+    RUNG(2),
+    RUNG(3),
+    RUNG(4),
+    RUNG(5),
+    RUNG(6),
 };
 
 const bot_kind *bot_kind_at(size_t index)

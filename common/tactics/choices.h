@@ -1,6 +1,7 @@
 /* What the files of the tactics share. Private. */
 #pragma once
 
+#include "tactics/means.h"
 #include "tactics/tactics.h"
 
 typedef struct {
@@ -20,3 +21,20 @@ typedef struct {
 
 /* What it has now, unless that cannot attack or something that it carries would do clearly better. */
 arms choose_arms(const situation *s);
+
+/* The first of the wishes that the weapon has, or else its default. STYLE_COUNT stands for no wish. */
+combat_style first_style_of(const weapon_definition *weapon, const combat_style *wishes, size_t count);
+/* `chosen`, with the best prayers for that attack and for defense that do not conflict with it. */
+prayer_set add_prayers_for(const fight_view *view, const content *c, attack_type type, prayer_set chosen);
+
+/* One tick's commands. */
+typedef struct {
+    command *commands;
+    uint32_t count, capacity;
+    entity_id player;
+} orders;
+
+/* What does not fit is still wanted in the next tick, and is sent then. */
+void order(orders *o, command c);
+/* False if it is already held. */
+bool order_weapon(orders *o, const fight_view *view, symbol weapon);

@@ -3,7 +3,8 @@
 #include "tactics/choices.h"
 
 enum {
-    PRAYER_COMMANDS_MAX = 2
+    PLAIN_COMMANDS_MAX = 8,
+    PRAYER_COMMANDS_MAX = 2,
 };
 
 const char *const tactics_phase_names[] = {"opening", "trading", "finishing", "desperate", NULL};
@@ -67,41 +68,47 @@ static combat_style preferred_style(const situation *s, attack_type type)
     return guarded && s->phase != TACTICS_FINISHING ? STYLE_DEFENSIVE : melee_by_phase[s->phase];
 }
 
-static combat_style choose_style(const situation *s, const arms *a)
+combat_style first_style_of(const weapon_definition *weapon, const combat_style *wishes, size_t count)
 {
-    const weapon_definition *weapon = content_weapon(s->content, a->weapon);
-    combat_style wishes[] = {s->plan->has_style ? s->plan->style : STYLE_COUNT, preferred_style(s, a->type),
-                             STYLE_AGGRESSIVE};
-    for (size_t i = 0; i < COUNT_OF(wishes); i++)
+    for (size_t i = 0; i < count; i++)
         if ((uint32_t)wishes[i] < STYLE_COUNT && weapon->styles & 1U << wishes[i])
             return wishes[i];
     return weapon->default_style;
 }
 
-static bool may_pray(const situation *s, const prayer_definition *prayer)
+static combat_style choose_style(const situation *s, const arms *a)
 {
-    return prayer->level <= s->view->levels[SKILL_PRAYER] &&
-           kit_set_has_prayer(content_kit_set(s->content, s->view->kit_set), prayer);
+    const weapon_definition *weapon = content_weapon(s->content, a->weapon);
+    combat_style wishes[] = {s->plan->has_style ? s->plan->style : STYLE_COUNT, preferred_style(s, a->type),
+                             STYLE_AGGRESSIVE};
+    return first_style_of(weapon, wishes, COUNT_OF(wishes));
 }
 
-static prayer_set best_prayer(const situation *s, prayer_boost boost, prayer_set chosen)
+static prayer_set best_prayer(const fight_view *view, const content *c, prayer_boost boost, prayer_set chosen)
 {
     const prayer_definition *best = NULL;
-    vector_each (prayer, &s->content->prayers)
+    vector_each (prayer, &c->prayers)
         if (prayer->multiplier_pct[boost] > (best ? best->multiplier_pct[boost] : 100) &&
-            may_pray(s, prayer) && !(prayer->conflicts & chosen))
+            !(prayer->conflicts & chosen) && view_can_pray(view, c, prayer))
             best = prayer;
     return best ? PRAYER_BIT(best->index) : 0;
 }
 
-/* Those that should be on. */
-static prayer_set choose_prayers(const situation *s, attack_type type)
+prayer_set add_prayers_for(const fight_view *view, const content *c, attack_type type, prayer_set chosen)
 {
     static const prayer_boost boosts[ATTACK_TYPE_COUNT][3] = {
         [ATTACK_MELEE] = {BOOST_STRENGTH, BOOST_ATTACK, BOOST_DEFENSE},
         [ATTACK_RANGED] = {BOOST_RANGED_STRENGTH, BOOST_RANGED_ATTACK, BOOST_DEFENSE},
         [ATTACK_MAGIC] = {BOOST_MAGIC_ATTACK, BOOST_DEFENSE, BOOST_MAGIC_DEFENSE},
     };
+    for (size_t i = 0; i < COUNT_OF(boosts[type]); i++)
+        chosen |= best_prayer(view, c, boosts[type][i], chosen);
+    return chosen;
+}
+
+/* Those that should be on. */
+static prayer_set choose_prayers(const situation *s, attack_type type)
+{
     const fight_view *view = s->view;
     if (view->terms.no_prayer || view->prayer_points == 0)
         return 0;
@@ -109,15 +116,14 @@ static prayer_set choose_prayers(const situation *s, attack_type type)
         const prayer_definition *prayer = content_prayer(s->content, s->plan->prayer);
         if (!s->plan->prayer)
             return 0;
-        if (prayer && may_pray(s, prayer))
+        if (prayer && view_can_pray(view, s->content, prayer))
             return PRAYER_BIT(prayer->index);
     }
     if ((int64_t)view->self.hp * 100 > (int64_t)view->self.max_hp * s->habits->prayer_pct)
         return 0;
-    prayer_set chosen = s->plan->approach == APPROACH_DEFENSIVE ? best_prayer(s, BOOST_DEFENSE, 0) : 0;
-    for (size_t i = 0; i < COUNT_OF(boosts[type]); i++)
-        chosen |= best_prayer(s, boosts[type][i], chosen);
-    return chosen;
+    prayer_set chosen =
+        s->plan->approach == APPROACH_DEFENSIVE ? best_prayer(view, s->content, BOOST_DEFENSE, 0) : 0;
+    return add_prayers_for(view, s->content, type, chosen);
 }
 
 static int32_t room_around(rect floor, tile t)
@@ -161,28 +167,26 @@ static bool choose_retreat(const situation *s, const arms *held, tile *to)
     return !tile_equals(*to, view->self.at);
 }
 
-typedef struct {
-    command *commands;
-    uint32_t count;
-    entity_id player;
-} orders;
-
-/* What does not fit is still wanted in the next tick, and is sent then. */
-static void order(orders *o, command c)
+void order(orders *o, command c)
 {
     c.player = o->player;
-    if (o->count < TACTICS_COMMANDS_MAX)
+    if (o->count < o->capacity)
         o->commands[o->count++] = c;
+}
+
+bool order_weapon(orders *o, const fight_view *view, symbol weapon)
+{
+    if (weapon == view->self.gear[SLOT_WEAPON])
+        return false;
+    order(o, weapon ? (command){.kind = COMMAND_EQUIP, .item = weapon}
+                    : (command){.kind = COMMAND_UNEQUIP, .slot = SLOT_WEAPON});
+    return true;
 }
 
 static void order_arms(orders *o, const situation *s, const arms *a)
 {
     const symbol *gear = s->view->self.gear;
-    bool swaps = a->weapon != gear[SLOT_WEAPON];
-    if (swaps && a->weapon)
-        order(o, (command){.kind = COMMAND_EQUIP, .item = a->weapon});
-    else if (swaps)
-        order(o, (command){.kind = COMMAND_UNEQUIP, .slot = SLOT_WEAPON});
+    bool swaps = order_weapon(o, s->view, a->weapon);
     if (a->shield && a->shield != gear[SLOT_SHIELD])
         order(o, (command){.kind = COMMAND_EQUIP, .item = a->shield});
     if (a->arrows != gear[SLOT_ARROWS])
@@ -217,7 +221,7 @@ uint32_t tactics_decide(const fight_view *view, const content *c, const tactics_
     if (view->phase != DUEL_PHASE_FIGHTING)
         return 0;
     situation s = {view, c, habits, plan ? plan : &no_plan, tactics_phase_of(view, habits)};
-    orders o = {out, 0, view->self.id};
+    orders o = {out, 0, PLAIN_COMMANDS_MAX, view->self.id};
 
     symbol food = choose_food(&s);
     if (food)

@@ -1,12 +1,13 @@
-/* How house agents and standing plans fight. Tactics keep nothing between ticks: they are a function of what
- * the fighter sees, so they go on unharmed after a restart or a missed tick. */
+/* How house agents and standing plans fight where one attack type serves (see house_decide()). They keep
+ * nothing between ticks: they are a function of what the fighter sees, so they go on unharmed after a restart
+ * or a missed tick. */
 #pragma once
 
 #include "game/types/types.h"
 #include "tactics/view.h"
 
 enum {
-    TACTICS_COMMANDS_MAX = 8
+    TACTICS_COMMANDS_MAX = 20 /* leaves room in a turn for a taunt, and for what an owner sends */
 };
 
 typedef enum {

@@ -14,6 +14,11 @@ typedef struct {
     bool attacking; /* its opponent */
     prayer_set prayers;
     symbol gear[SLOT_COUNT];
+    int32_t boosts[SKILL_COUNT]; /* each current level less its base */
+    uint32_t statuses;           /* 1 << status_type */
+    int32_t frozen_ticks, special_energy;
+    bool launched; /* an attack in the last tick, which was of this type */
+    attack_type launched_type;
 } fighter_look;
 
 typedef struct {
@@ -27,10 +32,13 @@ typedef struct {
     int32_t distance;
     bool in_sight, in_reach;
     int32_t incoming, incoming_ticks; /* how many projectiles, and when the first lands */
+    int32_t incoming_damage;          /* of those whose rolls are shown */
+    bool incoming_hidden;
 
     int32_t ticks_until_attack, ticks_until_eat; /* 0 when a command sent now would find it ready */
+    int32_t ticks_until_drink, ticks_until_combo_food, ticks_until_self_spell;
     int32_t prayer_points;
-    bool moving, running, auto_retaliate;
+    bool moving, running, auto_retaliate, special_armed;
     combat_style style;
     symbol autocast;
     int32_t speed_ticks, reach, min_range, max_hit;
@@ -47,3 +55,7 @@ struct fight;
 
 /* The view of side 0 or 1. It sets every byte, so two views can be compared with memcmp(). */
 void fight_view_of(const struct fight *f, int side, fight_view *view);
+
+/* For making a view, once it has both fighters' ids. */
+void fight_view_note_attack(fight_view *view, uint32_t attacker, attack_type type);
+void fight_view_note_incoming(fight_view *view, int32_t lands_in_ticks, int32_t damage, bool hidden);

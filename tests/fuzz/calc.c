@@ -18,9 +18,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     calc_question q;
     problem why;
     if (calc_question_read(shipped, input, &q, &why)) {
-        chance odds =
-            rolls_hit_chance(q.set, q.attacker.attack_roll, q.defender.defense_rolls[q.attacker.bonus]);
-        assert(odds.numerator < odds.denominator && q.attacker.max_hit >= q.attacker.min_hit);
+        const hit_roll *roll = &q.plan.usual;
+        assert(roll->accuracy.numerator < roll->accuracy.denominator && roll->max_hit >= roll->min_hit);
     }
     json_decref(input);
     return 0;

@@ -93,6 +93,75 @@ def test_npcs_attack_as_the_wiki_calculator_says(data):
         assert row["max_hit"] in ("", answer["maxHit"]), row
 
 
+def pvp_question(row):
+    def ids(column):
+        return row[column].split("+") if row[column] else []
+
+    level = {"melee": "attack_level", "ranged": "ranged_level", "magic": "magic_level"}[row["type"]]
+    return {
+        "rules": "osrs",
+        "type": row["type"],
+        "attacker": {
+            "gear": ids("gear"),
+            "prayers": ids("prayer"),
+            "style": row["style"],
+            "meleeBonus": row["melee_bonus"],
+            "spell": row["spell"],
+            "special": row["special"] == "1",
+            "level": int(row[level]),
+            "strengthLevel": int(row["strength_level"]),
+        },
+        "defender": {
+            "gear": ids("defender_gear"),
+            "prayers": ids("defender_prayer"),
+            "style": row["defender_style"],
+            "defenseLevel": int(row["defender_defense_level"]),
+            "magicLevel": int(row["defender_magic_level"]),
+        },
+    }
+
+
+def test_players_attack_each_other_as_the_wiki_calculator_says(data):
+    with (data / "osrs-pvp-attacks.csv").open(newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert len(rows) == 1800
+    for row, answer in zip(rows, calc(*map(pvp_question, rows)), strict=True):
+        got = [answer[key] for key in ("attackRoll", "defenseRoll", "maxTotal")]
+        assert got == [int(row[key]) for key in ("attack_roll", "defense_roll", "max_total")], row
+        got = [answer[key] for key in ("hitChance", "damagePerAttack", "zeroChance")]
+        wanted = [float(row[key]) for key in ("hit_chance", "mean_total", "zero_chance")]
+        assert got == pytest.approx(wanted, rel=1e-9, abs=1e-9), row
+
+
+def test_the_pvp_weapons_have_the_real_games_speeds(data):
+    ammunition = {
+        "magic_shortbow": "rune_arrow",
+        "dark_bow": "dragon_arrow",
+        "rune_bolt_crossbow": "runite_bolts",
+        "heavy_ballista": "dragon_javelin",
+    }
+    with (data / "osrs-pvp-equipment.csv").open(newline="") as file:
+        weapons = [row for row in csv.DictReader(file) if row["slot"] == "weapon"]
+    gear = [[row["id"], ammunition.get(row["id"], "rune_arrow")] for row in weapons]
+    answers = calc(*({"attacker": {"gear": ids}} for ids in gear))
+    assert [answer["speedTicks"] for answer in answers] == [int(row["speed"]) for row in weapons]
+    with_shields = calc(*({"attacker": {"gear": [*ids, "spirit_shield"]}} for ids in gear), status=1)
+    assert ["error" in answer for answer in with_shields] == [row["two_handed"] == "1" for row in weapons]
+
+
+def test_a_special_attack_counts_all_its_hits_and_an_overhead_takes_its_share():
+    attacker = {"gear": ["dragon_dagger"], "level": 99, "strengthLevel": 99}
+    plain, special, prayed = calc(
+        {"attacker": attacker, "defender": {"gear": []}},
+        {"attacker": attacker | {"special": True}, "defender": {"gear": []}},
+        {"attacker": attacker | {"special": True}, "defender": {"prayers": ["protect_from_melee"]}},
+    )
+    assert (plain["maxTotal"], special["maxHit"], special["maxTotal"], prayed["maxTotal"]) == (17, 19, 38, 22)
+    one_is_zero = 1 - special["hitChance"] * 19 / 20
+    assert special["zeroChance"] == pytest.approx(one_is_zero**2)
+    assert special["damagePerAttack"] == pytest.approx(special["hitChance"] * 19)
+
+
 def test_absent_numbers_are_0_and_absent_levels_1():
     (answer,) = calc({})
     assert (answer["attackRoll"], answer["defenseRoll"], answer["maxHit"]) == (12 * 64, 10 * 64, 1)
@@ -153,6 +222,13 @@ def test_a_bad_line_is_answered_with_its_cause_and_the_rest_go_on():
         ({"attacker": {"gear": [], "attackBonus": 1}}, "cannot be given with gear"),
         ({"attacker": {"prayers": ["thick_skin", "rock_skin"]}}, "conflicts"),
         ({"type": "magic", "attacker": {"npc": "goblin"}}, "uses melee"),
+        ({"attacker": {"gear": ["rune_bolt_crossbow", "rune_arrow"]}}, "does not shoot rune_arrow"),
+        ({"attacker": {"gear": ["staff"], "special": True}}, "no special attack"),
+        ({"attacker": {"special": True}}, "needs a weapon in gear"),
+        ({"attacker": {"special": "yes"}}, "true or false"),
+        ({"attacker": {"meleeBonus": "magic"}}, "stab, slash, crush"),
+        ({"attacker": {"meleeBonus": "stab", "spell": "wind_strike"}}, "uses magic"),
+        ({"attacker": {"spell": "vengeance"}}, "no attack"),
         ({"defender": {"npc": "goblim"}}, 'defender: unknown NPC "goblim"'),
         (b"{" + b" " * 65535 + b"}", "at most 65536 bytes"),
     ]

@@ -4,7 +4,7 @@
 #include "protocol/commands.h"
 #include "replay/replay.h"
 #include "service/message.h"
-#include "tactics/tactics.h"
+#include "tactics/bots.h"
 
 #include <endian.h>
 
@@ -27,6 +27,7 @@ typedef struct {
     fight *own;
     corner sides[DUEL_SIDES];
     random_stream random; /* for kits, places, keys and a random opponent */
+    duel_bot house;
 } bout;
 
 struct env_duels {
@@ -222,9 +223,14 @@ static bool act(bout *b, int side, uint32_t action)
 
 static void act_as_house(bout *b)
 {
-    const content *c = b->current->content;
+    /* Seeded by the fight's key, so that it takes no number from the stream that draws the kits. */
+    if (b->current->ticks == 0) {
+        uint64_t seed;
+        memcpy(&seed, b->current->key, sizeof seed);
+        duel_bot_begin(&b->house, bot_kind_find("house"), le64toh(seed));
+    }
     command orders[TACTICS_COMMANDS_MAX];
-    uint32_t count = tactics_decide(&b->sides[1].view, c, &c->rules.tactics, NULL, orders);
+    uint32_t count = duel_bot_decide(&b->house, &b->sides[1].view, b->current->content, orders);
     for (uint32_t i = 0; i < count; i++)
         fight_command(b->current, 1, &orders[i]);
 }

@@ -16,6 +16,7 @@ enum {
     FETCHES_AT_ONCE = 4,
     /* A large model takes a second to compress, and must leave threads for other answers. */
     ASSET_FETCHES_AT_ONCE = 2,
+    COSTLY_FETCHES_AT_ONCE = 1,
     PIECE_TIMEOUT_MS = 15000,
     QUEUED_MAX = 1024,
     /* Even a finished duel can go: old replays are deleted, and a database may be restored. */
@@ -89,7 +90,7 @@ struct cache {
     runtime *runtime;
     upstream *upstream;
     entry *entries;
-    lane files, store, world, assets;
+    lane files, store, world, assets, costly;
     budget answers_budget, assets_budget; /* apart, so that models push out no other answer */
     uint32_t content_changes;             /* how often world has announced other content */
     uint32_t content_version;
@@ -248,7 +249,7 @@ static bool render_answer(fetch *f)
     if (!answer) {
         error_set(&f->error, BUS_BAD_MESSAGE, "%s", why.text);
     } else if (f->resource.render) {
-        f->resource.render(answer, f->made);
+        f->resource.render(answer, f->made, &f->error);
     } else {
         message_to_json(answer, &f->made->plain);
         buffer_append_text(&f->made->plain, "\n");
@@ -372,7 +373,8 @@ static void start_fetch(entry *x)
     const exchange *first = x->fetching_for->exchange;
     bus_call call = {
         .done = answered, .context = f, .timeout_ms = exchange_time_left_ms(first), .trace = first->trace};
-    bus_peer peer = x->lane == &c->store ? c->upstream->store : c->upstream->world_service;
+    bus_peer peer =
+        x->resource.answerer == ANSWERED_BY_STORE ? c->upstream->store : c->upstream->world_service;
     f->request_id = bus_request(c->runtime->bus, peer, x->resource.question, &call);
 }
 
@@ -394,6 +396,7 @@ static entry *entry_new(cache *c, const resource *wanted, const buffer *key)
         x->resource.path = region_copy_text(&x->memory, wanted->path);
     } else {
         x->lane = wanted->asset_type                      ? &c->assets
+                  : wanted->is_costly                     ? &c->costly
                   : wanted->answerer == ANSWERED_BY_STORE ? &c->store
                                                           : &c->world;
         x->resource.question = message_copy(wanted->question, &x->memory);
@@ -408,8 +411,11 @@ static entry *entry_new(cache *c, const resource *wanted, const buffer *key)
 static entry *find_entry(const cache *c, const resource *wanted, buffer *key)
 {
     buffer_printf(key, "%s ", wanted->read ? wanted->path : wanted->question->descriptor->name);
-    if (!wanted->read)
+    if (!wanted->read) {
+        /* One question can be rendered in several ways. */
+        buffer_append(key, &wanted->render, sizeof(wanted->render));
         message_pack(wanted->question, key);
+    }
     entry *x;
     HASH_FIND(hh, c->entries, key->data, key->size, x);
     return x;
@@ -513,6 +519,7 @@ cache *cache_new(runtime *r, upstream *u)
                                               "Models and icons that are cached or still being sent")};
     c->files = c->store = c->world = (lane){.at_once = FETCHES_AT_ONCE, .budget = &c->answers_budget};
     c->assets = (lane){.at_once = ASSET_FETCHES_AT_ONCE, .budget = &c->assets_budget};
+    c->costly = (lane){.at_once = COSTLY_FETCHES_AT_ONCE, .budget = &c->answers_budget};
     c->sweep_timer = timer_new(r->loop, sweep, c);
     timer_start(c->sweep_timer, SWEEP_EVERY_MS, SWEEP_EVERY_MS);
     bus_handle(r->bus, HANDLERS, COUNT_OF(HANDLERS), c);

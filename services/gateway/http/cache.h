@@ -1,5 +1,5 @@
-/* Answers that anyone may ask for and that can be large: pages, content, assets, zones, duels, replays and
- * ratings.
+/* Answers that anyone may ask for and that can be large: pages, content, assets, zones, duels, replays, their
+ * analyses and ratings.
  *
  * Readers must not be able to delay the players' updates, or use up the memory. So files are read, and
  * answers turned into JSON and compressed, on the thread pool. Readers of the same thing share one request to
@@ -14,6 +14,7 @@
 typedef struct {
     route_caching caching;
     bool is_essential; /* a page cannot work without it, so it is served even when the cache is full */
+    bool is_costly;    /* to render, so it waits in a lane of its own */
 
     /* Either a file, which `read` finds from `path` and appends to `out->plain`, */
     const char *path;
@@ -23,7 +24,7 @@ typedef struct {
     route_answerer answerer;
     const ProtobufCMessage *question;
     const ProtobufCMessageDescriptor *answer_type;
-    void (*render)(const void *answer, body *out);
+    bool (*render)(const void *answer, body *out, client_error *error);
 
     /* or an asset of this media type. `question` is then the GetAssetPiece for its first piece. */
     const char *asset_type;

@@ -94,11 +94,12 @@ void documents_handle_openapi(exchange *e)
     body_serve(e->api->documents->openapi, e, "no-cache");
 }
 
-static void render_content(const void *answer, body *out)
+static bool render_content(const void *answer, body *out, UNUSED client_error *error)
 {
     const Bus__ContentBundle *bundle = answer;
     buffer_append(&out->plain, bundle->json.data, bundle->json.len);
     out->content_version = bundle->version;
+    return true;
 }
 
 void documents_handle_content(exchange *e)

@@ -81,6 +81,8 @@ START_TEST(every_npc_lives_somewhere_and_every_item_can_be_had)
         vector_each (offer, &store->offers)
             placed[offer->item] = true;
     vector_each (item, &c->items)
+        placed[item->leaves] = true;
+    vector_each (item, &c->items)
         ck_assert_msg(placed[item->id], "%s is neither sold nor dropped", item->name);
     ck_assert(fighters[ATTACK_MELEE] >= 15 && fighters[ATTACK_RANGED] >= 2 && fighters[ATTACK_MAGIC] >= 2);
     free(placed);

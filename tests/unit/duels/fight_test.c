@@ -323,8 +323,8 @@ static void assert_win_rate(standing s, const role_definition *role)
 START_TEST(the_shipped_kits_are_close_and_end_in_kills)
 {
     const content *c = scene_content();
-    ck_assert_uint_eq(c->kit_sets.count, COUNT_OF(KIT_SETS));
-    vector_each (set, &c->kit_sets) {
+    for (size_t i = 0; i < COUNT_OF(KIT_SETS); i++) {
+        const kit_set_definition *set = content_kit_set(c, scene_symbol(KIT_SETS[i]));
         tournament t = {.content = c, .kit_set = set, .seed = 1};
         while (t.duels < 4000)
             tournament_play(&t);

@@ -2,12 +2,14 @@
 #include "content/load.h"
 #include "protocol/duel_message.h"
 #include "protocol/entities.h"
+#include "protocol/events.h"
 #include "protocol/self.h"
 #include "protocol/tactics_client.h"
 #include "protocol/wire.h"
 #include "replay/encoding.h"
 #include "service/message_json.h"
 #include "tests/unit/support/stage.h"
+#include "tickstone/v1/update.fields.h"
 
 static stage *fought(const char *overlay)
 {
@@ -237,20 +239,47 @@ START_TEST(what_is_no_replay_is_named_as_such)
 }
 END_TEST
 
+/* An update with only the events that Ada may see. */
+static Pb__Update *update_with_events(stage *t, const fight *f)
+{
+    buffer packed = {0};
+    for (uint32_t i = 0; f->output && i < f->output->events.count; i++) {
+        const event *e = &f->output->events.items[i];
+        if (e->recipient == ENTITY_NONE || e->recipient == t->ada->body.id)
+            event_write(&packed, UPDATE_EVENTS, f->content->symbols, f->ticks, e);
+    }
+    Pb__Update *update = message_unpack(&pb__update__descriptor, packed.data, packed.size, &t->memory, NULL);
+    buffer_free(&packed);
+    return update;
+}
+
+static void play_as_house(stage *t, player *p, duel_bot *house)
+{
+    fight_view view;
+    command commands[TACTICS_COMMANDS_MAX];
+    fight_view_of(p->duel.duel->fight, p->duel.side, &view);
+    uint32_t count = duel_bot_decide(house, &view, t->scene->content, commands);
+    for (uint32_t i = 0; i < count; i++)
+        ck_assert_refusal(scene_command(t->scene, p, commands[i]), ACCEPTED);
+}
+
 START_TEST(the_view_from_an_update_is_the_view_from_the_fight)
 {
     stage *t = stage_new(NULL);
     uint32_t id;
-    static const char *const roles[] = {"melee", "ranged", "mage", "melee"};
+    static const char *const roles[] = {"melee", "ranged", "mage", "melee", "mage", "ranged"};
+    duel_bot houses[DUEL_SIDES];
+    for (int side = 0; side < DUEL_SIDES; side++)
+        duel_bot_begin(&houses[side], bot_kind_find("house"), (uint64_t)side);
     for (size_t round = 0; round + 1 < COUNT_OF(roles); round++) {
         scene_do(t->scene, t->ada, COMMAND_JOIN_QUEUE, .wishes.role = scene_symbol(roles[round]));
         scene_do(t->scene, t->bob, COMMAND_JOIN_QUEUE, .wishes.role = scene_symbol(roles[round + 1]));
-        duels_start(t->game, scene_symbol("veteran"),
+        duels_start(t->game, scene_symbol(round < 3 ? "veteran" : "pvp"),
                     (duel_entrant[]){{.player = t->ada->body.id}, {.player = t->bob->body.id}}, &id);
         stage_until(t, t->ada, DUEL_PHASE_FIGHTING);
         for (const duel *d = t->ada->duel.duel; d->match.phase == DUEL_PHASE_FIGHTING; stage_advance(t, 1)) {
             Pb__Entity *opponent = entity_to_message(t->game, &player_avatar(t->bob)->body, &t->memory);
-            Pb__Update update = PB__UPDATE__INIT;
+            Pb__Update update = *update_with_events(t, d->fight);
             update.self = self_to_message(t->ada, &t->memory);
             update.duel = duel_message(t->game, d, t->ada->body.id, &t->memory);
             update.entities = &opponent;
@@ -265,8 +294,8 @@ START_TEST(the_view_from_an_update_is_the_view_from_the_fight)
             update.n_entities = 0;
             fight_view_update(&outside, &update, t->scene->content);
             ck_assert_mem_eq(&outside, &inside, sizeof(inside));
-            stage_play(t, t->ada);
-            stage_play(t, t->bob);
+            play_as_house(t, t->ada, &houses[0]);
+            play_as_house(t, t->bob, &houses[1]);
         }
         stage_until(t, t->ada, DUEL_PHASE_NONE);
     }

@@ -4,7 +4,7 @@
 #include "tests/unit/game/cast.h"
 
 static const char VALUES[] = "items: [{id: dragon_med_helm, extends: ashes, value: 58000},"
-                             " {id: amulet_of_glory, extends: ashes, value: 10000},"
+                             " {id: amulet_of_glory, extends: amulet_of_glory, value: 10000},"
                              " {id: rune_scimitar, extends: bronze_scimitar, value: 15000},"
                              " {id: lobster, extends: shrimp, value: 100, stackable: true}]";
 

@@ -88,7 +88,8 @@ START_TEST(slots_hold_only_what_they_now_can)
     scene_give(r.s, r.ada, "water_rune", 5);
     scene_give(r.s, r.ada, "shark", 1);
     scene_do(r.s, r.ada, COMMAND_SWAP_SLOTS, .slots = {1, 27});
-    scene_publish(r.s, "{rules: {items: {inventorySlots: 20}}, items: [{id: water_rune, name: Water},"
+    scene_publish(r.s, "{kitSets: [{id: pvp, remove: true}],"
+                       " rules: {items: {inventorySlots: 20}}, items: [{id: water_rune, name: Water},"
                        " {id: steel_arrow, extends: iron_arrow, stackable: false}]}");
     for (int slot = 0; slot < INVENTORY_SLOTS_MAX; slot++)
         ck_assert_int_eq(r.ada->character.inventory[slot].quantity, slot < 20);

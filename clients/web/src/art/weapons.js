@@ -89,6 +89,21 @@ const WEAPONS = {
     cutOut(smithy, [0.46, 0, 0.64, 0.19, 0.86, 0, 0.64, -0.19]);
     smithy.model.ball(smithy.at(0.64), 0.115, smithy.colour, { lift: 0.05 });
   },
+  hammer(smithy) {
+    shaft(smithy, -0.2, 0.7);
+    smithy.model.limb(smithy.at(0.74, -0.2), smithy.at(0.74, 0.2), 0.13, 0.13, smithy.colour, { sides: 4 });
+  },
+  whip({ model, at, colour }) {
+    model.limb(at(-0.1), at(0.16), 0.035, 0.035, BONE, { sides: 4 });
+    const lash = [at(0.16), at(0.42, -0.06), at(0.66, 0.04), at(0.76, 0.24), at(0.62, 0.42), at(0.36, 0.46)];
+    for (let i = 0; i < 5; i++)
+      model.limb(lash[i], lash[i + 1], 0.04 - i * 0.006, 0.034 - i * 0.006, colour, { sides: 4 });
+  },
+  claws(smithy) {
+    smithy.model.limb(smithy.at(0, -0.12), smithy.at(0, 0.12), 0.05, 0.05, LEATHER, { sides: 4 });
+    for (const out of [-0.1, 0, 0.1])
+      cutOut(smithy, [0, out - 0.035, 0.32, out - 0.03, 0.5, out + 0.06, 0.3, out + 0.03, 0, out + 0.035]);
+  },
   club: ({ model, at, colour }) =>
     model.lathe(
       at(-0.1),

@@ -9,6 +9,7 @@ const FITS = {
   dagger: [0.6, 0.2],
   longsword: [1.15, 0.13],
   two_hand_sword: [1.55, 0.13],
+  claws: [0.5, 0.1],
   wand: [0.55, 0.15],
   staff: [1.6, 0.45],
   spear: [1.85, 0.33],

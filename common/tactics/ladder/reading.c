@@ -1,0 +1,125 @@
+/* Reading the opponent. Both sides choose at once, so a bot sees only what the other showed a tick ago, and
+ * must guess the rest from how it has answered before. */
+#include "grid/sight.h"
+#include "tactics/ladder/turn.h"
+
+static const float FADE = 0.93F;
+/* What each kind of evidence counts for, against one choice that was made in answer to another cue. */
+static const double SAME_CUE_WEIGHT = 3, KEPT_WEIGHT = 1, SHOWN_PRIOR = 1.5, ANY_PRIOR = 0.25;
+
+static void habit_note(habit *h, attack_type choice)
+{
+    for (size_t cue = 0; cue < CHOICE_COUNT; cue++)
+        for (size_t i = 0; i < CHOICE_COUNT; i++)
+            h->answers[cue][i] *= FADE;
+    h->answers[h->own_cue][choice] += 1;
+    h->kept = h->kept * FADE + (choice == h->opponent_cue ? 1.0F : 0.0F);
+}
+
+void habit_predict(const habit *h, uint32_t possible, double odds[CHOICE_COUNT])
+{
+    double total = 0;
+    for (size_t choice = 0; choice < CHOICE_COUNT; choice++) {
+        double weight = ANY_PRIOR + SAME_CUE_WEIGHT * h->answers[h->own_cue][choice];
+        for (size_t cue = 0; cue < CHOICE_COUNT; cue++)
+            weight += h->answers[cue][choice];
+        if (choice == h->opponent_cue)
+            weight += SHOWN_PRIOR + KEPT_WEIGHT * h->kept;
+        odds[choice] = possible >> choice & 1 ? weight : 0;
+        total += odds[choice];
+    }
+    for (size_t choice = 0; total > 0 && choice < CHOICE_COUNT; choice++)
+        odds[choice] /= total;
+}
+
+/* Neither its style nor its spell can be seen, so this is the least that it can be. */
+static int32_t cooldown_of(const fighter_look *fighter, const content *c)
+{
+    if (fighter->launched_type == ATTACK_MAGIC)
+        return c->rules.combat.spell_speed_ticks;
+    return content_weapon(c, fighter->gear[SLOT_WEAPON])->speed_ticks +
+           c->rules.attacks[fighter->launched_type].styles[STYLE_RAPID].speed_ticks;
+}
+
+void notes_take(ladder_notes *notes, const fight_view *view, const content *c)
+{
+    if (view->fight_ticks < notes->next_view_tick)
+        *notes = (ladder_notes){0};
+    const fighter_look *opponent = &view->opponent;
+    attack_type its_overhead = protected_type(c, opponent->prayers);
+    /* After a missed view the cues are not those that the opponent answered. */
+    bool follows_on = view->fight_ticks == notes->next_view_tick;
+    if (opponent->launched && follows_on)
+        habit_note(&notes->attacks, opponent->launched_type);
+    if (view->self.launched && follows_on)
+        habit_note(&notes->overheads, its_overhead);
+    if (opponent->launched && view->fight_ticks > notes->opponent_ready_tick)
+        notes->opponent_ready_tick = view->fight_ticks - 1 + cooldown_of(opponent, c);
+
+    notes->attacks.own_cue = (uint8_t)protected_type(c, view->self.prayers);
+    notes->attacks.opponent_cue = (uint8_t)opponent->attack;
+    notes->overheads.own_cue = (uint8_t)view->self.attack;
+    notes->overheads.opponent_cue = (uint8_t)its_overhead;
+    notes->next_view_tick = view->fight_ticks + 1;
+}
+
+attack_type choose_by_worth(random_stream *r, const double worth[ATTACK_TYPE_COUNT], int keenness)
+{
+    double weights[ATTACK_TYPE_COUNT];
+    double total = 0;
+    for (attack_type type = 0; type < ATTACK_TYPE_COUNT; type++) {
+        weights[type] = worth[type];
+        for (int i = 1; i < keenness; i++)
+            weights[type] *= worth[type];
+        total += weights[type];
+    }
+    double left = total * random_next(r) / UINT32_MAX;
+    attack_type chosen = (attack_type)NO_ATTACK_TYPE;
+    for (attack_type type = 0; type < ATTACK_TYPE_COUNT && left >= 0; type++) {
+        chosen = weights[type] > 0 ? type : chosen;
+        left -= weights[type];
+    }
+    return chosen;
+}
+
+bool can_close_in(const turn *t, const fighter_look *attacker, const fighter_look *target, attack_type type,
+                  int32_t reach)
+{
+    tile from = attacker->at;
+    tile to = target->at;
+    if (attacker->frozen_ticks == 0 && !t->view.terms.no_movement)
+        return tile_distance(from, to) <= reach + t->content->rules.movement.run_steps;
+    return reach_spans(rect_of_tile(from), rect_of_tile(to), reach, type == ATTACK_MELEE);
+}
+
+/* 1 << attack_type for each that the opponent could launch in this tick, with the usual reach of that type or
+ * the weapon that it holds. */
+static uint32_t possible_attacks(const turn *t)
+{
+    const game_rules *rules = &t->content->rules;
+    const fight_view *view = &t->view;
+    int32_t reaches[ATTACK_TYPE_COUNT] = {
+        [ATTACK_MELEE] = rules->weapons[WEAPON_UNARMED].reach,
+        [ATTACK_RANGED] = rules->attacks[ATTACK_RANGED].max_reach,
+        [ATTACK_MAGIC] = rules->combat.spell_reach,
+    };
+    const weapon_definition *held = content_weapon(t->content, view->opponent.gear[SLOT_WEAPON]);
+    reaches[held->attack] = GREATER(reaches[held->attack], held->reach);
+    uint32_t possible = 0;
+    for (attack_type type = 0; type < ATTACK_TYPE_COUNT; type++)
+        if (!view->terms.no_attack[type] &&
+            can_close_in(t, &view->opponent, &view->self, type, reaches[type]))
+            possible |= 1U << type;
+    return possible;
+}
+
+void read_opponent(turn *t)
+{
+    const fight_view *view = &t->view;
+    if (view->fight_ticks >= t->notes->opponent_ready_tick)
+        habit_predict(&t->notes->attacks, possible_attacks(t), t->attack_odds);
+    dressed opponent;
+    view_dress(&opponent, view, &view->opponent, view->opponent.gear);
+    opponent.loadout.style = STYLE_AGGRESSIVE;
+    t->opponent = profile_of_loadout(t->content, t->rolls, &opponent.loadout);
+}

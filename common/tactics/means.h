@@ -1,0 +1,25 @@
+/* What a fighter could do with what it has, as far as its view tells. The game has the last word. */
+#pragma once
+
+#include "game/rolls/rolls.h"
+#include "tactics/view.h"
+
+bool view_can_wear(const fight_view *view, const item_definition *item, worn_slot slot);
+/* Whether the inventory has room for what taking up this weapon, or for SYMBOL_NONE bare hands, puts away. */
+bool view_has_room_to_wield(const fight_view *view, const content *c, symbol weapon);
+/* By its kit set, its current levels and its runes, with that weapon in hand. */
+bool view_can_cast(const fight_view *view, const content *c, const spell_definition *spell,
+                   const weapon_definition *weapon);
+/* By its kit set and its level. */
+bool view_can_pray(const fight_view *view, const content *c, const prayer_definition *prayer);
+
+/* A loadout with what it points to, so it must not be copied. */
+typedef struct {
+    loadout loadout;
+    int32_t levels[SKILL_COUNT];
+    item_amount equipment[SLOT_COUNT];
+} dressed;
+
+/* One of the view's two fighters in `gear`, with its boosts and prayers. The opponent's base levels cannot be
+ * seen, so it is taken to have the viewer's own. */
+void view_dress(dressed *out, const fight_view *view, const fighter_look *who, const symbol gear[SLOT_COUNT]);
