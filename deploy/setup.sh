@@ -7,7 +7,8 @@ set -eu
 
 BUILD="gcc libc6-dev make pkg-config protobuf-compiler protobuf-c-compiler libprotobuf-c-dev libprotobuf-dev
 libzmq3-dev libpq-dev libcurl4-openssl-dev libjansson-dev libyaml-dev libuv1-dev libwebsockets-dev
-libwebsockets-evlib-uv libhttp-parser-dev libsodium-dev libssl-dev libutf8proc-dev libzstd-dev uthash-dev zlib1g-dev"
+libwebsockets-evlib-uv libhttp-parser-dev libsodium-dev libssl-dev libutf8proc-dev libzstd-dev uthash-dev zlib1g-dev
+libexpat1-dev"
 RUN="postgresql libjs-three"
 TEST="check chromium curl git openssl pgbouncer python3-pytest python3-websockets python3-protobuf python3-psycopg2
 python3-zmq python3-yaml python3-jsonschema python3-pytest-xdist python3-venv"

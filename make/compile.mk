@@ -22,7 +22,7 @@ GENERATED := build/generated
 # `make V=1` shows each command.
 QUIET := $(if $(V),,@)
 
-PACKAGES := libzmq libprotobuf-c libpq libcurl jansson yaml-0.1 libuv libwebsockets libsodium libutf8proc openssl libzstd zlib
+PACKAGES := libzmq libprotobuf-c libpq libcurl jansson yaml-0.1 libuv libwebsockets libsodium libutf8proc openssl libzstd zlib expat
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla -Werror
 # Expanded at first use, since the packages may be installed earlier in the same run.
 PACKAGE_CFLAGS = $(eval PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES))))$(PACKAGE_CFLAGS)

@@ -8,7 +8,7 @@ run: ## Install what is missing, build, and start everything (ARGS="--port 8000"
 PREFIX ?= /usr/local
 # share.c finds this folder from the programs' own, so an installed tree can be moved.
 SHARE = $(DESTDIR)$(PREFIX)/share/tickstone
-SHARED_FILES = VERSION $(shell find $(wildcard content clients/web schemas proto) -type f)
+SHARED_FILES = VERSION $(shell find $(wildcard content templates clients/web schemas proto) -type f)
 
 .PHONY: install uninstall
 install: $(PROGRAMS) ## Install under PREFIX (default /usr/local) and DESTDIR

@@ -230,4 +230,4 @@ static int run(const cli_call *call)
 
 CLI_COMMAND(arena, .name = "arena",
             .summary = "Fight headless duels between built-in bots, and report win rates",
-            CLI_SETTINGS(options, SETTINGS), .has_json = true, .run = run);
+            CLI_SETTINGS(options, SETTINGS), .has_json = true, .reads_content = true, .run = run);

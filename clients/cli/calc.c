@@ -134,4 +134,4 @@ CLI_COMMAND(calc, .name = "calc", .summary = "Work out rolls, hit chance, damage
                 "  {\"attacker\":{\"gear\":[\"rune_scimitar\"],\"level\":60,\"strengthLevel\":60},"
                 "\"defender\":{\"npc\":\"hill_giant\"}}\n"
                 "docs/rules.md lists every field.",
-            CLI_SETTINGS(options, SETTINGS), .run = run);
+            CLI_SETTINGS(options, SETTINGS), .reads_content = true, .run = run);

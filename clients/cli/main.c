@@ -18,6 +18,11 @@ static const setting JSON_SETTINGS[] = {
     SETTING_SWITCH(cli_call, json, "json", "Print JSON"),
 };
 
+static const setting CONTENT_SETTINGS[] = {
+    SETTING_SWITCH(cli_call, lenient, "lenient",
+                   "Skip unknown keys and unusable entries of content, with notes"),
+};
+
 static const setting STACK_SETTINGS[] = {
     SETTING_TEXT(stack_options, data_dir, "data-dir", "DIR", CLI_DEFAULT_DATA_DIR,
                  "The folder of a local stack"),
@@ -129,6 +134,7 @@ static int run_command(const cli_command *command, char *const *words, size_t wo
     const setting_group groups[] = {
         {command->settings, command->setting_count, options},
         {JSON_SETTINGS, command->has_json ? COUNT_OF(JSON_SETTINGS) : 0, &call},
+        {CONTENT_SETTINGS, command->reads_content ? COUNT_OF(CONTENT_SETTINGS) : 0, &call},
         {STACK_SETTINGS, command->uses_stack ? COUNT_OF(STACK_SETTINGS) : 0, &call.stack},
     };
     setting_list arguments = {0};

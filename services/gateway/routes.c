@@ -169,6 +169,8 @@ static const route ROUTES[] = {
           "Takes a piece of a model or an icon for a publish", .body_limit_bytes = UPLOAD_BYTES),
     ROUTE(POST, "/v1/admin/content/rollback", "rollBackContent", OPERATOR, WORLD, TYPE(rollback_request),
           TYPE(publish_response), "Brings back an earlier version", .timeout_ms = VERY_SLOW_MS),
+    ROUTE(GET, "/v1/admin/content/export", "exportContent", OPERATOR, WORLD, TYPE(content_export_request),
+          TYPE(content_export_response), "The whole current version, with its terrain", .timeout_ms = VERY_SLOW_MS),
     ROUTE(GET, "/v1/admin/content/versions", "listContentVersions", OPERATOR, STORE,
           TYPE(content_versions_request), TYPE(content_versions_response), "Published versions, newest first"),
 };

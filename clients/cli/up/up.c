@@ -47,6 +47,7 @@ static const char *const ROLES[] = {"store", "world", "tick", "duel", "gateway"}
 
 typedef struct {
     const options *options;
+    bool lenient;
     region *memory;
     char data_dir[PATH_MAX], programs[PATH_MAX];
     cluster cluster;
@@ -123,6 +124,8 @@ static void add_children(plan *p)
     words content = {0};
     for (size_t i = 0; i < o->content.count; i++)
         *vector_push(&content) = region_printf(memory, "--content=%s", o->content.items[i]);
+    if (p->lenient)
+        *vector_push(&content) = "--lenient";
     add_service(p, (child){.role = "world", .instance = "world", .stage = STAGE_STORAGE}, content);
 
     for (uint32_t world = 1; world <= o->worlds; world++) {
@@ -224,7 +227,7 @@ static int run(const cli_call *call)
     if (!check_usage(o, &why))
         return cli_wrong_usage("%s", why.text);
 
-    plan p = {.options = o, .memory = call->memory};
+    plan p = {.options = o, .lenient = call->lenient, .memory = call->memory};
     supervisor *s = &p.supervisor;
     *s = (supervisor){.data_dir = p.data_dir,
                       .cluster = o->database_url ? NULL : &p.cluster,
@@ -250,4 +253,4 @@ CLI_COMMAND(
     up, .name = "up", .summary = "Run every service, and a private PostgreSQL",
     .details = "A process that dies is started again. Ctrl-C or SIGTERM saves and stops all. Any other\n"
                "TICKSTONE_* variable is passed on to the services: see `tickstone-tick --help` and the like.",
-    CLI_SETTINGS(options, SETTINGS), .run = run);
+    CLI_SETTINGS(options, SETTINGS), .reads_content = true, .run = run);

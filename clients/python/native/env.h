@@ -12,7 +12,7 @@ const char *env_action_name(uint32_t index);
 typedef struct env_content env_content;
 
 /* The first folder is the shipped content. */
-env_content *env_content_load(const char *const *folders, size_t count, problem *why);
+env_content *env_content_load(const char *const *folders, size_t count, bool lenient, problem *why);
 env_content *env_content_from_bundle(const void *bytes, size_t size, problem *why);
 void env_content_free(env_content *loaded);
 

@@ -23,12 +23,12 @@ static env_content *unless_empty(env_content *loaded)
     return NULL;
 }
 
-env_content *env_content_load(const char *const *folders, size_t count, problem *why)
+env_content *env_content_load(const char *const *folders, size_t count, bool lenient, problem *why)
 {
     env_content *loaded = loaded_new();
     content_report report = {0};
     content_files shipped = {0};
-    content_files over = {0};
+    content_files over = {.lenient = lenient};
     content_files_read_base(&shipped, folders[0]);
     for (size_t i = 1; i < count; i++)
         content_files_read(&over, folders[i]);

@@ -316,6 +316,7 @@ interface Bundle {
   agents: (Definition & { bio?: string; appearance?: Appearance })[];
   areas: Area[];
   arenas: Court[];
+  game?: { name?: string };
   lobby?: Court;
   hospital?: Court;
   starter: { spawn: Tile; appearance?: Appearance };

@@ -71,6 +71,8 @@ refusal challenge_check(const game *g, const player *p, const command *c)
 {
     if (p->duel.duel)
         return REFUSAL_IN_DUEL;
+    if (!g->content->arenas.count)
+        return REFUSAL_NO_DUELS;
     if (p->body.dead)
         return REFUSAL_DEAD;
     if (!duels_player_is_free(p))

@@ -27,6 +27,8 @@ refusal join_queue_check(const game *g, const player *p, const command *c)
 {
     if (p->duel.duel && p->duel.duel->match.phase != DUEL_PHASE_RESULT)
         return REFUSAL_IN_DUEL;
+    if (!g->content->arenas.count || !g->content->kit_sets.count)
+        return REFUSAL_NO_DUELS;
     if (!duel_text_is_plain(c->text, DUEL_MODEL_MAX))
         return REFUSAL_BAD_MODEL;
     return check_wishes(g->content, c->wishes.kit_set, c->wishes.role);

@@ -98,6 +98,7 @@
     X(NONCE_SET, "nonce_set", "You have already given a nonce for this duel.")                             \
     X(STAKE_TOO_FAR, "stake_too_far", "Items in the wilderness can be staked only against someone near.")  \
     X(ARENAS_BUSY, "arenas_busy", "This world runs as many fights as it can.")                             \
+    X(NO_DUELS, "no_duels", "This game has no arena or no kit set for such a duel.")                       \
     X(DUELS_CLOSED, "duels_closed", "No duel can begin just now. Try again shortly.")                      \
     X(TURN_FULL, "turn_full", "A fighter has 24 commands a tick, of which one may be chat.")
 

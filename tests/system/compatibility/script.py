@@ -128,7 +128,14 @@ def _http():
     yield _get("/v1/admin/vouches")
     yield _admin("vouch", name="Web", model="new-model", lift=True)
     yield _admin("revoke", name="Web")
-    for path in ("events?kinds=chat", "services", "ledger", "death-locks", "content/versions"):
+    for path in (
+        "events?kinds=chat",
+        "services",
+        "ledger",
+        "death-locks",
+        "content/versions",
+        "content/export",
+    ):
         yield _get(f"/v1/admin/{path}")
     yield _get("/v1/admin/items?name=Web&limit=2")
     yield _get("/v1/admin/audit-events?player=Web&limit=2", expect={"events": [{"player": "Web"}]})

@@ -1,5 +1,6 @@
 // The game's content, by id, kept as new as the world's.
 import { Land } from "../scene/land.js";
+import { showGameName } from "../ui/brand.js";
 import { getVersioned, pause, persist } from "./api.js";
 import { assetUrl } from "./assets.js";
 
@@ -28,6 +29,7 @@ export class Content {
   constructor({ body, version }) {
     this.#index = index(body);
     this.#version = version;
+    showGameName(body.game?.name);
   }
 
   get version() {
@@ -82,6 +84,7 @@ export class Content {
       if (latest.version <= this.#version) continue;
       this.#index = index(latest.body);
       this.#version = latest.version;
+      showGameName(latest.body.game?.name);
     }
   }
 

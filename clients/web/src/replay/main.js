@@ -6,6 +6,7 @@ import { Scoreboard } from "../duel/scoreboard.js";
 import { get, messageOf } from "../net/api.js";
 import { Content } from "../net/content.js";
 import { Stage } from "../scene/stage.js";
+import { setTitle } from "../ui/brand.js";
 import { byId, canvasById, inputById, report, show } from "../ui/dom.js";
 import { drawPlot } from "../ui/plot.js";
 import { showAnalysis } from "./analysis.js";
@@ -56,7 +57,7 @@ function start(replay, record) {
   }
 
   byId("viewer").hidden = false;
-  document.title = `${replay.duel.fighters.map(({ name }) => name).join(" against ")} · Tickstone`;
+  setTitle(replay.duel.fighters.map(({ name }) => name).join(" against "));
   showRecord(record, content);
   new ResizeObserver(plot).observe(byId("plot"));
   scrubber.max = String(tape.last);
