@@ -1,6 +1,7 @@
 /* tickstone bounds: model-bounds.json for a folder of GLB files. */
 #include "base/text.h"
 #include "clients/cli/cli.h"
+#include "content/format/field.h"
 #include "content/glb.h"
 #include "grid/tile.h"
 
@@ -77,6 +78,12 @@ static bool is_model(const FTSENT *entry)
     return false;
 }
 
+static bool is_other_model(const FTSENT *entry)
+{
+    const char *dot = strrchr(entry->fts_name, '.');
+    return dot && words_have("gltf fbx obj dae blend usdz stl", dot + 1);
+}
+
 static int by_name(const FTSENT **a, const FTSENT **b)
 {
     return strcmp((*a)->fts_name, (*b)->fts_name);
@@ -92,6 +99,9 @@ static void walk(survey *s, FTS *tree)
             s->failed = true;
         } else if (!S_ISDIR(entry->fts_statp->st_mode) && is_model(entry)) {
             add_model(s, entry);
+        } else if (!S_ISDIR(entry->fts_statp->st_mode) && is_other_model(entry)) {
+            cli_fail("skipped %s: only .glb and .vrm files can be measured; export it as one",
+                     entry->fts_path);
         }
     }
 }

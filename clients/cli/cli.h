@@ -31,6 +31,7 @@ typedef struct {
     const char *const *arguments;
     size_t argument_count;
     bool json;           /* if `has_json` */
+    bool lenient;        /* if `reads_content` */
     stack_options stack; /* if `uses_stack` */
     region *memory;      /* freed when the command returns */
 } cli_call;
@@ -44,8 +45,9 @@ typedef struct {
     const setting *settings;
     size_t setting_count;
     size_t options_size;
-    bool has_json;   /* adds --json */
-    bool uses_stack; /* adds --data-dir, --url, --operator-token and --secrets-dir */
+    bool has_json;      /* adds --json */
+    bool reads_content; /* adds --lenient */
+    bool uses_stack;    /* adds --data-dir, --url, --operator-token and --secrets-dir */
     int (*run)(const cli_call *call);
 } cli_command;
 

@@ -22,7 +22,8 @@ static int run_check(const cli_call *call)
 {
     symbols *names = symbols_new();
     content_report report = {0};
-    const content *c = content_load_shipped(names, call->arguments, call->argument_count, &report);
+    const content *c =
+        content_load_folders(names, call->arguments, call->argument_count, call->lenient, &report);
     asset_set assets = {0};
     for (size_t i = 0; i < call->argument_count; i++)
         assets_read(&assets, call->arguments[i], &report);
@@ -48,7 +49,7 @@ static int run_check(const cli_call *call)
                    c->items.count, c->npcs.count, c->spells.count, c->prayers.count, c->areas.count,
                    c->arenas.count, c->agents.count, assets.list.count, hash);
     }
-    int status = c ? 0 : content_folders_fail(report.faults, "");
+    int status = c ? 0 : content_folders_fail(&report, "");
     assets_free(&assets);
     content_release(c);
     content_report_free(&report);
@@ -58,7 +59,7 @@ static int run_check(const cli_call *call)
 
 CLI_COMMAND(content_check, .name = "content check", .usage = "[DIR...]",
             .summary = "Report every fault of folders laid over the shipped content",
-            .most_arguments = CLI_ANY, .has_json = true, .run = run_check);
+            .most_arguments = CLI_ANY, .has_json = true, .reads_content = true, .run = run_check);
 
 static int print_bundle(UNUSED const cli_call *call, const content *c)
 {
@@ -73,7 +74,7 @@ static int run_bundle(const cli_call *call)
 
 CLI_COMMAND(content_bundle, .name = "content bundle", .usage = "[DIR...]",
             .summary = "Print the merged content as one JSON document, with defaults filled in",
-            .most_arguments = CLI_ANY, .run = run_bundle);
+            .most_arguments = CLI_ANY, .reads_content = true, .run = run_bundle);
 
 typedef struct {
     const char *out;

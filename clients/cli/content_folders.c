@@ -7,9 +7,9 @@ int content_folders_use(const cli_call *call, const char *const *folders, size_t
 {
     symbols *names = symbols_new();
     content_report report = {0};
-    const content *c = content_load_shipped(names, folders, count, &report);
-    content_folders_print_report(&report, false, stderr);
-    int status = c ? use(call, c) : content_folders_fail(report.faults, " in the content");
+    const content *c = content_load_folders(names, folders, count, call->lenient, &report);
+    content_folders_print_report(&report, true, stderr);
+    int status = c ? use(call, c) : content_folders_fail(&report, " in the content");
     content_release(c);
     content_report_free(&report);
     symbols_free(names);
@@ -24,7 +24,8 @@ void content_folders_print_report(const content_report *report, bool notes, FILE
     buffer_free(&text);
 }
 
-int content_folders_fail(size_t faults, const char *consequence)
+int content_folders_fail(const content_report *report, const char *consequence)
 {
-    return cli_fail("%zu fault%s%s", faults, faults == 1 ? "" : "s", consequence);
+    return cli_fail("%u fault%s%s%s", report->faults, report->faults == 1 ? "" : "s", consequence,
+                    content_report_advice(report));
 }

@@ -28,11 +28,10 @@ static int report_change(const cli_call *call, const Pb__PublishResponse *answer
     }
     if (!call->json)
         content_folders_print_report(&report, true, stderr);
+    int status = answer->n_faults ? content_folders_fail(&report, "; nothing was changed") : 0;
     content_report_free(&report);
-    if (answer->n_faults)
-        return content_folders_fail(answer->n_faults, "; nothing was changed");
-    if (call->json)
-        return 0;
+    if (status || call->json)
+        return status;
     printf(answer->unchanged ? "version %u already has this content\n"
            : check_only      ? "no faults; version %u stays\n"
                              : "published version %u\n",
@@ -97,11 +96,15 @@ static int run_publish(const cli_call *call)
     request.note = o->note;
     request.check_only = o->dry_run;
     request.over_current = o->over_current;
+    request.lenient = call->lenient;
     request.files = (Pb__ContentFile **)region_new(call->memory, files.list.count + assets.list.count,
                                                    sizeof(Pb__ContentFile *));
     int status = 0;
     vector_each (file, &files.list) {
-        if (file->failure)
+        /* It goes as an empty file, and the stack decides whether the content can do without it. */
+        if (file->failure && content_file_is_later(file->path))
+            content_report_add(&skipped, (content_finding){.file = file->path, .message = file->failure});
+        else if (file->failure)
             status = cli_fail("%s%s%s: %s", file->folder, *file->path ? "/" : "", file->path, file->failure);
         Pb__ContentFile *sent = message_new(&pb__content_file__descriptor, call->memory);
         sent->layer = file->layer;
@@ -124,9 +127,10 @@ static int run_publish(const cli_call *call)
 CLI_COMMAND(content_publish, .name = "content publish", .usage = "DIR...",
             .summary = "Make folders, laid over the shipped content, a running stack's content",
             .details = "The new version takes the place of all that was published or given to --content "
-                       "before, unless\n--over-current is set. With any fault, nothing changes.",
+                       "before, unless\n--over-current is set. Notes name the editor's changes that it "
+                       "undoes, and --dry-run\nshows them beforehand. With any fault, nothing changes.",
             .least_arguments = 1, .most_arguments = CLI_ANY, CLI_SETTINGS(publish_options, PUBLISH_SETTINGS),
-            .has_json = true, .uses_stack = true, .run = run_publish);
+            .has_json = true, .uses_stack = true, .reads_content = true, .run = run_publish);
 
 static int run_rollback(const cli_call *call)
 {

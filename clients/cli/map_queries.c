@@ -1,7 +1,9 @@
 /* tickstone path and tickstone sight: questions about a map file, a line in and a line out. */
+#include "base/file.h"
 #include "base/text.h"
 #include "clients/cli/cli.h"
 #include "content/document.h"
+#include "content/tiled/tiled.h"
 #include "grid/map.h"
 #include "grid/route.h"
 #include "grid/sight.h"
@@ -20,7 +22,7 @@ typedef struct {
 } options;
 
 static const setting SETTINGS[] = {
-    SETTING_TEXT(options, map, "map", "FILE", NULL, "The map, in JSON or YAML"),
+    SETTING_TEXT(options, map, "map", "FILE", NULL, "The map, in JSON or YAML, or from Tiled (.tmx, .tmj)"),
 };
 
 typedef int32_t answerer(router *r, const grid *g, tile from, tile to);
@@ -41,14 +43,61 @@ static void print_fault(void *path, const char *field, const char *message)
     cli_fail("%s: %s%s%s", (const char *)path, field, *field ? ": " : "", message);
 }
 
-static bool load_map(grid *g, const char *path)
+static bool open_file(UNUSED void *context, const char *path, buffer *bytes, problem *why)
 {
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return problem_set(why, "%s is not a regular file", path);
+    return file_read(path, DOCUMENT_MAX_BYTES, bytes, why);
+}
+
+static bool load_tiled(grid *g, tiled_file file)
+{
+    tiled_reader reader = {.open = open_file};
+    tiled_map map;
     problem why;
-    json_t *document = document_read(path, &why);
+    bool loaded = tiled_read(&reader, file, &map, &why);
+    if (loaded) {
+        vector_each (note, &map.notes)
+            cli_fail("note: %s: %s", file.path, *note);
+        if (map.objects.count)
+            cli_fail("note: %s: its %u objects do not count here", file.path, map.objects.count);
+        grid_open(g, map.bounds);
+        rect_each (t, map.bounds)
+            if (tiled_flags_at(&map, t))
+                grid_add(g, t, tiled_flags_at(&map, t));
+    } else {
+        cli_fail("%s: %s", file.path, why.text);
+    }
+    tiled_map_free(&map);
+    tiled_reader_free(&reader);
+    return loaded;
+}
+
+static bool load_document(grid *g, const char *path, const buffer *bytes)
+{
+    document_format format;
+    problem why;
+    document_format_of(path, &format);
+    json_t *document = document_parse(bytes->data, bytes->size, format, &why);
     if (!document)
-        cli_fail("%s", why.text);
+        cli_fail("%s: %s", path, why.text);
     bool loaded = document && map_read(g, document, NULL, print_fault, (void *)path);
     json_decref(document);
+    return loaded;
+}
+
+static bool load_map(grid *g, const char *path)
+{
+    buffer bytes = {0};
+    problem why;
+    bool loaded = file_read(path, DOCUMENT_MAX_BYTES, &bytes, &why);
+    tiled_file file = {path, bytes.data, bytes.size};
+    if (loaded)
+        loaded = tiled_is_map(file) ? load_tiled(g, file) : load_document(g, path, &bytes);
+    else
+        cli_fail("%s", why.text);
+    buffer_free(&bytes);
     return loaded;
 }
 

@@ -19,6 +19,15 @@ const char *url_as_base(const char *url, region *memory)
     return region_copy(memory, url, length);
 }
 
+void url_append_path(buffer *url, const char *path)
+{
+    for (; *path; path++) {
+        char *escaped = *path == '/' ? NULL : curl_easy_escape(NULL, path, 1);
+        buffer_append_text(url, escaped ? escaped : "/");
+        curl_free(escaped);
+    }
+}
+
 void url_append_query(buffer *url, const char *name, const char *value)
 {
     if (!value)

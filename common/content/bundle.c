@@ -122,10 +122,19 @@ static int by_id(const void *a, const void *b)
     return strcmp(((const bundle_entry *)a)->id, ((const bundle_entry *)b)->id);
 }
 
-static const bundle_entry *find_entry(const content *c, section_id which, const char *id)
+const bundle_entry *bundle_find(const content *c, section_id which, const char *id)
 {
     const bundle_section *s = &c->private_part->entries[which];
     return s->count ? bsearch(&(bundle_entry){.id = id}, s->items, s->count, sizeof *s->items, by_id) : NULL;
+}
+
+bool bundle_entries_match(const content *a, const content *b, section_id which, const char *id)
+{
+    const bundle_entry *first = bundle_find(a, which, id);
+    const bundle_entry *second = bundle_find(b, which, id);
+    return first && second && first->size == second->size &&
+           memcmp(content_bundle(a, NULL) + first->start, content_bundle(b, NULL) + second->start,
+                  first->size) == 0;
 }
 
 const char *content_bundle(const content *c, size_t *size)
@@ -147,7 +156,7 @@ typedef struct {
 /* False if it was already there, or does not exist. */
 static bool pick(const content *c, picked_entries *picked, section_id which, const char *id)
 {
-    const bundle_entry *entry = find_entry(c, which, id);
+    const bundle_entry *entry = bundle_find(c, which, id);
     if (!entry)
         return false;
     vector_each (earlier, &picked->of[which])
@@ -219,11 +228,9 @@ void content_write_changes(const content *previous, const content *next, buffer 
         size_t kept = 0;
         size_t changed = 0;
         for (size_t i = 0; i < after->count; i++) {
-            const bundle_entry *entry = &after->items[i], *old = find_entry(previous, which, entry->id);
-            kept += old != NULL;
-            changed += old && (old->size != entry->size ||
-                               memcmp(content_bundle(previous, NULL) + old->start,
-                                      content_bundle(next, NULL) + entry->start, entry->size) != 0);
+            bool was_there = bundle_find(previous, which, after->items[i].id) != NULL;
+            kept += was_there;
+            changed += was_there && !bundle_entries_match(previous, next, which, after->items[i].id);
         }
         const size_t counts[] = {after->count - kept, changed,
                                  previous->private_part->entries[which].count - kept};

@@ -1,6 +1,6 @@
 #include "content/document.h"
 
-#include "base/file.h"
+#include "base/buffer.h"
 #include "content/document_syntax.h"
 #include "content/document_yaml.h"
 
@@ -99,6 +99,12 @@ static json_t *parse_json(const char *text, size_t size, problem *why)
 
 json_t *document_parse(const void *bytes, size_t size, document_format format, problem *why)
 {
+    return document_parse_noting(bytes, size, format, NULL, NULL, why);
+}
+
+json_t *document_parse_noting(const void *bytes, size_t size, document_format format,
+                              split_number_handler *found, void *context, problem *why)
+{
     const uint8_t *text = bytes;
     if (size == 0 || size > DOCUMENT_MAX_BYTES) {
         problem_set(why, size ? "larger than the limit of %d bytes" : "it is empty", DOCUMENT_MAX_BYTES);
@@ -121,6 +127,8 @@ json_t *document_parse(const void *bytes, size_t size, document_format format, p
     json_t *root = NULL;
     if (readable && check_utf8(text, size, why))
         root = (format == DOCUMENT_YAML ? document_parse_yaml : parse_json)((const char *)text, size, why);
+    if (root && found)
+        document_find_split_numbers((const char *)text, size, found, context);
     buffer_free(&decoded);
     return root;
 }
@@ -131,20 +139,4 @@ bool document_format_of(const char *path, document_format *format)
     bool yaml = ending && (strcasecmp(ending, ".yaml") == 0 || strcasecmp(ending, ".yml") == 0);
     *format = yaml ? DOCUMENT_YAML : DOCUMENT_JSON;
     return yaml || (ending && strcasecmp(ending, ".json") == 0);
-}
-
-json_t *document_read(const char *path, problem *why)
-{
-    buffer bytes = {0};
-    json_t *root = NULL;
-    if (file_read(path, DOCUMENT_MAX_BYTES, &bytes, why)) {
-        document_format format;
-        problem cause;
-        document_format_of(path, &format);
-        root = document_parse(bytes.data, bytes.size, format, &cause);
-        if (!root)
-            problem_set(why, "%s: %s", path, cause.text);
-    }
-    buffer_free(&bytes);
-    return root;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/problem.h"
+#include "content/document_commas.h"
 
 #include <jansson.h>
 
@@ -21,8 +22,9 @@ typedef enum {
 /* The caller releases the result with json_decref(). NULL on a fault, whose message gives the line. */
 json_t *document_parse(const void *bytes, size_t size, document_format format, problem *why);
 
-/* Reads a file, as YAML if its name ends in .yaml or .yml. The message names the file. */
-json_t *document_read(const char *path, problem *why);
+/* The same, and tells `found` of each list in which a comma seems to split a number. */
+json_t *document_parse_noting(const void *bytes, size_t size, document_format format,
+                              split_number_handler *found, void *context, problem *why);
 
 /* Whether JSON text keeps within the limits of nesting and of values. */
 bool document_check_json_extent(const char *text, size_t size, problem *why);

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "content/document.h"
 #include "content/format/field.h"
+#include "content/tiled/tiled.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -16,6 +17,7 @@ typedef struct {
     content_files *files;
     uint32_t layer;
     const char *folder;
+    json_t *tried; /* a set of the paths that Tiled maps have named */
     region memory;
 } folder_walk;
 
@@ -89,6 +91,25 @@ static int by_name(const struct dirent **a, const struct dirent **b)
 
 static void read_folder(folder_walk *walk, const char *path, int depth);
 
+/* A map may name any file on the disk, and only Tiled's own may be taken. Why one is missing is told when the
+ * map is loaded. */
+static void read_for_map(void *context, const char *path)
+{
+    folder_walk *walk = context;
+    if (json_object_get(walk->tried, path) || json_object_size(walk->tried) > CONTENT_MAX_FILES)
+        return;
+    json_object_set_new_nocheck(walk->tried, path, json_true());
+    const char *full = *path == '/' ? path : region_printf(&walk->memory, "%s/%s", walk->folder, path);
+    struct stat status;
+    buffer bytes = {0};
+    problem why;
+    if (stat(full, &status) == 0 && S_ISREG(status.st_mode) && !is_full(usage_for(walk->files, path)) &&
+        file_read(full, DOCUMENT_MAX_BYTES, &bytes, &why) &&
+        tiled_is_tileset_or_template((tiled_file){path, bytes.data, bytes.size}))
+        add(walk, path, &bytes, NULL);
+    buffer_free(&bytes);
+}
+
 static void read_file(folder_walk *walk, const char *path)
 {
     buffer bytes = {0};
@@ -96,13 +117,18 @@ static void read_file(folder_walk *walk, const char *path)
     bool read = file_read(region_printf(&walk->memory, "%s/%s", walk->folder, path), DOCUMENT_MAX_BYTES,
                           &bytes, &why);
     add(walk, path, read ? &bytes : NULL, read ? NULL : why.text);
+    tiled_file map = {path, bytes.data, bytes.size};
+    if (read && file_is_in_maps(path) && tiled_is_map(map))
+        tiled_list_files(map, read_for_map, walk);
     buffer_free(&bytes);
 }
 
-/* Nobody expects the game to read these. */
+/* Nobody expects the game to read these, or only when a Tiled map names them. */
 static bool is_companion(const char *path)
 {
-    static const char *const PATTERNS[] = {"*.md", "readme*", "licen[cs]e*", "copying*", "makefile", "*~"};
+    static const char *const PATTERNS[] = {"*.md",      "readme*", "licen[cs]e*", "copying*",
+                                           "makefile",  "*~",      "*.ts[xj]",    "*.t[xj]",
+                                           "*.tiled-*", "*.png",   "*.jpg",       "*.jpeg"};
     for (size_t i = 0; i < COUNT_OF(PATTERNS); i++)
         if (fnmatch(PATTERNS[i], file_name_of(path), FNM_CASEFOLD) == 0)
             return true;
@@ -115,7 +141,8 @@ static void read_path(folder_walk *walk, const char *path, int depth)
     bool exists = stat(region_printf(&walk->memory, "%s/%s", walk->folder, path), &status) == 0;
     bool is_folder = exists && S_ISDIR(status.st_mode);
     document_format format;
-    if (!is_folder && !document_format_of(path, &format)) {
+    bool is_drawn = file_is_in_maps(path) && tiled_is_map((tiled_file){.path = path});
+    if (!is_folder && !is_drawn && !document_format_of(path, &format)) {
         if (!is_companion(path))
             add(walk, path, NULL, NULL);
     } else if (!file_kind_of(path)) {
@@ -157,7 +184,7 @@ uint32_t content_files_next_layer(const content_files *files)
 
 void content_files_read(content_files *files, const char *folder)
 {
-    folder_walk walk = {.files = files, .layer = content_files_next_layer(files)};
+    folder_walk walk = {.files = files, .layer = content_files_next_layer(files), .tried = json_object()};
     size_t length = strlen(folder);
     while (length > 1 && folder[length - 1] == '/')
         length--;
@@ -167,6 +194,7 @@ void content_files_read(content_files *files, const char *folder)
         read_folder(&walk, "", 0);
     if (files->list.count == before)
         add(&walk, "", NULL, length ? NULL : "a folder's name is empty");
+    json_decref(walk.tried);
     region_free(&walk.memory);
 }
 

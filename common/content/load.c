@@ -6,7 +6,8 @@
 #include <sodium.h>
 
 enum {
-    LOAD_ROUNDS_MAX = 64
+    LOAD_ROUNDS_MAX = 64,
+    SUSPECT_GROUPS_TRIED_MAX = 8, /* one at a time */
 };
 
 static loader start(symbols *table, content_report *report)
@@ -46,12 +47,17 @@ static void build(loader *l)
         verify(l);
     if (must_run_again(l))
         return;
+    /* No suspect can be the cause of a fault so early. */
+    if (l->omitted && !is_sound(l))
+        json_object_clear(l->omitted->suspects);
     l->stage = STAGE_BUILDING;
     build_definitions(l);
     build_kits(l);
     build_places(l);
     if (!is_sound(l))
         return;
+    if (l->omitted)
+        note_doubts(l);
     buffer *bundle = &l->own->bundle;
     bundle_write(l);
     crypto_hash_sha256(l->content->hash, (const uint8_t *)buffer_text(bundle), bundle->size);
@@ -154,18 +160,59 @@ static const content *load_in_rounds(load_job *job, content_report *report)
     }
 }
 
+/* NULL if it has faults even so. Otherwise its findings take the place of `faults`. */
+static const content *load_without(load_job *job, json_t *suspects, content_report *faults)
+{
+    omissions_free(&job->omitted);
+    job->omitted = omissions_new();
+    omissions_add_suspects(&job->omitted, suspects, faults);
+    content_report found = {0};
+    const content *c = load_in_rounds(job, &found);
+    content_report_free(c ? faults : &found);
+    if (c)
+        *faults = found;
+    return c;
+}
+
+/* A map can block the spawn, or an agent take another's name, and the fault is then in the other entry. This
+ * tries without each group of suspects, then without those of the folders, and then without all. */
+static const content *load_without_suspects(load_job *job, content_report *faults)
+{
+    json_t *groups = json_incref(job->omitted.suspects);
+    json_t *all = json_object();
+    json_t *of_folders = json_object();
+    const content *c = NULL;
+    size_t tried = 0;
+    const char *name;
+    json_t *group;
+    json_object_foreach(groups, name, group)
+    {
+        json_object_update(all, group);
+        if (strchr(name, '.')) /* a file's name, not a section's */
+            json_object_update(of_folders, group);
+        if (!c && tried++ < SUSPECT_GROUPS_TRIED_MAX)
+            c = load_without(job, group, faults);
+    }
+    if (!c && json_object_size(of_folders) > 1)
+        c = load_without(job, of_folders, faults);
+    if (!c && tried > 1)
+        c = load_without(job, all, faults);
+    json_decref(of_folders);
+    json_decref(all);
+    json_decref(groups);
+    return c;
+}
+
 const content *content_load(symbols *table, const content_files *base, const content_files *over,
                             content_report *report)
 {
     load_job job = {table, base, over, choices_read(base, over), omissions_new()};
-    content_report first = {0};
-    content_report second = {0};
-    const content *c = load_in_rounds(&job, &first);
-    bool is_mended =
-        !c && omissions_add_suspects(&job.omitted, &first) && (c = load_in_rounds(&job, &second)) != NULL;
-    content_report_add_all(report, is_mended ? &second : &first);
-    content_report_free(&first);
-    content_report_free(&second);
+    content_report found = {0};
+    const content *c = load_in_rounds(&job, &found);
+    if (!c)
+        c = load_without_suspects(&job, &found);
+    content_report_add_all(report, &found);
+    content_report_free(&found);
     omissions_free(&job.omitted);
     json_decref(job.choices.first_release);
     return c;

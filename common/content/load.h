@@ -51,5 +51,9 @@ void content_write_excerpt(const content *c, int32_t arena_id, const symbol *ids
 /* Appends a line such as "items: 2 added, 1 changed" for each section in which `next` differs. */
 void content_write_changes(const content *previous, const content *next, buffer *out);
 
+/* Notes each difference between `unedited` and `current` that `next` does not keep. */
+void content_note_undone(const content *unedited, const content *current, const content *next,
+                         content_report *report);
+
 /* The hash as 64 hexadecimal digits. */
 void content_hash_text(const content *c, char out[CONTENT_HASH_BYTES * 2 + 1]);

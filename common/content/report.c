@@ -62,6 +62,17 @@ void content_report_write(const content_report *report, bool notes, buffer *out)
         buffer_printf(out, "and %u more faults\n", report->faults - REPORT_FINDINGS_MAX);
 }
 
+const char *content_report_advice(const content_report *report)
+{
+    static const char *const UNKNOWN[] = {"unknown key", "not a name that content uses"};
+    vector_each (finding, &report->findings)
+        for (size_t i = 0; finding->fault && i < COUNT_OF(UNKNOWN); i++)
+            if (strncmp(finding->message, UNKNOWN[i], strlen(UNKNOWN[i])) == 0)
+                return "; --lenient turns unknown keys and files, and entries that cannot be used, into "
+                       "notes";
+    return "";
+}
+
 void content_report_free(content_report *report)
 {
     vector_free(&report->findings);

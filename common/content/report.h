@@ -28,4 +28,6 @@ void content_report_add_all(content_report *report, const content_report *from);
 void content_finding_write(const content_finding *finding, buffer *out);
 /* Appends a line for each fault, and with `notes` for each note. */
 void content_report_write(const content_report *report, bool notes, buffer *out);
+/* A clause to follow the count of faults, if --lenient would turn some of them into notes; otherwise "". */
+const char *content_report_advice(const content_report *report);
 void content_report_free(content_report *report);

@@ -48,6 +48,8 @@ static json_t *choice_schema(const field *f)
     for (size_t i = 0; term_synonym(i); i++)
         if (term_find(f->choices, term_synonym(i)) >= 0 && !is_listed(names, term_synonym(i)))
             add_spellings(names, term_synonym(i));
+    if (f->choices == worn_slot_names)
+        add_spellings(names, TWO_HANDED_SLOT);
     return json_pack("{so}", "enum", names);
 }
 
@@ -75,7 +77,9 @@ static void add_property(json_t *object, const char *name, const char *aliases, 
 static json_t *nullable(json_t *schema)
 {
     json_t *type = json_object_get(schema, "type");
-    if (type)
+    if (json_is_array(type))
+        json_array_append_new(type, json_string("null"));
+    else if (type)
         json_object_set_new(schema, "type", json_pack("[Os]", type, "null"));
     json_array_append_new(json_object_get(schema, "enum"), json_null());
     json_array_append_new(json_object_get(schema, "anyOf"), json_pack("{ss}", "type", "null"));
@@ -169,6 +173,9 @@ static json_t *bare_schema(const field *f, bool partial)
 static json_t *schema_of(const field *f, bool partial)
 {
     json_t *schema = bare_schema(f, partial || f->partial);
+    if (field_is_share(f))
+        json_object_update_new(schema, json_pack("{s[ss] ss}", "type", "number", "string", "pattern",
+                                                 "^[0-9.]+ *(%|(/|in ) *[0-9.]+)$"));
     if (f->help)
         json_object_set_new(schema, "description", json_string(f->help));
     if (f->fallback && f->kind != FIELD_CHOICE)

@@ -38,6 +38,7 @@ typedef struct change {
     bool building, abandoned;
     edition *built;
     content_report report;
+    content_report undone; /* the edits that changed folders replace at a start */
     buffer differences;
 
     Pb__PublishResponse answer;
@@ -66,6 +67,7 @@ static void end(change *c)
     asset_index_free(&c->known);
     asset_index_free(&c->transfer.assets);
     content_report_free(&c->report);
+    content_report_free(&c->undone);
     buffer_free(&c->differences);
     vector_free(&c->awaited);
     region_free(&c->memory);
@@ -249,6 +251,10 @@ static void build(uv_work_t *work)
         c->built = edition_from_record(&w->disk, c->record, &c->known, &c->report);
     else
         c->built = edition_at_start(&w->disk, c->record, &c->known, &c->note, &c->report);
+    if (c->built && c->kind == CHANGE_PUBLISH && !c->request->over_current)
+        edition_note_undone(&w->disk, w->current, c->built, &c->report);
+    if (c->built && !w->current && c->record && sources_have_changed(&w->disk, c->record))
+        edition_note_undone_at_start(&w->disk, c->record, c->built, &c->undone);
     if (c->built && w->current) {
         content_write_changes(w->current->content, c->built->content, &c->differences);
         assets_write_changes(&w->current->assets, &c->built->assets, &c->differences);
@@ -259,8 +265,9 @@ static void finish_catching_up(change *c)
 {
     world *w = c->world;
     uint32_t newest = c->stored ? c->stored->version : 0;
+    world_log_report(w, &c->undone, LOG_LEVEL_WARNING, LOG_LEVEL_WARNING);
     if (c->report.faults || c->lost_assets)
-        world_log_report(w, &c->report, LOG_LEVEL_WARNING);
+        world_log_report(w, &c->report, LOG_LEVEL_WARNING, LOG_LEVEL_INFO);
     if (c->lost_assets) {
         c->note = region_printf(&c->memory, "Version %u without the assets that are damaged in the database",
                                 newest);

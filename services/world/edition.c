@@ -2,36 +2,45 @@
 
 #include "service/message.h"
 
-static void hash_files(const content_files *files, char out[HASH_TEXT_BYTES])
+/* Appends the files that release 0.1.0 read, or else the others. */
+static void write_files(const content_files *files, bool later, buffer *out)
 {
-    buffer all = {0};
     vector_each (file, &files->list) {
-        if (!file->size)
+        if (!file->size || content_file_is_later(file->path) != later)
             continue;
-        buffer_printf(&all, "%u %s %zu\n", file->layer, file->path, file->size);
-        buffer_append(&all, file->bytes, file->size);
+        buffer_printf(out, "%u %s %zu\n", file->layer, file->path, file->size);
+        buffer_append(out, file->bytes, file->size);
     }
-    hash_to_text(buffer_text(&all), all.size, out);
-    buffer_free(&all);
 }
 
-void sources_read(sources *out, const char *const *folders, size_t count, content_report *report)
+static void take_hash(buffer *bytes, char out[HASH_TEXT_BYTES])
 {
-    *out = (sources){0};
+    hash_to_text(buffer_text(bytes), bytes->size, out);
+    buffer_free(bytes);
+}
+
+void sources_read(sources *out, const char *const *folders, size_t count, bool lenient,
+                  content_report *report)
+{
+    *out = (sources){.folders.lenient = lenient};
     content_files_read_shipped(&out->shipped);
     for (size_t i = 0; i < count; i++) {
         content_files_read(&out->folders, folders[i]);
         assets_read(&out->assets, folders[i], report);
     }
-    hash_files(&out->shipped, out->shipped_hash);
-    hash_files(&out->folders, out->folders_hash);
-    buffer hashes = {0};
-    assets_write_hashes(&out->assets, &hashes);
-    hash_to_text(hashes.data, hashes.size, out->assets_hash);
-    buffer_free(&hashes);
+    buffer bytes = {0};
+    write_files(&out->shipped, false, &bytes);
+    write_files(&out->shipped, true, &bytes);
+    take_hash(&bytes, out->shipped_hash);
+    write_files(&out->folders, false, &bytes);
+    take_hash(&bytes, out->folders_hash);
+    assets_write_hashes(&out->assets, &bytes);
+    write_files(&out->folders, true, &bytes);
+    take_hash(&bytes, out->assets_hash);
 }
 
-/* Release 0.1.0 passed over the folders' assets, so to find some after an upgrade is no change. */
+/* Release 0.1.0 passed over the folders' assets and some other files, such as Tiled maps. To find some after
+ * an upgrade is no change, or the folders would take the place of all that was published since. */
 static bool predates_assets(const Bus__ContentRecord *record)
 {
     return !*record->folder_assets_hash;
@@ -72,14 +81,16 @@ static content_file file_of(const Pb__ContentFile *file, uint32_t layer)
     return made;
 }
 
-/* Leaves out the assets. */
-static void add_messages(content_files *to, Pb__ContentFile *const *files, size_t count)
+/* Leaves out the assets. `lenient` has a value for each file, or is NULL for those of `to`. */
+static void add_messages(content_files *to, Pb__ContentFile *const *files, size_t count,
+                         const protobuf_c_boolean *lenient)
 {
     uint32_t layer = content_files_next_layer(to);
     for (size_t i = 0; i < count; i++) {
         const Pb__ContentFile *file = files[i];
         layer += i && file->layer != files[i - 1]->layer;
         content_file made = file_of(file, layer);
+        made.lenient = lenient ? lenient[i] != 0 : to->lenient;
         if (made.failure || !asset_path_of(file->path))
             content_files_add(to, made);
     }
@@ -143,19 +154,21 @@ edition *edition_from_sources(const sources *disk, content_report *report)
 edition *edition_from_request(const sources *disk, const edition *current, const Pb__PublishRequest *request,
                               const asset_index *known, content_report *report)
 {
-    content_files files = {0};
+    content_files files = {.lenient = request->lenient};
     asset_set assets = {0};
     if (request->over_current) {
         copy_files(&files, &current->files);
         assets_put_all(&assets, &current->assets);
     }
-    add_messages(&files, request->files, request->n_files);
+    add_messages(&files, request->files, request->n_files, NULL);
     uint32_t earlier_faults = report->faults;
     for (size_t i = 0; i < request->n_files; i++)
         if (asset_path_of(request->files[i]->path))
             add_asset(&assets, request->files[i], known, report);
     edition *e = make(disk, files, &assets, NULL, report);
     assets_free(&assets);
+    if (e && request->over_current)
+        e->edits = current->edits + e->files.list.count - current->files.list.count;
     if (report->faults == earlier_faults)
         return e;
     edition_free(e);
@@ -171,12 +184,26 @@ static void restore_assets(asset_set *to, const Bus__ContentRecord *record, cons
     }
 }
 
+/* Release 0.1.0 did not count them, but its editor's files have no folder. */
+static uint32_t count_edits(const Bus__ContentRecord *record)
+{
+    uint32_t count = record->edits;
+    while (predates_assets(record) && count < record->n_files &&
+           !*record->files[record->n_files - 1 - count]->folder)
+        count++;
+    return count;
+}
+
 static edition *restore(const sources *disk, const Bus__ContentRecord *record, const asset_set *assets,
                         bool exactly, content_report *report)
 {
     content_files files = {0};
-    add_messages(&files, record->files, record->n_files);
-    return make(disk, files, assets, exactly ? &record->bundle : NULL, report);
+    add_messages(&files, record->files, record->n_files,
+                 record->n_lenient == record->n_files ? record->lenient : NULL);
+    edition *e = make(disk, files, assets, exactly ? &record->bundle : NULL, report);
+    if (e)
+        e->edits = LESSER(count_edits(record), e->files.list.count);
+    return e;
 }
 
 static edition *restore_somehow(const sources *disk, const Bus__ContentRecord *record,
@@ -224,6 +251,41 @@ edition *edition_at_start(const sources *disk, const Bus__ContentRecord *newest,
     return edition_from_sources(disk, report);
 }
 
+void edition_note_undone(const sources *disk, const edition *current, const edition *next,
+                         content_report *report)
+{
+    if (!current->edits)
+        return;
+    content_files files = current->files;
+    files.list.count -= current->edits;
+    symbols *table = symbols_new();
+    content_report ignored = {0};
+    const content *unedited = content_load(table, &disk->shipped, &files, &ignored);
+    uint32_t earlier_notes = report->notes;
+    /* If they no longer load by themselves, any difference may be an edit's. */
+    content_note_undone(unedited ? unedited : next->content, current->content, next->content, report);
+    if (report->notes > earlier_notes)
+        content_report_add(
+            report, (content_finding){
+                        .message = "to keep the edits, take them from `tickstone content export`, or publish "
+                                   "with --over-current; "
+                                   "`tickstone content rollback` brings them back once they are undone"});
+    content_release(unedited);
+    content_report_free(&ignored);
+    symbols_free(table);
+}
+
+void edition_note_undone_at_start(const sources *disk, const Bus__ContentRecord *newest, const edition *next,
+                                  content_report *report)
+{
+    content_report ignored = {0};
+    edition *stored = count_edits(newest) ? restore_somehow(disk, newest, &(asset_set){0}, &ignored) : NULL;
+    if (stored)
+        edition_note_undone(disk, stored, next, report);
+    edition_free(stored);
+    content_report_free(&ignored);
+}
+
 void asset_describe(const asset *a, Bus__AssetRecord *out)
 {
     out->path = a->path;
@@ -240,7 +302,10 @@ void edition_pack(const edition *e, const sources *disk, buffer *out)
     record.folders_hash = disk->folders_hash;
     record.files =
         (Pb__ContentFile **)region_new(&memory, e->files.list.count + 1, sizeof(Pb__ContentFile *));
+    record.edits = e->edits;
+    record.lenient = region_new(&memory, e->files.list.count + 1, sizeof *record.lenient);
     vector_each (file, &e->files.list) {
+        record.lenient[record.n_lenient++] = file->lenient;
         Pb__ContentFile *kept = message_new(&pb__content_file__descriptor, &memory);
         kept->layer = file->layer;
         kept->folder = file->folder;

@@ -15,7 +15,8 @@ typedef struct {
 } sources;
 
 /* `report` gets the notes on assets. */
-void sources_read(sources *out, const char *const *folders, size_t count, content_report *report);
+void sources_read(sources *out, const char *const *folders, size_t count, bool lenient,
+                  content_report *report);
 /* Whether the folders are not as they were when that version was stored. */
 bool sources_have_changed(const sources *disk, const Bus__ContentRecord *record);
 void sources_free(sources *disk);
@@ -25,6 +26,7 @@ typedef struct {
     const content *content;
     char hash[HASH_TEXT_BYTES];
     content_files files; /* over the shipped ones */
+    uint32_t edits;      /* how many of the last of them were laid over a running version */
     asset_set assets;
     buffer public_bundle; /* with the hashes of the assets */
 } edition;
@@ -43,6 +45,13 @@ edition *edition_from_record(const sources *disk, const Bus__ContentRecord *reco
  * any. */
 edition *edition_at_start(const sources *disk, const Bus__ContentRecord *newest, const asset_index *known,
                           const char **reason, content_report *report);
+
+/* Notes the edits of `current` that `next` does not keep. */
+void edition_note_undone(const sources *disk, const edition *current, const edition *next,
+                         content_report *report);
+/* The same for a stored version. */
+void edition_note_undone_at_start(const sources *disk, const Bus__ContentRecord *newest, const edition *next,
+                                  content_report *report);
 
 /* `out` borrows the texts. */
 void asset_describe(const asset *a, Bus__AssetRecord *out);

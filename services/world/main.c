@@ -2,10 +2,13 @@
 
 typedef struct {
     setting_list content;
+    bool lenient;
 } options;
 
 static const setting SETTINGS[] = {
     SETTING_LIST(options, content, "content", "DIR", "A folder of content to lay over the shipped set"),
+    SETTING_SWITCH(options, lenient, "lenient",
+                   "Skip unknown keys and unusable entries of content, with notes"),
 };
 
 static const service_spec SPEC = {
@@ -20,7 +23,7 @@ int main(int argc, char **argv)
 {
     options o = {0};
     service *s = service_new(&SPEC, &o, argc, argv);
-    world *w = world_new(s, &o.content);
+    world *w = world_new(s, &o.content, o.lenient);
     service_hooks hooks = world_hooks(w);
     service_run(s, &hooks);
     world_free(w);

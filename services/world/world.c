@@ -45,13 +45,13 @@ bool world_can_answer(world *w, const bus_message *message)
     return w->current != NULL;
 }
 
-void world_log_report(world *w, const content_report *report, log_level fault_level)
+void world_log_report(world *w, const content_report *report, log_level fault_level, log_level note_level)
 {
     buffer line = {0};
     vector_each (finding, &report->findings) {
         buffer_clear(&line);
         content_finding_write(finding, &line);
-        log_traced(service_log(w->service), finding->fault ? fault_level : LOG_LEVEL_INFO, 0, "content: %s",
+        log_traced(service_log(w->service), finding->fault ? fault_level : note_level, 0, "content: %s",
                    buffer_text(&line));
     }
     buffer_free(&line);
@@ -70,6 +70,29 @@ static void send_content(void *context, const bus_message *message)
     else
         bundle.json.data = (uint8_t *)content_bundle(w->current->content, &bundle.json.len);
     bus_reply(w->bus, message->origin, &bundle.base);
+}
+
+static void send_export(void *context, const bus_message *message)
+{
+    world *w = context;
+    if (!world_can_answer(w, message))
+        return;
+    const edition *e = w->current;
+    region memory = {0};
+    Pb__ContentExportResponse answer = PB__CONTENT_EXPORT_RESPONSE__INIT;
+    answer.version = e->version;
+    answer.hash = e->hash;
+    answer.bundle = content_bundle(e->content, NULL);
+    answer.assets =
+        (Pb__ContentFile **)region_new(&memory, e->assets.list.count + 1, sizeof(Pb__ContentFile *));
+    vector_each (each, &e->assets.list) {
+        Pb__ContentFile *named = message_new(&pb__content_file__descriptor, &memory);
+        named->path = region_printf(&memory, ASSET_FOLDER "/%s", each->path);
+        named->hash = each->data->hash;
+        answer.assets[answer.n_assets++] = named;
+    }
+    bus_reply(w->bus, message->origin, &answer.base);
+    region_free(&memory);
 }
 
 /* A replica sends the announcement back once it uses that version. */
@@ -145,22 +168,23 @@ service_hooks world_hooks(world *w)
 }
 
 /* Faults in the operator's folders should stop the start, even while store is away. */
-static void read_folders(world *w, const setting_list *folders)
+static void read_folders(world *w, const setting_list *folders, bool lenient)
 {
     content_report report = {0};
-    sources_read(&w->disk, folders->items, folders->count, &report);
+    sources_read(&w->disk, folders->items, folders->count, lenient, &report);
     edition_free(edition_from_sources(&w->disk, &report));
-    world_log_report(w, &report, LOG_LEVEL_ERROR);
+    world_log_report(w, &report, LOG_LEVEL_ERROR, LOG_LEVEL_INFO);
     if (report.faults)
-        service_fail(w->service, "the content has %u fault%s; `tickstone content check` lists them",
-                     report.faults, report.faults == 1 ? "" : "s");
+        service_fail(w->service, "the content has %u fault%s; `tickstone content check` lists them%s",
+                     report.faults, report.faults == 1 ? "" : "s", content_report_advice(&report));
     content_report_free(&report);
 }
 
-world *world_new(service *s, const setting_list *folders)
+world *world_new(service *s, const setting_list *folders, bool lenient)
 {
     static const bus_handler handlers[] = {
         {&bus__get_content__descriptor, send_content, false},
+        {&pb__content_export_request__descriptor, send_export, false},
         {&bus__content_announcement__descriptor, take_echo, false},
     };
     const char *const publishes = "tickstone_content_publishes_total";
@@ -176,7 +200,7 @@ world *world_new(service *s, const setting_list *folders)
         .published = metrics_counter(service_metrics(s), publishes, "result=\"stored\"", help),
         .refused = metrics_counter(service_metrics(s), publishes, "result=\"refused\"", help),
     };
-    read_folders(w, folders);
+    read_folders(w, folders, lenient);
     bus_handle(w->bus, handlers, COUNT_OF(handlers), w);
     changes_handle(w);
     queries_handle(w);

@@ -25,7 +25,7 @@ typedef struct {
 } world;
 
 /* Fails the service if the folders have faults. */
-world *world_new(service *s, const setting_list *folders);
+world *world_new(service *s, const setting_list *folders, bool lenient);
 service_hooks world_hooks(world *w);
 /* After service_run(). */
 void world_free(world *w);
@@ -34,7 +34,7 @@ void world_free(world *w);
 void world_adopt(world *w, edition *next);
 /* False, having answered with an error, while there is no content yet. */
 bool world_can_answer(world *w, const bus_message *message);
-void world_log_report(world *w, const content_report *report, log_level fault_level);
+void world_log_report(world *w, const content_report *report, log_level fault_level, log_level note_level);
 
 /* change.c: publishing, rolling back, and catching up with store. */
 void changes_handle(world *w);

@@ -80,6 +80,12 @@ typedef struct field {
     const char *respelled; /* keys that loader/spellings.c rewrites, or whose objects it does */
 } field;
 
+/* Such as a chance. It may be written as a fraction or a percentage. */
+static inline bool field_is_share(const field *f)
+{
+    return f->kind == FIELD_NUMBER && f->scale && f->low == 0 && f->high == 1;
+}
+
 #define AT(type, member) .stored = true, .offset = offsetof(type, member)
 /* For the element of a list, and a group whose members lie in the struct around it. */
 #define HERE .stored = true
@@ -121,6 +127,8 @@ enum {
 #define BOUNDS GROUP(bounds_fields), BRIEF, .unused = "minY maxY"
 #define AMOUNTS(most) LIST_OF(most, item_amount, GROUP(amount_fields), BRIEF)
 #define EFFECTS LIST_OF(EFFECTS_MAX, effect_definition, GROUP(effect_fields))
+/* An equipSlot that stands for a weapon that is twoHanded. */
+#define TWO_HANDED_SLOT "2h"
 #define OTHER_SKILLS \
     "woodcutting mining fishing cooking firemaking smithing crafting fletching runecrafting agility"
 
@@ -158,6 +166,7 @@ typedef struct {
 extern const file_kind file_kinds[];
 /* By the first name of a path within a content folder; NULL if content has no use for it. */
 const file_kind *file_kind_of(const char *path);
+bool file_is_in_maps(const char *path);
 /* The last name of a path. */
 const char *file_name_of(const char *path);
 

@@ -80,7 +80,8 @@ const section sections[SECTION_COUNT] = {
                        .separable = "stations resources npcs mobSpawns portals itemSpawns",
                        .entry = {HERE, GROUP(area_fields), .unused = "difficultyLevel fishing"}},
     [SECTION_ARENAS] = {"arenas", .noun = "arena", .limit = 64,
-                        .entry = {HERE, GROUP(arena_fields), .unused = "trapdoorPositions"}},
+                        .entry = {HERE, GROUP(arena_fields), .respelled = "bounds",
+                                  .unused = "trapdoorPositions forfeitPillarPositions"}},
     [SECTION_LOBBY] = {"lobby", .entry = {HERE, GROUP(hall_fields)}},
     [SECTION_HOSPITAL] = {"hospital", .entry = {HERE, GROUP(hall_fields)}},
     [SECTION_STARTER] = {"starter", .entry = {HERE, GROUP(starter_fields)},
@@ -93,7 +94,8 @@ const file_kind file_kinds[] = {
     {"agents", .sections = {SECTION_AGENTS, SECTION_TAUNTS}},
     {"ammunition", .sections = {SECTION_ARROWS}},
     {"combat-spells", LAYOUT_GROUPED, {SECTION_SPELLS}, .group_key = "tier"},
-    {"duel-arenas", .sections = {SECTION_ARENAS, SECTION_LOBBY, SECTION_HOSPITAL}, .unused = "constants"},
+    {"duel-arenas", .sections = {SECTION_ARENAS, SECTION_LOBBY, SECTION_HOSPITAL},
+     .unused = "constants schemaVersion runtimeSource layout"},
     {"game", LAYOUT_SINGLE, .sections = {SECTION_GAME}, .later = true},
     {"gathering", .sections = {SECTION_RESOURCES}},
     {"items", .sections = {SECTION_ITEMS}},
@@ -121,6 +123,12 @@ const file_kind *file_kind_of(const char *path)
         if (term_same(kind->name, name))
             return kind;
     return NULL;
+}
+
+bool file_is_in_maps(const char *path)
+{
+    const file_kind *kind = file_kind_of(path);
+    return kind && kind->sections[0] == SECTION_MAPS;
 }
 
 const char *file_name_of(const char *path)

@@ -128,6 +128,15 @@ void bind_value(loader *l, const field *f, json_t *value, void *base)
     }
 }
 
+rect bounds_in(const json_t *bounds)
+{
+    rect sides = {0};
+    for (const field *side = bounds_fields; side->name; side++)
+        *(int32_t *)((uint8_t *)&sides + side->offset) =
+            (int32_t)json_integer_value(json_object_get(bounds, side->name));
+    return sides;
+}
+
 static json_t *bind_entry(loader *l, section_id which, const char *id, void *base)
 {
     json_t *source = json_object_get(l->own->source.of[which], id);

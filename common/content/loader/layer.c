@@ -254,8 +254,12 @@ void layer_add(loader *l, const file_kind *kind, const char *name, json_t *docum
     } else {
         const char *key;
         json_t *value;
-        json_object_foreach(document, key,
-                            value) if (!is_comment(key) && !words_have(kind ? kind->unused : NULL, key))
-            add_key(l, kind, key, value);
+        json_object_foreach(document, key, value)
+        {
+            if (kind && words_have(kind->unused, key))
+                note_dropped_key(l, document, key);
+            else if (!is_comment(key))
+                add_key(l, kind, key, value);
+        }
     }
 }

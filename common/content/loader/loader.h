@@ -1,12 +1,14 @@
 /* The steps from files to content, which all go on after a fault so that one run reports every one:
  *
  *   file, layer     parse documents, and lay their entries over `source` by id
+ *   tiled_maps      turns a Tiled map into such entries
  *   spellings       rewrites the shapes that other projects use
  *   normalize       checks each value against its field, and gives keys and values one spelling
  *   verify          finds missing fields and unknown ids, once all layers are down
  *   resolve         copies `source` to `resolved`, with defaults worked out: this is the bundle
  *   bind            fills the structs from `resolved`
  *   build, terrain  link the definitions, lay the grid, and check what takes several fields to see
+ *   dropped, doubts note what is accepted, but will not do what it seems to say
  *
  * Some entries give way: a fault in one leaves it out with a note, and the steps run again (omissions.c).
  * choices.c says which those are, and which parts of the shipped content are laid at all.
@@ -16,6 +18,7 @@
 
 #include "content/format/field.h"
 #include "content/load.h"
+#include "content/tiled/tiled.h"
 
 #include <jansson.h>
 #include <stdatomic.h>
@@ -72,8 +75,8 @@ typedef struct {
     json_t *definitions; /* a set of their ids */
     section_trees ids;   /* of the entries among them */
     content_report notes;
-    /* Of the current round: the stage of its first omission, or 0; and the definitions that can cause a fault
-     * in another's entry, each with its file and entry for the note. */
+    /* Of the current round: the stage of its first omission, or 0; and, in groups, the definitions that can
+     * cause a fault in another's entry, each with its place for the note. */
     int stage;
     json_t *suspects;
 } omissions;
@@ -110,6 +113,7 @@ typedef struct {
     omissions *omitted; /* NULL for a bundle or an overlay, of which nothing is left out */
     const load_choices *choices;
     laid_file laying;
+    json_t *dropped_keys;      /* a set, for one note on that file */
     json_t *lent_currency;     /* the one shipped item, where the others are not chosen */
     section_trees definitions; /* the definition_id of each entry */
     enum {
@@ -159,9 +163,18 @@ void omissions_name_entry(loader *l);
 bool omissions_have(const loader *l);
 /* Leaves the current definition out of the next round, for this fault. */
 void omissions_add(loader *l, content_finding fault);
-/* Leaves out the round's suspects, for a fault elsewhere. False if it had none. */
-bool omissions_add_suspects(omissions *omitted, const content_report *faults);
+/* Leaves out a group of suspects, for a fault elsewhere. */
+void omissions_add_suspects(omissions *omitted, json_t *group, const content_report *faults);
 
+/* The files of the folder that is being laid, and what Tiled maps have used so far, over all folders. */
+typedef struct {
+    const content_file *first, *end;
+    bool has_only_maps;
+    tiled_reader reader;
+    size_t flagged_tiles;
+} tiled_folder;
+
+void lay_tiled_map(loader *l, tiled_folder *folder, const content_file *file);
 void lay_files(loader *l, const content_files *files, bool shipped);
 /* `kind` is NULL for a bundle or an overlay. `name` is the id of a file's one entry, if it has none. */
 void layer_add(loader *l, const file_kind *kind, const char *name, json_t *document);
@@ -186,7 +199,13 @@ void field_describe(const field *f, buffer *out);
 /* False if the file is lenient, so that it is only a note. */
 bool fault_unknown_key(loader *l, const char *key, const char *nearest);
 
+/* For a key of `object` that its field lists as unused. */
+void note_dropped_key(loader *l, json_t *object, const char *key);
+void note_dropped_keys_of_file(loader *l);
+
 void verify(loader *l);
+/* For content that is built and has no fault. */
+void note_doubts(loader *l);
 
 /* Resolves one entry in place. The rules are bound by then, and earlier sections resolved. */
 void resolve_entry(loader *l, section_id which, json_t *entry);
@@ -238,6 +257,13 @@ void check_passages(loader *l);
 const char **section_ids(json_t *entries);
 /* Writes `resolved` as the bundle, and notes where each entry is. */
 void bundle_write(loader *l);
+/* NULL if the content has no such entry. */
+const bundle_entry *bundle_find(const content *c, section_id which, const char *id);
+/* Whether both have the entry, with the same text. */
+bool bundle_entries_match(const content *a, const content *b, section_id which, const char *id);
+
+/* From normalized bounds. A side that is missing is 0. */
+rect bounds_in(const json_t *bounds);
 
 /* "" where there is no such text. */
 static inline const char *text_at(const json_t *object, const char *key)

@@ -19,6 +19,7 @@ void field_describe(const field *f, buffer *out)
     case FIELD_COORDINATE:
         buffer_printf(out, "a %snumber from %.10g to %.10g",
                       f->kind == FIELD_NUMBER && !f->scale && !f->to_tiles ? "whole " : "", f->low, f->high);
+        buffer_append_text(out, field_is_share(f) ? ", or a share such as 1/128 or 5%" : "");
         break;
     case FIELD_BOOLEAN:
         buffer_append_text(out, "true or false");
@@ -116,8 +117,27 @@ json_t *canonical_number(double value)
     return value == floor(value) ? json_integer((json_int_t)value) : json_real(value);
 }
 
+/* "1/128", "1 in 128" or "5%" as a number; NAN for any other text. */
+static double read_share(const char *text)
+{
+    char *rest;
+    double part = isdigit((unsigned char)*text) ? strtod(text, &rest) : NAN;
+    if (isnan(part))
+        return NAN;
+    rest += strspn(rest, " ");
+    if (strcmp(rest, "%") == 0)
+        return part / 100;
+    if (*rest != '/' && strncmp(rest, "in ", strlen("in ")) != 0)
+        return NAN;
+    double whole = strtod(rest + (*rest == '/' ? 1 : strlen("in ")), &rest);
+    return !*rest && whole > 0 && isfinite(whole) ? part / whole : NAN;
+}
+
 static json_t *normalize_number(loader *l, const field *f, json_t *value)
 {
+    double share = field_is_share(f) && json_is_string(value) ? read_share(json_string_value(value)) : NAN;
+    if (share <= 1)
+        return canonical_number(round(share * f->scale) / f->scale);
     double number = json_number_value(value);
     /* A short distance is still a distance: 0 tiles would mean none, or the default. */
     if (f->to_tiles && number > 0)
@@ -338,7 +358,9 @@ static json_t *normalize_object(loader *l, const field *f, json_t *value)
         const char *name = name_member(f, key, id, &member_field);
         if (name)
             add_member(l, object, name, member_field, member);
-        else if (!words_have(f->unused, key))
+        else if (words_have(f->unused, key))
+            note_dropped_key(l, value, key);
+        else
             *vector_push(&unknown) = key;
     }
     vector_each (name, &unknown)

@@ -48,10 +48,14 @@ static definition_id definition_at(const loader *l, uint32_t place)
     return (definition_id)l->laying.number << 32 | place;
 }
 
+/* A later file's entries are one group, and so are the shipped ones of a section. */
 static void suspect(loader *l)
 {
-    json_object_set_new(l->omitted->suspects, key_of(l->definition).text,
-                        json_sprintf("%s%s%s", l->file, *l->id ? ": " : "", l->id));
+    const char *name = l->laying.shipped ? sections[l->section].name : l->file;
+    if (!json_object_get(l->omitted->suspects, name))
+        json_object_set_new(l->omitted->suspects, name, json_object());
+    json_object_set_new(json_object_get(l->omitted->suspects, name), key_of(l->definition).text,
+                        l->laying.whole ? json_string(l->file) : json_sprintf("%s: %s", l->file, l->id));
 }
 
 bool omissions_begin_file(loader *l, bool gives_way)
@@ -111,7 +115,7 @@ void omissions_add(loader *l, content_finding fault)
     buffer_free(&message);
 }
 
-bool omissions_add_suspects(omissions *omitted, const content_report *faults)
+void omissions_add_suspects(omissions *omitted, json_t *group, const content_report *faults)
 {
     buffer message = {0};
     vector_each (finding, &faults->findings)
@@ -119,16 +123,13 @@ bool omissions_add_suspects(omissions *omitted, const content_report *faults)
             buffer_append_text(&message, "left out, since with it there is a fault: ");
             content_finding_write(finding, &message);
         }
-    bool added = false;
     const char *key;
     json_t *place;
-    json_object_foreach(omitted->suspects, key, place)
+    json_object_foreach(group, key, place)
     {
-        added = true;
         json_object_set_new(omitted->definitions, key, json_true());
         content_report_add(&omitted->notes, (content_finding){.file = json_string_value(place),
                                                               .message = buffer_text(&message)});
     }
     buffer_free(&message);
-    return added;
 }

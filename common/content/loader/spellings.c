@@ -141,12 +141,71 @@ static void respell_character(loader *l, json_t *agent)
     buffer_free(&unused);
 }
 
+/* Hyperscape's later manifests */
+
+static void respell_slot(loader *l, json_t *item)
+{
+    if (!is_named(member_named(item, "equipSlot"), TWO_HANDED_SLOT))
+        return;
+    json_decref(take_member(item, "equipSlot"));
+    json_object_set_new(item, "equipSlot", json_string("weapon"));
+    const json_t *stated = member_for(item, field_called(item_fields, "twoHanded"));
+    if (!stated || json_is_null(stated))
+        json_object_set_new(item, "twoHanded", json_true());
+    else if (json_is_false(stated))
+        loader_note(l, "equipSlot: " TWO_HANDED_SLOT " has no effect beside twoHanded: false");
+}
+
+static bool has_member(json_t *object, const char *name)
+{
+    const json_t *member = member_named(object, name);
+    return member && !json_is_null(member);
+}
+
+/* In schema 2 an arena has the edges of its floor, so 340 to 360 is 20 tiles. */
+static void respell_arena(loader *l, json_t *arena)
+{
+    json_t *written = take_member(arena, "bounds");
+    if (!written || json_is_null(written))
+        return;
+    size_t mark = path_enter(l, "bounds");
+    json_t *edges = normalize(l, &(field){BOUNDS}, written);
+    rect floor = bounds_in(edges);
+    floor.max_x--;
+    floor.max_z--;
+    tile centre = rect_centre(floor);
+    if (json_is_object(edges) && json_object_size(edges) < 4)
+        loader_fault(l, "expected minX, minZ, maxX and maxZ");
+    if (has_member(arena, "size"))
+        loader_note(l, "have no effect beside size");
+    else
+        json_object_set_new(arena, "size",
+                            json_pack("[ii]", floor.max_x - floor.min_x + 1, floor.max_z - floor.min_z + 1));
+    json_t *stated =
+        has_member(arena, "center") ? normalize(l, &(field){POSITION}, member_named(arena, "center")) : NULL;
+    json_t *middle = json_pack("{si si}", "x", centre.x, "z", centre.z);
+    if (!stated)
+        json_object_set(arena, "center", middle);
+    else if (!json_equal(stated, middle))
+        loader_note(l, "give only the size, since their middle, (%d, %d), is not the center", centre.x,
+                    centre.z);
+    path_leave(l, mark);
+    json_decref(middle);
+    json_decref(stated);
+    json_decref(edges);
+    json_decref(written);
+}
+
 void respell_entry(loader *l, json_t *written)
 {
     if (l->section == SECTION_NPCS)
         respell_npc(l, written);
     else if (l->section == SECTION_AGENTS)
         respell_character(l, written);
+    else if (l->section == SECTION_ITEMS)
+        respell_slot(l, written);
+    else if (l->section == SECTION_ARENAS)
+        respell_arena(l, written);
 }
 
 /* Two keys for one thing */

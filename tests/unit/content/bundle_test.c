@@ -97,7 +97,7 @@ START_TEST(the_published_schemas_are_current)
         buffer fresh = {0};
         buffer_printf(&path, "%s/%s.schema.json", folder, content_schema_name(i));
         ck_assert(content_schema_write(content_schema_name(i), &fresh));
-        json_t *published = document_read(buffer_text(&path), &why);
+        json_t *published = json_load_file(buffer_text(&path), 0, NULL);
         json_t *wanted = document_parse(fresh.data, fresh.size, DOCUMENT_JSON, &why);
         ck_assert_msg(json_equal(published, wanted), "%s is stale: run `make schemas`", buffer_text(&path));
         json_decref(published);

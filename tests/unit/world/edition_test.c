@@ -31,7 +31,7 @@ static edition *publish(const edition *current, const char *items)
 /* What store would hold after the items had been published. */
 static Bus__ContentRecord *record_of(const char *items)
 {
-    sources_read(&scene.disk, NULL, 0, &scene.report);
+    sources_read(&scene.disk, NULL, 0, false, &scene.report);
     edition *e = publish(NULL, items);
     buffer packed = {0};
     edition_pack(e, &scene.disk, &packed);

@@ -34,8 +34,8 @@ class Duels:
     """Row i of each array is an agent's. With `opponent="agent"`, rows 2i and 2i+1 fight each other.
 
     `kit_set` and `roles` are ids from content; left empty, each is drawn for every duel as the server draws it.
-    The `content` folders are laid over the shipped content. A copy or a pickle has the same options, and
-    new duels.
+    The `content` folders are laid over the shipped content; `lenient` skips their unknown keys and unusable
+    entries. A copy or a pickle has the same options, and new duels.
     """
 
     def __init__(
@@ -45,13 +45,14 @@ class Duels:
         kit_set: str = "",
         roles: tuple[str, str] = ("", ""),
         content: Folder | Sequence[Folder] = (),
+        lenient: bool = False,
     ) -> None:
         if not 1 <= count <= DUELS_MAX:
             raise ValueError(f"the number of duels must be from 1 to {DUELS_MAX}, not {count}")
         if isinstance(roles, str) or len(roles) != 2:
             raise ValueError(f"roles must be a pair such as ('melee', 'mage'), not {roles!r}")
         content = [content] if isinstance(content, str | os.PathLike) else list(content)
-        self._options = (count, opponent, kit_set, roles, content)
+        self._options = (count, opponent, kit_set, roles, content, lenient)
         self.agents = count * 2 if opponent == "agent" else count
         # The library writes into these for as long as it lives, and so holds them too.
         self.observations: Observation = np.zeros((self.agents, len(FEATURES)), np.float32)
@@ -61,7 +62,9 @@ class Duels:
         self._arrays = (self.observations, self.masks, self.rewards, self.ended)
 
         folders = [os.fsencode(folder) for folder in (SHIPPED_CONTENT, *content)]
-        loaded = call(library.env_content_load, (ctypes.c_char_p * len(folders))(*folders), len(folders))
+        loaded = call(
+            library.env_content_load, (ctypes.c_char_p * len(folders))(*folders), len(folders), lenient
+        )
         words = [word.encode() for word in (opponent, kit_set, *roles)]
         self._handle = call(
             library.env_duels_new, loaded, count, *words, *(array.ctypes.data for array in self._arrays)

@@ -12,7 +12,7 @@ PROBLEM_BYTES = 512
 _SIGNATURES: dict[str, tuple[Any, list[Any]]] = {
     "env_feature_name": (c_char_p, [c_uint32]),
     "env_action_name": (c_char_p, [c_uint32]),
-    "env_content_load": (c_void_p, [c_void_p, c_size_t, c_char_p]),
+    "env_content_load": (c_void_p, [c_void_p, c_size_t, c_bool, c_char_p]),
     "env_content_from_bundle": (c_void_p, [c_char_p, c_size_t, c_char_p]),
     "env_content_free": (None, [c_void_p]),
     "env_duels_new": (c_void_p, [c_void_p, c_uint32, *[c_char_p] * 4, *[c_void_p] * 4, c_char_p]),

@@ -1,0 +1,1 @@
+- {id: apple_tree, name: Apple tree, look: tree}

@@ -1,0 +1,2 @@
+- {id: strongbox, name: Strongbox, use: bank, look: chest}
+- {id: ladder, name: Ladder, look: ladder}
