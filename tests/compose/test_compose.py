@@ -74,6 +74,28 @@ def test_an_outside_agent_finishes_a_duel_through_the_edge(stack):
     assert f"won by {duel['reason']}" in output
 
 
+def test_a_named_operator_looks_after_an_account_and_bans_an_address_behind_the_edge(stack):
+    name = unique_name()
+    token = request("POST", stack.url + "/v1/accounts", {"name": name, "password": "a long password"}).ok()[
+        "token"
+    ]
+    as_grace = ["--operator-token", stack.cli("tokens", "create", "grace").strip()]
+    stack.cli("admin", "give", name, "lobster", *as_grace)
+    player = SocketPlayer(stack.url, name, token)
+    address = wait_until(lambda: stack.get(f"/v1/admin/player?name={name}")["address"], "its address")
+    stack.cli("admin", "ban-address", address, "--for", "1h", *as_grace)
+    player.wait_closed()
+    assert request("GET", stack.url + "/v1/worlds").error["code"] == "banned"
+    stack.cli("admin", "unban-address", address, *as_grace)
+    assert "lobster" in stack.cli("admin", "export", name, *as_grace)
+    once = stack.cli("admin", "reset-password", name, *as_grace).strip()
+    request("POST", stack.url + "/v1/tokens", {"name": name, "password": once}).ok()
+    stack.cli("admin", "erase", name, *as_grace)
+    stack.cli("audit")
+    assert len(stack.get("/v1/admin/audit-events?operator=grace")["events"]) == 6
+    assert "unknown variable" not in stack.compose("logs").stdout
+
+
 def test_more_hosts_take_matches_and_a_removed_one_cancels_its_own(stack):
     token = stack.account()[1]
 
