@@ -7,13 +7,22 @@
 
 #include <inttypes.h>
 
+enum {
+    LIST_WRAP_BYTES = 70
+};
+
 static void add_stacks(table *t, const char *heading, Pb__Stack *const *stacks, size_t count)
 {
     buffer list = {0};
-    for (size_t i = 0; i < count; i++)
-        buffer_printf(&list, "%s%" PRIu32 " %s", i ? ", " : "", stacks[i]->quantity, stacks[i]->item);
-    if (count > 0)
+    for (size_t i = 0; i < count; i++) {
+        buffer_printf(&list, "%" PRIu32 " %s%s", stacks[i]->quantity, stacks[i]->item,
+                      i + 1 < count ? ", " : "");
+        if (list.size < LIST_WRAP_BYTES && i + 1 < count)
+            continue;
         table_row(t, "%s\t%s", heading, buffer_text(&list));
+        buffer_clear(&list);
+        heading = "";
+    }
     buffer_free(&list);
 }
 

@@ -73,12 +73,12 @@ def test_the_console_helps_an_offline_player_who_then_chooses_a_password(visit, 
     def saved():
         return world.get(f"/v1/admin/player?name={name}")
 
+    wait_until(lambda: world.inspect("tick")["houseAgents"] == 2, "the house agents")
     console = visit(world).open("/console")
     console.unlock(world.admin("tokens", name="Grace")["token"])
     console.page.on("dialog", lambda asked: asked.accept(name))
     console.sees("Nobody is here.", "#players")
-    console.sees(re.compile(r"^(Players\s*0|0\s*Players)$"), "#timings")
-    console.sees(re.compile(r"^(House agents\s*2|2\s*House agents)$"), "#timings")
+    console.sees(re.compile(r"^(Players0|0Players)$"), "#timings")
     fill(console, {"Look up, online or not": name})
     console.press("Look up")
     fill(console, {"Item": "rune_scimitar", "X": "-3", "Z": "-4", "Reason": "<u>spam</u>"}, "#player")

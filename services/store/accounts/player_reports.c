@@ -3,6 +3,10 @@
 #include "services/store/accounts/state.h"
 
 // clang-format off
+/* Items that do not stack are counted together. */
+#define TOTALS(items, quantities) \
+    "ARRAY(SELECT json_build_object('item', item, 'quantity', sum(quantity)) FROM unnest(" items ", " quantities ")" \
+    " WITH ORDINALITY t (item, quantity, place) WHERE item IS NOT NULL GROUP BY item ORDER BY min(place))"
 #define STASH(kind) \
     "(SELECT stacks(items, quantities) FROM stashes WHERE account_id = a.id AND kind = '" kind "')"
 
@@ -13,11 +17,11 @@ static const char READ_PLAYER[] =
     " 'address', address, 'addressSeenAt', rfc3339(seen_at), 'online', epoch IS NOT NULL, 'world', world,"
     " 'position', CASE WHEN saved_tick IS NOT NULL THEN json_build_object('x', x, 'z', z) END, 'hp', hp,"
     " 'skills', ARRAY(SELECT json_build_object('skill', skill, 'xp', xp) FROM skills WHERE account_id = a.id),"
-    " 'inventory', stacks(inventory_items, inventory_quantities),"
+    " 'inventory', " TOTALS("inventory_items", "inventory_quantities") ","
     " 'equipment', stacks(equipment_items, equipment_quantities),"
     " 'bank', " STASH("bank") ", 'claims', " STASH("claims") ","
     " 'graves', ARRAY(SELECT json_build_object('world', g.world, 'position', json_build_object('x', g.x, 'z', g.z),"
-    "  'items', stacks(items, quantities)) FROM graves g WHERE g.account_id = a.id ORDER BY key),"
+    "  'items', " TOTALS("items", "quantities") ") FROM graves g WHERE g.account_id = a.id ORDER BY key),"
     " 'deathLock', (SELECT death_lock_message(l) FROM death_locks l WHERE player_id = a.id)))"
     " FROM accounts a LEFT JOIN characters c ON c.account_id = a.id"
     " LEFT JOIN account_addresses s ON s.account_id = a.id WHERE a.id = account_named($1)";

@@ -7,7 +7,7 @@ import { playerLink, timeOf } from "./boards.js";
 
 /** @param {import("./boards.js").Desk} desk */
 export function prepareBans({ operator }) {
-  const fields = [field("address", "Address or range"), ...reasonAndTerm()];
+  const fields = [field("address", "Address"), ...reasonAndTerm()];
   fill(
     byId("ban-actions"),
     actionForm(byId("ban-outcome"), fields, {

@@ -74,7 +74,6 @@ export async function showTimings(desk) {
     Late: world.lateTicks,
     Unsaved: world.uncommittedTicks,
     Players: world.players - world.houseAgents,
-    "House agents": world.houseAgents,
     NPCs: world.npcs,
   };
   show(byId("timings"), figures, () => Object.entries(figures).map(([name, value]) => figure(name, value)));
