@@ -36,6 +36,8 @@ static const route ROUTES[] = {
           "The whole observation; with `after`, waits for a later tick", .handle = handle_observe),
     ROUTE(POST, "/v1/me/commands", "command", PLAYER, TICK, TYPE(command), TYPE(command_result),
           "Runs one command, and answers after its tick", .handle = handle_command, .reads_own_body = true),
+    ROUTE(POST, "/v1/me/turn", "commandList", PLAYER, TICK, TYPE(command_list), TYPE(command_results),
+          "Runs several commands in one tick, in their order, and answers after it", .handle = handle_command_list),
     ROUTE(GET, "/v1/ws", "connect", ANYONE, TICK, NULL, NULL,
           "The WebSocket: commands in, one update a tick out", .handle = handle_without_upgrade, .status = 101),
     ROUTE(POST, "/mcp", "mcp", ANYONE, GATEWAY, NULL, NULL,

@@ -31,6 +31,7 @@ static const struct {
     {&bus__end_session__descriptor, .to_sessions = sessions_take_end},
     {&bus__observe__descriptor, .to_views = polls_take_observe},
     {&bus__run_command__descriptor, .to_inputs = commands_take_from_call},
+    {&bus__run_command_list__descriptor, .to_inputs = commands_take_list},
     {&bus__committed__descriptor, .to_core = take_committed},
     {&bus__start_duel__descriptor, .deferred = schedule_start_duel},
     {&bus__cancel_duel__descriptor, .deferred = schedule_cancel_duel},

@@ -182,6 +182,9 @@ static void rummage(const turn *t)
         COMMAND(equip, EQUIP, Equip, item),
         COMMAND(unequip, UNEQUIP, Unequip, worn, 0),
         COMMAND(eat, EAT, Eat, "shrimp"),
+        COMMAND(drink, DRINK, Drink, roll(t->sim, 2) ? "brew_2" : "brew_1"),
+        COMMAND(cast, CAST, Cast, "spite", 0),
+        COMMAND(set_special, SET_SPECIAL, SetSpecial, true),
         COMMAND(bury, BURY, Bury, "bones"),
         COMMAND(set_autocast, SET_AUTOCAST, SetAutocast, roll(t->sim, 2) ? "wind_strike" : "", false),
         COMMAND(claim, CLAIM, Claim, ),
@@ -294,10 +297,15 @@ static void be_given(const turn *t)
     static const struct {
         const char *item;
         uint32_t quantity;
-    } GIFTS[] = {{"coins", 500},       {"coins", INT32_MAX},
-                 {"bronze_arrow", 40}, {"lobster", 30},
-                 {"rune_scimitar", 1}, {"bronze_kiteshield", 1},
-                 {"bronze_sword", 1},  {"bronze_arrow", INT32_MAX - 20}};
+    } GIFTS[] = {{"brew_2", 3},
+                 {"coins", 500},
+                 {"coins", INT32_MAX},
+                 {"bronze_arrow", 40},
+                 {"lobster", 30},
+                 {"rune_scimitar", 1},
+                 {"bronze_kiteshield", 1},
+                 {"bronze_sword", 1},
+                 {"bronze_arrow", INT32_MAX - 20}};
     uint32_t gift = roll(t->sim, COUNT_OF(GIFTS));
     deliver(t, any_gateway(t),
             MESSAGE(Pb__GiveRequest, pb__give_request, t->bot->name, GIFTS[gift].item, GIFTS[gift].quantity));

@@ -37,6 +37,20 @@ BASE = {
     },
     "starter.json": {"carried": sorted(SWORD_AND_SHIELD)},
     "npcs.json": [{"id": "goblin", "extends": "goblin", "stats": {"health": 30}}],
+    "items/effects.json": [
+        {"id": "brew_1", "name": "Brew", "effects": [{"type": "boost", "stats": ["health"], "amount": 5}]},
+        {"id": "brew_2", "extends": "brew_1", "leaves": "brew_1"},
+        {"id": "sting", "extends": "bronze_dagger", "special": {"energy": 5, "effects": [{"type": "venom"}]}},
+    ],
+    "combat-spells.json": [
+        {
+            "id": "spite",
+            "extends": "vengeance",
+            "level": 1,
+            "requirements": {"skills": {"defense": 1}},
+            "runes": [],
+        }
+    ],
 }
 
 
@@ -128,6 +142,7 @@ class Player(Bot):
             self.fidget,
             self.dress,
             self.feast,
+            self.dabble,
             self.hoard,
             self.enlist,
             self.leave,
@@ -188,6 +203,15 @@ class Player(Bot):
         self.give("shrimp")
         self.do(bury={"item": "bones"})
         self.do(eat={"item": "shrimp"})
+
+    def dabble(self):
+        for item in ("brew_2", "sting"):
+            self.give(item)
+        self.do(drink={"item": "brew_2"})
+        self.do(cast={"spell": "spite"})
+        self.do(equip={"item": "sting"})
+        self.do(setSpecial={"on": True})
+        self.hunt()
 
     def hoard(self):
         """More than the inventory and the bank hold."""

@@ -34,6 +34,18 @@ static bool has_any(const json_t *object, const char *keys)
     return false;
 }
 
+/* "a b c" as "a, b, c". */
+static const char *listed(loader *l, const char *words)
+{
+    buffer text = {0};
+    char word[SYMBOL_NAME_MAX];
+    while (words_next(&words, word))
+        buffer_printf(&text, "%s%s", text.size ? ", " : "", word);
+    const char *kept = region_copy_text(&l->own->memory, buffer_text(&text));
+    buffer_free(&text);
+    return kept;
+}
+
 static void check_keys(loader *l, const effect_definition *e, json_t *written)
 {
     const char *type = effect_type_names[e->type];
@@ -42,12 +54,14 @@ static void check_keys(loader *l, const effect_definition *e, json_t *written)
     json_object_foreach(written, key, value)
     {
         if (!words_have("type chance ammo exceptAmmo", key) && !words_have(KEYS[e->type].takes, key))
-            loader_fault_in(l, key, "a %s effect has no use for it; it takes: %s", type, KEYS[e->type].takes);
+            loader_fault_in(l, key, "a %s effect has no use for it; it takes: %s", type,
+                            listed(l, KEYS[e->type].takes));
     }
     for (size_t i = 0; i < COUNT_OF(KEYS[0].needs) && KEYS[e->type].needs[i]; i++)
         if (!has_any(written, KEYS[e->type].needs[i]))
             loader_fault(l, "a %s effect needs %s%s", type,
-                         strchr(KEYS[e->type].needs[i], ' ') ? "one of: " : "", KEYS[e->type].needs[i]);
+                         strchr(KEYS[e->type].needs[i], ' ') ? "one of: " : "",
+                         listed(l, KEYS[e->type].needs[i]));
 }
 
 /* NULL if it can work there. */
@@ -72,6 +86,10 @@ static const char *misuse_of(const effect_definition *e, uint32_t place)
                "chance";
     if (e->type == EFFECT_ROLL && e->percent && e->of < BASIS_SKILL)
         return "a roll's percent needs a skill in `of`";
+    if (e->most && e->least > e->most)
+        return "least is above most";
+    if ((words_have(KEYS[e->type].takes, "stats") && !e->stats) || (e->type == EFFECT_PROTECT && !e->from))
+        return "its list needs at least one entry";
     if (e->type == EFFECT_PROTECT && e->percent > 100)
         return "it cannot stop more than 100 percent";
     if (!stands && e->ticks == 0 &&
@@ -123,6 +141,8 @@ void check_item_effects(loader *l, const item_definition *item, const json_t *wr
         loader_fault_in(l, "special", "only a weapon can have one");
     else if (special && !item->weapon.special.energy)
         loader_fault_in(l, "special.energy", "missing; a special attack needs its cost");
+    if (item->effects.count && item->heal > 0 && item->slot != SLOT_NONE)
+        loader_fault_in(l, "effects", "it is both food and gear, so nothing says when they act");
     if (item->combo_food && item->heal <= 0)
         loader_fault_in(l, "comboFood", "only food can be that; give it a healAmount");
     if (item->leaves && !item_is_potion(item))

@@ -60,6 +60,28 @@ void ask_to_run(exchange *e, Pb__Command *command, exchange_step *next)
     exchange_ask_world(e, 0, NULL, &run->base, &pb__command_result__descriptor, next);
 }
 
+void ask_to_run_list(exchange *e, const Pb__CommandList *list, exchange_step *next)
+{
+    for (size_t i = 0; i < list->n_commands; i++)
+        if (!exchange_take(e, LIMIT_COMMANDS, e->player.name))
+            return;
+    log_traced(e->runtime->log, LOG_LEVEL_DEBUG, e->trace, "%zu commands from \"%s\" by HTTP",
+               list->n_commands, e->player.name);
+    Bus__RunCommandList *run = message_new(&bus__run_command_list__descriptor, &e->memory);
+    run->identity = new_identity(e);
+    run->list = (Pb__CommandList *)list;
+    exchange_ask_world(e, 0, NULL, &run->base, &pb__command_results__descriptor, next);
+}
+
+void handle_command_list(exchange *e)
+{
+    client_error error;
+    if (command_list_check(e->input, &error))
+        ask_to_run_list(e, e->input, exchange_relay);
+    else
+        exchange_fail_with(e, &error);
+}
+
 void handle_observe(exchange *e)
 {
     ask_to_observe(e, e->input, exchange_relay);

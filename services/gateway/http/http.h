@@ -146,6 +146,7 @@ void exchange_ask_world(exchange *e, uint32_t wanted, const char *name, const Pr
 
 void handle_observe(exchange *e);
 void handle_command(exchange *e);
+void handle_command_list(exchange *e);
 void handle_without_upgrade(exchange *e);
 void handle_register(exchange *e);
 void handle_login(exchange *e);
@@ -177,6 +178,8 @@ void streams_handle_events(exchange *e);
  * as long as the exchange. */
 void ask_to_observe(exchange *e, const Pb__ObserveRequest *request, exchange_step *next);
 void ask_to_run(exchange *e, Pb__Command *command, exchange_step *next);
+/* The answer is a CommandResults. */
+void ask_to_run_list(exchange *e, const Pb__CommandList *list, exchange_step *next);
 
 /* Makes a call to a match for the exchange's player, within the limits. `next` gets any reply but an error,
  * which goes to `e->failed`. `call` must live as long as the exchange, whose `state` and `cleanup` this

@@ -21,6 +21,7 @@ typedef struct {
     mcp_message message;
     mcp_job job;
     json_t *events, *view;
+    json_t *refused; /* those of a list of commands, or NULL */
     uint64_t deadline_ms;
     uint32_t first_tick; /* 0 until the first look */
 } mcp_call;
@@ -76,6 +77,8 @@ static void end_with_view(exchange *e)
     mcp_call *call = e->state;
     if (json_array_size(call->events) > 0)
         json_object_set(call->view, "events", call->events);
+    if (json_array_size(call->refused) > 0)
+        json_object_set(call->view, "refused", call->refused);
     end_tool(e, json_incref(call->view), false);
 }
 
@@ -162,6 +165,23 @@ static void command_ran(exchange *e, const bus_message *answer)
         look(e, true, result->tick - 1);
 }
 
+/* Some may have run, so a refusal is a part of the view and no error. */
+static void list_ran(exchange *e, const bus_message *answer)
+{
+    mcp_call *call = e->state;
+    const Pb__CommandResults *all = answer->body;
+    uint32_t tick = 1;
+    call->refused = json_array();
+    for (size_t i = 0; i < all->n_results; i++) {
+        const Pb__Error *error = all->results[i]->error;
+        tick = GREATER(tick, all->results[i]->tick);
+        if (error)
+            json_array_append_new(call->refused, json_pack("{s:i, s:s, s:s}", "place", (int)i, "code",
+                                                           error->code, "message", error->message));
+    }
+    look(e, true, tick - 1);
+}
+
 static void run_command(exchange *e, UNUSED const bus_message *answer)
 {
     ask_to_run(e, ((mcp_call *)e->state)->job.command, command_ran);
@@ -207,6 +227,8 @@ static void begin_job(exchange *e)
     call->deadline_ms = clock_monotonic_ms() + (uint64_t)job->seconds * 1000;
     if (job->ensure_plan)
         ask_to_observe(e, &(Pb__ObserveRequest)PB__OBSERVE_REQUEST__INIT, checked_plan);
+    else if (job->list)
+        ask_to_run_list(e, job->list, list_ran);
     else if (job->command)
         run_command(e, NULL);
     else
@@ -296,6 +318,7 @@ static void free_call(exchange *e)
     json_decref(call->message.root);
     json_decref(call->events);
     json_decref(call->view);
+    json_decref(call->refused);
 }
 
 void mcp_handle(exchange *e)

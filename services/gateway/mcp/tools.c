@@ -68,16 +68,38 @@ static bool read_observe(json_t *arguments, UNUSED region *memory, mcp_job *job,
     return take_after(arguments, job, why) && check_nothing_left(arguments, why);
 }
 
+/* Some models send a nested object or list as text. Gives a new reference, or NULL. */
+static json_t *nested_value(const json_t *arguments, const char *name)
+{
+    json_t *value = json_object_get(arguments, name);
+    return json_is_string(value) ? json_loads(json_string_value(value), 0, NULL) : json_incref(value);
+}
+
+/* Takes the reference to `first`. */
+static bool read_list(json_t *first, json_t *arguments, region *memory, mcp_job *job, problem *why)
+{
+    json_t *rest = nested_value(arguments, "then");
+    json_t *list = json_pack("{s:[o]}", "commands", first);
+    if (json_array_extend(json_object_get(list, "commands"), rest) == 0)
+        job->list = message_from_json_value(&pb__command_list__descriptor, list, memory, why);
+    else
+        problem_set(why, "then must be a list of commands");
+    json_decref(list);
+    json_decref(rest);
+    json_object_del(arguments, "then");
+    client_error error;
+    return job->list && (command_list_check(job->list, &error) || problem_set(why, "%s", error.why.text));
+}
+
 static bool read_act(json_t *arguments, region *memory, mcp_job *job, problem *why)
 {
-    json_t *command = json_object_get(arguments, "command");
-    /* Some models send a nested object as text. */
-    command =
-        json_is_string(command) ? json_loads(json_string_value(command), 0, NULL) : json_incref(command);
+    json_t *command = nested_value(arguments, "command");
     if (!command)
         return problem_set(why, "command must be an object such as {\"move\":{\"x\":1,\"z\":2}}");
     json_object_del(arguments, "command");
-    return read_command(command, memory, job, why) && check_nothing_left(arguments, why);
+    bool is_read = json_object_get(arguments, "then") ? read_list(command, arguments, memory, job, why)
+                                                      : read_command(command, memory, job, why);
+    return is_read && check_nothing_left(arguments, why);
 }
 
 static bool read_join(json_t *arguments, region *memory, mcp_job *job, problem *why)
@@ -142,7 +164,8 @@ static const struct {
     {"act", "Give a command", false, read_act,
      "Runs one command in the next tick, and returns what you then see. move and attack carry on until you "
      "give another. A target is an entity's id; an item is an id such as \"shrimp\".",
-     "{'command':{'type':'object'}}"},
+     "{'command':{'type':'object'},'then':{'type':'array','items':{'type':'object'},'maxItems':31,"
+     "'description':'More commands for the same tick, in order, such as a switch of gear'}}"},
     {"join_duel", "Queue for a duel", false, read_join,
      "Queues for one rated duel with a loaned kit; nothing of yours is at risk. Unless autopilot is false, a "
      "standing plan fights for you between your calls. Next, call wait with until \"fight\".",

@@ -21,6 +21,7 @@ typedef struct {
 
     bool ensure_plan; /* sets a standing plan unless there is one */
     Pb__Command *command;
+    Pb__CommandList *list; /* in its place, for several in one tick */
     mcp_wait until;
     uint32_t ticks, seconds;
     bool has_after;

@@ -69,17 +69,20 @@ static void total_items(json_t *self, const char *key)
     json_object_set_new(self, key, totals);
 }
 
+/* Its skills are the current levels. */
 static json_t *view_self(const Pb__Self *self)
 {
     json_t *view = mcp_brief(&self->base), *levels = json_object();
     json_object_set_new(view, "hp", json_integer(self->hp));
+    json_object_set_new(view, "specialEnergy", json_integer(self->special_energy));
     total_items(view, "inventory");
     total_items(view, "equipment");
     for (size_t i = 0; i < self->n_skills; i++) {
         const ProtobufCEnumValue *skill =
             protobuf_c_enum_descriptor_get_value(&pb__skill__descriptor, (int)self->skills[i]->skill);
         if (skill)
-            json_object_set_new(levels, skill->name + strlen("SKILL_"), json_integer(self->skills[i]->level));
+            json_object_set_new(levels, skill->name + strlen("SKILL_"),
+                                json_integer((json_int_t)self->skills[i]->level + self->skills[i]->boost));
     }
     json_object_set_new(view, "skills", levels);
     return view;
@@ -162,6 +165,8 @@ static bool matters(const Pb__Event *event, const Pb__Update *update)
     case PB__EVENT__KIND_ENTITY_DEATH:
         return is_ours || event->entity_death->killer_id == self;
     case PB__EVENT__KIND_ATE:
+    case PB__EVENT__KIND_DRANK:
+    case PB__EVENT__KIND_SPELL_CAST:
     case PB__EVENT__KIND_LEVEL_UP:
     case PB__EVENT__KIND_RESPAWNED:
         return is_ours;

@@ -5,6 +5,10 @@
 #include "service/message_json.h"
 #include "tickstone/v1/command.fields.h"
 
+enum {
+    LISTED_COMMANDS_MAX = 32 /* the most that a world can be set to take in a tick */
+};
+
 static uint32_t salvage_id(const void *text, size_t size)
 {
     json_t *value = json_loadb(text, size, 0, NULL);
@@ -68,4 +72,15 @@ bool command_check_playable(const Pb__Command *command, client_error *error)
     if (command->action_case == PB__COMMAND__ACTION_HELLO)
         return error_set(error, "bad_command", "hello is only the first message of a WebSocket");
     return check_has_action(command, error);
+}
+
+bool command_list_check(const Pb__CommandList *list, client_error *error)
+{
+    if (list->n_commands == 0 || list->n_commands > LISTED_COMMANDS_MAX)
+        return error_set(error, "bad_command", "expected 1 to %d commands, but found %zu",
+                         LISTED_COMMANDS_MAX, list->n_commands);
+    for (size_t i = 0; i < list->n_commands; i++)
+        if (!command_check_playable(list->commands[i], error))
+            return false;
+    return true;
 }

@@ -124,6 +124,8 @@ Pb__Command *command_read(const void *bytes, size_t size, bool binary, region *m
 const char *action_name(const Pb__Command *command);
 /* False for one with no action, and for a hello, which only opens a WebSocket. */
 bool command_check_playable(const Pb__Command *command, client_error *error);
+/* The same for each of a list, whose length it checks too. */
+bool command_list_check(const Pb__CommandList *list, client_error *error);
 
 /* match_calls.c */
 

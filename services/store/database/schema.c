@@ -14,11 +14,13 @@ EMBED(migration_records, "006_records.sql");
 EMBED(migration_matches, "007_matches.sql");
 EMBED(migration_gifts_and_spawns, "008_gifts_and_spawns.sql");
 EMBED(migration_account_care, "009_account_care.sql");
+EMBED(migration_effects, "010_effects.sql");
 
 static const char *const MIGRATIONS[] = {
     migration_first,   migration_operator_views,   migration_timelines_and_names,
     migration_assets,  migration_item_history,     migration_records,
     migration_matches, migration_gifts_and_spawns, migration_account_care,
+    migration_effects,
 };
 
 uint32_t schema_version(void)

@@ -1,5 +1,7 @@
 #include "services/store/storage/batch_rows.h"
 
+#include "service/message_json.h"
+
 /* Far more slots than the game has; it only bounds the arrays. */
 enum {
     SLOTS_MAX = 256
@@ -11,12 +13,12 @@ static const char SAVE_CHARACTERS[] =
     " defensive_autocast = n.defensive, running = n.running, auto_retaliate = n.retaliate,"
     " xp_hundredths = n.xp::bigint[], inventory_items = n.carried::text[],"
     " inventory_quantities = n.carried_counts::integer[], equipment_items = n.worn::text[],"
-    " equipment_quantities = n.worn_counts::integer[]"
+    " equipment_quantities = n.worn_counts::integer[], effects = nullif(n.effects, '')::jsonb"
     " FROM unnest($2::integer[], $3::boolean[], $4::integer[], $5::integer[], $6::integer[], $7::bigint[],"
     "  $8::integer[], $9::text[], $10::boolean[], $11::boolean[], $12::boolean[], $13::text[], $14::text[],"
-    "  $15::text[], $16::text[], $17::text[])"
+    "  $15::text[], $16::text[], $17::text[], $18::text[])"
     "  n (account, release, x, z, hp, prayer, style, autocast, defensive, running, retaliate, xp, carried,"
-    "     carried_counts, worn, worn_counts)"
+    "     carried_counts, worn, worn_counts, effects)"
     " WHERE c.account_id = n.account";
 
 static const char SAVE_STASHES[] =
@@ -175,6 +177,15 @@ static void put_slots(row_set *r, slots *all)
     all->count = 0;
 }
 
+static void put_effects(row_set *r, const Bus__SavedEffects *effects)
+{
+    buffer json = {0};
+    if (effects)
+        message_to_json(&effects->base, &json);
+    rows_text(r, effects ? buffer_text(&json) : "");
+    buffer_free(&json);
+}
+
 static bool put_character(row_set *r, const Bus__Character *c, slots *scratch)
 {
     rows_integer(r, c->account);
@@ -200,6 +211,7 @@ static bool put_character(row_set *r, const Bus__Character *c, slots *scratch)
         fits &= fill_slot(scratch, (uint32_t)c->equipment[i]->slot - 1, c->equipment[i]->item,
                           c->equipment[i]->quantity);
     put_slots(r, scratch);
+    put_effects(r, c->effects);
     return fits;
 }
 
@@ -214,7 +226,7 @@ static void put_stash(row_set *r, uint32_t account, const char *kind, const Bus_
 
 static bool write_characters(pipeline *s, const Bus__Batch *b, problem *why)
 {
-    row_set characters = {.types = "ibiiilitbbbttttt"};
+    row_set characters = {.types = "ibiiilitbbbtttttt"};
     row_set stashes = {.types = "ittt"};
     row_set receipts = {.types = "iy"};
     row_set released = {.types = "i"};

@@ -111,7 +111,7 @@ static const char READ_CHARACTERS[] =
     " 'character', CASE WHEN saved_tick IS NOT NULL THEN json_build_object('account', a.id, 'x', x, 'z', z,"
     "  'hp', hp, 'prayer', prayer::text, 'xpHundredths', xp_hundredths::text[], 'style', style,"
     "  'autocast', autocast, 'defensiveAutocast', defensive_autocast, 'running', running,"
-    "  'autoRetaliate', auto_retaliate, 'inventory', " SLOTS_JSON("inventory", "0") ","
+    "  'autoRetaliate', auto_retaliate, 'effects', effects, 'inventory', " SLOTS_JSON("inventory", "0") ","
     "  'progress', json_build_object('chosenOnce', chosen_once, 'hadWayHome', had_way_home),"
     "  'equipment', " SLOTS_JSON("equipment", "1") ", 'bank', " STASH_JSON("bank") ","
     "  'claims', " STASH_JSON("claims") ", 'receipts', (SELECT json_build_object('packed',"

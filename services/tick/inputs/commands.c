@@ -62,19 +62,34 @@ static void answer_now(input_state *inputs, session *from, bus_origin origin, ui
         metric_add(inputs->ctx->measures.commands_dropped, 1);
 }
 
-static void hold(input_state *inputs, presence *p, session *from, bus_origin origin,
-                 const Pb__Command *message)
+/* Adds to the answer that `list_results` is gathering, and sends that with the list's last result. */
+static void answer_in_list(input_state *inputs, bus_origin origin, const result *r, bool is_last)
 {
-    if (p->waiters.count >= WAITERS_MAX) {
-        answer_now(inputs, from, origin, message->id, TOO_MANY);
+    buffer *gathered = &inputs->list_results;
+    size_t mark = wire_open(gathered, COMMAND_RESULTS_RESULTS);
+    write_result(gathered, r);
+    wire_close(gathered, mark);
+    if (!is_last)
         return;
-    }
+    inputs->ctx->ports.reply(inputs->ctx->ports.context, origin, &pb__command_results__descriptor,
+                             gathered->data, gathered->size);
+    buffer_clear(gathered);
+}
+
+/* `message` is a Command or a CommandList. False if too many wait already. */
+static bool hold(input_state *inputs, presence *p, session *from, bus_origin origin,
+                 const ProtobufCMessage *message)
+{
+    if (p->waiters.count >= WAITERS_MAX)
+        return false;
     waiter *w = vector_push(&p->waiters);
     *w = (waiter){.origin = origin,
                   .session_serial = from ? from->serial : 0,
                   .token_generation = from ? from->token_generation : p->caller_generation,
-                  .arrived_ms = inputs->ctx->now.monotonic_ms};
-    message_pack(&message->base, &w->command);
+                  .arrived_ms = inputs->ctx->now.monotonic_ms,
+                  .is_list = message->descriptor == &pb__command_list__descriptor};
+    message_pack(message, &w->command);
+    return true;
 }
 
 static client_error read_command(input_state *inputs, queued_command *o, const Pb__Command *message)
@@ -136,18 +151,24 @@ static client_error prepare(input_state *inputs, queued_command *o, const Pb__Co
     return (client_error){0};
 }
 
+static void begin_round(const input_state *inputs, presence *p)
+{
+    if (p->command_round == inputs->ctx->round + 1)
+        return;
+    p->command_round = inputs->ctx->round + 1;
+    p->own_commands = p->pilot_commands = 0;
+    p->overrides_pilot = false;
+}
+
 static void submit(input_state *inputs, presence *p, session *from, bus_origin origin,
                    const Pb__Command *message)
 {
     if (!p->player) {
-        hold(inputs, p, from, origin, message);
+        if (!hold(inputs, p, from, origin, &message->base))
+            answer_now(inputs, from, origin, message->id, TOO_MANY);
         return;
     }
-    if (p->command_round != inputs->ctx->round + 1) {
-        p->command_round = inputs->ctx->round + 1;
-        p->own_commands = p->pilot_commands = 0;
-        p->overrides_pilot = false;
-    }
+    begin_round(inputs, p);
     bool from_pilot = from && from == p->pilot;
     uint32_t count = from_pilot ? ++p->pilot_commands : ++p->own_commands;
     if (count > QUEUED_PER_PLAYER_MAX) {
@@ -163,6 +184,33 @@ static void submit(input_state *inputs, presence *p, session *from, bus_origin o
     o->error = count > inputs->ctx->options.commands_per_tick ? TOO_MANY : prepare(inputs, o, message);
 }
 
+/* False if the list can be neither queued whole nor held. */
+static bool queue_list(input_state *inputs, presence *p, bus_origin origin, const Pb__CommandList *list)
+{
+    if (!p->player)
+        return hold(inputs, p, NULL, origin, &list->base);
+    begin_round(inputs, p);
+    if (p->own_commands + list->n_commands > QUEUED_PER_PLAYER_MAX)
+        return false;
+    for (size_t i = 0; i < list->n_commands; i++) {
+        submit(inputs, p, NULL, origin, list->commands[i]);
+        queued_command *o = &inputs->queued.items[inputs->queued.count - 1];
+        o->in_list = true;
+        o->ends_list = i + 1 == list->n_commands;
+    }
+    return true;
+}
+
+static void submit_list(input_state *inputs, presence *p, bus_origin origin, const Pb__CommandList *list)
+{
+    if (queue_list(inputs, p, origin, list))
+        return;
+    for (size_t i = 0; i < list->n_commands; i++) {
+        result r = {list->commands[i]->id, inputs->ctx->epoch, context_tick(inputs->ctx), false, TOO_MANY};
+        answer_in_list(inputs, origin, &r, i + 1 == list->n_commands);
+    }
+}
+
 static void release_waiting(input_state *inputs, presence *p)
 {
     uint32_t kept = 0;
@@ -172,9 +220,12 @@ static void release_waiting(input_state *inputs, presence *p)
             continue;
         }
         session *from = p->connection && p->connection->serial == w->session_serial ? p->connection : NULL;
-        const Pb__Command *message =
-            message_unpack(&pb__command__descriptor, w->command.data, w->command.size, &inputs->texts, NULL);
-        if (message && (from || !w->session_serial))
+        const void *message =
+            message_unpack(w->is_list ? &pb__command_list__descriptor : &pb__command__descriptor,
+                           w->command.data, w->command.size, &inputs->texts, NULL);
+        if (message && w->is_list)
+            submit_list(inputs, p, w->origin, message);
+        else if (message && (from || !w->session_serial))
             submit(inputs, p, from, w->origin, message);
         buffer_free(&w->command);
     }
@@ -226,6 +277,21 @@ void commands_take_from_call(input_state *inputs, bus_origin origin, const void 
     if (!p)
         return;
     submit(inputs, p, NULL, origin, request->command ? request->command : &NOTHING);
+    if (p->stage == STAGE_LOADED)
+        presence_enforce(inputs->sessions, p);
+}
+
+void commands_take_list(input_state *inputs, bus_origin origin, const void *message)
+{
+    const Bus__RunCommandList *request = message;
+    if (!request->list || request->list->n_commands == 0) {
+        inputs->ctx->ports.reply(inputs->ctx->ports.context, origin, &pb__command_results__descriptor, "", 0);
+        return;
+    }
+    presence *p = presence_admit_call(inputs->sessions, origin, request->identity);
+    if (!p)
+        return;
+    submit_list(inputs, p, origin, request->list);
     if (p->stage == STAGE_LOADED)
         presence_enforce(inputs->sessions, p);
 }
@@ -326,7 +392,9 @@ void commands_answer(input_state *inputs)
         if (logged && !r.error.code && !r.repeated)
             pass_trace_on(inputs, o, &traces);
         session *s = o->from_pilot ? o->presence->pilot : o->presence->connection;
-        if (!o->session_serial)
+        if (o->in_list)
+            answer_in_list(inputs, o->origin, &r, o->ends_list);
+        else if (!o->session_serial)
             answer_call(inputs, o->origin, &r);
         else if (s && s->serial == o->session_serial)
             answer_session(s, &r);

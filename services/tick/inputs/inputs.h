@@ -18,6 +18,7 @@ typedef struct {
     bus_origin origin;
     uint32_t session_serial; /* 0 for an HTTP call */
     bool from_pilot, has_receipt, repeated;
+    bool in_list, ends_list; /* a list's commands lie together, and are answered together */
     receipt receipt;
     uint32_t id, fingerprint;
     client_error error;
@@ -45,6 +46,7 @@ struct input_state {
 
     VECTOR(queued_command) queued;
     VECTOR(command) commands; /* those of them that are to run */
+    buffer list_results;      /* of the list that is being answered */
     uint32_t hints_given;     /* in this round */
     VECTOR(deferred_request) deferred;
     VECTOR(pending_answer) pending_answers;
@@ -57,8 +59,8 @@ void inputs_end_round(input_state *inputs);
 
 /* Commands, from their arrival to their results. */
 
-/* A SessionCommand, and a RunCommand. */
-input_handler commands_take_from_session, commands_take_from_call;
+/* A SessionCommand, a RunCommand, and a RunCommandList. */
+input_handler commands_take_from_session, commands_take_from_call, commands_take_list;
 /* Submits those that waited for a player who has now entered. */
 void commands_release_waiting(input_state *inputs);
 /* Fills `commands`. */

@@ -44,6 +44,7 @@ void inputs_end_round(input_state *inputs)
 void inputs_close(input_state *inputs)
 {
     vector_free(&inputs->queued);
+    buffer_free(&inputs->list_results);
     vector_free(&inputs->commands);
     vector_free(&inputs->deferred);
     vector_free(&inputs->pending_answers);

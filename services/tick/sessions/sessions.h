@@ -71,6 +71,7 @@ typedef struct {
     uint32_t token_generation;
     uint64_t arrived_ms;
     buffer command; /* packed; unused by an observer */
+    bool is_list;   /* `command` is a CommandList */
     bool observes, has_after, zones;
     uint32_t after;
 } waiter;

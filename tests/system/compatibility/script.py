@@ -55,6 +55,12 @@ def _account_care():
 
 def _http():
     login = {"name": "Web", "password": PASSWORD}
+    yield {
+        "http": "POST /v1/me/turn",
+        "token": "$web",
+        "body": {"commands": [{"stop": {}}, {"claim": {}}]},
+        "expect": {"results": [{"ok": True}, {"error": {"code": "no_claims"}}]},
+    }
     command = {"http": "POST /v1/me/commands", "token": "$web"}
     # Version 3 keeps the dead waiting.
     yield _admin("content/rollback", version=2, expect={"version": "?version"})
@@ -197,6 +203,9 @@ def _socket(encoding):
     yield event("chat", text="héllo")
     yield do(eat={"item": "old_pie"})
     yield event("ate", item="old_pie")
+    yield do(drink={"item": "old_bones"}, refusal="not_potion")
+    yield do(cast={"spell": "vengeance"}, refusal="level_too_low")
+    yield do(setSpecial={"on": False})
     yield do(bury={"item": "old_bones"})
     yield event("xpGained", skill="SKILL_PRAYER")
     yield do(equip={"item": "old_helm"})
