@@ -1,5 +1,6 @@
 #include "protocol/saves.h"
 
+#include "protocol/effects.h"
 #include "protocol/values.h"
 #include "tickstone/bus/v1/store.fields.h"
 #include "tickstone/v1/admin.fields.h"
@@ -49,6 +50,8 @@ void character_write(buffer *out, uint32_t field, const symbols *names, const ch
     symbol_write(out, CHARACTER_AUTOCAST, names, ch->autocast);
     slot_stacks_write(out, CHARACTER_INVENTORY, names, ch->inventory, INVENTORY_SLOTS_MAX);
     worn_stacks_write(out, CHARACTER_EQUIPMENT, names, ch->equipment);
+    if (save->player->body.affected)
+        saved_effects_write(out, CHARACTER_EFFECTS, names, &ch->effects);
     if (save->parts & PART_BANK)
         item_list_write(out, CHARACTER_BANK, names, &ch->bank);
     if (save->parts & PART_CLAIMS)
@@ -217,7 +220,8 @@ bool character_from_message(symbols *names, const Bus__Character *message, chara
                        .autocast = symbols_find(names, message->autocast),
                        .defensive_autocast = message->defensive_autocast,
                        .running = message->running,
-                       .auto_retaliate = message->auto_retaliate};
+                       .auto_retaliate = message->auto_retaliate,
+                       .effects = saved_effects_read(names, message->effects)};
     for (size_t i = 0; i < LESSER(message->n_xp_hundredths, SKILL_COUNT); i++)
         out->xp_hundredths[i] = message->xp_hundredths[i];
     for (size_t i = 0; i < message->n_inventory; i++) {

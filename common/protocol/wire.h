@@ -52,9 +52,14 @@ WIRE_INLINE uint8_t *wire_put_uint(uint8_t *at, uint32_t field, uint64_t value)
     return value ? wire_put_uint_always(at, field, value) : at;
 }
 
+WIRE_INLINE uint32_t wire_zigzag(int32_t value)
+{
+    return (uint32_t)value << 1 ^ (value < 0 ? UINT32_MAX : 0);
+}
+
 WIRE_INLINE uint8_t *wire_put_sint(uint8_t *at, uint32_t field, int32_t value)
 {
-    return wire_put_uint(at, field, (uint32_t)value << 1 ^ (value < 0 ? UINT32_MAX : 0));
+    return wire_put_uint(at, field, wire_zigzag(value));
 }
 
 WIRE_INLINE uint8_t *wire_put_fixed64(uint8_t *at, uint32_t field, uint64_t value)

@@ -8,15 +8,37 @@ enum {
     DUELS = 300
 };
 
+/* The effects that no shipped kit has, and the special attacks that are seldom drawn. */
+#define ODDITIES                                                                                           \
+    "items: [{id: adder, name: A, weaponType: dagger, effects: [{type: poison, amount: 12, chance: 0.5}]," \
+    " special: {energy: 30, effects: [{type: venom}]}},"                                                   \
+    " {id: ward, name: W, effects: [{type: cure, ticks: 20}, {type: reflect, amount: 1, ticks: 30},"       \
+    " {type: protect, from: [melee], percent: 50, ticks: 10}]}]\n"
+static const char *const ODD_WEAPONS[] = {"adder",           "adder",
+                                          "dragon_scimitar", "dragon_warhammer",
+                                          "bandos_godsword", "saradomin_godsword",
+                                          "zamorak_godsword"};
+
 #define ANY_OF(list, r) (&(list).items[random_below(r, (list).count)])
+
+static command any_cast(const content *c, const player *fighter, random_stream *r)
+{
+    const spell_definition *spell = ANY_OF(c->spells, r);
+    player *const *both = fighter->game->players.items;
+    entity_id opponent = both[both[0] == fighter]->body.id;
+    return (command){
+        .kind = COMMAND_CAST, .spell = spell->id, .target = spell->on_self ? ENTITY_NONE : opponent};
+}
 
 static command any_command(const content *c, const player *fighter, rect floor, random_stream *r)
 {
-    const item_amount *carried = &fighter->character.inventory[random_below(r, 12)];
+    const item_amount *carried = &fighter->character.inventory[random_below(r, INVENTORY_SLOTS_MAX)];
     bool on = random_below(r, 3);
     tile to = {floor.min_x + random_between(r, -2, 22), 0};
     to.z = floor.min_z + random_between(r, -2, 26);
-    switch (random_below(r, 14)) {
+    if (!carried->item)
+        carried = &fighter->character.inventory[random_below(r, 12)];
+    switch (random_below(r, 22)) {
     case 0:
         return (command){.kind = COMMAND_MOVE, .to = to};
     case 1:
@@ -41,6 +63,17 @@ static command any_command(const content *c, const player *fighter, rect floor, 
         return (command){.kind = COMMAND_SET_RUN, .on = on};
     case 12:
         return (command){.kind = COMMAND_SET_AUTO_RETALIATE, .on = on};
+    case 13:
+    case 14:
+        return (command){.kind = COMMAND_DRINK, .item = carried->item};
+    case 15:
+    case 16:
+    case 17:
+        return any_cast(c, fighter, r);
+    case 18:
+    case 19:
+    case 20:
+        return (command){.kind = COMMAND_SET_SPECIAL, .on = on};
     default:
         return (command){.kind = COMMAND_SWAP_SLOTS, .slots = {random_below(r, 12), 11}};
     }
@@ -78,12 +111,17 @@ static void equip_at_random(stage *t, player *p, bool frail, random_stream *r)
     scene_level(t->scene, p, SKILL_CONSTITUTION, frail ? 2 : random_between(r, 10, 50));
     for (int given = 0; given < 14;) {
         const item_definition *item = ANY_OF(c->items, r);
-        if (item->slot == SLOT_NONE && item->heal == 0)
+        if (item->slot == SLOT_NONE && item->heal == 0 && !item_is_potion(item))
             continue;
         game_give(t->game, p->body.id, item->id, item->stackable ? random_between(r, 3, 40) : 1);
         if (given++ % 2)
             scene_try(t->scene, p, COMMAND_EQUIP, .item = item->id);
     }
+    const char *odd_weapon = ODD_WEAPONS[random_below(r, COUNT_OF(ODD_WEAPONS))];
+    if (random_below(r, 2))
+        game_give(t->game, p->body.id, scene_symbol(odd_weapon), 1);
+    scene_try(t->scene, p, COMMAND_EQUIP, .item = scene_symbol(odd_weapon));
+    game_give(t->game, p->body.id, scene_symbol("ward"), 1);
     const spell_definition *spell = ANY_OF(c->spells, r);
     vector_each (rune, &spell->runes)
         game_give(t->game, p->body.id, rune->item, random_between(r, 5, 60));
@@ -140,8 +178,10 @@ static void record_duel(const content *c, uint32_t number, buffer *out)
 
 void fixture_record_duels(buffer *out)
 {
-    const content *osrs = scene_content_with("{rules: {ruleSet: osrs}}");
+    const content *usual = scene_content_with(ODDITIES);
+    const content *osrs = scene_content_with(ODDITIES "rules: {ruleSet: osrs}");
     for (uint32_t number = 0; number < DUELS; number++)
-        record_duel(number % 2 ? osrs : scene_content(), number, out);
+        record_duel(number % 2 ? osrs : usual, number, out);
+    content_release(usual);
     content_release(osrs);
 }

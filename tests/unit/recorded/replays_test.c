@@ -60,11 +60,32 @@ static void strike_off(const Pb__Replay *replay, void *context)
     buffer_free(&json);
 }
 
+/* Each of the words, between the two texts. */
+typedef struct {
+    const char *before, *after, *words;
+} text_group;
+
+static void assert_covered(uint32_t engine, const text_group *groups, size_t count)
+{
+    region memory = {0};
+    VECTOR(const char *) wanted = {0};
+    for (size_t i = 0; i < count; i++) {
+        char *rest = region_copy_text(&memory, groups[i].words);
+        while (rest)
+            *vector_push(&wanted) =
+                region_printf(&memory, "%s%s%s", groups[i].before, strsep(&rest, " "), groups[i].after);
+    }
+    vector_push(&wanted);
+    visit_replays(engine, strike_off, (void *)wanted.items);
+    for (const char **text = wanted.items; *text; text++)
+        ck_assert_msg(!**text, "no replay has %s", *text);
+    vector_free(&wanted);
+    region_free(&memory);
+}
+
 START_TEST(the_first_engines_replays_cover_every_kit_style_prayer_rule_and_ending)
 {
-    static const struct {
-        const char *before, *after, *words;
-    } GROUPS[] = {
+    static const text_group GROUPS[] = {
         {"\"kit\":\"", "\"", "longsword scimitar two_hander melee ranged mage"},
         {"\"kitSet\":\"", "\"", "novice veteran"},
         {"\"setStyle\":{\"style\":\"STYLE_", "\"",
@@ -83,20 +104,24 @@ START_TEST(the_first_engines_replays_cover_every_kit_style_prayer_rule_and_endin
         {"\"", "\":{",
          "move attack stop eat equip unequip chat setAutocast setRun setAutoRetaliate swapSlots forfeit"},
     };
-    region memory = {0};
-    VECTOR(const char *) wanted = {0};
-    for (size_t i = 0; i < COUNT_OF(GROUPS); i++) {
-        char *rest = region_copy_text(&memory, GROUPS[i].words);
-        while (rest)
-            *vector_push(&wanted) =
-                region_printf(&memory, "%s%s%s", GROUPS[i].before, strsep(&rest, " "), GROUPS[i].after);
-    }
-    vector_push(&wanted);
-    visit_replays(1, strike_off, (void *)wanted.items);
-    for (const char **text = wanted.items; *text; text++)
-        ck_assert_msg(!**text, "no replay has %s", *text);
-    vector_free(&wanted);
-    region_free(&memory);
+    assert_covered(1, GROUPS, COUNT_OF(GROUPS));
+}
+END_TEST
+
+START_TEST(the_second_engines_replays_cover_every_effect)
+{
+    static const text_group GROUPS[] = {
+        {"\"kitSet\":\"", "\"", "novice veteran pvp"},
+        {"\"type\":\"", "\",\"sourceId",
+         "boost drain restore heal freeze poison venom cure reflect protect unprotect"},
+        {"\"type\":\"", "\",\"ticksLeft", "freeze_immunity poison_immunity"},
+        {"\"effect\":\"", "\"", "poison venom reflect"},
+        {"\"contentId\":\"", "\"", "smite redemption vengeance ice_barrage blood_barrage saradomin_brew_4"},
+        {"\"hits\":", ",", "2 4"},
+        {"\"", "\":true", "special onProtection hiddenRolls"},
+        {"\"", "\":{", "drink cast setSpecial drank spellCast effectEnded"},
+    };
+    assert_covered(2, GROUPS, COUNT_OF(GROUPS));
 }
 END_TEST
 
@@ -125,5 +150,6 @@ START_TEST(the_first_engine_gains_no_command)
 END_TEST
 
 SUITE("recorded replays", the_replays_of_every_engine_verify, the_first_engine_gains_no_command,
-      the_first_engines_replays_cover_every_kit_style_prayer_rule_and_ending)
+      the_first_engines_replays_cover_every_kit_style_prayer_rule_and_ending,
+      the_second_engines_replays_cover_every_effect)
 SUITE_IF(getenv("TICKSTONE_TEST_RECORD"), register_recorder, "record", record_the_newest_engines_replays)
