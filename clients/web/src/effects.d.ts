@@ -2,7 +2,12 @@
 
 type ActiveEffect = { type: string; ticksLeft: number; damage: number; contentId: string };
 type EffectDefinition = { type: string; from?: string[] };
-type KitSet = Definition & { weight: number; prayers?: string[]; spells?: string[] };
+type KitSet = Definition & {
+  weight: number;
+  prayers?: string[];
+  spells?: string[];
+  roles: { loadouts: { carried?: Stack[] }[] }[];
+};
 
 interface Entity {
   overhead: string;

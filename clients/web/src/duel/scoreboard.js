@@ -42,7 +42,7 @@ export class Scoreboard {
       const entity = actors.get(id)?.entity;
       const gear = entity?.gear ?? [];
       show(card.status, [statusOf(entity), gear], () => [
-        energyOf(entity, content),
+        energyOf(entity, content, duel.kitSet),
         ...badgesOf(entity, content),
       ]);
       show(card.face, [name, gear], () =>

@@ -31,7 +31,7 @@ function start(replay, record) {
     colour,
     values: tape.states.map((state) => state[side].hp),
   }));
-  const top = Math.max(...tape.states[0].map(({ maxHp }) => maxHp));
+  const top = Math.max(...tape.states.flat().map(({ hp, maxHp }) => Math.max(hp, maxHp)));
   let playing = true;
 
   function showFrame() {

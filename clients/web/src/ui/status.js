@@ -66,10 +66,18 @@ export function badgesOf(entity, content) {
   return [...(overhead ? [badge(overhead.name, signOf(overhead), "#ffe9a8")] : []), ...effects, ...boosts];
 }
 
-/** The special bar, for one who holds a weapon with a special attack or has used one. @type {(entity: Entity | undefined, content: import("../net/content.js").Content) => HTMLElement | undefined} */
-export function energyOf(entity, content) {
-  if (!entity?.specialEnergySpent && !entity?.gear.some((item) => content.item(item).special))
-    return undefined;
+/** @type {(content: import("../net/content.js").Content, kitSet: string | undefined) => string[]} */
+const carriedIn = (content, kitSet) =>
+  (content.bundle.kitSets.find(({ id }) => id === kitSet)?.roles ?? [])
+    .flatMap(({ loadouts }) => loadouts)
+    .flatMap(({ carried = [] }) => carried.map(({ item }) => item));
+
+/** The special bar, for one who has used a special attack or may have one at hand. @type {(entity: Entity | undefined, content: import("../net/content.js").Content, kitSet?: string) => HTMLElement | undefined} */
+export function energyOf(entity, content, kitSet) {
+  if (!entity) return undefined;
+  const armed = [...entity.gear, ...carriedIn(content, kitSet)].some((item) => content.item(item).special);
   const most = content.bundle.rules.effects.specialEnergy;
-  return meter(most - entity.specialEnergySpent, most, "#3fa35a");
+  return armed || entity.specialEnergySpent
+    ? meter(most - entity.specialEnergySpent, most, "#3fa35a")
+    : undefined;
 }
