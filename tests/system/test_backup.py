@@ -13,6 +13,7 @@ from types import SimpleNamespace
 import pytest
 from models import png
 from support import BIN, HttpPlayer, Program, cli, quantity_of, wait_until
+from support.stack import write_content
 
 PLAYERS = 300
 ICON = png(0, 255, 0)
@@ -86,8 +87,11 @@ def assert_is_the_backup(stack, source):
 
 def test_a_backup_from_under_a_crowd_restores_into_an_empty_folder(source, empty_stack):
     assert source.file.stat().st_mode & 0o077 == 0
+    left_by_a_killed_restore = ["up.lock", "restoring/0/postgres/PG_VERSION", "secrets/token-key.restored"]
+    write_content(empty_stack.data_dir, dict.fromkeys(left_by_a_killed_restore, ""))
     assert "its ledger is exact" in empty_stack.cli("restore", source.file).stderr
-    assert (empty_stack.data_dir / "secrets").stat().st_mode & 0o077 == 0
+    assert sorted(os.listdir(empty_stack.data_dir)) == ["postgres", "secrets", "up.lock"]
+    assert {file.stat().st_mode & 0o077 for file in empty_stack.data_dir.glob("secrets/*")} == {0}
 
     before = contents_of(empty_stack.data_dir / "secrets"), sorted(os.listdir(empty_stack.data_dir))
     assert "is not empty" in empty_stack.cli("restore", source.file, status=1).stderr

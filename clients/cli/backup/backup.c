@@ -63,9 +63,9 @@ static bool find_database(database_link *l, int *lock, problem *why)
 /* A new object, or NULL. */
 static json_t *make_header(database_link *l, problem *why)
 {
-    const char *now = link_ask(l, "SELECT rfc3339(now())", NULL, NULL);
+    const char *now = link_ask(l, "SELECT rfc3339(now())", NULL, why);
     if (!now) {
-        problem_set(why, "the database holds no Tickstone world");
+        problem_set(why, "no Tickstone world was found, since %s", why->text);
         return NULL;
     }
     json_t *secrets = secret_files_read(storage_secrets_folder(l->options, l->memory), why);

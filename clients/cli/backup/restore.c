@@ -8,6 +8,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -140,8 +141,10 @@ static bool restore_into_folder(restoration *r, problem *why)
     int lock = stack_claim(folder, why);
     if (lock < 0)
         return false;
-    const char *draft = region_printf(memory, "%s/" DRAFT_FOLDER, folder);
-    cluster_remove_tree(draft);
+    /* Each run has its own, since the server of a run that was killed may still be writing as it stops. */
+    const char *drafts = region_printf(memory, "%s/" DRAFT_FOLDER, folder);
+    const char *draft = region_printf(memory, "%s/%016" PRIx64, drafts, trace_new());
+    cluster_remove_tree(drafts);
     bool is_loaded = file_make_folders(draft, 0755, why) && link_start_cluster(&r->link, draft, why) &&
                      load_dump(r, why) && mark_restored(r, why);
     link_close(&r->link);
@@ -149,7 +152,7 @@ static bool restore_into_folder(restoration *r, problem *why)
                        (rename(region_printf(memory, "%s/postgres", draft),
                                region_printf(memory, "%s/postgres", folder)) == 0 ||
                         problem_set(why, "cannot move the database into %s: %s", folder, strerror(errno)));
-    cluster_remove_tree(draft);
+    cluster_remove_tree(drafts);
     if (!is_restored)
         unlink(region_printf(memory, "%s/" STACK_LOCK_FILE, folder));
     close(lock);
