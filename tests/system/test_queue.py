@@ -5,8 +5,8 @@ from collections import Counter
 
 from mock_llm import mock_llm
 from support import wait_until
-from support.bus import BusPeer
 from support.clock import Clocks
+from support.crowd import Crowd
 from support.gateways import extra_gateway
 from support.web import request
 
@@ -35,28 +35,17 @@ def side_of(duel, player):
 def test_two_thousand_who_join_in_one_tick_are_all_in_a_duel_within_ten(new_stack, tmp_path):
     clocks = Clocks(tmp_path)
     stack = new_stack(tick_ms=200, env=clocks.env | {"house_duels": 0})
-    for first in (0, 1000):
-        stack.admin("accounts", names=[f"agent{number}" for number in range(first, first + 1000)])
-    accounts = stack.sql("SELECT id, name, token_generation FROM accounts WHERE NOT house")
-
-    with contextlib.closing(BusPeer(stack.data_dir, "tick-1")) as gateway:
-
-        def all_send(command_of):
-            for account, name, generation in accounts:
-                identity = {"account": account, "name": name, "tokenGeneration": generation}
-                gateway.send("RunCommand", {"identity": identity, "command": command_of(account)})
-            gateway.ask("RunningDuelsRequest")
-
-        all_send(lambda _: {"stop": {}})
-        wait_until(lambda: stack.get("/v1/worlds")["worlds"][0]["players"] == 2012, "all to enter")
-        with clocks.held("tickstone-tick", stack.admin_url("tick")) as clock:
-            all_send(lambda account: {"joinQueue": {"kitSet": ["", "novice", "veteran"][account % 3]}})
-            waiting = []
-            for _ in range(10):
-                clock.advance(200)
-                tick = stack.inspect("tick")["tick"]
-                wait_until(lambda tick=tick: stack.inspect("duel")["tick"] == tick, "the duel service")
-                waiting.append(gateway.ask("RunningDuelsRequest")["queued"])
+    with (
+        contextlib.closing(Crowd(stack, 2000)) as crowd,
+        clocks.held("tickstone-tick", stack.admin_url("tick")) as clock,
+    ):
+        crowd.send(lambda account: {"joinQueue": {"kitSet": ["", "novice", "veteran"][account % 3]}})
+        waiting = []
+        while len(waiting) < 10 and 0 not in waiting:
+            clock.advance(200)
+            tick = stack.inspect("tick")["tick"]
+            wait_until(lambda tick=tick: stack.inspect("duel")["tick"] == tick, "the duel service")
+            waiting.append(crowd.queued())
     assert (waiting[0], waiting[-1]) == (2000, 0), waiting
 
     fighters, cursor = Counter(), ""
@@ -66,7 +55,7 @@ def test_two_thousand_who_join_in_one_tick_are_all_in_a_duel_within_ten(new_stac
             each["name"] for duel in page["duels"] for each in duel["fighters"] if not each["house"]
         )
         cursor = page["next"]
-    assert fighters == Counter(name for _, name, _ in accounts)
+    assert fighters == Counter(crowd.names)
 
 
 def test_one_house_agent_fights_everybody_and_goes_on_after_a_restart(new_stack):
@@ -111,19 +100,19 @@ def test_a_waiting_player_is_told_its_place_and_any_running_duel_can_be_found(ne
     assert request("GET", delayed.url + "/v1/duels/running").error["code"] == "forbidden"
 
 
-def test_a_kit_set_of_no_weight_is_for_the_house_and_for_those_who_ask(new_stack):
-    kit_sets = [
-        {"id": "novice", "extends": "novice", "weight": 1},
-        {"id": "showpiece", "extends": "novice", "weight": 0, "houseWeight": 10000},
-    ]
-    content = SLOW | {"kits.json": {"kitSets": kit_sets}}
-    stack = new_stack(content=content, env={"house_duels": 1, "house_wait_ticks": 20})
-    assert wait_until(lambda: running(stack)["duels"], "a house duel")[0]["kitSet"] == "showpiece"
+def test_the_pvp_kits_are_for_the_house_and_for_those_who_ask(new_stack):
+    content = QUICK | {"kits.json": {"kitSets": [{"id": "pvp", "extends": "pvp", "houseWeight": 10000}]}}
+    stack = new_stack(tick_ms=20, content=content, env={"house_duels": 1, "house_wait_ticks": 50})
+
+    def is_fought(duel):
+        return duel["kitSet"] == "pvp" and all(fighter["damageDealt"] > 0 for fighter in duel["fighters"])
+
+    wait_until(lambda: is_fought(stack.get("/v1/stream/state")["duel"]), "blows", ignoring=KeyError)
     asks, does_not = stack.player(), stack.player()
-    asks.do(joinQueue={"kitSet": "showpiece"})
+    asks.do(joinQueue={"kitSet": "pvp"})
     does_not.do(joinQueue={})
     first, second = (player.until(lambda update: "duel" in update)["duel"] for player in (asks, does_not))
-    assert first["kitSet"] == "showpiece" != second["kitSet"]
+    assert first["kitSet"] == "pvp" != second["kitSet"]
 
 
 def test_a_standing_plan_keeps_its_owners_choices_and_the_record_says_who_decided(new_stack):
