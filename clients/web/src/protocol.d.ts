@@ -281,7 +281,8 @@ type Prayer = Definition & {
   effects?: EffectDefinition[];
   optIn?: boolean;
 };
-type Scenery = Definition & Drawn & { type?: string; use?: string; modelScale?: number };
+type Scenery = Definition &
+  Drawn & { type?: string; use?: string; modelScale?: number; footprint?: Court["size"] };
 type Court = { center: Tile; size: { width: number; depth: number } };
 
 type Shop = Definition & { items?: { itemId: string }[] };
@@ -296,6 +297,9 @@ interface Area extends Definition {
   pvpEnabled?: boolean;
   terrain?: { type: string; bounds: Bounds }[];
   buildings?: { name: string; bounds: Bounds; look?: string }[];
+  stations?: { type: string; positions: Tile[] }[];
+  resources?: { resourceId: string; positions: Tile[] }[];
+  portals?: { type: string; position: Tile; to: Tile; twoWay?: boolean }[];
 }
 
 interface Bundle {
@@ -315,6 +319,7 @@ interface Bundle {
   resources: Scenery[];
   agents: (Definition & { bio?: string; appearance?: Appearance })[];
   areas: Area[];
+  maps?: { bounds: Bounds }[];
   arenas: Court[];
   game?: { name?: string };
   lobby?: Court;

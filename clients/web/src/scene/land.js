@@ -41,14 +41,38 @@ function boundsOf({ center, size }) {
 export const groundOf = ({ ground, biomeType, groundColor }) =>
   [ground ?? biomeType ?? "plains", colourOf(groundColor)].join(" ").trim();
 
+/** The tiles under stations, resources and portals, as "x,z". @param {Bundle} bundle */
+function tilesUnderObjects({ areas, stations, resources }) {
+  const sizes = new Map([...stations, ...resources].map(({ id, footprint }) => [id, footprint]));
+  /** @type {Set<string>} */
+  const tiles = new Set();
+  /** @type {(id: string, centers: Tile[]) => void} */
+  const cover = (id, centers) => {
+    const size = sizes.get(id) ?? { width: 1, depth: 1 };
+    for (const center of centers) eachTile(boundsOf({ center, size }), (x, z) => tiles.add(`${x},${z}`));
+  };
+  for (const area of areas) {
+    for (const { type, positions } of area.stations ?? []) cover(type, positions);
+    for (const { resourceId, positions } of area.resources ?? []) cover(resourceId, positions);
+    for (const { type, position, to, twoWay } of area.portals ?? [])
+      cover(type, twoWay ? [position, to] : [position]);
+  }
+  return tiles;
+}
+
 export class Land {
   /** Rises whenever more of the map is known. */
   version = 0;
   /** @type {Map<number, Uint32Array | undefined>} */
   #regions = new Map();
+  #maps;
+  #underObjects;
 
   /** @param {Bundle} bundle */
-  constructor({ areas, arenas, lobby, hospital }) {
+  constructor(bundle) {
+    const { areas, arenas, lobby, hospital, maps = [] } = bundle;
+    this.#maps = maps.map(({ bounds }) => bounds);
+    this.#underObjects = maps.length ? tilesUnderObjects(bundle) : new Set();
     this.areas = areas.toSorted((a, b) => sizeOf(a.bounds) - sizeOf(b.bounds));
     this.arenas = arenas.map(boundsOf);
     this.buildings = areas.flatMap((area) =>
@@ -78,9 +102,26 @@ export class Land {
     const flags = this.flagsAt(x, z);
     if (flags & FLAGS.water) return "water";
     if (flags & FLAGS.slope) return "slope";
+    if (this.#isSolidOnMap(x, z)) return this.#hasOpenNeighbour(x, z) ? "rock" : "void";
     return (
       this.patches.find(({ bounds }) => holds(bounds, x, z))?.type ??
       (flags & FLAGS.blocked ? "void" : "plains")
+    );
+  }
+
+  /** A map has no patches of terrain, so its flags alone say where its walls are. @param {number} x @param {number} z */
+  #isSolidOnMap(x, z) {
+    return (
+      this.flagsAt(x, z) & FLAGS.blocked &&
+      this.#maps.some((bounds) => holds(bounds, x, z)) &&
+      !this.#underObjects.has(`${x},${z}`)
+    );
+  }
+
+  /** @param {number} x @param {number} z */
+  #hasOpenNeighbour(x, z) {
+    return [-1, 0, 1].some((east) =>
+      [-1, 0, 1].some((north) => !(this.flagsAt(x + east, z + north) & FLAGS.blocked)),
     );
   }
 
