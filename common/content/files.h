@@ -33,7 +33,8 @@ typedef struct {
     VECTOR(content_file) list;
     /* Files that release 0.1.0 skipped have the same limits apart, so that they push no folder over them. */
     content_usage usage, later_usage;
-    bool lenient; /* for the folders that are read from now on */
+    uint32_t edits; /* how many of the last files were laid over a running version, as the editor's are */
+    bool lenient;   /* for the folders that are read from now on */
     region memory;
 } content_files;
 

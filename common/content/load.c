@@ -23,7 +23,8 @@ static loader start(symbols *table, content_report *report)
     l.content->symbols = table;
     l.content->private_part = l.own;
     atomic_init(&l.own->references, 1);
-    section_trees *trees[] = {&l.own->source, &l.resolved, &l.origins, &l.layer, &l.faulty, &l.definitions};
+    section_trees *trees[] = {&l.own->source, &l.resolved,    &l.origins, &l.layer,
+                              &l.faulty,      &l.definitions, &l.usurped};
     for (size_t i = 0; i < COUNT_OF(trees); i++)
         for (section_id which = SECTION_RULES; which < SECTION_COUNT; which++)
             trees[i]->of[which] = json_object();
@@ -79,8 +80,10 @@ static const content *finish(loader *l)
         json_decref(l->layer.of[i]);
         json_decref(l->faulty.of[i]);
         json_decref(l->definitions.of[i]);
+        json_decref(l->usurped.of[i]);
     }
     json_decref(l->lent_currency);
+    json_decref(l->shipped_lists);
     buffer_free(&l->path);
     const content *loaded = is_sound(l) ? l->content : NULL;
     bool was_large = l->own->bundle.size >= LARGE_BUNDLE_BYTES;
@@ -145,6 +148,7 @@ static const content *load_in_rounds(load_job *job, content_report *report)
         job->omitted.stage = 0;
         json_object_clear(job->omitted.suspects);
         lay_files(&l, job->base, true);
+        remember_shipped_lists(&l);
         if (job->over)
             lay_files(&l, job->over, false);
         build(&l);

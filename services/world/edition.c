@@ -161,14 +161,14 @@ edition *edition_from_request(const sources *disk, const edition *current, const
         assets_put_all(&assets, &current->assets);
     }
     add_messages(&files, request->files, request->n_files, NULL);
+    if (request->over_current)
+        files.edits = current->files.edits + files.list.count - current->files.list.count;
     uint32_t earlier_faults = report->faults;
     for (size_t i = 0; i < request->n_files; i++)
         if (asset_path_of(request->files[i]->path))
             add_asset(&assets, request->files[i], known, report);
     edition *e = make(disk, files, &assets, NULL, report);
     assets_free(&assets);
-    if (e && request->over_current)
-        e->edits = current->edits + e->files.list.count - current->files.list.count;
     if (report->faults == earlier_faults)
         return e;
     edition_free(e);
@@ -200,10 +200,8 @@ static edition *restore(const sources *disk, const Bus__ContentRecord *record, c
     content_files files = {0};
     add_messages(&files, record->files, record->n_files,
                  record->n_lenient == record->n_files ? record->lenient : NULL);
-    edition *e = make(disk, files, assets, exactly ? &record->bundle : NULL, report);
-    if (e)
-        e->edits = LESSER(count_edits(record), e->files.list.count);
-    return e;
+    files.edits = LESSER(count_edits(record), files.list.count);
+    return make(disk, files, assets, exactly ? &record->bundle : NULL, report);
 }
 
 static edition *restore_somehow(const sources *disk, const Bus__ContentRecord *record,
@@ -254,10 +252,11 @@ edition *edition_at_start(const sources *disk, const Bus__ContentRecord *newest,
 void edition_note_undone(const sources *disk, const edition *current, const edition *next,
                          content_report *report)
 {
-    if (!current->edits)
+    if (!current->files.edits)
         return;
     content_files files = current->files;
-    files.list.count -= current->edits;
+    files.list.count -= files.edits;
+    files.edits = 0;
     symbols *table = symbols_new();
     content_report ignored = {0};
     const content *unedited = content_load(table, &disk->shipped, &files, &ignored);
@@ -302,7 +301,7 @@ void edition_pack(const edition *e, const sources *disk, buffer *out)
     record.folders_hash = disk->folders_hash;
     record.files =
         (Pb__ContentFile **)region_new(&memory, e->files.list.count + 1, sizeof(Pb__ContentFile *));
-    record.edits = e->edits;
+    record.edits = e->files.edits;
     record.lenient = region_new(&memory, e->files.list.count + 1, sizeof *record.lenient);
     vector_each (file, &e->files.list) {
         record.lenient[record.n_lenient++] = file->lenient;

@@ -26,7 +26,6 @@ typedef struct {
     const content *content;
     char hash[HASH_TEXT_BYTES];
     content_files files; /* over the shipped ones */
-    uint32_t edits;      /* how many of the last of them were laid over a running version */
     asset_set assets;
     buffer public_bundle; /* with the hashes of the assets */
 } edition;

@@ -92,6 +92,7 @@ def test_a_world_with_only_land_runs_and_the_pages_have_its_name(new_stack, visi
     for command in ({"joinQueue": {}}, {"challenge": {"name": bob.name}}):
         assert ada.send(command).error["code"] == "no_duels"
     visitor = visit(stack).register()
+    visitor.on_stage("return stage.scene.content.land.surfaceAt(5, 5) === 'rock';")
     assert visitor.page.title() == "Play · <u>Bare</u>"
     for path in ("/", "/stream", "/replay", "/editor", "/console"):
         visitor.open(path)
@@ -119,6 +120,13 @@ def test_a_publish_names_the_edits_that_it_undoes_and_an_export_keeps_them(new_s
     assert "undoes" not in stack.cli("content", "publish", mod).stderr
     edit(stack, "npcs.json", [{"id": "goblin", "extends": "goblin", "stats": {"health": 77}}])
     edit(stack, "items.json", [{"id": "gem", "extends": "gem", "value": 9}, {"id": "pearl", "name": "Pearl"}])
+    edit(stack, "items.json", [{"id": "dragon_mace", "name": "Mace"}])
+    assert any(
+        ware["itemId"] == "dragon_mace"
+        for each in stack.get("/v1/content")["stores"]
+        for ware in each["items"]
+    )
+    stack.cli("content", "rollback")
     edit(stack, "agents.json", [{"id": "pip", "remove": True}])
     stack.kill("world")
     stack.wait_ready()

@@ -2,11 +2,14 @@
  * want, and whether they could be older than some of it. */
 #include "content/loader/loader.h"
 
+#include "base/text.h"
 #include "content/document.h"
 
 enum {
     PARTS_ALL = 1 << 0 /* the first of shipped_part_names */
 };
+
+static const char KEY[] = "shippedContent";
 
 static json_t *parse(const content_file *file)
 {
@@ -23,10 +26,28 @@ static uint32_t part_named(const json_t *name)
     return place < 0 ? PARTS_ALL : 1U << place;
 }
 
+/* A slip in such a file must be a fault. As a note, it would put all the shipped content into the game. */
+static bool means_to_choose(const content_file *file, json_t *game)
+{
+    if (!game)
+        return file->size && memmem(file->bytes, file->size, KEY, strlen(KEY));
+    const char *key;
+    json_t *value;
+    json_object_foreach(game, key, value)
+    {
+        text_suggestion near = {.wanted = key};
+        text_suggest(&near, KEY);
+        if (near.best && *key != '_')
+            return true;
+    }
+    return false;
+}
+
 static void read_game(load_choices *choices, const content_file *file)
 {
     json_t *game = parse(file);
-    const json_t *parts = member_for(game, &(field){.name = "shippedContent"});
+    const json_t *parts = member_for(game, &(field){.name = KEY});
+    choices->is_declared |= means_to_choose(file, game);
     if (parts && !json_is_null(parts)) {
         choices->is_declared = true;
         choices->shipped_parts = json_is_array(parts) ? 0 : part_named(parts);

@@ -2,6 +2,8 @@
  * none may be a fault or change its meaning. */
 #include "content/loader/loader.h"
 
+#include "base/text.h"
+
 static void note_in(loader *l, const char *name, const char *message)
 {
     size_t mark = path_enter(l, name);
@@ -126,6 +128,10 @@ static void doubt_services(loader *l, const json_t *services)
 static void doubt_npc(loader *l, const npc_definition *npc)
 {
     const json_t *written = visit(l, SECTION_NPCS, npc->id);
+    text_suggestion near = {.wanted = text_at(written, "category")};
+    text_suggest(&near, "boss");
+    if (near.best && strcmp(near.wanted, near.best) != 0)
+        NOTE_IN(l, "category", "only boss has an effect, and this is \"%s\"", near.wanted);
     doubt_services(l, json_object_get(written, "services"));
     vector_each (drop, &npc->drops)
         if (!drop->chance)

@@ -148,6 +148,7 @@ static bool begin_file(loader *l, const tiled_folder *folder, const content_file
         .number = l->laying.number + 1,
         .shipped = shipped,
         .lenient = file->lenient,
+        .old = !shipped && !l->choices->is_declared && !folder->is_edit,
         .later = is_later && !l->choices->is_declared && !folder->has_only_maps,
     };
     loader_visit(l, SECTION_NONE, "");
@@ -207,6 +208,7 @@ void lay_files(loader *l, const content_files *files, bool shipped)
     l->dropped_keys = json_object();
     for (uint32_t next = 0; next < files->list.count;) {
         folder.first = &files->list.items[next];
+        folder.is_edit = next >= files->list.count - files->edits;
         while (next < files->list.count && files->list.items[next].layer == folder.first->layer)
             next++;
         folder.end = files->list.items + next;

@@ -101,6 +101,9 @@ static void keep_entry(loader *l, json_t *written)
     } else if (json_object_size(entries) >= s->limit && !json_object_get(entries, l->id)) {
         loader_fault(l, "there may be at most %u %s", s->limit, s->name);
     } else {
+        if (l->laying.old && !extends && json_object_get(entries, l->id) &&
+            choices_call_new(l->choices, l->section, l->id))
+            json_object_set_new(l->usurped.of[l->section], l->id, json_true());
         /* Without its base an entry would seem to lack all that it meant to inherit. */
         json_object_set_new(entries, l->id, extends && !base ? json_null() : merged(base, entry));
         remember_origin(l);

@@ -95,6 +95,7 @@ typedef struct {
     definition_id itself;
     bool shipped, lenient;
     bool later; /* release 0.1.0 skipped it, and its folder may be of that time */
+    bool old;   /* it may be older than the shipped content */
     bool whole; /* its entries stand or fall together */
 } laid_file;
 
@@ -113,6 +114,8 @@ typedef struct {
     omissions *omitted; /* NULL for a bundle or an overlay, of which nothing is left out */
     const load_choices *choices;
     laid_file laying;
+    json_t *shipped_lists;     /* the separable ones, by their address */
+    section_trees usurped;     /* new shipped ids that an old folder has for entries of its own */
     json_t *dropped_keys;      /* a set, for one note on that file */
     json_t *lent_currency;     /* the one shipped item, where the others are not chosen */
     section_trees definitions; /* the definition_id of each entry */
@@ -169,7 +172,7 @@ void omissions_add_suspects(omissions *omitted, json_t *group, const content_rep
 /* The files of the folder that is being laid, and what Tiled maps have used so far, over all folders. */
 typedef struct {
     const content_file *first, *end;
-    bool has_only_maps;
+    bool has_only_maps, is_edit;
     tiled_reader reader;
     size_t flagged_tiles;
 } tiled_folder;
@@ -203,6 +206,8 @@ bool fault_unknown_key(loader *l, const char *key, const char *nearest);
 void note_dropped_key(loader *l, json_t *object, const char *key);
 void note_dropped_keys_of_file(loader *l);
 
+/* Once the shipped files are laid, and before any other. */
+void remember_shipped_lists(loader *l);
 void verify(loader *l);
 /* For content that is built and has no fault. */
 void note_doubts(loader *l);

@@ -48,14 +48,15 @@ static definition_id definition_at(const loader *l, uint32_t place)
     return (definition_id)l->laying.number << 32 | place;
 }
 
-/* A later file's entries are one group, and so are the shipped ones of a section. */
+/* A later file's entries are one group, and so are the shipped ones of a section. Each is [file, section,
+ * id]. */
 static void suspect(loader *l)
 {
     const char *name = l->laying.shipped ? sections[l->section].name : l->file;
     if (!json_object_get(l->omitted->suspects, name))
         json_object_set_new(l->omitted->suspects, name, json_object());
     json_object_set_new(json_object_get(l->omitted->suspects, name), key_of(l->definition).text,
-                        l->laying.whole ? json_string(l->file) : json_sprintf("%s: %s", l->file, l->id));
+                        json_pack("[sis]", l->file, (int)l->section, l->id));
 }
 
 bool omissions_begin_file(loader *l, bool gives_way)
@@ -81,7 +82,8 @@ bool omissions_begin_entry(loader *l)
 static bool can_crowd(section_id which)
 {
     return which == SECTION_STATIONS || which == SECTION_RESOURCES || which == SECTION_AGENTS ||
-           which == SECTION_MAPS || which == SECTION_AREAS || which == SECTION_ARENAS;
+           which == SECTION_NPCS || which == SECTION_MAPS || which == SECTION_AREAS ||
+           which == SECTION_ARENAS;
 }
 
 void omissions_name_entry(loader *l)
@@ -127,9 +129,13 @@ void omissions_add_suspects(omissions *omitted, json_t *group, const content_rep
     json_t *place;
     json_object_foreach(group, key, place)
     {
+        const char *id = json_string_value(json_array_get(place, 2));
+        json_object_set_new(omitted->ids.of[json_integer_value(json_array_get(place, 1))], id, json_true());
         json_object_set_new(omitted->definitions, key, json_true());
-        content_report_add(&omitted->notes, (content_finding){.file = json_string_value(place),
-                                                              .message = buffer_text(&message)});
+        content_report_add(&omitted->notes,
+                           (content_finding){.file = json_string_value(json_array_get(place, 0)),
+                                             .entry = id,
+                                             .message = buffer_text(&message)});
     }
     buffer_free(&message);
 }

@@ -26,6 +26,7 @@ static const struct {
      "note: mod/npcs.json: line 1: [\"coins\", 0,5]: a comma between"},
     {"npcs.yaml", "[{id: a, name: A, drops: [[coins, 0, 5]]}]", "NPC a: drops: coins never drops"},
     {"npcs.yaml", "[{id: a, name: A, drops: [[coins, 1/5000000]]}]", "NPC a: drops: coins never drops"},
+    {"npcs.yaml", "[{id: a, name: A, category: boss.}]", "category: only boss has an effect"},
     {"stores.yaml", "[{id: s, name: S, items: [[shark, 1,200]]}]", "[shark, 1,200]: a comma between"},
     {"stores.yaml", "[{id: s, name: S, items: [{item: shark, restockTicks: 1, restockTime: 9000}]}]",
      "the restockTicks of shark have no effect"},

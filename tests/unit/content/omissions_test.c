@@ -61,6 +61,40 @@ START_TEST(new_land_gives_way_to_what_a_folder_built_there)
 }
 END_TEST
 
+static bool is_sold(const content *c, const char *store, const char *item)
+{
+    vector_each (ware, &content_shop(c, id_of(store))->offers)
+        if (ware->item == id_of(item))
+            return true;
+    return false;
+}
+
+START_TEST(shipped_lists_do_not_hand_out_what_a_folder_has_under_a_new_id)
+{
+    const content *c = with_files(
+        "items.yaml", "[{id: dragon_dagger, name: Prize}, {id: dragon_mace, extends: dragon_mace, value: 1}]",
+        "stores.yaml", "[{id: copy, extends: armory}, {id: own, name: O, items: [dragon_dagger]}]", NULL);
+    ck_assert(!is_sold(c, "armory", "dragon_dagger") && !is_sold(c, "copy", "dragon_dagger"));
+    ck_assert(is_sold(c, "armory", "dragon_mace") && is_sold(c, "own", "dragon_dagger"));
+    assert_has(last_notes(), "left out: a folder has its own item dragon_dagger");
+}
+END_TEST
+
+START_TEST(a_new_spawn_in_an_old_area_gives_way_but_a_folders_own_mistake_is_a_fault)
+{
+    const content *c = with_files(
+        "world-areas.yaml", "[{id: duel_grounds, extends: duel_grounds, bounds: [-5, -50, 40, -29]}]", NULL);
+    vector_each (spawn, &c->spawns)
+        ck_assert_uint_ne(spawn->npc, id_of("quartermaster"));
+    assert_has(last_notes(), "the quartermaster at (-18, -33) is outside the world");
+    assert_has(faults_of_files("world-areas.yaml",
+                               "[{id: a, name: A, bounds: [0, 0, 1, 1], npcs: [[quartermaster, [900, 900]]],"
+                               "  portals: [[ladder, [1, 1], [900, 900]]]}]",
+                               NULL),
+               "the ladder at (1, 1) leads to (900, 900)");
+}
+END_TEST
+
 START_TEST(breaking_an_entry_of_the_first_release_is_still_a_fault)
 {
     assert_has(faults_of_files("items.yaml", "[{id: shortbow, name: Twig}]", NULL),
@@ -94,7 +128,8 @@ END_TEST
 
 START_TEST(a_file_that_the_first_release_skipped_gives_only_a_note)
 {
-    static const char *const TEXTS[] = {"{title: Mine, levels: 3}", "[1, 2", "- a list", "name: 7"};
+    static const char *const TEXTS[] = {"{title: Mine, shipped: 3, content: 1}", "[1, 2", "- a list",
+                                        "name: 7"};
     const content *plain = shipped();
     for (size_t i = 0; i < COUNT_OF(TEXTS); i++) {
         ck_assert_mem_eq(with_files("game.yaml", TEXTS[i], NULL)->hash, plain->hash, CONTENT_HASH_BYTES);
@@ -102,6 +137,8 @@ START_TEST(a_file_that_the_first_release_skipped_gives_only_a_note)
     }
     with_files("games.json", "{}", NULL);
     assert_has(last_notes(), "did you mean \"game\"?");
+    assert_has(faults_of_files("game.yaml", "{shippedContent: none", NULL), "not valid YAML");
+    assert_has(faults_of_files("game.yaml", "shipedContent: none", NULL), "did you mean \"shippedContent\"?");
     assert_has(faults_of_files("game.yaml", "{shippedContent: [itmes]}", NULL), "did you mean \"items\"?");
 }
 END_TEST
@@ -191,6 +228,8 @@ END_TEST
 
 SUITE("omissions", a_folders_id_wins_and_the_new_kit_that_it_breaks_is_left_out,
       what_depends_on_a_left_out_entry_goes_too, new_land_gives_way_to_what_a_folder_built_there,
+      shipped_lists_do_not_hand_out_what_a_folder_has_under_a_new_id,
+      a_new_spawn_in_an_old_area_gives_way_but_a_folders_own_mistake_is_a_fault,
       breaking_an_entry_of_the_first_release_is_still_a_fault,
       a_folder_that_was_at_a_limit_of_the_first_release_still_fits,
       a_file_that_the_first_release_skipped_gives_only_a_note, content_can_start_from_nothing,
