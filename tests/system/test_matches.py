@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support import SocketPlayer, cli, events_of
+from support import SocketPlayer, cli, events_of, wait_until
 from support.matches import MatchPlayer, attack, course_of
 
 NOVICE = {"kitSet": "novice", "roles": ["melee", "mage"]}
@@ -241,10 +241,40 @@ def test_a_muted_account_cannot_chat_and_a_banned_one_loses(stack, ada, bob):
     assert events_of([ada.turn(match, 0).ok()], "chat") == []
     assert his.result().ok()["results"][0]["error"]["code"] == "muted"
     hers = ada.send_turn(match, 1)
+    socket = SocketPlayer(stack.url, greet=False)
+    socket.send({"hello": {"token": bob.token, "matches": True}})
+    socket.until(bool)
     stack.admin("ban", name=bob.name)
+    assert socket.until(bool)["error"]["code"] == "banned"
+    socket.wait_closed()
+    wait_until(lambda: bob.observe(match).status == 403, "the other gateway to hear of the ban")
     duel = hers.result().ok()["duel"]
     assert (duel["winner"], duel["reason"]) == (ada.name, "disconnect")
     assert refusal(ada.create(bob.name)) == (400, "unknown_opponent")
+
+
+def test_an_erased_account_loses_its_match_which_lets_the_erasure_finish(stack, ada, bob):
+    match = ada.start(bob)
+    stack.admin("erase", name=bob.name)
+    assert ada.turn(match, 0).ok()["duel"]["winner"] == ada.name
+    wait_until(lambda: not stack.sql("SELECT FROM accounts WHERE name = %s", [bob.name]), "the erasure")
+
+
+def test_with_the_pvp_kits_a_turn_holds_a_whole_switch_and_a_projectile_hides_its_damage(stack, ada, bob):
+    match = ada.start(bob, kitSet="pvp", seed=3)
+    first = ada.observe(match).ok()
+    prayers = [{"setPrayer": {"prayer": "protect_from_magic", "on": number % 2 == 0}} for number in range(15)]
+    his = bob.send_turn(match, 0, ticks=6)
+    barrage = {"cast": {"spell": "ice_barrage", "target": 2}}
+    hers = ada.turn(match, 0, [*prayers, barrage], ticks=6).ok()
+    assert [result["ok"] for result in hers["results"]] == [True] * 16, first["self"]
+    watched = stack.get(f"/v1/stream/matches/{match}?after=0")
+
+    def her_attack(seen):
+        return next(each for each in events_of([seen], "attack") if each["attackerId"] == 1)
+
+    assert her_attack(his.result().ok()) == her_attack(watched) != her_attack(hers)
+    assert (her_attack(watched)["damage"], her_attack(watched)["didHit"]) == (0, False)
 
 
 def test_one_websocket_plays_many_matches_at_once_and_enters_no_world(stack, ada):

@@ -17,7 +17,7 @@
 enum {
     TEND_EVERY_MS = 10,
     RETRY_MS = 200,
-    CREATING_AT_ONCE = 32,
+    CREATING_AT_ONCE = 128,
     NO_PROGRESS_MS = 20000,
     HOUR_MS = 3600000,
     /* So that the limit of matches an hour for one account is not the first to be met. */

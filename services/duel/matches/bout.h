@@ -64,7 +64,8 @@ typedef struct {
     uint64_t began_ms, next_tick_ms;
 
     VECTOR(journal_entry) journal;
-    buffer events; /* as fields of an Update */
+    uint32_t forgotten_tick; /* the last one whose events are not all kept */
+    buffer events;           /* as fields of an Update */
     buffer
         last[DUEL_SIDES + 1]; /* once closed: each viewer's last observation, less its events and results */
     bool closed;

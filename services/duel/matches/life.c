@@ -246,8 +246,8 @@ static void ask_to_admit(hosted *h, bus_origin asker, const ProtobufCMessage *re
 
 static bool check_room(const match_host *host, bout_error *error)
 {
-    if (host->drain_ends_ms)
-        return bout_fail(error, "shutting_down", "this host of matches is stopping");
+    if (!host->content || host->drain_ends_ms)
+        return bout_fail(error, "not_hosting", "this host of matches is starting or stopping");
     return host_room(host) > 0 ||
            bout_fail(error, "busy", "the hosts of matches are full; try again shortly");
 }

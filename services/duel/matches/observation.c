@@ -10,13 +10,35 @@
 #include "tickstone/v1/match.fields.h"
 #include "tickstone/v1/update.fields.h"
 
+enum {
+    /* A whole fight's events are usually far fewer. Between this and twice as many are kept. */
+    KEPT_EVENT_BYTES = 64 << 10
+};
+
 static entity_id id_of(const bout *b, int viewer)
 {
     return viewer == SPECTATOR ? ENTITY_NONE : b->match.sides[viewer].id;
 }
 
+static void forget_old_events(bout *b)
+{
+    journal_entry *entries = b->journal.items;
+    uint32_t count = 0;
+    while (b->events.size - entries[count].end > KEPT_EVENT_BYTES)
+        count++;
+    b->forgotten_tick = entries[count].tick;
+    uint32_t size = entries[count++].end;
+    buffer_consume(&b->events, size);
+    b->journal.count -= count;
+    memmove(entries, entries + count, b->journal.count * sizeof(*entries));
+    vector_each (entry, &b->journal)
+        entry->end -= size;
+}
+
 void bout_note_events(bout *b)
 {
+    if (b->events.size > (size_t)2 * KEPT_EVENT_BYTES)
+        forget_old_events(b);
     vector_each (e, &b->fight->output->events) {
         event_write(&b->events, UPDATE_EVENTS, b->content->symbols, b->ticks, e);
         uint8_t viewers = 0;
@@ -28,6 +50,7 @@ void bout_note_events(bout *b)
 
 static void write_events(const bout *b, int viewer, uint32_t after, buffer *out)
 {
+    wire_uint(out, UPDATE_GAP, after < b->forgotten_tick);
     const journal_entry *entries = b->journal.items;
     uint32_t first = b->journal.count;
     while (first > 0 && entries[first - 1].tick > after)

@@ -10,6 +10,8 @@ typedef struct {
 static void on_reply(void *context, const Pb__MatchReply *reply)
 {
     exchange *e = context;
+    limits_charge(e->api->limits, e->player.account_id ? LIMIT_MATCH_CALLS : LIMIT_REQUESTS, e->address,
+                  match_reply_weight(reply));
     if (reply->reply_case == PB__MATCH_REPLY__REPLY_ERROR)
         e->failed(e, reply->error->code, reply->error->message);
     else

@@ -10,6 +10,8 @@ enum {
     RETRY_MS = 200,
     /* Longer than the lease after which store cancels a dead host's matches. */
     PATIENCE_MS = 15000,
+    EVENT_BYTES = 64,
+    SUMMARY_BYTES = 256,
 };
 
 static void send_call(void *context);
@@ -18,6 +20,13 @@ bool match_call_is_public(const Pb__MatchCall *call)
 {
     return call->call_case == PB__MATCH_CALL__CALL_WATCH ||
            call->call_case == PB__MATCH_CALL__CALL_LIST_RUNNING;
+}
+
+size_t match_reply_weight(const Pb__MatchReply *reply)
+{
+    if (reply->reply_case == PB__MATCH_REPLY__REPLY_UPDATE)
+        return reply->update->n_events * EVENT_BYTES;
+    return reply->reply_case == PB__MATCH_REPLY__REPLY_LIST ? reply->list->n_matches * SUMMARY_BYTES : 0;
 }
 
 static uint32_t match_id_of(const Pb__MatchCall *call)
@@ -150,8 +159,8 @@ static void on_created(void *context, const bus_message *answer)
     if (reply && reply->reply_case == PB__MATCH_REPLY__REPLY_CREATED)
         match_hosts_remember(c->upstream->match_hosts, reply->created->id, answer->origin.peer);
     end_request(c);
-    if (failed_with(answer, "shutting_down"))
-        retry(c, "every host of matches is stopping");
+    if (failed_with(answer, "not_hosting"))
+        retry(c, answer->error_message);
     else
         relay(c, answer);
 }

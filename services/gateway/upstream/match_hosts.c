@@ -64,8 +64,10 @@ static void forget_unlisted(match_hosts *all, uint64_t now_ms)
 {
     for (uint32_t i = all->hosts.count; i-- > 0;) {
         match_host *host = &all->hosts.items[i];
-        if (host->listed_ms == now_ms ||
-            (bus_is_up(all->bus, host->link) && now_ms - host->listed_ms < UNLISTED_KEPT_MS))
+        if (host->listed_ms == now_ms)
+            continue;
+        host->room = 0;
+        if (bus_is_up(all->bus, host->link) && now_ms - host->listed_ms < UNLISTED_KEPT_MS)
             continue;
         if (host->link != BUS_NO_PEER)
             bus_disconnect(all->bus, host->link);

@@ -150,6 +150,8 @@ typedef struct match_call {
 void match_call_start(upstream *u, match_call *c);
 /* Does nothing to a zeroed or finished call. */
 void match_call_cancel(match_call *c);
+/* Roughly, the bytes by which a reply exceeds the usual one. They count against the caller's rate. */
+size_t match_reply_weight(const Pb__MatchReply *reply);
 /* Whether it asks for what a spectator sees. */
 bool match_call_is_public(const Pb__MatchCall *call);
 

@@ -70,6 +70,7 @@ static void on_reply(void *context, const Pb__MatchReply *reply)
     open_call *open = context;
     client *c = open->client;
     uint32_t id = open->call.call->id;
+    limits_charge(c->all->limits, LIMIT_MATCH_CALLS, c->origin.address, match_reply_weight(reply));
     /* First, since sending may close the connection, and with it every call. */
     close_call(open);
     send_reply(c, id, *reply);

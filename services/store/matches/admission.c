@@ -1,21 +1,16 @@
-/* Letting a match open or start, within the limits. */
+/* Letting a match open or start, within the limits. Admissions take turns under one lock, so those that have
+ * waited go in one transaction, and share its wait for the disk. */
 #include "services/store/matches/private.h"
 
 #include <inttypes.h>
 
-/* The first statement of each leaves the match's id in a setting, for the second to describe it. */
-#define ADMIT(call) \
-    "SELECT obstacle, set_config('tickstone.match', coalesce(match_id, 0)::text, true) FROM " call
+static const char OPEN[] = "SELECT * FROM open_match($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)";
+static const char START[] = "SELECT * FROM start_match($1, $2, $3, $4)";
 
-static const char OPEN[] = ADMIT("open_match($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)");
-static const char START[] = ADMIT("start_match($1, $2, $3, $4)");
-
-static const char DESCRIBE[] =
-    "SELECT json_build_object('id', min(m.id), 'names', json_agg(name ORDER BY place),"
-    " 'standings', json_agg(" STANDING
-    " ORDER BY place), 'othersRunning', greatest(max(matches_of(a.id)) - 1, 0))"
-    " FROM matches m, unnest(ARRAY[first_account, second_account]) WITH ORDINALITY s (account, place)"
-    " JOIN accounts a ON a.id = s.account WHERE m.id = current_setting('tickstone.match')::bigint";
+enum {
+    WAITING_MAX = 4096,
+    GROUP_MAX = 64,
+};
 
 #define LIMIT(field) .is_limit = true, .setting = offsetof(match_settings, field)
 
@@ -51,58 +46,110 @@ static bool refuse_for_obstacle(pending_request *r, const PGresult *rows)
     return false;
 }
 
-static pipeline *begin_admission(const match_directory *d, const char *sql, uint32_t account)
+static void add_admission(const match_directory *d, pipeline *s, const char *sql, uint32_t account)
 {
-    pipeline *s = pipeline_new();
     pipeline_add(s, sql);
     pipeline_integer(s, account);
     pipeline_integer(s, d->options.settings.account_at_once);
     pipeline_integer(s, d->options.settings.account_hourly);
-    return s;
 }
 
-static void on_admitted(pending_request *r, const pipeline *s)
+static void add_opening(const match_directory *d, pipeline *s, const Bus__OpenMatch *request, uint64_t host)
 {
-    if (!refuse_for_obstacle(r, pipeline_result(s, 0)))
-        request_answer_json(r, s);
-}
-
-static void finish_admission(match_directory *d, const bus_message *message, pipeline *s)
-{
-    pipeline_add(s, DESCRIBE);
-    pending_request *r = request_new(d->options.responder, d, message);
-    r->answer_type = &bus__match_opened__descriptor;
-    request_run(r, d->changes, s, on_admitted);
-}
-
-static void on_open(void *context, const bus_message *message)
-{
-    match_directory *d = context;
-    const Bus__OpenMatch *request = message->body;
-    if (!request->record || request->record->n_fighters != 2) {
-        bus_fail(d->bus, message->origin, BUS_BAD_MESSAGE, "a match needs a record with two fighters");
-        return;
-    }
-    pipeline *s = begin_admission(d, OPEN, request->account);
+    add_admission(d, s, OPEN, request->account);
     pipeline_integer(s, d->options.settings.all_at_once);
     pipeline_integer(s, d->options.settings.all_hourly);
     pipeline_text(s, request->opponent);
-    pipeline_integer(s, (int64_t)hosts_hear(d, message)->incarnation);
+    pipeline_integer(s, (int64_t)host);
     pipeline_integer(s, request->turn_ms);
     pipeline_integer(s, request->bank_ms);
     buffer record = {0};
     message_pack(&request->record->base, &record);
     pipeline_bytes(s, record.data, record.size);
     buffer_free(&record);
-    finish_admission(d, message, s);
 }
 
-static void on_start(void *context, const bus_message *message)
+static void answer(pending_request *r, const PGresult *row)
 {
-    const Bus__StartMatch *request = message->body;
-    pipeline *s = begin_admission(context, START, request->account);
-    pipeline_integer(s, request->id);
-    finish_admission(context, message, s);
+    if (refuse_for_obstacle(r, row))
+        return;
+    problem why;
+    const ProtobufCMessage *opened =
+        cell_message(row, 0, 1, &bus__match_opened__descriptor, &r->memory, &why);
+    if (opened)
+        bus_reply(r->responder->bus, r->origin, opened);
+    else
+        request_fail_damaged(r, &why);
+}
+
+static void begin_group(match_directory *d);
+
+static void end_group(void *context, const pipeline *s)
+{
+    match_directory *d = context;
+    const responder *from = d->options.responder;
+    if (from->stopping)
+        return;
+    if (s->outcome != DATABASE_DONE)
+        log_error(from->log, "admitting %u matches failed: %s", d->group_size, s->why.text);
+    for (uint32_t i = 0; i < d->group_size; i++) {
+        pending_request *r = d->admissions.items[i].request;
+        if (s->outcome == DATABASE_DONE)
+            answer(r, pipeline_result(s, i));
+        else
+            bus_fail(d->bus, r->origin, STORE_DATABASE_UNAVAILABLE,
+                     "the database is unavailable; try again shortly");
+        request_free(r);
+    }
+    d->admissions.count -= d->group_size;
+    memmove(d->admissions.items, d->admissions.items + d->group_size,
+            d->admissions.count * sizeof(admission));
+    d->group_size = 0;
+    begin_group(d);
+}
+
+static void begin_group(match_directory *d)
+{
+    if (d->group_size > 0 || d->admissions.count == 0)
+        return;
+    d->group_size = LESSER(d->admissions.count, GROUP_MAX);
+    pipeline *s = pipeline_new();
+    for (const admission *each = d->admissions.items; each < d->admissions.items + d->group_size; each++) {
+        const ProtobufCMessage *request = each->request->request;
+        if (request->descriptor == &bus__open_match__descriptor) {
+            add_opening(d, s, (const Bus__OpenMatch *)request, each->host);
+        } else {
+            add_admission(d, s, START, ((const Bus__StartMatch *)request)->account);
+            pipeline_integer(s, ((const Bus__StartMatch *)request)->id);
+        }
+    }
+    database_run(d->admitting, s, end_group, d);
+}
+
+static void admit(void *context, const bus_message *message)
+{
+    match_directory *d = context;
+    uint64_t host = hosts_hear(d, message)->incarnation;
+    if (!d->options.responder->database_up) {
+        bus_fail(d->bus, message->origin, STORE_DATABASE_UNAVAILABLE,
+                 "the database is unavailable; try again shortly");
+    } else if (d->admissions.count == WAITING_MAX) {
+        bus_fail(d->bus, message->origin, STORE_BUSY,
+                 "store has too many matches waiting; try again shortly");
+    } else {
+        *vector_push(&d->admissions) = (admission){request_new(d->options.responder, d, message), host};
+        begin_group(d);
+    }
+}
+
+static void on_open(void *context, const bus_message *message)
+{
+    const Bus__OpenMatch *request = message->body;
+    if (request->record && request->record->n_fighters == DUEL_FIGHTERS)
+        admit(context, message);
+    else
+        bus_fail(((match_directory *)context)->bus, message->origin, BUS_BAD_MESSAGE,
+                 "a match needs a record with two fighters");
 }
 
 static void on_lapse(void *context, const bus_message *message)
@@ -120,7 +167,7 @@ void admission_serve(match_directory *d)
 {
     static const bus_handler HANDLERS[] = {
         {&bus__open_match__descriptor, on_open, false},
-        {&bus__start_match__descriptor, on_start, false},
+        {&bus__start_match__descriptor, admit, false},
         {&bus__lapse_match__descriptor, on_lapse, false},
     };
     bus_handle(d->bus, HANDLERS, COUNT_OF(HANDLERS), d);

@@ -10,7 +10,8 @@ static const char DISOWN_UNREPORTED[] = "UPDATE matches SET host = 0 WHERE host 
 static const char READ_NEWS[] =
     "SELECT json_build_object("
     " 'lostIds', ARRAY(SELECT unnest($2::bigint[]) EXCEPT SELECT id FROM matches WHERE host = $1),"
-    " 'standings', ARRAY(SELECT " STANDING " FROM accounts a WHERE standing_version IS NOT NULL AND id IN"
+    " 'standings', ARRAY(SELECT json_build_object('account', id, 'barred', banned,"
+    "   'muted', muted) FROM accounts WHERE standing_version IS NOT NULL AND id IN"
     "   (SELECT unnest(ARRAY[first_account, second_account]) FROM matches WHERE host = $1)))";
 
 static const char FORGET_OLD[] =

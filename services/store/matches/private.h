@@ -17,19 +17,24 @@ typedef struct {
     uint32_t silent_sweeps;
 } known_host;
 
+/* An OpenMatch or a StartMatch. */
+typedef struct {
+    pending_request *request;
+    uint64_t host;
+} admission;
+
 struct match_directory {
     match_directory_options options;
     bus *bus;
-    /* Apart, so that no flood of lookups delays a new match or a host's report. */
-    database *changes, *lookups;
+    /* Apart, so that a flood of lookups or of new matches delays nothing else. */
+    database *admitting, *changes, *lookups;
+    VECTOR(admission) admissions;
+    uint32_t group_size; /* how many of the first of those the database has now */
     VECTOR(known_host) hosts;
     timer *sweep_timer;
     uint64_t sweeps; /* since store started */
     bool sweeping;
 };
-
-/* A MatchStanding in JSON, from `accounts a`. */
-#define STANDING "json_build_object('account', a.id, 'barred', a.banned, 'muted', a.muted)"
 
 /* The columns that match_row_record() reads, from `matches m`. */
 #define MATCH_ROW                                                                                  \

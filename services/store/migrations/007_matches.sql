@@ -48,24 +48,41 @@ BEGIN
     RETURN taken;
 END $$;
 
+-- These run for every match. They are in PL/pgSQL, which keeps its plans.
+
 -- An invitation counts against whoever sent it, and against the other side only once that has accepted.
-CREATE FUNCTION matches_of(account integer) RETURNS bigint LANGUAGE sql STABLE
-RETURN (SELECT count(*) FROM matches WHERE first_account = account AND state <> 'lapsed')
-     + (SELECT count(*) FROM matches WHERE second_account = account AND second_account <> 0 AND state = 'running');
+CREATE FUNCTION matches_of(account integer) RETURNS bigint LANGUAGE plpgsql AS $$
+BEGIN
+    RETURN (SELECT count(*) FROM matches WHERE first_account = account AND state <> 'lapsed')
+         + (SELECT count(*) FROM matches WHERE second_account = account AND second_account <> 0 AND state = 'running');
+END $$;
 
-CREATE FUNCTION matches_in_last_hour(account integer) RETURNS bigint LANGUAGE sql STABLE
-RETURN (SELECT coalesce(sum(count), 0) FROM match_counts
-        WHERE account_id = account AND minute > now() - interval '1 hour');
+CREATE FUNCTION matches_in_last_hour(account integer) RETURNS bigint LANGUAGE plpgsql AS $$
+BEGIN
+    RETURN (SELECT coalesce(sum(count), 0) FROM match_counts
+            WHERE account_id = account AND minute > now() - interval '1 hour');
+END $$;
 
-CREATE FUNCTION count_match(account integer) RETURNS void LANGUAGE sql
-BEGIN ATOMIC
+CREATE FUNCTION count_match(account integer) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
     INSERT INTO match_counts AS c VALUES (account, date_trunc('minute', now()), 1)
     ON CONFLICT (account_id, minute) DO UPDATE SET count = c.count + 1;
-END;
+END $$;
+
+-- A tickstone.bus.v1.MatchOpened in JSON.
+CREATE FUNCTION match_opened_message(wanted bigint) RETURNS json LANGUAGE plpgsql AS $$
+DECLARE
+    sides integer[] := (SELECT ARRAY[first_account, second_account] FROM matches WHERE id = wanted);
+BEGIN
+    RETURN (SELECT json_build_object(
+        'id', wanted, 'names', json_agg(name ORDER BY id <> sides[1]), 'othersRunning', max(matches_of(id)) - 1,
+        'standings', json_agg(json_build_object('account', id, 'barred', banned, 'muted', muted) ORDER BY id <> sides[1]))
+    FROM accounts WHERE id IN (sides[1], sides[2]));
+END $$;
 
 -- The functions below name what stands in the way, or give NULL. services/store/matches explains each name.
 
-CREATE FUNCTION account_obstacle(account integer, at_once bigint, hourly bigint) RETURNS text LANGUAGE sql STABLE
+CREATE FUNCTION account_obstacle(account integer, at_once bigint, hourly bigint) RETURNS text LANGUAGE sql
 RETURN CASE WHEN matches_of(account) >= at_once THEN 'account_at_once'
             WHEN matches_in_last_hour(account) >= hourly THEN 'account_hourly' END;
 
@@ -73,10 +90,11 @@ RETURN CASE WHEN matches_of(account) >= at_once THEN 'account_at_once'
 CREATE FUNCTION open_match(account integer, account_at_once bigint, account_hourly bigint,
                            all_at_once bigint, all_hourly bigint, opponent text, new_host bigint,
                            new_turn_ms bigint, new_bank_ms bigint, new_record bytea,
-                           OUT obstacle text, OUT match_id bigint) LANGUAGE plpgsql AS $$
+                           OUT obstacle text, OUT opened json) LANGUAGE plpgsql AS $$
 DECLARE
     other integer := CASE WHEN opponent = '' THEN 0 ELSE
         (SELECT id FROM accounts WHERE id = account_named(opponent) AND NOT house AND NOT banned) END;
+    match_id bigint;
 BEGIN
     PERFORM pg_advisory_xact_lock(7380, 16);
     obstacle := coalesce(account_obstacle(account, account_at_once, account_hourly), CASE
@@ -89,14 +107,14 @@ BEGIN
         INSERT INTO matches VALUES (match_id, new_host, CASE WHEN other = 0 THEN 'running' ELSE 'invited' END,
                                     account, other, now(), new_turn_ms, new_bank_ms, new_record);
         PERFORM count_match(account), count_match(0);
+        opened := match_opened_message(match_id);
     END IF;
 END $$;
 
 CREATE FUNCTION start_match(account integer, account_at_once bigint, account_hourly bigint,
-                            wanted bigint, OUT obstacle text, OUT match_id bigint) LANGUAGE plpgsql AS $$
+                            wanted bigint, OUT obstacle text, OUT opened json) LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM pg_advisory_xact_lock(7380, 16);
-    match_id := wanted;
     obstacle := CASE (SELECT state FROM matches WHERE id = wanted AND second_account = account)
         WHEN 'running' THEN NULL
         WHEN 'invited' THEN account_obstacle(account, account_at_once, account_hourly)
@@ -105,4 +123,5 @@ BEGIN
     IF FOUND THEN
         PERFORM count_match(account);
     END IF;
+    opened := CASE WHEN obstacle IS NULL THEN match_opened_message(wanted) END;
 END $$;

@@ -3,6 +3,7 @@
 #include "services/duel/matches/bout.h"
 #include "tests/unit/support/scene.h"
 #include "tests/unit/support/suite.h"
+#include "tickstone/v1/update.pb-c.h"
 
 enum {
     TICK_MS = 600,
@@ -280,7 +281,40 @@ START_TEST(either_nonce_changes_the_dice_of_a_match_without_a_seed)
 }
 END_TEST
 
-SUITE("bouts", time_beyond_a_turn_comes_out_of_the_bank_until_that_is_empty,
+static const Pb__Update *observe(table *t, int viewer, uint32_t after)
+{
+    buffer bytes = {0};
+    bout_observe(&t->bout, viewer, after, &t->memory, &bytes);
+    const Pb__Update *seen =
+        message_unpack(&pb__update__descriptor, bytes.data, bytes.size, &t->memory, NULL);
+    buffer_free(&bytes);
+    ck_assert_ptr_nonnull(seen);
+    return seen;
+}
+
+START_TEST(the_oldest_events_of_a_talkative_match_are_forgotten_and_the_gap_is_told)
+{
+    table *t = begin("\"opponent\":\"bob\"");
+    buffer chat = {0};
+    buffer_append_text(&chat, "\"commands\":[{\"chat\":{\"text\":\"");
+    for (int32_t i = 0; i < scene_content()->rules.items.chat_characters; i++)
+        buffer_append_text(&chat, "\U0001F5E1");
+    buffer_append_text(&chat, "\"}}]");
+    while (bout_is_fighting(&t->bout) && !t->bout.forgotten_tick)
+        for (int side = 0; side < DUEL_SIDES; side++)
+            answer(t, side, buffer_text(&chat));
+    ck_assert(observe(t, 0, 0)->gap);
+    ck_assert_uint_lt(t->bout.events.size, 70000);
+    const Pb__Update *recent = observe(t, SPECTATOR, t->bout.forgotten_tick);
+    ck_assert(!recent->gap);
+    ck_assert_uint_eq(recent->n_events, (size_t)2 * (t->bout.ticks - t->bout.forgotten_tick));
+    buffer_free(&chat);
+    finish(t);
+}
+END_TEST
+
+SUITE("bouts", the_oldest_events_of_a_talkative_match_are_forgotten_and_the_gap_is_told,
+      time_beyond_a_turn_comes_out_of_the_bank_until_that_is_empty,
       a_turn_that_is_read_after_its_deadline_does_not_run,
       banks_that_run_out_together_draw_and_otherwise_the_first_loses_however_late_that_is_seen,
       a_side_is_not_charged_while_it_is_not_asked, the_real_time_clock_keeps_its_pace_and_makes_up_no_stall,

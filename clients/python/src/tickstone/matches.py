@@ -104,7 +104,7 @@ class Matches:
         """How many times a lost connection has been opened again."""
         return self._calls.reconnects
 
-    async def create(  # noqa: PLR0913
+    async def create(
         self,
         opponent: str,
         *,
