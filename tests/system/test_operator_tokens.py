@@ -13,7 +13,14 @@ SERVICES = ["store", "world", "tick-1", "duel-1", "gateway-0", "gateway-1"]
 
 @pytest.fixture(scope="module")
 def _shared_stack(new_module_stack):
-    return new_module_stack(gateways=2, worlds=2, env={"house_agents": 0, "trusted_edge": "127.0.0.1"})
+    stack = new_module_stack(gateways=2, worlds=2, env={"house_agents": 0, "trusted_edge": "127.0.0.1"})
+
+    def linked_worlds():
+        return sum(world["linked"] for name in SERVICES[-2:] for world in stack.inspect(name)["worlds"])
+
+    # A gateway is ready as soon as one world is.
+    wait_until(lambda: linked_worlds() == 4, "both gateways to reach both worlds")
+    return stack
 
 
 def new_operator(stack, *flags):

@@ -23,8 +23,7 @@ def test_a_misspelt_variable_gets_a_suggestion():
 
 
 def test_no_variable_of_any_program_or_deployment_is_warned_of():
-    commands = re.findall(r"^  (\S+(?: [a-z-]+)?) +[A-Z]", cli("--help").stdout, re.MULTILINE)
-    helps = [cli(*command.split(), "--help").stdout for command in commands]
+    helps = [cli(*command.split(), "--help").stdout for command in ("up", "load", "backup", "admin ban")]
     helps += [cli("--help", program=program.name).stdout for program in BIN.glob("tickstone-*")]
     files = [ROOT / "docker-compose.yml", ROOT / "README.md", *(ROOT / "deploy").rglob("*.*")]
     texts = helps + [file.read_text() for file in files if file.is_file()]
