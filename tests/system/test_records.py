@@ -4,6 +4,7 @@ import base64
 import csv
 import io
 import itertools
+import json
 from urllib.parse import urlencode
 
 import pytest
@@ -145,6 +146,13 @@ def test_ratings_are_apart_by_kit_set_and_clock_and_together_overall(arena):
     assert tally(kitSet="") == (2, 1, True)
     boards = arena.stack.get("/v1/leaderboard")["boards"]
     assert [each["clock"] for each in boards if each["kitSet"] == arena.kit_set] == ["lockstep", "realtime"]
+    call = {"name": "leaderboard", "arguments": {"kitSet": other_set, "clock": "lockstep", "limit": 5}}
+    by_mcp = arena.stack.http(
+        "POST", "/mcp", {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}
+    )
+    assert [row["name"] for row in json.loads(by_mcp.ok()["result"]["content"][0]["text"])["agents"]] == [
+        ada["name"]
+    ]
     assert arena.stack.http("GET", "/v1/leaderboard?clock=slow").error["code"] == "bad_request"
 
 

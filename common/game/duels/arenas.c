@@ -77,8 +77,10 @@ void arenas_release(game *g, duel *d)
     struct duel_state *s = g->duels;
     if (s->featured == d)
         s->featured = NULL;
-    arena_use *use = d->fight ? use_of(s, d->fight->arena->floor) : NULL;
-    if (use && --use->fights == 0)
+    if (!d->fight)
+        return;
+    arena_use *use = use_of(s, d->fight->arena->floor);
+    if (--use->fights == 0)
         vector_remove_swap(&s->uses, (uint32_t)(use - s->uses.items));
     if (!d->shown)
         return;
