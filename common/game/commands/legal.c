@@ -146,11 +146,32 @@ bool if_supplied(const game *g, const player *p, UNUSED const command_row *row)
     return attack_supplied(g, p) == ACCEPTED;
 }
 
+/* Several ids share each bit, so a set of these can only rule an item out. */
+static uint64_t bit_of(symbol item)
+{
+    return UINT64_C(1) << item % 64;
+}
+
+/* Most players have the runes for no spell, and this spares a search of the inventory for each rune. */
+static bool may_have_runes(const spell_definition *spell, uint64_t at_hand)
+{
+    vector_each (rune, &spell->runes)
+        if (!(at_hand & bit_of(rune->item)))
+            return false;
+    return true;
+}
+
 bool if_can_cast(const game *g, const player *p, UNUSED const command_row *row)
 {
     int32_t level = entity_level(&p->body, SKILL_MAGIC);
+    uint64_t at_hand = 0;
+    for (size_t slot = 0; slot < INVENTORY_SLOTS_MAX; slot++)
+        at_hand |= bit_of(p->character.inventory[slot].item);
+    vector_each (rune, &player_weapon(p)->supplies)
+        at_hand |= bit_of(*rune);
     vector_each (spell, &g->content->spells)
-        if (spell->level <= level && spell_supplied(g, p, spell) == ACCEPTED)
+        if (spell->level <= level && may_have_runes(spell, at_hand) &&
+            spell_supplied(g, p, spell) == ACCEPTED)
             return true;
     return false;
 }

@@ -85,12 +85,13 @@ refusal set_prayer_check(const game *g, const player *p, const command *c)
     const prayer_definition *prayer = content_prayer(g->content, c->prayer);
     if (!prayer)
         return REFUSAL_UNKNOWN_PRAYER;
+    /* Even to switch it off: a replay's content lacks it, and so could not take the command again. */
+    if (!kit_set_has_prayer(g->kit_set, prayer))
+        return REFUSAL_NOT_IN_KIT_SET;
     if (!c->on)
         return ACCEPTED;
     if (g->terms.no_prayer)
         return REFUSAL_DUEL_RULE;
-    if (!kit_set_has_prayer(g->kit_set, prayer))
-        return REFUSAL_NOT_IN_KIT_SET;
     if (p->levels[SKILL_PRAYER] < prayer->level)
         return REFUSAL_LEVEL_TOO_LOW;
     if (is_barred(p, prayer))

@@ -233,6 +233,8 @@ START_TEST(a_kit_set_that_says_nothing_has_none_of_the_new_prayers_and_spells)
     ck_assert_refusal(try_cast(t->scene, t->ada, "ice_rush", &t->bob->body), REFUSAL_NOT_IN_KIT_SET);
     ck_assert_refusal(scene_try(t->scene, t->ada, COMMAND_SET_AUTOCAST, .spell = scene_symbol("ice_rush")),
                       REFUSAL_NOT_IN_KIT_SET);
+    ck_assert_refusal(scene_try(t->scene, t->ada, COMMAND_SET_PRAYER, .prayer = scene_symbol("piety")),
+                      REFUSAL_NOT_IN_KIT_SET);
     pray(t->scene, t->ada, "mystic_lore");
     ck_assert_refusal(try_cast(t->scene, t->ada, "fire_bolt", &t->bob->body), ACCEPTED);
     stage_advance(t, 1);

@@ -1,6 +1,6 @@
 /* The duels of a recording: the house tactics, disturbed at random so that rare things happen too. */
 #include "protocol/wire.h"
-#include "tactics/tactics.h"
+#include "tactics/bots.h"
 #include "tests/unit/recorded/fixture.h"
 #include "tests/unit/support/stage.h"
 
@@ -11,7 +11,7 @@ enum {
 /* The effects that no shipped kit has, and the special attacks that are seldom drawn. */
 #define ODDITIES                                                                                           \
     "items: [{id: adder, name: A, weaponType: dagger, effects: [{type: poison, amount: 12, chance: 0.5}]," \
-    " special: {energy: 30, effects: [{type: venom}]}},"                                                   \
+    " special: {energy: 30, effects: [{type: venom}, {type: unprotect, ticks: 8}]}},"                      \
     " {id: ward, name: W, effects: [{type: cure, ticks: 20}, {type: reflect, amount: 1, ticks: 30},"       \
     " {type: protect, from: [melee], percent: 50, ticks: 10}]}]\n"
 static const char *const ODD_WEAPONS[] = {"adder",           "adder",
@@ -34,11 +34,12 @@ static command any_command(const content *c, const player *fighter, rect floor, 
 {
     const item_amount *carried = &fighter->character.inventory[random_below(r, INVENTORY_SLOTS_MAX)];
     bool on = random_below(r, 3);
+    bool is_low = fighter->body.hp * 2 < fighter->body.max_hp;
     tile to = {floor.min_x + random_between(r, -2, 22), 0};
     to.z = floor.min_z + random_between(r, -2, 26);
     if (!carried->item)
         carried = &fighter->character.inventory[random_below(r, 12)];
-    switch (random_below(r, 22)) {
+    switch (random_below(r, 26)) {
     case 0:
         return (command){.kind = COMMAND_MOVE, .to = to};
     case 1:
@@ -74,19 +75,25 @@ static command any_command(const content *c, const player *fighter, rect floor, 
     case 19:
     case 20:
         return (command){.kind = COMMAND_SET_SPECIAL, .on = on};
+    case 21:
+    case 22:
+    case 23:
+    case 24:
+        return (command){
+            .kind = COMMAND_SET_PRAYER, .prayer = scene_symbol(is_low ? "redemption" : "smite"), .on = true};
     default:
         return (command){.kind = COMMAND_SWAP_SLOTS, .slots = {random_below(r, 12), 11}};
     }
 }
 
 /* A disturbance comes after the tactics' commands, so it is in force for the tick. It may be refused. */
-static void play(stage *t, player *p, uint32_t disturbed_pct, random_stream *r)
+static void play(stage *t, player *p, duel_bot *house, uint32_t disturbed_pct, random_stream *r)
 {
     const fight *f = p->duel.duel->fight;
     fight_view view;
     command commands[TACTICS_COMMANDS_MAX];
     fight_view_of(f, p->duel.side, &view);
-    uint32_t count = tactics_decide(&view, f->content, &f->content->rules.tactics, NULL, commands);
+    uint32_t count = house_decide(house, &view, f->content, &f->content->rules.tactics, NULL, commands);
     for (uint32_t i = 0; i < count; i++)
         scene_command(t->scene, p, commands[i]);
     if (random_below(r, 100) < disturbed_pct)
@@ -156,6 +163,9 @@ static void record_duel(const content *c, uint32_t number, buffer *out)
         scene_do(t->scene, t->bob, COMMAND_SET_NONCE, .text = region_printf(&t->memory, "n%u", number));
     stage_until(t, t->ada, DUEL_PHASE_FIGHTING);
 
+    duel_bot houses[DUEL_SIDES];
+    for (int side = 0; side < DUEL_SIDES; side++)
+        duel_bot_begin(&houses[side], bot_kind_find("house"), random_next(&r));
     uint32_t disturbed_pct = random_below(&r, 4) * 15;
     uint32_t twist = random_below(&r, 30);
     for (uint32_t tick = 0; !t->finished; tick++, stage_advance(t, 1)) {
@@ -169,8 +179,8 @@ static void record_duel(const content *c, uint32_t number, buffer *out)
             game_disconnect(t->game, t->bob->body.id);
         if (twist == 5)
             continue;
-        play(t, t->ada, disturbed_pct, &r);
-        play(t, t->bob, disturbed_pct, &r);
+        play(t, t->ada, &houses[0], disturbed_pct, &r);
+        play(t, t->bob, &houses[1], disturbed_pct, &r);
     }
     wire_bytes(out, 1, t->replay.data, t->replay.size);
     stage_free(t);
