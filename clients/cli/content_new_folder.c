@@ -123,13 +123,14 @@ static bool export_version(const cli_call *call, stack *s, problem *why)
     bool is_written = answer && content_export(answer->bundle, &files, why) && write_files(call, &files, why);
     for (size_t i = 0; is_written && i < answer->n_assets; i++)
         is_written = export_asset(call, s, answer->assets[i], why);
+    size_t count = is_written ? files.list.count + answer->n_assets : 0;
     if (is_written && call->json) {
         json_t *result = json_pack("{sI ss sI}", "version", (json_int_t)answer->version, "hash", answer->hash,
-                                   "files", (json_int_t)(files.list.count + answer->n_assets));
+                                   "files", (json_int_t)count);
         output_json(result);
         json_decref(result);
     } else if (is_written) {
-        printf("wrote version %u as %zu files\n", answer->version, files.list.count + answer->n_assets);
+        printf("wrote version %u as %zu files\n", answer->version, count);
     }
     content_files_free(&files);
     return is_written;

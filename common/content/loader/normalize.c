@@ -120,10 +120,10 @@ json_t *canonical_number(double value)
 /* "1/128", "1 in 128" or "5%" as a number; NAN for any other text. */
 static double read_share(const char *text)
 {
-    char *rest;
-    double part = isdigit((unsigned char)*text) ? strtod(text, &rest) : NAN;
-    if (isnan(part))
+    if (!isdigit((unsigned char)*text))
         return NAN;
+    char *rest;
+    double part = strtod(text, &rest);
     rest += strspn(rest, " ");
     if (strcmp(rest, "%") == 0)
         return part / 100;
