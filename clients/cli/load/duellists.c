@@ -14,6 +14,8 @@
 #include "tickstone/v1/match_call.pb-c.h"
 #include "tickstone/v1/update.fields.h"
 
+#include <assert.h>
+
 enum {
     TEND_EVERY_MS = 10,
     RETRY_MS = 200,
@@ -395,6 +397,7 @@ bool duellists_run(const duellists_plan *plan, duellists_tally *tally, problem *
                .in_step[IDLE] = plan->count,
                .progress_ms = clock_monotonic_ms(),
                .bar = {.label = "Beginning", .total = plan->count}};
+    assert(t.connection_count > 0);
     tally->errors = json_object();
     t.connections = region_new(&memory, t.connection_count, sizeof(connection));
     for (size_t i = 0; i < t.connection_count; i++)

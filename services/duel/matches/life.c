@@ -78,11 +78,11 @@ static void on_stored(void *context, const bus_message *answer)
     metric_add(was_cancelled ? host->cancelled : host->finished, 1);
     bout_close(&h->bout, record, &host->scratch);
     buffer_free(&h->result);
-    if (host->counts[HOSTED_OVER] == KEPT_OVER_MAX)
-        hosted_free(host->over);
     enter(h, HOSTED_OVER);
     DL_APPEND(host->over, h);
     calls_serve_waiters(h, h->since_ms);
+    if (host->counts[HOSTED_OVER] > KEPT_OVER_MAX)
+        hosted_free(host->over);
 }
 
 /* The sweep sends it again until store has it. An invitation leaves no duel. */

@@ -73,7 +73,8 @@ class Calls:
 
     async def _ask_once(self, socket: ClientConnection, call: MatchCall) -> MatchReply:
         call.id = next(self._ids)
-        answered = self._open[call.id] = asyncio.get_running_loop().create_future()
+        answered: asyncio.Future[MatchReply] = asyncio.get_running_loop().create_future()
+        self._open[call.id] = answered
         try:
             # If the socket is lost, the reader says so.
             with suppress(WebSocketException):
