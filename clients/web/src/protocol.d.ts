@@ -199,6 +199,7 @@ interface Frame {
 }
 
 interface StreamState extends Frame {
+  tick: number;
   epoch: number;
   tickMs: number;
   contentVersion: number;
@@ -206,7 +207,6 @@ interface StreamState extends Frame {
 }
 
 interface Update extends StreamState {
-  tick: number;
   trade?: Trade;
   self?: Self;
   results: CommandResult[];
