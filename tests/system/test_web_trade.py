@@ -33,6 +33,11 @@ CONTENT = {
     ],
 }
 
+# It lasts only a moment, which could fall between two looks.
+NOTE_HOLDING_BACK = """() => new MutationObserver(() => {
+  if (document.querySelector("#window:has(.stake.changed) [data-key=accept]:disabled")) window.wasHeldBack = true;
+}).observe(document.getElementById("window"), { childList: true })"""
+
 
 @pytest.fixture(scope="module")
 def world(new_module_stack):
@@ -59,10 +64,9 @@ def test_a_late_change_to_an_offer_is_plain_to_see_and_holds_back_accept(visit, 
     accept()
     page.sees("Confirm the trade")
 
+    page.page.evaluate(NOTE_HOLDING_BACK)
     cheat.do(setOffer={"items": [{"item": "relic", "quantity": 1}]})
-    page.until(
-        "document.querySelector('.stake.changed') && document.querySelector('[data-key=accept]').disabled"
-    )
+    page.until("window.wasHeldBack")
     page.sees("has taken back 1 × <u>Relic</u>", "#window")
     accept()
     page.button("Accept").click()

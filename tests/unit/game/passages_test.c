@@ -98,6 +98,31 @@ START_TEST(no_portal_leads_out_of_a_fight_in_the_wilderness_or_from_under_an_arr
 }
 END_TEST
 
+START_TEST(a_frozen_player_cannot_climb)
+{
+    scene *s = scene_new(WITH_CAVE);
+    player *ada = scene_player(s, "ada", (tile){506, 505});
+    ada->character.effects.statuses[STATUS_FREEZE].on = ada->body.affected = true;
+    ck_assert_refusal(scene_try(s, ada, COMMAND_INTERACT, .target = object_at(s, (tile){505, 505})),
+                      REFUSAL_FROZEN);
+    scene_free(s);
+}
+END_TEST
+
+START_TEST(a_house_agent_gets_no_gift_and_no_trade)
+{
+    scene *s = scene_new(HERMIT);
+    const player *bot =
+        game_player(s->game, game_enter(s->game, &(player_arrival){.name = "bot", .house = true}));
+    scene_do(s, bot, COMMAND_INTERACT, .target = scene_npc(s, "hermit", tile_step(bot->body.at, NORTH))->id);
+    ck_assert_refusal(scene_try(s, bot, COMMAND_CHOOSE, .response = SWORD), REFUSAL_HOUSE_AGENT);
+    player *ada = scene_player(s, "ada", bot->body.at);
+    ck_assert_refusal(scene_try(s, ada, COMMAND_TRADE, .text = "bot"), REFUSAL_HOUSE_AGENT);
+    ck_assert_refusal(scene_try(s, bot, COMMAND_TRADE, .text = "ada"), REFUSAL_HOUSE_AGENT);
+    scene_free(s);
+}
+END_TEST
+
 START_TEST(an_attack_on_the_way_to_a_portal_closes_it)
 {
     scene *s = scene_new(ESCAPE);
@@ -309,8 +334,9 @@ END_TEST
 
 SUITE("passages", a_player_walks_to_a_ladder_and_climbs_it_once_a_tick,
       a_ladder_is_a_way_out_of_a_fight_with_an_npc,
-      no_portal_leads_out_of_a_fight_in_the_wilderness_or_from_under_an_arrow,
-      an_attack_on_the_way_to_a_portal_closes_it, a_gift_comes_once_and_whole_and_is_saved_with_its_mark,
+      no_portal_leads_out_of_a_fight_in_the_wilderness_or_from_under_an_arrow, a_frozen_player_cannot_climb,
+      a_house_agent_gets_no_gift_and_no_trade, an_attack_on_the_way_to_a_portal_closes_it,
+      a_gift_comes_once_and_whole_and_is_saved_with_its_mark,
       a_response_takes_all_that_it_asks_or_does_nothing, no_teleport_leads_out_of_a_fight_in_the_wilderness,
       a_spawned_item_goes_to_one_player_whole_and_returns_on_time,
       publishes_neither_multiply_a_spawned_item_nor_bring_it_back_early,

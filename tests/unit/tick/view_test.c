@@ -224,6 +224,26 @@ START_TEST(a_heap_shows_its_newest_items_and_a_players_own)
 }
 END_TEST
 
+START_TEST(litter_does_not_hide_an_item_at_its_spawn)
+{
+    core_options options = core_default_options();
+    options.zone_crowd = 2;
+    rig *r = rig_new(&options);
+    viewer *litterer = rig_enter(r, 1, FIELD(0, 0));
+    const content *c = scene_content_with("areas: [{id: nook, name: Nook, bounds: [1034, 1032, 1034, 1032], "
+                                          "itemSpawns: [[cape, [1034, 1032]]]}]");
+    game_set_content(core_game(r->core), c);
+    content_release(c);
+    const entity *cape = game_zone_first(core_game(r->core), zone_of(FIELD(2, 0)), KIND_ITEM);
+    rig_give(r, 1, "lobster", 10);
+    for (int i = 0; i < 10; i++)
+        rig_command(r, litterer, "'drop': {'item': 'lobster', 'quantity': 1}");
+    rig_tick(r, 2);
+    ck_assert_ptr_nonnull(viewer_entity(litterer, cape->id));
+    rig_free(r);
+}
+END_TEST
+
 START_TEST(a_compact_update_has_only_the_parts_that_changed)
 {
     rig *r = rig_new(NULL);
@@ -452,6 +472,7 @@ SUITE("view", a_pair_that_waits_for_room_keeps_getting_updates,
       a_hundred_duels_run_at_once_and_each_viewer_sees_its_own,
       a_client_that_applies_its_updates_has_the_true_view, nobody_else_is_sent_a_graves_items_or_an_inventory,
       a_crowd_is_capped_but_hides_nothing_that_concerns_the_player,
-      a_heap_shows_its_newest_items_and_a_players_own, a_compact_update_has_only_the_parts_that_changed,
+      a_heap_shows_its_newest_items_and_a_players_own, litter_does_not_hide_an_item_at_its_spawn,
+      a_compact_update_has_only_the_parts_that_changed,
       zone_flags_are_sent_when_they_come_into_view_or_change,
       new_content_takes_effect_between_ticks_and_views_follow, fighters_and_spectators_see_the_whole_duel)
