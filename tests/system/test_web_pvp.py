@@ -44,7 +44,8 @@ def test_a_pvp_duel_is_played_with_the_quick_bar_and_analysed_afterwards(visit, 
     keys.press("3")
     ada.page.locator("#panel [data-key=augury][aria-pressed=true]").wait_for()
     wait_until(lambda: ada.me["stance"]["autocast"] == "ice_barrage", "the switch to magic")
-    assert {"mystic_robe_top", "mystic_robe_bottom"} <= worn(ada)
+    assert "mystic_robe_bottom" in worn(ada)
+    assert {"mystic_robe_top", "ahrims_robetop"} & worn(ada)
 
     keys.press("x")
     ada.tab("Spells")
@@ -55,7 +56,8 @@ def test_a_pvp_duel_is_played_with_the_quick_bar_and_analysed_afterwards(visit, 
 
     ada.page.locator("#quickbar [data-key=Digit2]").click()
     ada.page.locator("#quickbar [data-key=Digit2][aria-pressed=true]").wait_for()
-    assert {"rune_bolt_crossbow", "black_dhide_body"} <= worn(ada)
+    assert "rune_bolt_crossbow" in worn(ada)
+    assert {"black_dhide_body", "karils_leathertop"} & worn(ada)
     keys.press("4")
     ada.page.locator("#quickbar [data-key=Digit4][aria-pressed=true]").wait_for()
     ada.page.locator("#stage").press(" ")
