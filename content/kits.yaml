@@ -65,33 +65,33 @@ kitSets:
     spells: [ice_rush, ice_burst, ice_blitz, ice_barrage, blood_rush, blood_burst, blood_blitz, blood_barrage,
              vengeance]
     levels: 99
-    worn: [helm_of_neitiznot, barrows_gloves]
-    carried: [[shark, 5], [karambwan, 2], saradomin_brew_4, super_restore_4, super_combat_4, ranging_potion_4,
-              [water_rune, 1000], [blood_rune, 1000], [death_rune, 1000], [soul_rune, 200], [chaos_rune, 500],
-              [earth_rune, 200], [astral_rune, 80]]
+    worn: [helm_of_neitiznot, barrows_gloves, amulet_of_fury]
+    carried: [[shark, 7], [karambwan, 2], saradomin_brew_4, super_restore_4, super_combat_4, ranging_potion_4,
+              [water_rune, 1000], [blood_rune, 1000], [death_rune, 1000], [soul_rune, 200], [earth_rune, 200],
+              [astral_rune, 80]]
     roles:
       - id: melee
         style: accurate
-        worn: [abyssal_whip, dragon_defender, fighter_torso, rune_platelegs, dragon_boots, fire_cape, amulet_of_fury,
+        worn: [abyssal_whip, dragon_defender, bandos_chestplate, bandos_tassets, dragon_boots, infernal_cape,
                berserker_ring_i, [diamond_bolts_e, 200]]
-        carried: [rune_bolt_crossbow, black_dhide_body, ancient_staff, mystic_robe_top, mystic_robe_bottom]
+        carried: [rune_bolt_crossbow, black_dhide_body, master_wand, ahrims_robetop, mystic_robe_bottom]
         loadouts:
-          - {id: godsword, carried: [armadyl_godsword, granite_maul]}
-          - {id: claws, carried: [dragon_claws, granite_maul]}
+          - {id: godsword, carried: [armadyl_godsword, granite_maul, mages_book]}
+          - {id: claws, carried: [dragon_claws, granite_maul, mages_book]}
       - id: ranged
         style: rapid
-        worn: [rune_bolt_crossbow, unholy_book, black_dhide_body, rune_platelegs, ranger_boots, avas_assembler,
-               necklace_of_anguish, archers_ring_i, [dragonstone_bolts_e, 200]]
-        carried: [abyssal_whip, ancient_staff, mystic_robe_top, mystic_robe_bottom]
+        worn: [rune_bolt_crossbow, dragon_defender, karils_leathertop, rune_platelegs, dragon_boots, fire_cape,
+               berserker_ring_i, [dragonstone_bolts_e, 200]]
+        carried: [abyssal_whip, ancient_staff, mystic_robe_top, mystic_robe_bottom, mages_book]
         loadouts:
-          - {id: dark_bow, carried: [dark_bow, [dragon_arrow, 100], dragon_dagger]}
-          - {id: ballista, carried: [heavy_ballista, [dragon_javelin, 100], granite_maul]}
+          - {id: dark_bow, carried: [dark_bow, [dragon_arrow, 20], dragon_dagger]}
+          - {id: godsword, carried: [armadyl_godsword, dragon_dagger, avas_assembler]}
       - id: mage
         spell: ice_barrage
         style: accurate
-        worn: [master_wand, mages_book, mystic_robe_top, mystic_robe_bottom, climbing_boots, imbued_guthix_cape,
-               amulet_of_glory, ring_of_recoil, [diamond_bolts_e, 200]]
-        carried: [rune_bolt_crossbow, black_dhide_body, rune_platelegs, abyssal_whip, dragon_defender]
+        worn: [master_wand, mages_book, mystic_robe_top, mystic_robe_bottom, dragon_boots, imbued_guthix_cape,
+               berserker_ring_i, [diamond_bolts_e, 200]]
+        carried: [rune_bolt_crossbow, black_dhide_body, rune_platelegs, abyssal_whip, dragon_defender, fire_cape]
         loadouts:
           - {id: dagger, carried: [dragon_dagger, granite_maul]}
-          - {id: godsword, carried: [armadyl_godsword]}
+          - {id: godsword, carried: [armadyl_godsword, granite_maul]}

@@ -33,17 +33,17 @@
    bonuses: {attackRanged: -10, attackMagic: -15, defenseStab: 98, defenseSlash: 93, defenseCrush: 105,
              defenseRanged: 133, defenseMagic: -6, strength: 4, prayer: 1}}
 - {id: black_dhide_body, name: Black d'hide body, type: armor, equipSlot: body, value: 13000,
-   look: leather, color: "#2c2c32",
+   look: leather, color: "#44444e",
    requirements: {skills: {ranged: 70, defense: 40}}, examine: Spells find no grip on it.,
    bonuses: {attackRanged: 30, attackMagic: -15, defenseStab: 30, defenseSlash: 38, defenseCrush: 45,
              defenseRanged: 50, defenseMagic: 45}}
 - {id: karils_leathertop, name: Karil's leathertop, type: armor, equipSlot: body, value: 280000,
-   look: leather, color: "#4a4430",
+   look: leather, color: "#7a7048",
    requirements: {skills: {ranged: 70, defense: 70}}, examine: It smells of the barrow.,
    bonuses: {attackRanged: 30, attackMagic: -15, defenseStab: 47, defenseSlash: 42, defenseCrush: 50,
              defenseRanged: 57, defenseMagic: 65}}
 - {id: ahrims_robetop, name: Ahrim's robetop, type: armor, equipSlot: body, value: 50000,
-   look: robe, color: "#4c4638",
+   look: robe, color: "#7c7460",
    requirements: {skills: {magic: 70, defense: 70}}, examine: Heavier than cloth should be.,
    bonuses: {attackRanged: -10, attackMagic: 30, defenseStab: 52, defenseSlash: 37, defenseCrush: 63,
              defenseMagic: 30, magicDamagePct: 1}}
@@ -64,12 +64,12 @@
    bonuses: {attackRanged: -11, attackMagic: -21, defenseStab: 85, defenseSlash: 82, defenseCrush: 83,
              defenseRanged: 84, prayer: 4}}
 - {id: black_dhide_chaps, name: Black d'hide chaps, type: armor, equipSlot: legs, value: 6200,
-   look: leather, color: "#2c2c32",
+   look: leather, color: "#44444e",
    requirements: {skills: {ranged: 70}}, examine: Quiet in the dark.,
    bonuses: {attackRanged: 17, attackMagic: -10, defenseStab: 18, defenseSlash: 20, defenseCrush: 26,
              defenseRanged: 26, defenseMagic: 23}}
 - {id: ahrims_robeskirt, name: Ahrim's robeskirt, type: armor, equipSlot: legs, value: 47000,
-   look: robe, color: "#4c4638",
+   look: robe, color: "#7c7460",
    requirements: {skills: {magic: 70, defense: 70}}, examine: The hem is always damp.,
    bonuses: {attackRanged: -7, attackMagic: 22, defenseStab: 33, defenseSlash: 30, defenseCrush: 36,
              defenseMagic: 22, magicDamagePct: 1}}
@@ -109,7 +109,7 @@
    bonuses: {attackStab: 10, attackSlash: 10, attackCrush: 10, attackRanged: 10, attackMagic: 10, defenseStab: 3,
              defenseSlash: 3, defenseCrush: 3, defenseRanged: 3, defenseMagic: 3, strength: 6, prayer: 3}}
 - {id: amulet_of_fury, name: Amulet of fury, type: armor, equipSlot: amulet, value: 200000,
-   color: "#3a2c34",
+   color: "#7a3c4c",
    examine: The stone is always warm.,
    bonuses: {attackStab: 10, attackSlash: 10, attackCrush: 10, attackRanged: 10, attackMagic: 10, defenseStab: 15,
              defenseSlash: 15, defenseCrush: 15, defenseRanged: 15, defenseMagic: 15, strength: 8, prayer: 5}}
@@ -127,7 +127,7 @@
    bonuses: {attackMagic: 12, magicDamagePct: 5, prayer: 2}}
 
 - {id: barrows_gloves, name: Barrows gloves, type: armor, equipSlot: gloves, value: 100000,
-   look: leather, color: "#54503c",
+   look: leather, color: "#84805c",
    requirements: {skills: {defense: 40}}, examine: They fit every grip.,
    bonuses: {attackStab: 12, attackSlash: 12, attackCrush: 12, attackRanged: 12, attackMagic: 6, defenseStab: 12,
              defenseSlash: 12, defenseCrush: 12, defenseRanged: 12, defenseMagic: 6, strength: 12}}

@@ -84,7 +84,7 @@
    bonuses: {attackRanged: 69},
    special: {energy: 55, effects: [{type: roll, accuracy: [10, 7], ammoLevelBonus: 10}, {type: hits, count: 2}]}}
 - {id: dark_bow, name: Dark bow, type: weapon, value: 120000,
-   weaponType: bow, attackRange: 10, look: longbow, color: "#3a3640", attackSpeed: 9,
+   weaponType: bow, attackRange: 10, look: longbow, color: "#625a70", attackSpeed: 9,
    requirements: {skills: {ranged: 60}}, examine: It takes arrows in pairs.,
    bonuses: {attackRanged: 95},
    effects: [{type: hits, count: 2}],
@@ -96,7 +96,7 @@
    requirements: {skills: {ranged: 61}}, examine: Too strong for arrows.,
    bonuses: {attackRanged: 90}}
 - {id: heavy_ballista, name: Heavy ballista, type: weapon, value: 400000,
-   weaponType: crossbow, ammoType: javelins, twoHanded: true, attackRange: 9, color: "#5a4a3c", attackSpeed: 7,
+   weaponType: crossbow, ammoType: javelins, twoHanded: true, attackRange: 9, color: "#8a7a64", attackSpeed: 7,
    requirements: {skills: {ranged: 75}}, examine: Meant for a castle wall.,
    bonuses: {attackRanged: 125, rangedStrength: 15},
    special: {energy: 65, effects: [{type: roll, accuracy: 1.25, damage: 1.25}]}}

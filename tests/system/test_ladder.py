@@ -3,11 +3,11 @@
 import json
 
 import pytest
-from support import ROOT, cli
+from support import ROOT, cli, wait_until
 from support.matches import MatchPlayer
 
 RELEASED = ROOT / "tests/compatibility/0.1.0"
-ANALYSES_PER_MINUTE = 3
+ANALYSES_PER_MINUTE = 4
 
 
 def arena(*flags):
@@ -46,8 +46,18 @@ def test_folders_of_the_first_release_keep_their_meaning_beside_the_pvp_gear(dat
 
 @pytest.fixture(scope="module")
 def stack(new_module_stack):
-    env = {"match_hosts": 1, "house_duels": 0, "max_analyses_per_minute": ANALYSES_PER_MINUTE}
-    return new_module_stack(gateways=1, tick_ms=20, env=env)
+    env = {"match_hosts": 1, "house_duels": 1, "max_analyses_per_minute": ANALYSES_PER_MINUTE}
+    content = {"kits.json": {"kitSets": [{"id": "pvp", "extends": "pvp", "houseWeight": 10000}]}}
+    return new_module_stack(gateways=1, tick_ms=20, env=env, content=content)
+
+
+def test_house_agents_switch_pray_and_use_specials_in_pvp(stack):
+    duel = wait_until(lambda: stack.get("/v1/duels?kitSet=pvp")["duels"], "a house duel in pvp")[-1]
+    assert duel["reason"] in ("kill", "double_kill")
+    analysis = stack.get(f"/v1/duels/{duel['id']}/analysis")
+    assert len({attack["type"] for attack in analysis["attacks"]}) > 1
+    assert any(attack["special"] for attack in analysis["attacks"])
+    assert not all(attack["offPrayer"] for attack in analysis["attacks"])
 
 
 def test_a_pvp_match_is_analysed_once_and_new_analyses_are_limited(stack):
@@ -64,8 +74,7 @@ def test_a_pvp_match_is_analysed_once_and_new_analyses_are_limited(stack):
     assert stack.http("GET", f"/v1/duels/{match}/replay").text == replay
 
     statuses = [
-        stack.http("GET", f"/v1/duels/{match + 1 + i}/analysis").status
-        for i in range(2 * ANALYSES_PER_MINUTE)
+        stack.http("GET", f"/v1/duels/{10**9 + i}/analysis").status for i in range(2 * ANALYSES_PER_MINUTE)
     ]
     assert (statuses[0], statuses[-1]) == (404, 429)
     assert stack.get(f"/v1/duels/{match}/analysis") == analysis

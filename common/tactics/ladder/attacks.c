@@ -7,7 +7,7 @@ enum {
 };
 
 /* In points of damage. */
-static const double KILL_WORTH = 150, FROZEN_TICK_WORTH = 0.25;
+static const double KILL_WORTH = 150, FROZEN_TICK_WORTH = 0.4;
 /* Energy is kept for a special attack with at least this chance to kill. */
 static const double WORTHWHILE_KILL_CHANCE = 0.12;
 
@@ -73,6 +73,10 @@ static int32_t ticks_taken(const search *s, const combat_profile *profile)
     const fight_view *view = &t->view;
     if (view->distance < profile->min_range)
         return 0;
+    /* One who is free to step away need not wait for the blow. */
+    if (knows(t, KNOWS_DISTANCE) && profile->type == ATTACK_MELEE && view->self.frozen_ticks > 0 &&
+        view->opponent.frozen_ticks == 0 && !view->opponent.attacking)
+        return s->is_ready ? profile->speed_ticks + view->self.frozen_ticks : 0;
     if (can_close_in(t, &view->self, &view->opponent, profile->type, profile->reach))
         return profile->speed_ticks;
     if (!s->is_ready || view->terms.no_movement)
@@ -239,7 +243,7 @@ attack_choice choose_attack(turn *t)
         return (attack_choice){0};
     s.spends_freely = spends_freely(t);
     if (!has_status(&t->view.opponent, STATUS_UNPROTECT))
-        habit_predict(&t->notes->overheads, UINT32_MAX, s.overhead_odds);
+        habit_predict(&t->notes->overheads[t->notes->was_frozen], UINT32_MAX, s.overhead_odds);
     for (attack_type type = 0; type < ATTACK_TYPE_COUNT; type++) {
         s.stopped[type] = protection_share(t, type);
         s.prayers[type] = offensive_prayers(t, type);

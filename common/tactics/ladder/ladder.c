@@ -1,36 +1,46 @@
 /* A ladder bot's tick, and its footwork. */
+#include "grid/sight.h"
 #include "tactics/ladder/turn.h"
 
-/* Of a frozen opponent: out of reach of its melee, and near enough to step in for one's own. */
-static bool is_good_place(const turn *t, tile at)
+/* Lower is better: first within or beyond a frozen opponent's melee as is wanted, then near enough to step in
+ * for one's own, and then the fewest steps. */
+static int32_t cost_of_place(const turn *t, tile at, bool wants_in_reach)
 {
-    fighter_look self = t->view.self;
-    self.at = at;
+    enum {
+        WRONG_SIDE = 1000,
+        TILE_TOO_FAR = 10
+    };
     const fighter_look *opponent = &t->view.opponent;
-    int32_t reach = t->opponent.type == ATTACK_MELEE ? t->opponent.reach : 1;
-    return rect_contains(t->view.floor, at) && !tile_equals(at, opponent->at) &&
-           !can_close_in(t, opponent, &self, ATTACK_MELEE, reach);
+    int32_t reach = t->notes->opponent_reaches[ATTACK_MELEE];
+    if (tile_equals(at, opponent->at))
+        return INT32_MAX;
+    bool in_reach = reach_spans(rect_of_tile(opponent->at), rect_of_tile(at), reach, true);
+    int32_t too_far = GREATER(tile_distance(at, opponent->at) - reach - 1, 0);
+    return (in_reach != wants_in_reach) * WRONG_SIDE + too_far * TILE_TOO_FAR +
+           tile_distance(at, t->view.self.at);
 }
 
-/* A move cancels the attack, so ground is given only while the cooldown runs. */
-static void keep_distance(turn *t)
+/* Beside a frozen opponent it is out of melee reach in every tick in which that can attack. In the tick
+ * before, it stands within reach, so that an opponent who takes up a sword loses the tick. A move cancels the
+ * attack, so all this is done while the cooldown runs. Gives whether it moves. */
+static bool keep_distance(turn *t)
 {
     const fight_view *view = &t->view;
-    if (view->opponent.frozen_ticks == 0 || view->self.frozen_ticks > 0 || view->terms.no_movement ||
-        is_good_place(t, view->self.at))
-        return;
-    for (int32_t steps = 1; steps <= t->content->rules.movement.run_steps; steps++) {
-        direction first = (direction)random_below(t->random, DIRECTION_COUNT);
-        for (direction turned = 0; turned < DIRECTION_COUNT; turned++) {
-            tile to = view->self.at;
-            for (int32_t step = 0; step < steps; step++)
-                to = tile_step(to, (direction)((first + turned) % DIRECTION_COUNT));
-            if (is_good_place(t, to)) {
-                order(&t->orders, (command){.kind = COMMAND_MOVE, .to = to});
-                return;
-            }
-        }
-    }
+    if (view->opponent.frozen_ticks == 0 || view->self.frozen_ticks > 0 || view->terms.no_movement)
+        return false;
+    bool feints = view->fight_ticks + 1 == t->notes->opponent_ready_tick && view->ticks_until_attack > 1 &&
+                  view->opponent.frozen_ticks > 1;
+    tile best = view->self.at;
+    rect steps =
+        rect_intersection(rect_grown(rect_of_tile(best), t->content->rules.movement.run_steps), view->floor);
+    rect_each (to, steps)
+        if (cost_of_place(t, to, feints) < cost_of_place(t, best, feints))
+            best = to;
+    if (tile_equals(best, view->self.at))
+        return false;
+    order(&t->orders, (command){.kind = COMMAND_MOVE, .to = best});
+    t->view.self.at = best;
+    return true;
 }
 
 static void attack(turn *t, const attack_choice *chosen)
@@ -42,8 +52,8 @@ static void attack(turn *t, const attack_choice *chosen)
 
 static void wait_for_cooldown(turn *t)
 {
-    if (knows(t, KNOWS_DISTANCE))
-        keep_distance(t);
+    if (knows(t, KNOWS_DISTANCE) && keep_distance(t))
+        read_opponent(t);
     order_prayers_for(t, t->view.self.attack);
     symbol gear[SLOT_COUNT];
     memcpy(gear, t->view.self.gear, sizeof gear);

@@ -43,10 +43,13 @@ typedef struct {
 
 /* What a bot has noticed in this fight. Zeroed, it knows nothing. */
 typedef struct {
-    habit attacks;   /* in answer to the bot's overhead */
-    habit overheads; /* in answer to the bot's attack type */
+    /* Each is kept apart for the times when the attacker is frozen, and so has other choices. */
+    habit attacks[2];   /* in answer to the bot's overhead */
+    habit overheads[2]; /* in answer to the bot's attack type */
+    bool was_frozen, opponent_was_frozen;
     int32_t next_view_tick;
-    int32_t opponent_ready_tick; /* the earliest that it can attack again */
+    int32_t opponent_ready_tick;                 /* the earliest that it can attack again */
+    int32_t opponent_reaches[ATTACK_TYPE_COUNT]; /* the usual ones, or the longest that it has shown */
 } ladder_notes;
 
 /* As tactics_decide(), for a view in DUEL_PHASE_FIGHTING. `plan` may be NULL. */

@@ -41,6 +41,25 @@ static int32_t cooldown_of(const fighter_look *fighter, const content *c)
            c->rules.attacks[fighter->launched_type].styles[STYLE_RAPID].speed_ticks;
 }
 
+static void note_reaches(ladder_notes *notes, const fight_view *view, const content *c)
+{
+    const int32_t usual[ATTACK_TYPE_COUNT] = {
+        [ATTACK_MELEE] = c->rules.weapons[WEAPON_UNARMED].reach,
+        [ATTACK_RANGED] = c->rules.weapons[WEAPON_BOW].reach,
+        [ATTACK_MAGIC] = c->rules.combat.spell_reach,
+    };
+    const fighter_look *opponent = &view->opponent;
+    const weapon_definition *held = content_weapon(c, opponent->gear[SLOT_WEAPON]);
+    for (attack_type type = 0; type < ATTACK_TYPE_COUNT; type++) {
+        int32_t *reach = &notes->opponent_reaches[type];
+        *reach = GREATER(*reach, usual[type]);
+        if (type == held->attack)
+            *reach = GREATER(*reach, held->reach);
+        if (opponent->launched && type == opponent->launched_type)
+            *reach = GREATER(*reach, view->distance);
+    }
+}
+
 void notes_take(ladder_notes *notes, const fight_view *view, const content *c)
 {
     if (view->fight_ticks < notes->next_view_tick)
@@ -50,16 +69,22 @@ void notes_take(ladder_notes *notes, const fight_view *view, const content *c)
     /* After a missed view the cues are not those that the opponent answered. */
     bool follows_on = view->fight_ticks == notes->next_view_tick;
     if (opponent->launched && follows_on)
-        habit_note(&notes->attacks, opponent->launched_type);
+        habit_note(&notes->attacks[notes->opponent_was_frozen], opponent->launched_type);
     if (view->self.launched && follows_on)
-        habit_note(&notes->overheads, its_overhead);
+        habit_note(&notes->overheads[notes->was_frozen], its_overhead);
     if (opponent->launched && view->fight_ticks > notes->opponent_ready_tick)
         notes->opponent_ready_tick = view->fight_ticks - 1 + cooldown_of(opponent, c);
 
-    notes->attacks.own_cue = (uint8_t)protected_type(c, view->self.prayers);
-    notes->attacks.opponent_cue = (uint8_t)opponent->attack;
-    notes->overheads.own_cue = (uint8_t)view->self.attack;
-    notes->overheads.opponent_cue = (uint8_t)its_overhead;
+    note_reaches(notes, view, c);
+
+    notes->was_frozen = view->self.frozen_ticks > 0;
+    notes->opponent_was_frozen = opponent->frozen_ticks > 0;
+    habit *attacks = &notes->attacks[notes->opponent_was_frozen];
+    habit *overheads = &notes->overheads[notes->was_frozen];
+    attacks->own_cue = (uint8_t)protected_type(c, view->self.prayers);
+    attacks->opponent_cue = (uint8_t)opponent->attack;
+    overheads->own_cue = (uint8_t)view->self.attack;
+    overheads->opponent_cue = (uint8_t)its_overhead;
     notes->next_view_tick = view->fight_ticks + 1;
 }
 
@@ -92,19 +117,11 @@ bool can_close_in(const turn *t, const fighter_look *attacker, const fighter_loo
     return reach_spans(rect_of_tile(from), rect_of_tile(to), reach, type == ATTACK_MELEE);
 }
 
-/* 1 << attack_type for each that the opponent could launch in this tick, with the usual reach of that type or
- * the weapon that it holds. */
+/* 1 << attack_type for each that the opponent could launch in this tick. */
 static uint32_t possible_attacks(const turn *t)
 {
-    const game_rules *rules = &t->content->rules;
     const fight_view *view = &t->view;
-    int32_t reaches[ATTACK_TYPE_COUNT] = {
-        [ATTACK_MELEE] = rules->weapons[WEAPON_UNARMED].reach,
-        [ATTACK_RANGED] = rules->attacks[ATTACK_RANGED].max_reach,
-        [ATTACK_MAGIC] = rules->combat.spell_reach,
-    };
-    const weapon_definition *held = content_weapon(t->content, view->opponent.gear[SLOT_WEAPON]);
-    reaches[held->attack] = GREATER(reaches[held->attack], held->reach);
+    const int32_t *reaches = t->notes->opponent_reaches;
     uint32_t possible = 0;
     for (attack_type type = 0; type < ATTACK_TYPE_COUNT; type++)
         if (!view->terms.no_attack[type] &&
@@ -117,7 +134,7 @@ void read_opponent(turn *t)
 {
     const fight_view *view = &t->view;
     if (view->fight_ticks >= t->notes->opponent_ready_tick)
-        habit_predict(&t->notes->attacks, possible_attacks(t), t->attack_odds);
+        habit_predict(&t->notes->attacks[t->notes->opponent_was_frozen], possible_attacks(t), t->attack_odds);
     dressed opponent;
     view_dress(&opponent, view, &view->opponent, view->opponent.gear);
     opponent.loadout.style = STYLE_AGGRESSIVE;

@@ -1,5 +1,5 @@
-/* Measures the ladder in the pvp kit set, and fails if a figure misses its bound. The first argument is the
- * number of duels for each pair. */
+/* Measures the ladder in the pvp kit set, and fails if a figure misses its bound. Its arguments are the
+ * number of duels for each pair, and the one part to run. */
 #include "content/load.h"
 #include "tactics/tournament.h"
 
@@ -18,6 +18,7 @@ typedef struct {
 
 typedef struct {
     double wins_pct, losses_pct, kills_pct, ticks;
+    double place_lead_pct; /* of whoever starts on the arena's first tile */
 } outcome;
 
 static outcome play(const trial *all, const bot_kind *first, const bot_kind *second)
@@ -27,13 +28,19 @@ static outcome play(const trial *all, const bot_kind *first, const bot_kind *sec
                     .kit_set = content_kit_set(c, symbols_find(c->symbols, "pvp")),
                     .bots = {first, second},
                     .seed = 1};
-    while (t.duels < all->duels)
+    double place_lead = 0;
+    while (t.duels < all->duels) {
         tournament_play(&t);
+        const fight *f = t.fight;
+        if (f->result.winner != DUEL_NO_WINNER)
+            place_lead += tile_equals(f->start.fighters[f->result.winner].at, f->arena->starts[0]) ? 1 : -1;
+    }
     double duels = (double)t.duels;
     outcome o = {(double)t.first_side.wins * 100 / duels, (double)t.first_side.losses * 100 / duels,
-                 (double)t.endings[DUEL_REASON_KILL] * 100 / duels, (double)t.ticks / duels};
+                 (double)t.endings[DUEL_REASON_KILL] * 100 / duels, (double)t.ticks / duels,
+                 place_lead * 100 / duels};
     tournament_free(&t);
-    printf("%-8s  %-22s  %5.1f  %6.1f  %5.1f  %5.0f", first->name, second->name, o.wins_pct, o.losses_pct,
+    printf("%-8s  %-25s  %5.1f  %6.1f  %5.1f  %5.0f", first->name, second->name, o.wins_pct, o.losses_pct,
            o.kills_pct, o.ticks);
     return o;
 }
@@ -50,6 +57,24 @@ static const bot_kind *rung(int number)
     char name[16];
     snprintf(name, sizeof name, "ladder%d", number);
     return bot_kind_find(name);
+}
+
+static void play_rungs(trial *all)
+{
+    for (int number = 2; number <= LADDER_RUNGS; number++)
+        judge(all, play(all, rung(number), rung(number - 1)).wins_pct >= 60, "wins 60%");
+    judge(all, play(all, rung(LADDER_RUNGS), rung(1)).wins_pct >= 95, "wins 95%");
+}
+
+static void play_mirrors(trial *all)
+{
+    for (int number = 1; number <= LADDER_RUNGS; number++) {
+        outcome o = play(all, rung(number), rung(number));
+        printf("  first tile %+.1f;", o.place_lead_pct);
+        double three_deviations_pct = 300 / sqrt((double)all->duels);
+        bool is_even = fmax(fabs(o.wins_pct - o.losses_pct), fabs(o.place_lead_pct)) < three_deviations_pct;
+        judge(all, is_even && o.kills_pct > 90, "even within 3 deviations, and 90% kills");
+    }
 }
 
 static void play_fixed_habits(trial *all)
@@ -72,23 +97,23 @@ static void play_fixed_habits(trial *all)
 
 int main(int argc, char **argv)
 {
+    static const char *const PART_NAMES[] = {"rungs", "mirrors", "habits", NULL};
+    static void (*const PARTS[])(trial *) = {play_rungs, play_mirrors, play_fixed_habits};
+    int only = argc > 2 ? term_find(PART_NAMES, argv[2]) : 0;
     symbols *names = symbols_new();
     content_report report = {0};
     trial all = {content_load_shipped(names, NULL, 0, &report),
                  argc > 1 ? strtoull(argv[1], NULL, 10) : USUAL_DUELS, false};
     content_report_free(&report);
-    if (!all.content || all.duels == 0)
-        return 1;
-    printf("%-8s  %-22s  WINS %%  LOSSES  KILLS  TICKS  BOUND\n", "BOT", "AGAINST");
-    for (int number = 2; number <= LADDER_RUNGS; number++)
-        judge(&all, play(&all, rung(number), rung(number - 1)).wins_pct >= 60, "wins 60%");
-    judge(&all, play(&all, rung(LADDER_RUNGS), rung(1)).wins_pct >= 95, "wins 95%");
-    for (int number = 1; number <= LADDER_RUNGS; number++) {
-        outcome o = play(&all, rung(number), rung(number));
-        bool is_even = fabs(o.wins_pct - o.losses_pct) < 300 / sqrt((double)all.duels);
-        judge(&all, is_even && o.kills_pct > 90, "even within 3 deviations, and 90% kills");
+    if (!all.content || all.duels == 0 || only < 0) {
+        fputs("usage: bench-ladder [DUELS [rungs|mirrors|habits]], with the shipped content at hand\n",
+              stderr);
+        return 2;
     }
-    play_fixed_habits(&all);
+    printf("%-8s  %-25s  WINS %%  LOSSES  KILLS  TICKS  BOUND\n", "BOT", "AGAINST");
+    for (size_t i = 0; i < COUNT_OF(PARTS); i++)
+        if (i == (size_t)only || argc <= 2)
+            PARTS[i](&all);
     content_release(all.content);
     symbols_free(names);
     return all.failed;
