@@ -47,7 +47,8 @@ static const char *const CHANGES[EDITIONS - 1] = {
     "        {id: shrimp, extends: shrimp, tradeable: false, stackable: true},\n"
     "        {id: lobster, extends: lobster, stackable: true}]\n",
 
-    "rules: {ruleSet: osrs, items: {inventorySlots: 20, bankSlots: 2}}\n",
+    "rules: {ruleSet: osrs, items: {inventorySlots: 20, bankSlots: 2}}\n"
+    "kitSets: [{id: pvp, remove: true}]\n",
 
     /* Water where players stand, no shopkeeper, no way to the cave, and the wilderness in the field's place.
      */
