@@ -118,7 +118,6 @@ interface Duel {
   secret: string;
   finishedAt: string;
   kind: string;
-  kitSet: string;
   clock: string;
   label: string;
   rated: boolean;
