@@ -4,7 +4,7 @@
 ALTER TABLE duels ADD kit_set text NOT NULL DEFAULT '', ADD label text NOT NULL DEFAULT '',
     ADD first_model text NOT NULL DEFAULT '', ADD second_model text NOT NULL DEFAULT '';
 
--- The bytes of each length-delimited field of a packed message that has this number.
+-- The bytes of each length-delimited field of a packed message that has this number. Store wrote the fields in order.
 CREATE FUNCTION packed_fields(packed bytea, wanted integer) RETURNS bytea[] LANGUAGE plpgsql IMMUTABLE AS $$
 DECLARE
     found bytea[] := '{}';
@@ -22,6 +22,7 @@ BEGIN
             place := place + 1;
             EXIT WHEN get_byte(packed, place - 1) < 128;
         END LOOP;
+        EXIT WHEN tag IS NULL AND number >> 3 > wanted;
         IF tag IS NULL AND number & 7 IN (1, 5) THEN
             place := place + CASE number & 7 WHEN 1 THEN 8 ELSE 4 END;
         ELSIF tag IS NULL THEN
