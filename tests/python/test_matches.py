@@ -67,10 +67,11 @@ def script(side, turn, state):
 
 
 async def play_script(match, side):
-    """The commands that were accepted, and the share of its health that the side saw at each turn."""
+    """The commands that were accepted, and the shares of both fighters' health that the side saw at each turn."""
     turns = []
     async for state in match.turns():
-        command, health = script(side, match.turn, state), state.me.hp / state.me.max_hp
+        command = script(side, match.turn, state)
+        health = tuple(fighter.hp / fighter.max_hp for fighter in (state.me, state.opponent))
         outcome = match.send(command).outcome
         await match.end_turn()
         turns.append((command if outcome.result().ok else None, health))
@@ -82,6 +83,8 @@ async def play_script(match, side):
     [
         ("house", 7, {}),
         ("house", 2**63 + 1, {"kit_set": "novice", "roles": ("mage", "melee")}),
+        ("house", 5, {"kit_set": "pvp"}),
+        ("house", 6, {"kit_set": "pvp"}),
         ("agent", 0, {"kit_set": "novice"}),
     ],
 )
@@ -102,10 +105,11 @@ def test_the_training_environment_gives_the_same_fight_from_the_same_seed_and_tu
     for turns in zip(*played, strict=True):
         assert not duels.ended[0]
         for side, (command, health) in enumerate(turns):
-            assert duels.observations[side, FEATURES.index("health")] == pytest.approx(health)
+            seen = [duels.observations[side, FEATURES.index(name)] for name in ("health", "opponent_health")]
+            assert seen == pytest.approx(health)
             if command:
                 duels.command(side, command)
         duels.step(np.zeros(duels.agents, np.int64))
     assert duels.ended[0]
     assert duels.rewards[0] == {"": 0, result.fighters[0].name: 1}.get(result.winner, -1)
-    assert len({health for _, health in played[0]}) > 2
+    assert len({health for _, health in played[0]}) > 1

@@ -135,8 +135,6 @@ static bool draw(bout *b, const Pb__CreateMatchRequest *request, const uint8_t e
     for (int side = 0; side < DUEL_SIDES; side++)
         m->sides[side].id = b->start.fighters[side].id;
     random_fill(&r, m->secret, sizeof(m->secret));
-    if (b->sides[1].bot.kind)
-        duel_bot_begin(&b->sides[1].bot, b->sides[1].bot.kind, random_below_wide(&r, UINT64_MAX));
     return true;
 }
 

@@ -7,6 +7,8 @@
 #include "tickstone/v1/command.fields.h"
 #include "tickstone/v1/update.fields.h"
 
+#include <endian.h>
+
 /* A side answers for itself by its clock, and store is asked about the result afterwards. */
 static const fight_hosting HOSTING = {.connected = {true, true}, .can_store = true};
 
@@ -199,6 +201,17 @@ static void remove_absentees(bout *b, uint64_t now_ms)
     }
 }
 
+/* A bot's own dice come from the fight's key, as in the training environment. */
+static void key_dice(bout *b)
+{
+    fight_take_nonces(b->fight, &b->match);
+    uint64_t seed;
+    memcpy(&seed, b->fight->key, sizeof(seed));
+    duel_bot *bot = &b->sides[1].bot;
+    if (bot->kind)
+        duel_bot_begin(bot, bot->kind, le64toh(seed));
+}
+
 /* In the training environment's order: a bot decides before any command runs, and then the first side acts
  * first. */
 static void give_commands(bout *b, region *scratch)
@@ -207,7 +220,7 @@ static void give_commands(bout *b, region *scratch)
     for (int side = 0; side < DUEL_SIDES; side++)
         open_turn(b, side, scratch, &turns[side]);
     if (b->ticks == 0)
-        fight_take_nonces(b->fight, &b->match);
+        key_dice(b);
     duel_bot *bot = &b->sides[1].bot;
     command orders[TACTICS_COMMANDS_MAX];
     uint32_t count = 0;
