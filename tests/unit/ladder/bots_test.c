@@ -35,6 +35,26 @@ START_TEST(each_rung_beats_the_one_below)
 }
 END_TEST
 
+START_TEST(no_fixed_overhead_or_attack_type_beats_the_top_rung)
+{
+    const content *c = scene_content();
+    for (uint32_t i = 0; i < 2 * ATTACK_TYPE_COUNT; i++) {
+        bool fixes_overhead = i < ATTACK_TYPE_COUNT;
+        bot_kind fixed = *bot_kind_find("ladder6");
+        *(fixes_overhead ? &fixed.player.shunned_overheads : &fixed.player.shunned_attacks) =
+            ~(1U << i % ATTACK_TYPE_COUNT);
+        tournament t = {.content = c,
+                        .kit_set = content_kit_set(c, scene_symbol("pvp")),
+                        .bots = {bot_kind_find("ladder6"), &fixed},
+                        .seed = 1};
+        while (t.duels < (fixes_overhead ? 80 : 10))
+            tournament_play(&t);
+        ck_assert_uint_gt(t.first_side.wins, t.first_side.losses);
+        tournament_free(&t);
+    }
+}
+END_TEST
+
 START_TEST(in_the_released_kit_sets_the_ladder_holds_its_own)
 {
     assert_wins("novice", "ladder1", "random", 40, 80);
@@ -173,7 +193,7 @@ START_TEST(each_rung_shows_its_own_skill_and_none_from_above)
 }
 END_TEST
 
-SUITE("bots", each_rung_beats_the_one_below, in_the_released_kit_sets_the_ladder_holds_its_own,
-      the_same_seed_gives_the_same_duels,
+SUITE("bots", each_rung_beats_the_one_below, no_fixed_overhead_or_attack_type_beats_the_top_rung,
+      in_the_released_kit_sets_the_ladder_holds_its_own, the_same_seed_gives_the_same_duels,
       whatever_runs_out_the_ladder_asks_only_what_is_allowed_and_fights_on,
       each_rung_shows_its_own_skill_and_none_from_above)
