@@ -104,15 +104,12 @@ def test_more_hosts_take_matches_and_a_removed_one_cancels_its_own(stack):
             "GET" if body is None else "POST", f"{stack.url}/v1/matches{path}", body, token=token
         ).ok()
 
-    def scale(count):
-        stack.compose("up", "--detach", "--no-recreate", "--no-deps", "--scale", f"duel={count}", "duel")
-
-    scale(3)
+    stack.scale(3, "duel")
     hosts = "/v1/admin/inspect?service=gateway"
     wait_until(lambda: sum(host["linked"] for host in stack.get(hosts)["matchHosts"]) == 3, "three hosts")
     matches = [call("", {"opponent": "bot:house"})["id"] for _ in range(12)]
     assert [call(f"/{match}/turn", {"turn": 0})["match"]["turn"] for match in matches] == [1] * 12
-    scale(1)
+    stack.scale(1, "duel")
     reasons = [call(f"/{match}/turn", {"turn": 1, "ticks": 1000})["duel"]["reason"] for match in matches]
     assert 0 < reasons.count("cancelled") < 12
     assert all(reasons)

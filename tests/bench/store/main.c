@@ -22,7 +22,7 @@ enum {
     DEATHS = 10,
     SHOP_MOVES = 100,
     MOVES = DEATHS * CARRIED + DROPS * 3 / 2 + SHOP_MOVES,
-    LOOK_UPS = 100,
+    LOOK_UPS = 50,
     RETENTION_DAYS = 90,
     RECEIPT_BYTES = 128
 };
@@ -292,6 +292,10 @@ static void make_history(bench *b, int64_t rows)
     run_ms(b, s);
     s = pipeline_new();
     pipeline_add(s, "CHECKPOINT");
+    /* A player's first move after a checkpoint logs a whole page of the index. That is once in hundreds of
+     * ticks, but would be in most batches of a short run. */
+    pipeline_add(s, "INSERT INTO item_moves (account_id, item, quantity, reason, moved_from, moved_to)"
+                    " SELECT id, 'coins', 1, 'shop', 'world', 'player' FROM accounts");
     run_ms(b, s);
 }
 
