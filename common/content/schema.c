@@ -178,6 +178,8 @@ static json_t *schema_of(const field *f, bool partial)
                                                  "^[0-9.]+ *(%|(/|in ) *[0-9.]+)$"));
     if (f->help)
         json_object_set_new(schema, "description", json_string(f->help));
+    if (f->only_for)
+        json_object_set_new(schema, "x-onlyFor", json_string(f->only_for));
     if (f->fallback && f->kind != FIELD_CHOICE)
         json_object_set_new(schema, "default",
                             f->kind == FIELD_BOOLEAN ? json_true() : canonical_number(f->fallback));

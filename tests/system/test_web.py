@@ -476,6 +476,31 @@ def test_the_editor_checks_weapons_and_spells_and_keeps_drafts(visit, world):
     assert copy["runes"][-1] == {"item": "mind_rune", "quantity": 1}
 
 
+def test_the_editor_gives_a_weapon_a_special_attack_and_changes_a_prayers_effect(visit, world):
+    editor = visit(world).open("/editor").unlock()
+    editor.sees(NPC_NAME, "#entries")
+    editor.tab("Weapons")
+    editor.press("Iron dagger", "#entries")
+    for path in ("special", "special.effects"):
+        editor.page.locator(f"[data-path='{path}'] > summary").click()
+    editor.page.locator("[name='special.energy']").fill("30")
+    editor.page.locator("[data-path='special.effects']").get_by_label("Add to Effects").click()
+    editor.page.locator("[name='special.effects[0].type']").select_option("freeze")
+    editor.sees("a freeze effect needs ticks", "#form .fault")
+    assert editor.page.locator("[name='special.effects[0].radius']").is_hidden()
+    editor.page.locator("[name='special.effects[0].ticks']").fill("9")
+    editor.tab("Prayers")
+    editor.press("Smite", "#entries")
+    editor.page.locator("[name='effects[0].percent']").fill("50")
+    editor.sees("Ready to publish")
+    editor.press("Publish")
+    editor.sees("is live.")
+    content = world.get("/v1/content")
+    dagger = next(item for item in content["items"] if item["id"] == "iron_dagger")
+    assert dagger["special"] == {"energy": 30, "effects": [{"type": "freeze", "ticks": 9, "chance": 1}]}
+    assert next(each for each in content["prayers"] if each["id"] == "smite")["effects"][0]["percent"] == 50
+
+
 def publish_npc(world, npc):
     files = [{"path": "npcs.json", "text": json.dumps([npc])}]
     answer = world.admin("content", files=files, overCurrent=True)

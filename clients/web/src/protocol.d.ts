@@ -340,6 +340,8 @@ type Fault = { file: string; entry: string; field: string; message: string };
 type Published = { version: number; faults: Fault[]; notes: string[]; unchanged: boolean; changes: string[] };
 
 interface Schema {
+  /** The values of its object's `type` that take it, parted by spaces. */
+  "x-onlyFor"?: string;
   type?: string | string[];
   description?: string;
   default?: unknown;

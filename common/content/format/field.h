@@ -78,6 +78,7 @@ typedef struct field {
     size_t element_size;
     const char *unused;    /* keys for systems that the game lacks, parted by spaces: accepted and dropped */
     const char *respelled; /* keys that loader/spellings.c rewrites, or whose objects it does */
+    const char *only_for;  /* the values of its group's `type` that take it, parted by spaces; NULL for all */
 } field;
 
 /* Such as a chance. It may be written as a fraction or a percentage. */

@@ -1,28 +1,20 @@
 /* Checks that each effect has the keys that its type takes, and can work where it is named. */
 #include "content/loader/loader.h"
 
-#define SIZE "amount percent of "
-#define OCCASION "to when healthPct"
-
-/* Of each group in `needs`, an effect must have at least one key. */
-static const struct {
-    const char *takes, *needs[2];
-} KEYS[EFFECT_TYPE_COUNT] = {
-    [EFFECT_ROLL] = {SIZE "accuracy damage against alwaysHits least most ammoLevelBonus",
-                     {"amount percent accuracy damage against alwaysHits least most ammoLevelBonus"}},
-    [EFFECT_HITS] = {"count cascade", {"count"}},
-    [EFFECT_AREA] = {"radius targets", {"radius", "targets"}},
-    [EFFECT_BOOST] = {SIZE "stats " OCCASION, {"stats", "amount percent"}},
-    [EFFECT_DRAIN] = {SIZE "stats " OCCASION, {"stats", "amount percent"}},
-    [EFFECT_RESTORE] = {SIZE "stats " OCCASION, {"stats", "amount percent"}},
-    [EFFECT_HEAL] = {SIZE OCCASION, {"amount percent"}},
-    [EFFECT_FREEZE] = {"ticks " OCCASION, {"ticks"}},
-    [EFFECT_POISON] = {"amount " OCCASION, {"amount"}},
-    [EFFECT_VENOM] = {OCCASION},
-    [EFFECT_CURE] = {"ticks " OCCASION},
-    [EFFECT_REFLECT] = {"amount percent ticks " OCCASION, {"amount percent"}},
-    [EFFECT_PROTECT] = {"from percent npcPercent ticks " OCCASION, {"from", "percent npcPercent"}},
-    [EFFECT_UNPROTECT] = {"ticks " OCCASION, {"ticks"}},
+/* Of each of its groups, an effect must have at least one key. */
+static const char *const NEEDS[EFFECT_TYPE_COUNT][2] = {
+    [EFFECT_ROLL] = {"amount percent accuracy damage against alwaysHits least most ammoLevelBonus"},
+    [EFFECT_HITS] = {"count"},
+    [EFFECT_AREA] = {"radius", "targets"},
+    [EFFECT_BOOST] = {"stats", "amount percent"},
+    [EFFECT_DRAIN] = {"stats", "amount percent"},
+    [EFFECT_RESTORE] = {"stats", "amount percent"},
+    [EFFECT_HEAL] = {"amount percent"},
+    [EFFECT_FREEZE] = {"ticks"},
+    [EFFECT_POISON] = {"amount"},
+    [EFFECT_REFLECT] = {"amount percent"},
+    [EFFECT_PROTECT] = {"from", "percent npcPercent"},
+    [EFFECT_UNPROTECT] = {"ticks"},
 };
 
 static bool has_any(const json_t *object, const char *keys)
@@ -46,22 +38,19 @@ static const char *listed(loader *l, const char *words)
     return kept;
 }
 
-static void check_keys(loader *l, const effect_definition *e, json_t *written)
+static void check_keys(loader *l, const effect_definition *e, const json_t *written)
 {
     const char *type = effect_type_names[e->type];
-    const char *key;
-    json_t *value;
-    json_object_foreach(written, key, value)
-    {
-        if (!words_have("type chance ammo exceptAmmo", key) && !words_have(KEYS[e->type].takes, key))
-            loader_fault_in(l, key, "a %s effect has no use for it; it takes: %s", type,
-                            listed(l, KEYS[e->type].takes));
+    for (const field *f = effect_fields; f->name; f++)
+        if (f->only_for && !words_have(f->only_for, type) && json_object_get(written, f->name))
+            loader_fault_in(l, f->name, "a %s effect has no use for it; it is for: %s", type,
+                            listed(l, f->only_for));
+    for (size_t i = 0; i < COUNT_OF(NEEDS[0]) && NEEDS[e->type][i]; i++) {
+        const char *keys = NEEDS[e->type][i];
+        if (!has_any(written, keys))
+            loader_fault(l, "a %s effect needs %s%s", type, strchr(keys, ' ') ? "one of: " : "",
+                         listed(l, keys));
     }
-    for (size_t i = 0; i < COUNT_OF(KEYS[0].needs) && KEYS[e->type].needs[i]; i++)
-        if (!has_any(written, KEYS[e->type].needs[i]))
-            loader_fault(l, "a %s effect needs %s%s", type,
-                         strchr(KEYS[e->type].needs[i], ' ') ? "one of: " : "",
-                         listed(l, KEYS[e->type].needs[i]));
 }
 
 /* NULL if it can work there. */
@@ -88,7 +77,7 @@ static const char *misuse_of(const effect_definition *e, uint32_t place)
         return "a roll's percent needs a skill in `of`";
     if (e->most && e->least > e->most)
         return "least is above most";
-    if ((words_have(KEYS[e->type].takes, "stats") && !e->stats) || (e->type == EFFECT_PROTECT && !e->from))
+    if ((words_have(NEEDS[e->type][0], "stats") && !e->stats) || (e->type == EFFECT_PROTECT && !e->from))
         return "its list needs at least one entry";
     if (e->type == EFFECT_PROTECT && e->percent > 100)
         return "it cannot stop more than 100 percent";

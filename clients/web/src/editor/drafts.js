@@ -2,7 +2,7 @@
 import { isSame, merge } from "./merge.js";
 
 /** @typedef {import("./form.js").Entry} Entry */
-/** @typedef {"npcs" | "items" | "spells" | "abilities" | "stores" | "areas"} Section */
+/** @typedef {"npcs" | "items" | "spells" | "prayers" | "abilities" | "stores" | "areas"} Section */
 /** @typedef {{file: string, section: Section, holds?: (entry: Item) => boolean}} Kind */
 /**
  * @typedef {object} Draft
@@ -18,6 +18,7 @@ export const KINDS = {
   Weapons: { file: "items", section: "items", holds: ({ equipSlot }) => equipSlot === "weapon" },
   "Other items": { file: "items", section: "items", holds: ({ equipSlot }) => equipSlot !== "weapon" },
   Spells: { file: "combat-spells", section: "spells" },
+  Prayers: { file: "prayers", section: "prayers" },
   Abilities: { file: "abilities", section: "abilities" },
   Shops: { file: "stores", section: "stores" },
   Spawns: { file: "world-areas", section: "areas" },

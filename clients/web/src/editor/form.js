@@ -14,7 +14,7 @@ const isHidden = (name, { type, enum: choices, anyOf }) =>
 
 /** The page's list of ids to suggest, by the end of a field's path. @type {[RegExp, string][]} */
 const SUGGESTIONS = [
-  [/\.(item|itemId|arrowId)$/, "item-ids"],
+  [/\.(item|itemId|arrowId|ammo|exceptAmmo)$|^leaves$/, "item-ids"],
   [/\.storeId$/, "shop-ids"],
   [/^(npcs|mobSpawns)\[\d+\]\.id$/, "npc-ids"],
 ];
@@ -70,7 +70,14 @@ function controlOf(field) {
 function objectFields({ path, schema, get, set }) {
   const entry = () => /** @type {Entry | undefined} */ (get());
   const shown = Object.entries(schema.properties ?? {}).filter(([name, each]) => !isHidden(name, each));
-  return shown.map(([name, each]) =>
+  /** A field that the entry's `type` has no use for shows only while it has a value. */
+  function showUsable() {
+    shown.forEach(([name, each], i) => {
+      const isUsable = each["x-onlyFor"]?.split(" ").includes(String(entry()?.type)) ?? true;
+      fields[i].hidden = !isUsable && entry()?.[name] === undefined;
+    });
+  }
+  const fields = shown.map(([name, each]) =>
     build({
       path: path ? `${path}.${name}` : name,
       name: titleOf(name),
@@ -81,9 +88,12 @@ function objectFields({ path, schema, get, set }) {
           ([, kept]) => kept !== undefined,
         );
         set(changed.length ? Object.fromEntries(changed) : undefined);
+        if (name === "type") showUsable();
       },
     }),
   );
+  showUsable();
+  return fields;
 }
 
 /** @param {Field} field */
