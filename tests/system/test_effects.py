@@ -238,3 +238,10 @@ def test_hidden_rolls_reach_neither_the_target_nor_a_spectator(stack):
         assert seen == {(False, 3, True) if viewer is archer else (True, 0, False)}
         assert len({each["tick"] for each in shots}) == len(shots)
     archer.do(forfeit={})
+
+
+@pytest.mark.parametrize(("kit_set", "ticks"), [("novice", 24689), ("veteran", 20832)])
+def test_the_released_kit_sets_fight_as_they_did(kit_set, ticks):
+    """The figures are those that release 0.1.0 prints."""
+    played = json.loads(cli("arena", "--kit-set", kit_set, "--duels", 200, "--seed", 7, "--json").stdout)
+    assert (played["wins"], played["draws"], played["ticks"]) == ([106, 93], 1, ticks)
