@@ -11,7 +11,7 @@ const char *env_action_name(uint32_t index);
 /* Content with a symbol table of its own. */
 typedef struct env_content env_content;
 
-/* The first folder is the shipped content. */
+/* The first folder is the shipped content. If it loads, `why` has its notes. */
 env_content *env_content_load(const char *const *folders, size_t count, bool lenient, problem *why);
 env_content *env_content_from_bundle(const void *bytes, size_t size, problem *why);
 void env_content_free(env_content *loaded);

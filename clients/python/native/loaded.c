@@ -35,10 +35,13 @@ env_content *env_content_load(const char *const *folders, size_t count, bool len
     loaded->content = content_load(loaded->table, &shipped, &over, &report);
     content_files_free(&shipped);
     content_files_free(&over);
-    buffer faults = {0};
-    content_report_write(&report, false, &faults);
-    problem_set(why, "%s", buffer_text(&faults));
-    buffer_free(&faults);
+    buffer findings = {0};
+    if (loaded->content && report.notes)
+        buffer_printf(&findings, "the content has notes; `tickstone content check --lenient` lists all %u\n",
+                      report.notes);
+    content_report_write(&report, loaded->content != NULL, &findings);
+    problem_set(why, "%s", buffer_text(&findings));
+    buffer_free(&findings);
     content_report_free(&report);
     return unless_empty(loaded);
 }

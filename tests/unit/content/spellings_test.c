@@ -49,6 +49,10 @@ START_TEST(a_predator_hunts_unless_it_is_told_not_to)
     ck_assert_int_eq(beast->aggression, AGGRESSION_ALWAYS);
     ck_assert_int_eq(beast->aggro_range, 14);
     ck_assert_int_eq(beast->leash_range, 28);
+    beast = npc_written("name: B\nplugin_id: predator_fsm\naggro_radius_m: 12\nleash_radius_m: 25.5");
+    ck_assert_int_eq(beast->aggro_range, 12);
+    ck_assert_int_eq(beast->leash_range, 25);
+    assert_has(faults_of("npcs: [{id: b, name: B, aggro_radius_m: 3, combat: {aggroRange: 5}}]"), "twice");
     ck_assert_int_eq(npc_written("extends: cow\nname: B\ncombat: {plugin_id: predator_fsm}")->aggression,
                      AGGRESSION_ALWAYS);
     with_files("npcs/beast.yaml", "name: B\nplugin_id: predator_fsm\ncombat: {aggressive: false}", NULL);
@@ -144,6 +148,11 @@ START_TEST(an_eliza_character_is_a_house_agent)
     ck_assert(!strstr(content_bundle(c, NULL), "hunter2"));
     assert_round_trip(c);
     assert_has(faults_of("agents: [{id: a, name: A, bio: [One, 2]}]"), "item 2 is not one");
+
+    c = with_files("agents/tam.json", "{\"name\": \"Tam\", \"bio\": \"Keeps bees.\", \"plugins\": []}", NULL);
+    ck_assert_str_eq(agent_named(c, "tam")->bio, "Keeps bees.");
+    assert_has(last_notes(), "not used: plugins");
+    assert_has(faults_of("agents: [{id: a, name: A, bio: One, modle: m}]"), "did you mean \"model\"");
 }
 END_TEST
 
