@@ -1,4 +1,4 @@
-/* tickstone bounds: model-bounds.json for a folder of GLB files. */
+/* tickstone bounds: model-bounds.json for a folder of GLB and VRM files. */
 #include "base/text.h"
 #include "clients/cli/cli.h"
 #include "content/format/field.h"
@@ -135,7 +135,7 @@ static int run(const cli_call *call)
 
 CLI_COMMAND(
     bounds, .name = "bounds", .usage = "DIR",
-    .summary = "Print model-bounds.json for the GLB files under DIR",
+    .summary = "Print model-bounds.json for the GLB and VRM files under DIR",
     .details = "Models without a mesh and Git LFS pointers are skipped, with a note. A damaged file is left\n"
                "out too, and makes the exit status 1. Hidden files and folders are passed over.",
     .least_arguments = 1, .most_arguments = 1, .run = run);

@@ -116,6 +116,19 @@ def test_content_can_be_laid_over(tmp_path, given):
         assert duels.ended.all() == ended
 
 
+def test_lenient_content_loads_and_warns_of_what_it_skips(tmp_path):
+    (tmp_path / "rules.yaml").write_text("duels: {limitTicks: 2}")
+    Duels(1, content=tmp_path, lenient=True)
+    (tmp_path / "items.yaml").write_text("- {id: hat, name: Hat, sparkle: 3}")
+    with pytest.raises(ValueError, match="sparkle: unknown key"):
+        Duels(1, content=tmp_path)
+    with pytest.warns(UserWarning, match="sparkle"):
+        duels = Duels(1, "agent", content=tmp_path, lenient=True)
+    for ended in (False, True):
+        duels.step([0, 0])
+        assert duels.ended.all() == ended
+
+
 @pytest.mark.parametrize(
     ("attempt", "message"),
     [

@@ -13,6 +13,7 @@ from support.stack import write_content
 
 RECORDED = ROOT / "tests/recorded/tiled"
 FORMS = sorted(RECORDED.glob("*.tm[xj]"))
+DECLARED = {"game.yaml": "shippedContent: all"}  # without it, a bad map is only left out
 
 
 def test_one_map_gives_the_same_routes_and_sight_in_each_form():
@@ -34,6 +35,7 @@ def test_each_form_gives_the_same_content(tmp_path):
     for number, form in enumerate(FORMS):
         text = form.read_text().replace('"Den"', f'"Den {number}"')
         (tmp_path / "maps" / f"{number}{form.suffix}").write_text(text)
+    write_content(tmp_path, DECLARED)
     (tmp_path / "maps/saved-as.json").write_text((RECORDED / "finite-csv.tmj").read_text())
     bundle = json.loads(cli("content", "bundle", tmp_path).stdout)
     assert len(bundle["maps"]) == len(FORMS) + 1
@@ -54,6 +56,8 @@ def test_the_real_maps_load_or_are_refused_with_the_cause(data, tmp_path):
     assert "its orientation is isometric, but only orthogonal maps can be read" in refused.stderr
 
     shutil.copytree(data / "tiled", tmp_path / "maps", copy_function=shutil.copyfile)
+    assert "left out: its orientation is isometric" in cli("content", "bundle", tmp_path).stderr
+    write_content(tmp_path, DECLARED)
     assert "isometric" in cli("content", "check", tmp_path, status=1).stdout
     lenient = cli("content", "bundle", "--lenient", tmp_path)
     assert [each["id"] for each in json.loads(lenient.stdout)["maps"]] == ["desert", "island"]
@@ -110,7 +114,8 @@ HOSTILE = [
 
 @pytest.mark.parametrize(("make", "cause"), HOSTILE)
 def test_a_hostile_map_is_refused_with_the_cause(tmp_path, make, cause):
-    assert cause in cli("content", "check", write_content(tmp_path, {"maps/a.tmx": make()}), status=1).stdout
+    folder = write_content(tmp_path, DECLARED | {"maps/a.tmx": make()})
+    assert cause in cli("content", "check", folder, status=1).stdout
 
 
 def test_a_map_gets_tilesets_from_outside_its_folder_and_no_other_file(stack, tmp_path):

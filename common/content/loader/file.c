@@ -130,15 +130,6 @@ static void lay_file(loader *l, tiled_folder *folder, const content_file *file, 
         loader_note(l, "skipped: expected a name that ends in .json, .yaml or .yml");
 }
 
-/* Release 0.1.0 found no content at all in such a folder, so it has no older meaning to keep. */
-static bool holds_only_tiled_maps(const tiled_folder *folder)
-{
-    for (const content_file *file = folder->first; file < folder->end; file++)
-        if (!is_tiled_map(file) && !serves_maps(folder, file))
-            return false;
-    return true;
-}
-
 /* False if the file is not to be laid. */
 static bool begin_file(loader *l, const tiled_folder *folder, const content_file *file, bool shipped,
                        region *memory)
@@ -149,7 +140,7 @@ static bool begin_file(loader *l, const tiled_folder *folder, const content_file
         .shipped = shipped,
         .lenient = file->lenient,
         .old = !shipped && !l->choices->is_declared && !folder->is_edit,
-        .later = is_later && !l->choices->is_declared && !folder->has_only_maps,
+        .later = is_later && !l->choices->is_declared,
     };
     loader_visit(l, SECTION_NONE, "");
     l->file =
@@ -192,7 +183,6 @@ static void lay_folder(loader *l, tiled_folder *folder, bool shipped, region *me
 {
     for (section_id which = SECTION_RULES; which < SECTION_COUNT; which++)
         json_object_clear(l->layer.of[which]);
-    folder->has_only_maps = holds_only_tiled_maps(folder);
     for (int maps = 0; maps <= 1; maps++)
         for (const content_file *file = folder->first; file < folder->end; file++)
             if (is_tiled_map(file) == maps && !serves_maps(folder, file) &&

@@ -172,7 +172,7 @@ void omissions_add_suspects(omissions *omitted, json_t *group, const content_rep
 /* The files of the folder that is being laid, and what Tiled maps have used so far, over all folders. */
 typedef struct {
     const content_file *first, *end;
-    bool has_only_maps, is_edit;
+    bool is_edit;
     tiled_reader reader;
     size_t flagged_tiles;
 } tiled_folder;

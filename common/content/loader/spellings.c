@@ -65,8 +65,9 @@ static void respell_npc(loader *l, json_t *npc)
         return;
     json_t *combat = json_is_object(written) ? json_copy(written) : json_object();
     json_decref(take_member(npc, "combat"));
-    add_to_combat(l, combat, "aggression", take_member(npc, "aggression"));
-    add_to_combat(l, combat, "plugin_id", take_member(npc, "plugin_id"));
+    char key[SYMBOL_NAME_MAX];
+    for (const char *keys = "aggression plugin_id aggro_radius_m leash_radius_m"; words_next(&keys, key);)
+        add_to_combat(l, combat, key, take_member(npc, key));
     flatten_aggression(l, combat);
     apply_plugin(l, combat);
     if (json_object_size(combat))
@@ -106,14 +107,25 @@ static void list_unused(buffer *list, const char *prefix, const char *key)
     buffer_printf(list, "%s%s%s", list->size ? ", " : "", prefix, key);
 }
 
+/* A character's bio may be one text, and it may have no style. It is then known by its other keys. */
+static bool is_character(json_t *agent)
+{
+    static const field OWN_KEYS = {.name = "plugins",
+                                   .aliases =
+                                       "adjectives clients knowledge lore messageExamples modelProvider "
+                                       "postExamples secrets settings system topics username"};
+    return json_is_array(member_named(agent, "bio")) || json_is_object(member_named(agent, "style")) ||
+           member_for(agent, &OWN_KEYS);
+}
+
 /* A character has many more keys than an agent, and they differ from one ElizaOS release to the next. Some
  * hold secrets, which must not reach the public bundle. */
 static void respell_character(loader *l, json_t *agent)
 {
+    if (!is_character(agent))
+        return;
     json_t *bio = member_named(agent, "bio");
     json_t *style = member_named(agent, "style");
-    if (!json_is_array(bio) && !json_is_object(style))
-        return;
     if (json_is_array(bio))
         join_lines(l, agent, "bio", bio, " ");
 

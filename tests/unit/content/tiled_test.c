@@ -182,7 +182,7 @@ static const struct {
 START_TEST(a_bad_map_is_refused_with_its_cause)
 {
     for (size_t i = 0; i < COUNT_OF(BAD); i++)
-        assert_has(faults_of_files("maps/bad.tmx", BAD[i].text, NULL), BAD[i].cause);
+        assert_has(faults_of_files("game.yaml", DECLARED, "maps/bad.tmx", BAD[i].text, NULL), BAD[i].cause);
     assert_has(faults_of_files("game.yaml", DECLARED, "maps/bad.tmj", "[]", NULL), "expected a Tiled map");
 }
 END_TEST
@@ -201,6 +201,9 @@ START_TEST(in_a_folder_of_the_first_release_a_bad_map_is_left_out_whole)
     for (size_t i = 0; i < COUNT_OF(MAPS); i++) {
         ck_assert_mem_eq(with_files("items.yaml", "[]", "maps/a.tmx", MAPS[i][0], NULL)->hash, plain->hash,
                          CONTENT_HASH_BYTES);
+        assert_has(last_notes(), MAPS[i][1]);
+        /* That release also started on a folder with nothing else in it. */
+        ck_assert_mem_eq(with_files("maps/a.tmx", MAPS[i][0], NULL)->hash, plain->hash, CONTENT_HASH_BYTES);
         assert_has(last_notes(), MAPS[i][1]);
     }
 }

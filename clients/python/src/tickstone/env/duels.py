@@ -35,7 +35,7 @@ class Duels:
 
     `kit_set` and `roles` are ids from content; left empty, each is drawn for every duel as the server draws it.
     The `content` folders are laid over the shipped content; `lenient` skips their unknown keys and unusable
-    entries. A copy or a pickle has the same options, and new duels.
+    entries, with a warning. A copy or a pickle has the same options, and new duels.
     """
 
     def __init__(
@@ -62,9 +62,8 @@ class Duels:
         self._arrays = (self.observations, self.masks, self.rewards, self.ended)
 
         folders = [os.fsencode(folder) for folder in (SHIPPED_CONTENT, *content)]
-        loaded = call(
-            library.env_content_load, (ctypes.c_char_p * len(folders))(*folders), len(folders), lenient
-        )
+        paths = (ctypes.c_char_p * len(folders))(*folders)
+        loaded = call(library.env_content_load, paths, len(folders), lenient, warn=lenient)
         words = [word.encode() for word in (opponent, kit_set, *roles)]
         self._handle = call(
             library.env_duels_new, loaded, count, *words, *(array.ctypes.data for array in self._arrays)

@@ -1,6 +1,7 @@
 """The game library's functions, as native/env.h declares them."""
 
 import ctypes
+import warnings
 from ctypes import c_bool, c_char_p, c_size_t, c_uint32, c_uint64, c_void_p
 from itertools import count, takewhile
 from pathlib import Path
@@ -46,12 +47,17 @@ def _load() -> ctypes.CDLL:
 library = _load()
 
 
-def call(function: Any, *arguments: object) -> Any:
-    """Calls a function whose last argument takes the reason for a false or null result."""
+def call(function: Any, *arguments: object, warn: bool = False) -> Any:
+    """Calls a function whose last argument takes the reason for a false or null result.
+
+    With `warn`, what it writes there when it succeeds becomes a warning.
+    """
     problem = ctypes.create_string_buffer(PROBLEM_BYTES)
     result = function(*arguments, problem)
     if not result:
         raise ValueError(problem.value.decode())
+    if warn and problem.value:
+        warnings.warn(problem.value.decode(), stacklevel=3)
     return result
 
 
