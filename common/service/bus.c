@@ -115,6 +115,13 @@ bus *bus_new(const bus_options *options)
     return b;
 }
 
+static void tell_peers(bus *b)
+{
+    for (uint32_t i = 0; i < b->contacts.count; i++)
+        if (b->contacts.items[i]->is_up)
+            bus_send_heartbeat(b, b->contacts.items[i], false);
+}
+
 void bus_set_waiting_for(bus *b, const char *what)
 {
     char text[sizeof(b->waiting_for)];
@@ -123,9 +130,15 @@ void bus_set_waiting_for(bus *b, const char *what)
         return;
     text_copy(b->waiting_for, sizeof(b->waiting_for), text);
     b->options.self.ready = !what;
-    for (uint32_t i = 0; i < b->contacts.count; i++)
-        if (b->contacts.items[i]->is_up)
-            bus_send_heartbeat(b, b->contacts.items[i], false);
+    tell_peers(b);
+}
+
+void bus_set_maintenance(bus *b, bool on)
+{
+    if ((bool)b->options.self.maintenance == on)
+        return;
+    b->options.self.maintenance = on;
+    tell_peers(b);
 }
 
 void bus_handle(bus *b, const bus_handler *table, size_t count, void *context)

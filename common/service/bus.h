@@ -87,6 +87,8 @@ const Bus__PeerInfo *bus_peer_info(const bus *b, bus_peer peer);
 bus_peer bus_next_peer(const bus *b, bus_peer after);
 /* What this service tells its peers, its own `address` included. */
 const Bus__PeerInfo *bus_self(const bus *b);
+/* Peers hear of a change at once. */
+void bus_set_maintenance(bus *b, bool on);
 
 /* False, and counted, if the peer is down or its queue is full. The bytes are copied. */
 bool bus_send(bus *b, bus_peer peer, const ProtobufCMessage *message, trace_id trace);
