@@ -1,8 +1,9 @@
-/* tickstone admin maintenance: lets running duels finish before a stop. */
+/* tickstone admin maintenance: lets running duels and matches finish before a stop. */
 #include "clients/cli/stack.h"
 #include "service/timer.h"
 #include "tickstone/v1/admin.pb-c.h"
 #include "tickstone/v1/http.pb-c.h"
+#include "tickstone/v1/match.pb-c.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -21,7 +22,8 @@ typedef struct {
 
 static const setting SETTINGS[] = {
     SETTING_INTEGER(options, only_world, "only-world", "0", 0, 1000, "One world; 0 for all that are online"),
-    SETTING_INTEGER(options, timeout_s, "timeout-seconds", "600", 1, 86400, "The longest to wait for duels"),
+    SETTING_INTEGER(options, timeout_s, "timeout-seconds", "600", 1, 86400,
+                    "The longest to wait for duels and matches"),
 };
 
 /* Adds up the duels that still run. */
@@ -50,9 +52,8 @@ static bool set_maintenance(stack *s, const options *o, bool on, uint32_t *runni
     return is_set && (has_any || problem_set(why, "no such world is online"));
 }
 
-static bool await_duels(stack *s, const options *o, problem *why)
+static bool await_duels(stack *s, const options *o, uint64_t deadline_ms, problem *why)
 {
-    uint64_t deadline_ms = clock_monotonic_ms() + (uint64_t)o->timeout_s * 1000;
     for (uint32_t running, told = 0; set_maintenance(s, o, true, &running, why); told = running) {
         if (running == 0)
             return true;
@@ -64,6 +65,32 @@ static bool await_duels(stack *s, const options *o, problem *why)
         usleep(POLL_MS * 1000);
     }
     return false;
+}
+
+/* A player can draw a lockstep match out for days, and nothing is staked on one, so no match prevents a stop.
+ */
+static void await_matches(stack *s, uint64_t deadline_ms)
+{
+    for (bool has_told = false;; has_told = true) {
+        region memory = {0};
+        problem why;
+        const Pb__ListMatchesResponse *list = stack_call(
+            s, "GET", "/v1/stream/matches", NULL, &pb__list_matches_response__descriptor, &memory, &why);
+        bool has_any = list && list->n_matches > 0;
+        /* Release 0.1.0 has no matches, and no such route. */
+        if (!list && stack_last_status(s) != 404)
+            fprintf(stderr, "Matches cannot be listed (%s). The stop cancels any that run.\n", why.text);
+        region_free(&memory);
+        if (!has_any)
+            return;
+        if (clock_monotonic_ms() >= deadline_ms) {
+            fprintf(stderr, "Matches are still running. The stop cancels them.\n");
+            return;
+        }
+        if (!has_told)
+            fprintf(stderr, "Waiting for matches to finish.\n");
+        usleep(POLL_MS * 1000);
+    }
 }
 
 static bool stop_stack(stack *s, const stack_options *where, problem *why)
@@ -92,8 +119,11 @@ static const char *carry_out(stack *s, const cli_call *call, const char *step, p
         return set_maintenance(s, o, true, &running, why)
                    ? "Maintenance is on: no duel begins, and nobody enters."
                    : NULL;
-    if (!await_duels(s, o, why))
+    uint64_t deadline_ms = clock_monotonic_ms() + (uint64_t)o->timeout_s * 1000;
+    if (!await_duels(s, o, deadline_ms, why))
         return NULL;
+    if (!o->only_world)
+        await_matches(s, deadline_ms);
     if (!stack_record(s) || o->only_world)
         return "No duel is running, and none will begin. It is safe to stop the services now.";
     return stop_stack(s, &call->stack, why) ? "Saved and stopped." : NULL;
@@ -118,7 +148,9 @@ CLI_COMMAND(
     maintenance, .name = "admin maintenance", .usage = "on|off|stop",
     .summary = "Hold back new duels and entries; stop once running duels have ended",
     .details =
-        "`stop` turns maintenance on and waits for the running duels. It then stops a stack that runs\n"
-        "under `tickstone up`. Any other is left for you to stop.",
+        "`stop` turns maintenance on and waits for the running duels and matches. It then stops a stack\n"
+        "that runs under `tickstone up`. Any other is left for you to stop. Matches are held back once "
+        "every\n"
+        "world is under maintenance, and those that outlast the timeout are cancelled by the stop.",
     .least_arguments = 1, .most_arguments = 1, CLI_SETTINGS(options, SETTINGS), .uses_stack = true,
     .run = run);

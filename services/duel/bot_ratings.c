@@ -10,7 +10,8 @@ enum {
     FIRST_DUELS = 16,
     MEASURING_DUELS = 400, /* an even matchup is then known to about 17 points */
     MEASURING_SEED = 1,    /* so that every host finds the same */
-    PAUSE_MS = 2,          /* between two of them, for the loop's other work */
+    SLICE_NS = 1000000,    /* after which no further duel is begun */
+    PAUSE_MS = 2,          /* between two slices, for the loop's other work */
 };
 
 struct bot_ratings {
@@ -35,7 +36,10 @@ static void on_next_duel(void *context)
             least = trial;
     if (!least)
         return;
-    play(least);
+    uint64_t ends_ns = clock_monotonic_ns() + SLICE_NS;
+    do
+        play(least);
+    while (least->duels < MEASURING_DUELS && clock_monotonic_ns() < ends_ns);
     timer_start(known->next_duel, PAUSE_MS, 0);
 }
 
@@ -78,6 +82,11 @@ static const tournament *trial_of(bot_ratings *known, bot_matchup wanted)
         play(trial);
     timer_start(known->next_duel, PAUSE_MS, 0);
     return trial;
+}
+
+bool bot_ratings_are_of(const bot_ratings *known, const content *c)
+{
+    return known->content == c;
 }
 
 int32_t bot_ratings_get(bot_ratings *known, const content *c, bot_matchup wanted)

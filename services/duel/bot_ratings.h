@@ -17,6 +17,8 @@ typedef struct {
 
 bot_ratings *bot_ratings_new(uv_loop_t *loop);
 void bot_ratings_free(bot_ratings *known);
-/* Never 0. The first call for a matchup in a content version fights a few duels at once. The rest follow one
- * by one on the loop, and later calls give what is known by then. */
+/* Never 0. The first call for a matchup in a content version fights a few duels at once. The rest follow in
+ * slices on the loop, and later calls give what is known by then. */
 int32_t bot_ratings_get(bot_ratings *known, const content *c, bot_matchup wanted);
+/* If not, asking about that content would throw away what has been measured in another. */
+bool bot_ratings_are_of(const bot_ratings *known, const content *c);

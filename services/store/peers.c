@@ -2,11 +2,36 @@
 #include "service/message_json.h"
 #include "services/store/state.h"
 
-static Pb__ServiceStatus *status_of(const Bus__PeerInfo *info, region *memory)
+enum {
+    INSTANCE_BYTES = 160
+};
+
+static void write_long_name(const Bus__PeerInfo *info, char out[INSTANCE_BYTES])
+{
+    snprintf(out, INSTANCE_BYTES, "%.128s.%08x", info->name, (unsigned)info->incarnation);
+}
+
+/* The containers of a scaled service share their settings, and so their name. The first to connect keeps it.
+ * Two at one address are a process and its successor. */
+static const char *instance_of(const bus *b, bus_peer peer, region *memory)
+{
+    const Bus__PeerInfo *info = bus_peer_info(b, peer);
+    for (bus_peer p = bus_next_peer(b, BUS_NO_PEER); p != peer; p = bus_next_peer(b, p)) {
+        const Bus__PeerInfo *earlier = bus_peer_info(b, p);
+        if (strcmp(earlier->name, info->name) == 0 && strcmp(earlier->address, info->address) != 0) {
+            char *name = region_new(memory, INSTANCE_BYTES, 1);
+            write_long_name(info, name);
+            return name;
+        }
+    }
+    return info->name;
+}
+
+static Pb__ServiceStatus *status_of(const Bus__PeerInfo *info, const char *instance, region *memory)
 {
     Pb__ServiceStatus *status = message_new(&pb__service_status__descriptor, memory);
     status->name = info->role;
-    status->instance = info->name;
+    status->instance = instance;
     status->world = info->world;
     status->pid = info->pid;
     status->ready = info->ready;
@@ -43,10 +68,10 @@ static void on_services(void *context, const bus_message *message)
     postgres.waiting_for = st->responder.database_up ? "" : st->waiting_for.text;
     postgres.version = st->postgres_version;
     *vector_push(&all) = &postgres;
-    *vector_push(&all) = status_of(bus_self(st->responder.bus), &memory);
-    for (bus_peer p = bus_next_peer(st->responder.bus, BUS_NO_PEER); p != BUS_NO_PEER;
-         p = bus_next_peer(st->responder.bus, p))
-        *vector_push(&all) = status_of(bus_peer_info(st->responder.bus, p), &memory);
+    const bus *b = st->responder.bus;
+    *vector_push(&all) = status_of(bus_self(b), bus_self(b)->name, &memory);
+    for (bus_peer p = bus_next_peer(b, BUS_NO_PEER); p != BUS_NO_PEER; p = bus_next_peer(b, p))
+        *vector_push(&all) = status_of(bus_peer_info(b, p), instance_of(b, p, &memory), &memory);
     vector_each (each, &all)
         add_stall(st, *each, &memory);
     Pb__ServicesResponse answer = PB__SERVICES_RESPONSE__INIT;
@@ -57,12 +82,18 @@ static void on_services(void *context, const bus_message *message)
     region_free(&memory);
 }
 
+static bool answers_to(const Bus__PeerInfo *info, const char *instance)
+{
+    char long_name[INSTANCE_BYTES];
+    write_long_name(info, long_name);
+    return strcmp(info->name, instance) == 0 || strcmp(long_name, instance) == 0;
+}
+
 static bool is_wanted(const Bus__PeerInfo *info, const Pb__InspectRequest *request)
 {
     const char *service_name = request->service;
-    return (!service_name[0] || strcmp(info->role, service_name) == 0 ||
-            strcmp(info->name, service_name) == 0) &&
-           (!request->instance[0] || strcmp(info->name, request->instance) == 0) &&
+    return (!service_name[0] || strcmp(info->role, service_name) == 0 || answers_to(info, service_name)) &&
+           (!request->instance[0] || answers_to(info, request->instance)) &&
            (!request->world || !info->world || info->world == request->world);
 }
 

@@ -251,6 +251,11 @@ core_state core_get_state(const core *c)
     return c->ctx.state;
 }
 
+bool core_is_under_maintenance(const core *c)
+{
+    return c->ctx.maintenance;
+}
+
 const char *core_waiting_for(const core *c)
 {
     if (c->ctx.stop_wanted || c->ctx.state == CORE_FENCED)

@@ -50,6 +50,7 @@ void core_stop(core *c, core_time now);
 core_state core_get_state(const core *c);
 /* NULL when players can enter and play. */
 const char *core_waiting_for(const core *c);
+bool core_is_under_maintenance(const core *c);
 uint32_t core_epoch(const core *c);
 uint32_t core_current_tick(const core *c);
 uint32_t core_durable_tick(const core *c);

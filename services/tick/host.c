@@ -106,6 +106,7 @@ static void take_message(void *context, const bus_message *message)
     if (body->descriptor == &bus__committed__descriptor && message->origin.peer != h->store)
         return;
     core_receive(h->core, time_now(), message->origin, body);
+    bus_set_maintenance(h->bus, core_is_under_maintenance(h->core));
     end_if_over(h);
 }
 

@@ -1,6 +1,7 @@
 """Attempts to farm a rating through real matches. test_records.py has those that take many results."""
 
 import pytest
+from support import wait_until
 from support.matches import MatchPlayer, attack
 
 FORFEIT = [{"forfeit": {}}]
@@ -35,6 +36,19 @@ def test_a_fair_match_against_a_bot_is_rated_and_says_who_decided(stack):
     assert abs(bot["ratingBefore"] - 1500) < 200
     assert (own["model"], own["verified"], own["conduct"]["decisions"]) == ("m", False, 1)
     assert own["conduct"]["ownTicks"] == bot["conduct"]["houseTicks"] == record["fightTicks"]
+
+
+def test_the_first_match_of_a_matchup_counts_with_what_is_known_of_the_bot_at_its_end(stack):
+    ada = MatchPlayer(stack)
+    terms = {"kitSet": "novice", "roles": ["ranged", "ranged"]}
+
+    def worth(match):
+        return ada.turn(match, 0, FORFEIT).ok()["duel"]["fighters"][1]["ratingBefore"]
+
+    # The first 16 duels of this even matchup put the bot far below the house.
+    first = ada.start(**terms)
+    wait_until(lambda: abs(worth(ada.start(**terms)) - 1500) < 40, "the measuring")
+    assert abs(worth(first) - 1500) < 100
 
 
 def test_fresh_accounts_that_forfeit_time_out_or_stand_still_give_nothing(stack):

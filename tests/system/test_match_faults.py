@@ -151,3 +151,43 @@ def test_a_second_duel_process_of_a_world_hosts_matches_and_stands_by_for_the_sc
     assert second.metrics()["tickstone_duels_running"] == 0
     with stack.held_down("duel"):
         wait_until(lambda: second.metrics()["tickstone_duels_started_total"] > 0, "the second to lead")
+
+
+def test_hosts_of_one_name_are_listed_and_inspected_apart(new_stack):
+    stack = new_stack()
+    twin = stack.spawn("duel", "--bus-listen=ipc:twin").wait_ready()
+
+    def ask(path):
+        return stack.http("GET", f"/v1/admin/{path}", token=stack.operator_token).ok()
+
+    def both():
+        hosts = [each for each in ask("services")["services"] if each["name"] == "duel"]
+        return len(hosts) == 2 and hosts
+
+    first, second = wait_until(both, "both hosts")
+    assert (first["instance"], second["instance"][:7]) == ("duel-1", "duel-1.")
+    pids = [ask(f"inspect?instance={each['instance']}")["service"]["pid"] for each in (first, second)]
+    assert pids == [stack.pid("duel"), twin.pid]
+
+
+def test_maintenance_holds_back_new_matches_and_a_stop_waits_for_the_running_ones(new_stack):
+    stack = new_stack(env={"house_duels": 0})
+    ada, bob = MatchPlayer(stack), MatchPlayer(stack)
+    invitation = ada.create(bob.name).ok()["id"]
+    finished, drawn_out = ada.start(), ada.start()
+    stack.cli("admin", "maintenance", "on")
+    for refused in (ada.create(), bob.call("POST", f"/{invitation}/accept")):
+        assert (refused.status, refused.error["code"]) == (503, "maintenance")
+    stack.cli("admin", "maintenance", "off")
+    ada.turn(ada.start(), 0, FORFEIT).ok()
+
+    stack.cli("admin", "maintenance", "on")
+    assert ada.turn(finished, 0, FORFEIT).ok()["duel"]["reason"] == "forfeit"
+    said = stack.cli("admin", "maintenance", "stop", "--timeout-seconds", 2).stderr
+    assert said.splitlines() == [
+        "Waiting for matches to finish.",
+        "Matches are still running. The stop cancels them.",
+        "Saved and stopped.",
+    ]
+    assert stack.up.wait() == 0
+    assert stack.start().get(f"/v1/duels/{drawn_out}")["reason"] == "cancelled"

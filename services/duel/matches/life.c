@@ -63,6 +63,17 @@ static void ask_store(hosted *h, const ProtobufCMessageDescriptor *type, const b
                       &(bus_call){answer_type, done, h, STORE_TIMEOUT_MS, h->asker.trace});
 }
 
+static void rate_bot(hosted *h)
+{
+    match *m = &h->bout.match;
+    const bot_kind *bot = h->bout.sides[1].bot.kind;
+    if (bot && !m->unrated)
+        m->sides[1].bot_rating =
+            bot_ratings_get(h->host->bot_ratings, h->bout.content,
+                            (bot_matchup){bot, content_kit_set(h->bout.content, m->kit_set), m->sides[1].role,
+                                          m->sides[0].role});
+}
+
 /* The end. */
 
 static void on_stored(void *context, const bus_message *answer)
@@ -97,6 +108,9 @@ static void send_result(hosted *h)
 static void pack_result(hosted *h)
 {
     const match *m = &h->bout.match;
+    /* The measuring has gone on meanwhile. Its first few duels can be hundreds of points out. */
+    if (bot_ratings_are_of(h->host->bot_ratings, h->bout.content))
+        rate_bot(h);
     buffer *replay = &h->host->reply;
     buffer_clear(replay);
     if (m->result.reason != DUEL_REASON_CANCELLED)
@@ -197,12 +211,7 @@ static void begin(hosted *h, const Bus__MatchOpened *opened)
     match *m = &h->bout.match;
     if (!m->unrated && opened->others_running >= RATED_MATCHES_AT_ONCE_MAX)
         m->unrated = DUEL_UNRATED_MANY_AT_ONCE;
-    const bot_kind *bot = h->bout.sides[1].bot.kind;
-    if (bot && !m->unrated)
-        m->sides[1].bot_rating =
-            bot_ratings_get(h->host->bot_ratings, h->bout.content,
-                            (bot_matchup){bot, content_kit_set(h->bout.content, m->kit_set), m->sides[1].role,
-                                          m->sides[0].role});
+    rate_bot(h);
     enter(h, HOSTED_FIGHTING);
     bout_begin(&h->bout, h->host->router, h->since_ms);
     h->tick_timer = timer_new(service_loop(h->host->service), on_due, h);

@@ -126,11 +126,29 @@ static void begin_group(match_directory *d)
     database_run(d->admitting, s, end_group, d);
 }
 
+/* Matches belong to no world, so they are held back only once every world is. */
+static bool is_under_maintenance(const bus *b)
+{
+    bool has_world = false;
+    for (bus_peer p = bus_next_peer(b, BUS_NO_PEER); p != BUS_NO_PEER; p = bus_next_peer(b, p)) {
+        const Bus__PeerInfo *info = bus_peer_info(b, p);
+        if (strcmp(info->role, "tick") != 0)
+            continue;
+        if (!info->maintenance)
+            return false;
+        has_world = true;
+    }
+    return has_world;
+}
+
 static void admit(void *context, const bus_message *message)
 {
     match_directory *d = context;
     uint64_t host = hosts_hear(d, message)->incarnation;
-    if (!d->options.responder->database_up) {
+    if (is_under_maintenance(d->bus)) {
+        bus_fail(d->bus, message->origin, "maintenance",
+                 "no match begins while the server is under maintenance");
+    } else if (!d->options.responder->database_up) {
         bus_fail(d->bus, message->origin, STORE_DATABASE_UNAVAILABLE,
                  "the database is unavailable; try again shortly");
     } else if (d->admissions.count == WAITING_MAX) {
