@@ -77,3 +77,16 @@ def test_a_pvp_duel_is_played_with_the_quick_bar_and_analysed_afterwards(visit, 
     ada.open(f"/replay?duel={fight['id']}")
     ada.sees(f"{own['damageExpected']:.1f}", "#analysis")
     ada.sees(f"{own['attacksOffPrayer']} of {own['attacks']}", "#analysis")
+
+
+def test_a_switch_takes_only_what_can_be_worn_and_sets_its_spell_again(visit, world):
+    ada = visit(world).register()
+    for item in ("master_wand", "staff_of_air"):
+        world.admin("give", name=ada.name, item=item, quantity=1)
+    ada.page.locator("#quickbar [data-key=Digit3]").wait_for()
+    ada.tab("Spells")
+    ada.press("Wind Strike", "#panel")
+    ada.page.locator("#quickbar [data-key=Digit3][aria-pressed=true]").wait_for()
+    ada.page.keyboard.press("3")
+    wait_until(lambda: "staff_of_air" in worn(ada), "the staff, since the wand needs magic 60")
+    wait_until(lambda: ada.me["stance"].get("autocast") == "wind_strike", "the spell")

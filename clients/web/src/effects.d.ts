@@ -37,6 +37,7 @@ interface Item {
   attackType?: string;
   attackSpeed?: number;
   twoHanded?: boolean;
+  requirements?: { skills?: Record<string, number> };
   ammoType?: string;
   providesInfinite?: string[];
   special?: { energy?: number };

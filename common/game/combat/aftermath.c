@@ -39,11 +39,18 @@ static void answer(game *g, entity *struck, entity *attacker, int32_t damage)
     }
 }
 
+/* NULL for an attacker that has gone, and for an NPC that nobody may attack. */
+static entity *answerable_attacker(const landing *l)
+{
+    entity *e = l->attacker;
+    return e && e->kind == KIND_NPC && !entity_npc(e)->definition->attackable ? NULL : e;
+}
+
 static void give_back(game *g, const landing *l, int32_t amount, int32_t percent)
 {
     hit returned = hit_of_status(l->target, STATUS_REFLECT,
                                  LESSER(amount + l->damage * percent / PERCENT, g->rules->combat.max_damage));
-    if (l->attacker && l->attacker->hp > 0 && returned.damage > 0)
+    if (answerable_attacker(l) && l->attacker->hp > 0 && returned.damage > 0)
         answer(g, l->attacker, NULL, hit_apply(g, l->target, l->attacker, &returned, l->on_npc_hit));
 }
 
@@ -76,7 +83,7 @@ void landing_finish(game *g, const landing *l)
         effect_apply(g, effect_is_for_holder(&each->effect) ? l->attacker : l->target, &each->effect,
                      &(effect_cause){l->hit->attacker, each->source, l->damage});
     }
-    answer(g, l->target, l->attacker, l->damage);
+    answer(g, l->target, answerable_attacker(l), l->damage);
 }
 
 static void suffer(game *g, entity *e, status_type cause, int32_t damage)

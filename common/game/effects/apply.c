@@ -76,6 +76,8 @@ static int32_t change_level(const delivery *d, skill_type which)
 static void change_stats(const delivery *d)
 {
     uint32_t stats = d->effect->type == EFFECT_HEAL ? 1U << SKILL_CONSTITUTION : d->effect->stats;
+    if (d->recipient->hp == 0)
+        stats &= 1U << SKILL_PRAYER;
     for (; stats; stats &= stats - 1) {
         skill_type which = (skill_type)__builtin_ctz(stats);
         int32_t change = which == SKILL_CONSTITUTION ? change_health(d)
@@ -99,6 +101,13 @@ static void start(const delivery *d, status_type type, int32_t ticks, int32_t am
                                 .amount = (int16_t)amount,
                                 .percent = (int16_t)e->percent,
                                 .npc_percent = (int16_t)e->npc_percent});
+}
+
+/* Statuses count down before a tick's attacks, so one that must meet those of `ticks` ticks needs one more.
+ */
+static int32_t ticks_against_attacks(const delivery *d)
+{
+    return d->effect->ticks ? d->effect->ticks + 1 : 0;
 }
 
 static void freeze(const delivery *d)
@@ -147,7 +156,7 @@ static void cure(const delivery *d)
     entity *e = d->recipient;
     const status_state *venom = entity_status(e, STATUS_VENOM);
     const status_state *immunity = entity_status(e, STATUS_POISON_IMMUNITY);
-    bool protects_longer = d->effect->ticks > (immunity ? immunity->ticks : 0);
+    bool protects_longer = ticks_against_attacks(d) > (immunity ? immunity->ticks : 0);
     if (!venom && !entity_status(e, STATUS_POISON) && !protects_longer)
         return;
     status_end(d->game, e, STATUS_POISON);
@@ -158,13 +167,13 @@ static void cure(const delivery *d)
         status_start(d->game, e, STATUS_POISON, weakened);
     }
     if (protects_longer)
-        start(d, STATUS_POISON_IMMUNITY, d->effect->ticks, 0);
+        start(d, STATUS_POISON_IMMUNITY, ticks_against_attacks(d), 0);
     announce(d);
 }
 
 static void grant(const delivery *d)
 {
-    start(d, d->effect->type == EFFECT_REFLECT ? STATUS_REFLECT : STATUS_PROTECT, d->effect->ticks,
+    start(d, d->effect->type == EFFECT_REFLECT ? STATUS_REFLECT : STATUS_PROTECT, ticks_against_attacks(d),
           d->effect->amount);
     announce(d);
 }
@@ -197,8 +206,9 @@ void effect_apply(game *g, entity *recipient, const effect_definition *effect, c
         [EFFECT_VENOM] = envenom,      [EFFECT_CURE] = cure,           [EFFECT_REFLECT] = grant,
         [EFFECT_PROTECT] = grant,      [EFFECT_UNPROTECT] = unprotect,
     };
-    /* One whose health has run out dies in this tick, whatever would heal it. */
-    if (recipient && recipient->hp > 0)
+    /* One whose health has run out dies in this tick, whatever would heal it. It can still lose its prayer,
+     * which decides what it keeps. */
+    if (recipient && !recipient->dead && (recipient->hp > 0 || effect->type == EFFECT_DRAIN))
         BY_TYPE[effect->type](&(delivery){g, recipient, effect, cause});
 }
 

@@ -87,6 +87,23 @@ START_TEST(smite_takes_a_quarter_of_the_damage_from_prayer)
 }
 END_TEST
 
+START_TEST(a_killing_blows_smite_can_cost_the_protected_item)
+{
+    for (uint32_t points = 5; points <= 7; points += 2) {
+        bout b = bout_new(1, NULL);
+        fix_damage(b.s, b.ada, 20);
+        pray(b.s, b.ada, "smite");
+        pray(b.s, b.bob, "protect_item");
+        b.bob->character.prayer_units = (uint64_t)points * PRAYER_UNITS;
+        set_health(b.bob, 20);
+        strike(b.s, b.ada, &b.bob->body);
+        ck_assert(b.bob->body.dead);
+        ck_assert_uint_eq(b.bob->lock->kept.count, points > 5);
+        scene_free(b.s);
+    }
+}
+END_TEST
+
 START_TEST(redemption_heals_one_left_alive_at_a_tenth_of_its_health)
 {
     static const int32_t BEFORE[] = {30, 29, 21, 20}, AFTER[] = {10, 9 + 24, 1 + 24, 0};
@@ -227,6 +244,42 @@ START_TEST(an_npc_can_reflect_protect_itself_and_answer_a_blow)
 }
 END_TEST
 
+START_TEST(nothing_comes_back_to_an_npc_that_cannot_be_attacked)
+{
+    bout b = bout_new(
+        30, "npcs: [{id: warden, extends: dummy, combat: {attackable: false, aggression: always_aggressive,"
+            " effects: [{type: roll, alwaysHits: true, least: 20, most: 20}]}}]\n"
+            "items: [{id: nettles, name: N, equipSlot: cape, effects: [{type: venom, when: struck}]}]");
+    scene_wear(b.s, b.ada, "ring_of_recoil", 1);
+    scene_wear(b.s, b.ada, "nettles", 1);
+    const entity *warden = scene_npc(b.s, "warden", WILDS(1, 0));
+    scene_until(b.s, EVENT_ENTITY_DAMAGED, b.ada->body.id, 10);
+    ck_assert_str_eq(hits_on(b.s, &b.ada->body), "20");
+    ck_assert_str_eq(hits_on(b.s, warden), "");
+    ck_assert(!entity_status(warden, STATUS_VENOM));
+    scene_free(b.s);
+}
+END_TEST
+
+START_TEST(a_ward_of_4_ticks_meets_the_attacks_of_exactly_4)
+{
+    for (uint32_t waited = 3; waited <= 4; waited++) {
+        bout b =
+            bout_new(1, "items: [{id: ward, name: W, effects: [{type: reflect, amount: 2, ticks: 4},"
+                        " {type: protect, from: [melee], percent: 75, ticks: 4}, {type: cure, ticks: 4}]}]");
+        fix_damage(b.s, b.ada, 20);
+        scene_wear(b.s, b.ada, "poison_fang", 1);
+        drink(b.s, b.bob, "ward");
+        scene_advance(b.s, waited);
+        strike(b.s, b.ada, &b.bob->body);
+        ck_assert_str_eq(hits_on(b.s, &b.bob->body), waited == 3 ? "5" : "20");
+        ck_assert_str_eq(hits_on(b.s, &b.ada->body), waited == 3 ? "2:reflect" : "");
+        ck_assert(!status_of(b.bob, POISON) == (waited == 3));
+        scene_free(b.s);
+    }
+}
+END_TEST
+
 START_TEST(a_granted_protection_and_reflection_last_their_ticks)
 {
     bout b = bout_new(1, "items: [{id: ward, name: W, effects: [{type: reflect, amount: 2, ticks: 7},"
@@ -251,4 +304,5 @@ SUITE("hits", one_overhead_is_on_at_a_time_and_all_see_it,
       recoil_never_breaks_and_returned_damage_returns_nothing,
       a_hit_goes_through_protection_vengeance_recoil_and_smite_in_that_order, both_die_one_by_vengeance,
       nothing_comes_back_to_an_attacker_that_has_gone, an_npc_can_reflect_protect_itself_and_answer_a_blow,
-      a_granted_protection_and_reflection_last_their_ticks)
+      a_granted_protection_and_reflection_last_their_ticks, a_killing_blows_smite_can_cost_the_protected_item,
+      nothing_comes_back_to_an_npc_that_cannot_be_attacked, a_ward_of_4_ticks_meets_the_attacks_of_exactly_4)

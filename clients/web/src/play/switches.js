@@ -32,11 +32,17 @@ function worthOf({ bonuses = {}, attackSpeed, twoHanded }, type) {
 export const typeOf = ({ attackType, weaponType }) =>
   weaponType === "staff" || weaponType === "wand" ? "magic" : (attackType ?? "melee");
 
-/** What is worn, and then what is carried. @type {(game: Game, self: Self, slot: string) => Item[]} */
-export const gearFor = ({ content }, { equipment, inventory }, slot) =>
-  [...equipment, ...inventory]
+/** @type {(self: Self, item: Item) => boolean} */
+const canWear = (self, { requirements }) =>
+  Object.entries(requirements?.skills ?? {}).every(
+    ([skill, level]) => level <= levelOf(self, `SKILL_${skill.toUpperCase()}`),
+  );
+
+/** What is worn, and then what is carried, if its levels allow it. @type {(game: Game, self: Self, slot: string) => Item[]} */
+export const gearFor = ({ content }, self, slot) =>
+  [...self.equipment, ...self.inventory]
     .map(({ item }) => content.item(item))
-    .filter(({ equipSlot }) => equipSlot === slot);
+    .filter((item) => item.equipSlot === slot && canWear(self, item));
 
 /** @type {(game: Game, self: Self, type: string) => Item | undefined} */
 export const weaponFor = (game, self, type) =>
@@ -94,7 +100,9 @@ export function switchTo(game, self, weapon) {
     .filter(({ id }) => !self.equipment.some(({ item }) => item === id))
     .map(({ id }) => ({ equip: { item: id } }));
   const spell = (type === "magic" && spellFor(game, self, weapon)?.id) || "";
-  if (spell !== self.stance.autocast) commands.push({ setAutocast: { spell } });
+  // Taking up a weapon clears the autocast.
+  const holds = self.equipment.some(({ item }) => item === weapon.id);
+  if (spell !== (holds ? self.stance.autocast : "")) commands.push({ setAutocast: { spell } });
 
   // One who prays for no offence does not want a switch to start draining its points.
   const boostOf = (/** @type {Prayer | undefined} */ prayer, /** @type {string} */ of) =>
