@@ -25,12 +25,17 @@ typedef struct {
     double work;
 } analyst;
 
+static int32_t highest_draw(const hit_roll *roll)
+{
+    return GREATER(roll->max_hit, roll->least) + roll->extra;
+}
+
 /* False once there has been too much work. */
 static bool work_out(analyst *a, const attack_plan *plan)
 {
-    int32_t max_hit = plan->usual.max_hit;
+    int32_t max_hit = highest_draw(&plan->usual);
     for (uint32_t i = 0; i < plan->rare_count; i++)
-        max_hit = GREATER(max_hit, plan->rare[i].max_hit);
+        max_hit = GREATER(max_hit, highest_draw(&plan->rare[i]));
     double outcomes = (double)plan->hits * (max_hit + 1);
     a->work += plan->hits > 1 ? outcomes * outcomes : outcomes;
     if (a->work > WORK_MAX)

@@ -125,14 +125,21 @@ END_TEST
 
 START_TEST(attacks_with_too_many_outcomes_are_refused)
 {
+    static const char *const WEAPONS[] = {"storm", "flood"};
     const content *c = scene_content_with(
         "items: [{id: storm, extends: dragon_dagger,\n"
-        "  effects: [{type: hits, count: 8}, {type: roll, damage: 100}, {type: roll, damage: 100}]}]");
+        "  effects: [{type: hits, count: 8}, {type: roll, damage: 100}, {type: roll, damage: 100}]},\n"
+        " {id: flood, extends: dragon_dagger, effects: [{type: hits, count: 8},\n"
+        "  {type: roll, least: 1000, amount: 1000, percent: 1000, of: attack}, {type: roll, amount: "
+        "1000}]}]");
     region memory = {0};
-    fight_start start = face_to_face(c, "storm", 99);
-    problem why;
-    ck_assert_ptr_null(replay_analyze(replay_of(c, &start, 1, two_attacks, NULL, &memory), &memory, &why));
-    ck_assert_ptr_nonnull(strstr(why.text, "too many outcomes"));
+    for (size_t i = 0; i < COUNT_OF(WEAPONS); i++) {
+        fight_start start = face_to_face(c, WEAPONS[i], 99);
+        problem why;
+        ck_assert_ptr_null(
+            replay_analyze(replay_of(c, &start, 1, two_attacks, NULL, &memory), &memory, &why));
+        ck_assert_ptr_nonnull(strstr(why.text, "too many outcomes"));
+    }
     region_free(&memory);
     content_release(c);
 }
