@@ -35,7 +35,7 @@ static void print_moves(const cli_call *call, const Pb__ItemMovesResponse *histo
                                                 m->position->x, m->position->z, m->world)
                                 : "";
         table_row(&t, "%s\t%s\t%" PRIu32 "\t%s\t%s\t%s\t%s\t%s", m->at, m->reason, m->quantity, m->item,
-                  holder_text(call, m, m->from), holder_text(call, m, m->to), m->other, where);
+                  holder_text(call, m, m->source), holder_text(call, m, m->destination), m->other, where);
     }
     table_print(&t);
     if (history->next[0])

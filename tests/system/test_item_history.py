@@ -42,7 +42,7 @@ def moves(stack, player, *flags):
 def story(stack, player, item):
     """Oldest first."""
     found = moves(stack, player, "--item", item)
-    return [(m["reason"], m["from"], m["to"], m["other"], m["quantity"]) for m in reversed(found)]
+    return [(m["reason"], m["source"], m["destination"], m["other"], m["quantity"]) for m in reversed(found)]
 
 
 def crash(stack, *players):

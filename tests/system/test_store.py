@@ -58,17 +58,22 @@ def test_all_that_a_batch_holds_comes_back_as_it_was(store, new_account):
         "equipment": [{"slot": "WORN_SLOT_ARROWS"} | pile[0]],
         "bank": {"items": pile}, "claims": {"items": pile[:1]},
         "receipts": {"packed": base64.b64encode(bytes(range(256))).decode()},
+        "progress": {"chosenOnce": [AWKWARD], "hadWayHome": True},
+        "effects": {"boosts": [-5, 19], "energySpent": 50, "driftTicks": 1, "energyTicks": 2, "spellTicks": 3,
+                    "statuses": [{"type": "poison", "contentId": AWKWARD, "ticks": 4, "amount": 5, "percent": 6,
+                                  "npcPercent": 7, "attackTypes": 1, "sourceAccount": account}]},
     }  # fmt: skip
     place = {"x": -1, "z": 2}
     grave = {"key": str(2**40), "account": account, "name": name, "position": place, "message": AWKWARD,
              "expiresTick": 2**32 - 1, "items": pile}  # fmt: skip
     dropped = {"key": "7", "ownerAccount": account, "ownerName": name, "publicTick": 5, "expiresTick": 9}
-    dropped |= place | pile[0]
+    dropped |= place | pile[0] | {"sourceAccount": account}
+    wait = place | {"item": AWKWARD, "returnsTick": 2**32 - 1}
     lock = {"player": name, "gravestoneId": "gravestone_1", "position": place, "zoneType": "safe_area",
             "items": pile, "keptItems": pile[:1], "killedBy": AWKWARD, "recovered": True,
             "createdAt": "2020-01-02T03:04:05.678Z"}  # fmt: skip
     world.commit(
-        characters=[character], graves=[grave], groundItems=[dropped], nextKey=2**40 + 1,
+        characters=[character], graves=[grave], groundItems=[dropped], nextKey=2**40 + 1, spawnWaits=[wait],
         deathLocks=[{"account": account, "lock": lock}],
         ledger=[{"item": AWKWARD, "created": 7 * MAX_STACK + 5, "destroyed": 5}],
         auditEvents=[{"action": "TESTED", "player": name, "details": '{"a": 1}'}],
@@ -85,7 +90,7 @@ def test_all_that_a_batch_holds_comes_back_as_it_was(store, new_account):
     world = World(store, world.number, incarnation=2)
     assert world.opened | {"duelIds": None} == {
         "epoch": 2, "tick": 3, "graves": [grave], "groundItems": [dropped], "lockedAccounts": [account],
-        "nextKey": str(2**40 + 1), "duelIds": None,
+        "nextKey": str(2**40 + 1), "duelIds": None, "spawnWaits": [wait],
     }  # fmt: skip
     loaded = world.load(account)
     assert (loaded["name"], loaded["character"], loaded["deathLock"]) == (name, character, lock)

@@ -31,7 +31,7 @@ ALTER TABLE ground_items ADD source_account integer NOT NULL DEFAULT 0;
 CREATE FUNCTION item_move_message(m item_moves) RETURNS json LANGUAGE sql STABLE
 RETURN json_strip_nulls(json_build_object(
     'at', rfc3339(m.at), 'item', m.item, 'quantity', m.quantity, 'reason', m.reason,
-    'other', (SELECT name FROM accounts WHERE id = m.other_id), 'from', m.moved_from, 'to', m.moved_to,
+    'other', (SELECT name FROM accounts WHERE id = m.other_id), 'source', m.moved_from, 'destination', m.moved_to,
     'world', m.world, 'tick', m.tick, 'key', m.key::text,
     'position', CASE WHEN m.x IS NOT NULL THEN json_build_object('x', m.x, 'z', m.z) END));
 

@@ -55,12 +55,6 @@ def _account_care():
 
 def _http():
     login = {"name": "Web", "password": PASSWORD}
-    yield {
-        "http": "POST /v1/me/turn",
-        "token": "$web",
-        "body": {"commands": [{"stop": {}}, {"claim": {}}]},
-        "expect": {"results": [{"ok": True}, {"error": {"code": "no_claims"}}]},
-    }
     command = {"http": "POST /v1/me/commands", "token": "$web"}
     # Version 3 keeps the dead waiting.
     yield _admin("content/rollback", version=2, expect={"version": "?version"})
@@ -77,6 +71,12 @@ def _http():
     yield command | {"body": {"set_style": {"style": "aggressive"}}}
     yield _refused(command | {"body": {"eat": {"item": "old_helm"}}}, 409, "not_food")
     yield _refused(command | {"body": {"dance": {}}}, 400, "bad_command")
+    yield {
+        "http": "POST /v1/me/turn",
+        "token": "$web",
+        "body": {"commands": [{"stop": {}}, {"claim": {}}]},
+        "expect": {"results": [{"ok": True}, {"error": {"code": "no_claims"}}]},
+    }
 
     yield _get("/v1/duels?player=Ada&limit=1", expect={"duels": [{"id": "?duel"}], "next": "?cursor"})
     yield _get(

@@ -10,7 +10,7 @@ import { placeLink, playerLink, timeOf } from "./boards.js";
  * @typedef {{name: string, house: boolean, createdAt: string, banned: boolean, bannedUntil: string, muted: boolean,
  *   mutedUntil: string, address: string, online: boolean, world: number, position?: Tile, inventory: Stack[],
  *   equipment: Stack[], bank: Stack[], claims: Stack[], graves: {items: Stack[]}[]}} Saved
- * @typedef {{at: string, item: string, quantity: number, reason: string, other: string, from: string, to: string,
+ * @typedef {{at: string, item: string, quantity: number, reason: string, other: string, source: string, destination: string,
  *   position?: Tile}} Move
  */
 
@@ -108,7 +108,7 @@ export class PlayerPanel {
       timeOf(move.at),
       titleOf(move.reason),
       listOf([move], this.desk.content),
-      `${holderOf(move.from, move.other)} → ${holderOf(move.to, move.other)}`,
+      `${holderOf(move.source, move.other)} → ${holderOf(move.destination, move.other)}`,
       move.other && playerLink(this.desk, move.other),
       placeLink(this.desk, move.position),
     ]);
