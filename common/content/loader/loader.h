@@ -193,6 +193,8 @@ json_t *normalize(loader *l, const field *f, json_t *value);
 json_t *member_for(json_t *object, const field *f);
 /* Takes the member of that name, in any spelling, out of `object`. The caller releases it. */
 json_t *take_member(json_t *object, const char *name);
+/* Gives the text in lower case. False if it is NULL, or no id. */
+bool lower_id(const char *text, char out[SYMBOL_NAME_MAX + 1]);
 /* NULL if none has that name or alias. */
 const field *field_called(const field *fields, const char *key);
 /* A new number: whole if it can be, so that 5 and 5.0 are the same in a bundle. */

@@ -191,7 +191,7 @@ static json_t *normalize_text(loader *l, const field *f, json_t *value)
     return breaks ? json_stringn(text, size - breaks) : json_incref(value);
 }
 
-static bool lower_id(const char *text, char out[SYMBOL_NAME_MAX + 1])
+bool lower_id(const char *text, char out[SYMBOL_NAME_MAX + 1])
 {
     size_t size = text ? strlen(text) : 0;
     if (size == 0 || size > SYMBOL_NAME_MAX)

@@ -91,6 +91,35 @@ static void add_properties(loader *l, json_t *entry, const field *fields, json_t
     }
 }
 
+/* Whether an area of this map has the id, or one of another file. A map that is laid again replaces its own.
+ */
+static bool is_taken(const map_job *job, const char *id)
+{
+    const loader *l = job->loader;
+    vector_each (area, &job->areas)
+        if (strcmp(text_at(area->entry, "id"), id) == 0)
+            return true;
+    return json_object_get(l->own->source.of[SECTION_AREAS], id) &&
+           strcmp(file_name_of(text_at(l->origins.of[SECTION_AREAS], id)), file_name_of(l->file)) != 0;
+}
+
+/* Its name is only a label, so it must not replace another area and all that stands there. */
+static const char *area_id_of(map_job *job, const tiled_object *object)
+{
+    const char *named = id_from(job->memory, object->name, strlen(object->name));
+    const char *numbered = region_printf(job->memory, "%s_%d", job->id, object->id);
+    char id[SYMBOL_NAME_MAX + 1];
+    if (!lower_id(named, id) || member_for(object->properties, area_fields))
+        return numbered;
+    if (!is_taken(job, id))
+        return named;
+    loader_note(
+        job->loader,
+        "another area has the id %s, so this one is %s; to replace that area, give it the property id", id,
+        numbered);
+    return numbered;
+}
+
 static void add_area(map_job *job, const tiled_object *object)
 {
     if (rect_is_empty(object->covered)) {
@@ -101,8 +130,7 @@ static void add_area(map_job *job, const tiled_object *object)
         loader_fault(job->loader, "there may be at most %u areas", job->areas.count);
         return;
     }
-    const char *id = *object->name ? id_from(job->memory, object->name, strlen(object->name))
-                                   : region_printf(job->memory, "%s_%d", job->id, object->id);
+    const char *id = area_id_of(job, object);
     json_t *entry = json_pack("{ss ss so}", "id", id, "name", *object->name ? object->name : job->id,
                               "bounds", bounds_of(object->covered));
     add_properties(job->loader, entry, area_fields, object->properties);

@@ -128,6 +128,27 @@ START_TEST(objects_place_areas_stations_resources_items_and_portals)
 }
 END_TEST
 
+#define AREA(attributes, inside) \
+    "<object type='area' width='10' height='20' y='0' " attributes ">" inside "</object>"
+
+START_TEST(an_areas_name_may_be_any_text_and_replaces_no_other_area)
+{
+    const content *c = with_map(
+        OBJECTS(AREA("id='1' x='0' name='Stonewick'", "") AREA("id='2' x='10' name='King&apos;s hall'", "")
+                    AREA("id='3' x='20' name='Cell'", "") AREA("id='4' x='30' name='Cell'", "")));
+    static const char *const IDS[] = {"old_mine_1", "old_mine_2", "cell", "old_mine_4"};
+    for (int32_t i = 0; i < (int32_t)COUNT_OF(IDS); i++)
+        ck_assert_uint_eq(content_area_at(c, (tile){500 + i, 607})->id, id_of(IDS[i]));
+    ck_assert_str_eq(content_area_at(c, (tile){501, 607})->name, "King's hall");
+    ck_assert_uint_eq(content_area_at(c, (tile){0, 0})->id, id_of("stonewick"));
+    assert_has(last_notes(), "another area has the id stonewick, so this one is old_mine_1");
+
+    c = with_map(OBJECTS(AREA("x='0' name='Goblin fields'", PROPERTIES(PROPERTY("id", "goblin_fields")))));
+    ck_assert_uint_eq(content_area_at(c, (tile){500, 607})->id, id_of("goblin_fields"));
+    ck_assert(!strstr(last_notes(), "another area"));
+}
+END_TEST
+
 START_TEST(a_map_with_things_keeps_the_kind_of_the_land_around_it)
 {
     const content *c = with_files(
@@ -221,6 +242,7 @@ END_TEST
 SUITE("tiled", flips_turn_a_tiles_walls_and_not_a_layers, an_infinite_map_is_the_rectangle_around_its_cells,
       each_shape_of_object_stands_on_the_tile_under_its_centre,
       objects_place_areas_stations_resources_items_and_portals,
+      an_areas_name_may_be_any_text_and_replaces_no_other_area,
       a_map_with_things_keeps_the_kind_of_the_land_around_it, a_bad_map_is_refused_with_its_cause,
       in_a_folder_of_the_first_release_a_bad_map_is_left_out_whole,
       a_maps_json_wins_over_a_tiled_file_of_its_name)
