@@ -6,6 +6,10 @@
 
 #define PASSWORD_HELP "Passwords are asked for. If the input is not a terminal, each is one line of it."
 
+enum {
+    NEW_PASSWORD_TRIES = 3
+};
+
 /* `token` is "" before a login. NULL, having said why, if there is no stack. */
 static stack *open_as(const cli_call *call, const char *token)
 {
@@ -75,9 +79,33 @@ static int run_password(const cli_call *call)
                    : EXIT_FAILURE;
 }
 
+/* The login has spent a one-time password, so without a new one its player would be locked out. */
+static const Pb__TokenResponse *replace_one_time_password(const cli_call *call, const char *token,
+                                                          const char *password)
+{
+    Pb__ChangePasswordRequest request = PB__CHANGE_PASSWORD_REQUEST__INIT;
+    request.password = password;
+    fputs("That password works only once, so choose your own.\n", stderr);
+    for (int tries = 0; tries < NEW_PASSWORD_TRIES && !feof(stdin); tries++) {
+        problem why;
+        request.new_password = prompt_new_password(call->memory);
+        if (!request.new_password)
+            continue;
+        if (token_check_new_password(request.new_password, password, &why))
+            return post_as(call, token, "/v1/account/password", &request.base,
+                           &pb__token_response__descriptor);
+        cli_fail("%s", why.text);
+    }
+    cli_fail("the one-time password is spent; ask the operator for another");
+    return NULL;
+}
+
 static int run_export(const cli_call *call)
 {
-    const Pb__TokenResponse *entered = log_in(call, ask_password(call));
+    const char *password = ask_password(call);
+    const Pb__TokenResponse *entered = log_in(call, password);
+    if (entered && entered->reset_case == PB__TOKEN_RESPONSE__RESET_CHANGE_PASSWORD_BY)
+        entered = replace_one_time_password(call, entered->token, password);
     stack *s = entered ? open_as(call, entered->token) : NULL;
     int status = s ? account_care_print_export(s, NULL) : EXIT_FAILURE;
     stack_close(s);

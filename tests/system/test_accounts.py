@@ -126,6 +126,17 @@ def test_a_reset_logs_in_once_and_then_only_changes_the_password(stack):
     assert "no player" in stack.cli("admin", "reset-password", "nobody", status=1).stderr
 
 
+def test_an_export_with_a_one_time_password_does_not_lock_its_player_out(stack):
+    name = register(stack).name
+    once = stack.admin("reset-password", name=name)["password"]
+    exported = stack.cli("account", "export", name, input=f"{once}\nshort\n{NEW_PASSWORD}\n")
+    assert json.loads(exported.stdout)["name"] == name
+    assert list(log_in(stack, name, NEW_PASSWORD).ok()) == ["token"]
+
+    once = stack.admin("reset-password", name=name)["password"]
+    assert "is spent" in stack.cli("account", "export", name, input=f"{once}\n", status=1).stderr
+
+
 def test_every_table_that_names_an_account_is_exported(stack):
     """A table is exported only by a row in personal_data.c, which also says what an erasure does to it."""
     exported = register(stack).get("/v1/account/export").ok()["tables"].keys()

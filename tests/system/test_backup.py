@@ -124,9 +124,20 @@ def test_a_backup_restores_through_a_pipe_into_a_database_of_the_same_identity(s
     assert host.sql("SELECT 1 FROM pg_tables WHERE schemaname = 'public'") == []
     assert contents_of(stack.data_dir) == before
 
+    # pg_restore names each table's schema, so only the steps after it fail.
+    host.sql("ALTER DATABASE tickstone SET search_path = nowhere")
+    assert "drop it, and restore again" in stack.cli("restore", source.file, env=env, status=1).stderr
+    assert contents_of(stack.data_dir) == before
+    host.sql("ALTER DATABASE tickstone RESET search_path; DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+
+    (stack.data_dir / "secrets/token-key.replaced").write_text("of an earlier restore")
     with subprocess.Popen(["cat", source.file], stdout=subprocess.PIPE) as pipe:
         stack.cli("restore", "-", env=env, stdin=pipe.stdout)
     assert (stack.data_dir / "secrets/operator-token.replaced").read_text().strip() == first_token
+    assert [(stack.data_dir / f"secrets/token-key.replaced{end}").read_bytes() for end in ("", "-2")] == [
+        b"of an earlier restore",
+        before[stack.data_dir / "secrets/token-key"],
+    ]
     assert_is_the_backup(stack.start(), source)
     assert host.sql("SELECT server FROM timelines WHERE number = 1") == source.stack.sql(
         "SELECT server FROM timelines"
@@ -208,6 +219,12 @@ def test_a_schedule_keeps_the_newest_and_touches_no_other_file(source, tmp_path)
     assert data == with_checksum(data[:-DIGEST_BYTES])
     assert schedule.output.count("Backed up") == 1
     assert "need a folder" in source.stack.cli("backup", tmp_path / made, "--keep=2", status=2).stderr
+
+
+def test_a_file_that_the_shell_made_for_the_output_becomes_private(source, tmp_path):
+    command = f"umask 022; '{BIN}/tickstone' backup - --data-dir '{source.stack.data_dir}' > shell.backup"
+    subprocess.run(command, shell=True, check=True, cwd=tmp_path)
+    assert (tmp_path / "shell.backup").stat().st_mode & 0o777 == 0o600
 
 
 def test_the_dump_can_be_read_with_postgresqls_own_tools(source):

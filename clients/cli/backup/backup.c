@@ -186,6 +186,10 @@ static int run(const cli_call *call)
     if (is_output && isatty(STDOUT_FILENO))
         return cli_wrong_usage(
             "the output is a terminal; redirect it, and give `docker compose run` the flag -T");
+    /* The shell has made it by its umask, which as a rule lets every user read the secrets. */
+    if (is_output && fstat(STDOUT_FILENO, &status) == 0 && S_ISREG(status.st_mode) &&
+        fchmod(STDOUT_FILENO, status.st_mode & S_IRWXU) != 0)
+        cli_fail("warning: the output file cannot be made private: %s", strerror(errno));
     signal(SIGINT, stop);
     signal(SIGTERM, stop);
     signal(SIGPIPE, SIG_IGN);

@@ -127,9 +127,14 @@ static bool restore_into_database(restoration *r, problem *why)
     json_decref(record);
     if (record)
         return problem_set(why, "a stack is running in %s; stop it first", o->data_dir);
-    return link_connect(&r->link, o->database_url, why) && check_database_is_empty(&r->link, why) &&
-           load_dump(r, why) && secret_files_install(r->secrets, r->secrets_folder, why) &&
-           mark_restored(r, why);
+    if (!link_connect(&r->link, o->database_url, why) || !check_database_is_empty(&r->link, why) ||
+        !load_dump(r, why))
+        return false;
+    /* The dump is committed by now. The secrets go last, so that a failure leaves the old ones in place. */
+    problem fault;
+    return (mark_restored(r, &fault) && secret_files_install(r->secrets, r->secrets_folder, &fault)) ||
+           problem_set(why, "the database is filled, but not fit to run: drop it, and restore again; %s",
+                       fault.text);
 }
 
 static bool restore_into_folder(restoration *r, problem *why)

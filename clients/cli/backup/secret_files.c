@@ -16,6 +16,7 @@ enum {
 };
 
 #define STAGED ".restored"
+#define REPLACED ".replaced"
 
 /* With no dot, which leaves out staged and replaced files, and the links of a Kubernetes volume. */
 static bool is_secret_name(const char *name)
@@ -112,6 +113,15 @@ bool secret_files_stage(const json_t *files, const char *folder, problem *why)
     return true;
 }
 
+/* One that is free, since the secret which an earlier restore set aside may have no other copy. */
+static const char *replaced_path(char out[PATH_MAX], const char *folder, const char *name)
+{
+    path_of(out, folder, name, REPLACED);
+    for (unsigned number = 2; access(out, F_OK) == 0; number++)
+        snprintf(out, PATH_MAX, "%s/%s" REPLACED "-%u", folder, name, number);
+    return out;
+}
+
 bool secret_files_install(const json_t *files, const char *folder, problem *why)
 {
     const char *name;
@@ -121,7 +131,7 @@ bool secret_files_install(const json_t *files, const char *folder, problem *why)
         char path[PATH_MAX], staged[PATH_MAX], replaced[PATH_MAX];
         if (access(path_of(staged, folder, name, STAGED), F_OK) != 0)
             continue;
-        if ((rename(path_of(path, folder, name, ""), path_of(replaced, folder, name, ".replaced")) != 0 &&
+        if ((rename(path_of(path, folder, name, ""), replaced_path(replaced, folder, name)) != 0 &&
              errno != ENOENT) ||
             rename(staged, path) != 0)
             return problem_set(why, "cannot rename %s to %s: %s", staged, path, strerror(errno));

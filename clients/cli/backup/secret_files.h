@@ -15,6 +15,6 @@ bool secret_files_check(const json_t *files, problem *why);
 
 /* Writes the files that the folder lacks, or has with other contents, under names that no service reads. */
 bool secret_files_stage(const json_t *files, const char *folder, problem *why);
-/* Gives those their own names. A file that was there stays as NAME.replaced. */
+/* Gives those their own names. A file that was there stays as NAME.replaced, numbered if need be. */
 bool secret_files_install(const json_t *files, const char *folder, problem *why);
 void secret_files_unstage(const json_t *files, const char *folder);
