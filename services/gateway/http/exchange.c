@@ -152,6 +152,16 @@ void http_api_enforce_access(http_api *api)
     }
 }
 
+void exchanges_end_match_polls(exchanges *all)
+{
+    for (exchange *e = all->open; e; e = all->next_to_check) {
+        all->next_to_check = e->next;
+        if (e->route && (e->route->match_call == PB__MATCH_CALL__CALL_OBSERVE ||
+                         e->route->match_call == PB__MATCH_CALL__CALL_WATCH))
+            e->failed(e, "reconnect", "this gateway is stopping; send the call again");
+    }
+}
+
 bool exchange_admit(exchange *e)
 {
     if (e->is_operator)
