@@ -1,9 +1,11 @@
 """Matches when a process dies, and when a limit is reached."""
 
 import signal
+from socket import create_connection
+from urllib.parse import urlsplit
 
 import pytest
-from support import wait_until
+from support import SocketPlayer, wait_until
 from support.matches import MatchPlayer
 
 FORFEIT = [{"forfeit": {}}]
@@ -72,6 +74,45 @@ def test_a_host_that_ends_leaves_its_matches_cancelled(stack, how):
         assert bob.observe(finished).status == 403
         assert ada.matches() == bob.matches() == []
     assert ada.finish(ada.start())["duel"]["reason"] != "cancelled"
+    stack.wait_ready()
+
+
+def leave_calls_waiting(stack, player, match, turn):
+    """A WebSocket and an HTTP connection, with calls that a host, store and a retry's timer have yet to end."""
+    socket = SocketPlayer(stack.url, greet=False)
+    socket.send({"hello": {"token": player.token, "matches": True}})
+    later = {"id": match, "after": turn}
+    for call in ({"turn": {"id": match, "turn": turn}}, {"observe": later}, {"watch": later}):
+        socket.send(call)
+    for _ in range(80):
+        socket.send({"observe": {"id": 4_000_000_000}})
+    url = urlsplit(stack.url)
+    plain = create_connection((url.hostname, url.port))
+    head = f"GET /v1/matches/{match}?after={turn} HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {player.token}"
+    plain.sendall(f"{head}\r\n\r\n".encode())
+    socket.send({"id": 1, "observe": {"id": match}})
+    assert not socket.until(lambda reply: reply["id"] == 1)["update"]["match"]["asked"]
+    return socket, plain
+
+
+def test_calls_that_wait_are_let_go_with_their_client_or_gateway(stack):
+    ada, bob = MatchPlayer(stack), MatchPlayer(stack, gateway=1)
+    match = ada.start(bob)
+    assert ada.observe(match).ok()["match"]["turn"] == 0
+    with stack.held_down("store"):
+        socket, plain = leave_calls_waiting(stack, ada, match, 0)
+        socket.drop()
+        plain.close()
+        assert bob.turn(match, 0).ok()["match"]["turn"] == 1
+    stack.wait_ready()
+    # No look-up has stayed counted against the account.
+    assert ada.observe(4_000_000_000).status == 404
+
+    socket, plain = leave_calls_waiting(stack, ada, match, 1)
+    with plain, stack.held_down("gateway-0", signal.SIGTERM):
+        socket.wait_closed()
+        assert b'"code":"reconnect"' in plain.makefile("rb").read()
+        assert bob.turn(match, 1, FORFEIT).ok()["duel"]["winner"] == ada.name
     stack.wait_ready()
 
 

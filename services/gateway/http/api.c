@@ -60,6 +60,7 @@ void http_api_stop_listening(http_api *api)
 {
     http_server_stop_listening(api->server);
     streams_close_all(api->streams);
+    exchanges_end_match_polls(api->exchanges);
 }
 
 uint16_t http_api_port(const http_api *api)

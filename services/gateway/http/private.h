@@ -33,6 +33,8 @@ exchanges *exchanges_new(metrics *registry);
 /* After the HTTP server has closed the connections. */
 void exchanges_free(exchanges *all);
 size_t exchanges_count(const exchanges *all);
+/* For a stop, which such a poll could outlast. A turn is answered, or sent away, within seconds. */
+void exchanges_end_match_polls(exchanges *all);
 
 exchange *exchange_new(http_api *api, http_request *request);
 /* For one whose request has been ended in another way. */
