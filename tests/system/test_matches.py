@@ -1,8 +1,10 @@
 """Matches over HTTP and WebSocket, on two gateways and two hosts."""
 
+import asyncio
 import json
 
 import pytest
+import websockets
 from support import SocketPlayer, cli, events_of, wait_until
 from support.matches import MatchPlayer, attack, course_of
 
@@ -302,6 +304,27 @@ def test_one_websocket_plays_many_matches_at_once_and_enters_no_world(stack, ada
     socket.send({"observe": {"id": ada.start(), "after": 0}})
     socket.drop()
     assert stack.sql("SELECT count(*) FROM characters WHERE name = %s", [ada.name]) == [(0,)]
+
+
+def test_a_websocket_that_falls_behind_is_told_to_call_again_and_stays_open(stack, ada):
+    match = ada.start(kitSet="pvp")
+
+    async def ask_before_reading():
+        async with websockets.connect(stack.url.replace("http", "ws", 1) + "/v1/ws", max_queue=1) as socket:
+            await socket.send(json.dumps({"hello": {"token": ada.token, "matches": True}}))
+            await socket.recv()
+            for _ in range(1000):
+                await socket.send(json.dumps({"observe": {"id": match}}))
+            await socket.send(json.dumps({"turn": {"id": match}}))
+            # The host answers a gateway in order, and nothing is read while this blocks.
+            wait_until(lambda: ada.observe(match).ok()["match"]["turn"] == 1, "the last call")
+            replies = [json.loads(await socket.recv()) for _ in range(1001)]
+            await socket.send(json.dumps({"observe": {"id": match}}))
+            return replies, json.loads(await socket.recv())
+
+    replies, again = asyncio.run(ask_before_reading())
+    assert {reply["error"]["code"] for reply in replies if "update" not in reply} == {"busy"}
+    assert again["update"]["match"]["id"] == match
 
 
 def test_a_spectators_websocket_can_only_watch(stack, ada):

@@ -73,7 +73,15 @@ static void on_reply(void *context, const Pb__MatchReply *reply)
     limits_charge(c->all->limits, LIMIT_MATCH_CALLS, c->origin.address, match_reply_weight(reply));
     /* First, since sending may close the connection, and with it every call. */
     close_call(open);
-    send_reply(c, id, *reply);
+    /* Hundreds of observations can fall due together, and be more than may wait for even a prompt reader.
+     * Each can be asked for again, and the rest of the outbox has room to say so to every open call. */
+    if (reply->reply_case == PB__MATCH_REPLY__REPLY_UPDATE && outbox_is_nearly_full(&c->outbox)) {
+        client_error error;
+        error_set(&error, "busy", "too many replies wait to be read; send the call again");
+        send_error(c, id, &error);
+    } else {
+        send_reply(c, id, *reply);
+    }
 }
 
 static bool admit(open_call *open, size_t size, client_error *error)

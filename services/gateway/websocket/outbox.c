@@ -22,6 +22,11 @@ bool outbox_is_empty(const outbox *box)
     return box->queue.size == 0 && !lws_partial_buffered(box->connection);
 }
 
+bool outbox_is_nearly_full(const outbox *box)
+{
+    return box->queue.size - box->taken > box->limit_bytes / 4 * 3;
+}
+
 /* libwebsockets asks that writes wait for its writable callback, which costs two epoll_ctl calls and a turn
  * of the loop for each message. A write at any other time is sound as long as it holds nothing back from the
  * last one: what the socket does not take, it keeps and sends by itself. */

@@ -30,6 +30,8 @@ outbox_result outbox_send(outbox *box, buffer *message);
 bool outbox_flush(outbox *box);
 /* Nothing waits, here or in libwebsockets. */
 bool outbox_is_empty(const outbox *box);
+/* Three quarters of its limit are used. */
+bool outbox_is_nearly_full(const outbox *box);
 /* Does nothing while output waits, since a ping would only wait behind it. */
 void outbox_ping(outbox *box);
 /* For when it is empty. `reason` is at most 100 bytes. False if the connection is broken. */
