@@ -91,7 +91,7 @@ static void add_messages(content_files *to, Pb__ContentFile *const *files, size_
         layer += i && file->layer != files[i - 1]->layer;
         content_file made = file_of(file, layer);
         made.lenient = lenient ? lenient[i] != 0 : to->lenient;
-        if (made.failure || !asset_path_of(file->path))
+        if (!asset_path_of(file->path))
             content_files_add(to, made);
     }
 }
@@ -100,8 +100,11 @@ static void add_asset(asset_set *to, const Pb__ContentFile *file, const asset_in
                       content_report *report)
 {
     content_file given = file_of(file, 0);
-    if (given.failure)
+    if (given.failure) {
+        content_report_add(report,
+                           (content_finding){.fault = true, .file = file->path, .message = given.failure});
         return;
+    }
     asset_data *copy = *file->hash ? NULL : asset_data_copy(given.bytes, given.size);
     asset_data *data = copy ? copy : asset_index_find(known, file->hash);
     if (data)

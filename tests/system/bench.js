@@ -42,7 +42,7 @@ async ([width, height]) => {
     put.call(this, place, pose);
   };
   const troupeOf = (path) => view.troupes.get(scene.content.assetUrl(path), () => undefined);
-  const usual = { kind: "KIND_NPC", name: "", contentId: "", gear: [], prayers: [], x: 0, z: 0, hp: 1, maxHp: 1 };
+  const usual = { kind: "KIND_NPC", name: "", contentId: "", gear: [], prayers: [], effects: [], x: 0, z: 0, hp: 1, maxHp: 1 };
 
   Object.assign(bench, {
     stage,

@@ -26,8 +26,9 @@ def commitment_of(replay):
 
     duel = replay["duel"]
     banned = sum(1 << SLOTS.index(slot.removeprefix("WORN_SLOT_")) for slot in duel["rules"]["bannedSlots"])
-    parts = [block("tickstone duel commitment 1"), number(duel["id"])]
+    parts = [block("tickstone duel commitment 2"), number(duel["id"])]
     parts += [*(number(duel["rules"][rule]) for rule in RULES), number(banned)]
+    parts += [block(replay["ruleSet"]), number(replay["hiddenRolls"])]
     for start in replay["starts"]:
         levels = {skill["skill"]: skill["level"] for skill in start["skills"]}
         held = {each["slot"]: each for each in start["inventory"] + start["equipment"]}
@@ -158,7 +159,7 @@ def test_the_arena_gives_the_same_duels_for_the_same_seed():
     [
         (["arena", "--roles", "melee"], 2, "two roles"),
         (["arena", "--roles", "melee,bard"], 2, "melee, ranged, mage"),
-        (["arena", "--kit-set", "elite"], 2, "novice, veteran"),
+        (["arena", "--kit-set", "elite"], 2, "novice, pvp, veteran"),
         (["arena", "--duels", "0"], 2, "--duels"),
         (["replay", "verify", "absent.json"], 1, "absent.json"),
         (["replay", "verify", __file__], 1, "not a replay"),

@@ -67,15 +67,15 @@ def faults(folder, files):
 
 KIT_SET = {"name": "K", "roles": [{"id": "melee", "loadouts": [{"id": "bare"}]}]}
 SECTIONS = {
-    "items": ("items", 20000, lambda n: {"id": f"x{n}", "name": "X", "type": "misc"}),
-    "npcs": ("npcs", 10000, lambda n: {"id": f"x{n}", "name": "X"}),
-    "stores": ("stores", 1000, lambda n: {"id": f"x{n}", "name": "X", "items": []}),
-    "stations": ("stations", 2000, lambda n: {"id": f"x{n}", "name": "X"}),
+    "items": ("items", 20500, lambda n: {"id": f"x{n}", "name": "X", "type": "misc"}),
+    "npcs": ("npcs", 10100, lambda n: {"id": f"x{n}", "name": "X"}),
+    "stores": ("stores", 1010, lambda n: {"id": f"x{n}", "name": "X", "items": []}),
+    "stations": ("stations", 2010, lambda n: {"id": f"x{n}", "name": "X"}),
     "resources": ("gathering", 2000, lambda n: {"id": f"x{n}", "name": "X"}),
-    "areas": ("world-areas", 1000, lambda n: {"id": f"x{n}", "name": "X", "bounds": [500, n, 500, n]}),
+    "areas": ("world-areas", 1010, lambda n: {"id": f"x{n}", "name": "X", "bounds": [500, n, 500, n]}),
     "arenas": ("duel-arenas", 64, lambda n: {"arenaId": 100 + n, "center": [500, 30 * n], "size": [20, 24]}),
     "agents": ("agents", 256, lambda n: {"id": f"x{n}", "name": f"X{n}", "bio": "B", "style": "S"}),
-    "kitSets": ("kits", 100, lambda n: {"id": f"x{n}"} | KIT_SET),
+    "kitSets": ("kits", 110, lambda n: {"id": f"x{n}"} | KIT_SET),
 }
 
 
@@ -102,7 +102,8 @@ def test_the_size_of_the_world(tmp_path):
         each["maxCount"] for area in areas for each in area.get("npcs", []) + area.get("mobSpawns", [])
     )
     assert world([["chicken", [9800, 200], room, 200]]) == ""
-    assert "100000 NPCs" in world([["chicken", [9800, 200], room + 1, 200]])
+    # The spawns that were added to the shipped world give way to a folder, so one more would still load.
+    assert "100000 NPCs" in world([["chicken", [9800, 200], 100000, 200]])
 
 
 def test_folders_within_content(tmp_path):

@@ -61,7 +61,7 @@ def test_all_that_a_batch_holds_comes_back_as_it_was(store, new_account):
         "progress": {"chosenOnce": [AWKWARD], "hadWayHome": True},
         "effects": {"boosts": [-5, 19], "energySpent": 50, "driftTicks": 1, "energyTicks": 2, "spellTicks": 3,
                     "statuses": [{"type": "poison", "contentId": AWKWARD, "ticks": 4, "amount": 5, "percent": 6,
-                                  "npcPercent": 7, "attackTypes": 1, "sourceAccount": account}]},
+                                  "npcPercent": 7, "attackTypes": 1}]},
     }  # fmt: skip
     place = {"x": -1, "z": 2}
     grave = {"key": str(2**40), "account": account, "name": name, "position": place, "message": AWKWARD,

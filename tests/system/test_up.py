@@ -167,7 +167,8 @@ def test_an_installed_copy_runs_by_itself_as_any_user(tmp_path):
                 os.chown(home, user.pw_uid, user.pw_gid)
             url = f"http://127.0.0.1:{(port := free_port())}"
             command = [prefix / "bin/tickstone", "up", "--port", port, "--tick-ms", 20]
-            up = Program(command, tmp_path / "up.log", cwd=home, **who)
+            # The usual options name a file in the checkout, which this user may not be able to read.
+            up = Program(command, tmp_path / "up.log", env={"LSAN_OPTIONS": ""}, cwd=home, **who)
             try:
                 up.wait_for_output(f"{url}/v1/accounts")
                 wait_until(

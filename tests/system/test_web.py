@@ -764,8 +764,8 @@ def test_the_editor_makes_an_ability_and_changes_the_weapons_that_name_it(visit,
         return next(item for item in world.get("/v1/content")["items"] if item["id"] == "maple_shortbow")
 
     editor = visit(world).open("/editor").unlock()
-    editor.sees("Cow", "#entries")
-    assert editor.page.locator("[name='combat.aggression']").count() == 1
+    editor.page.locator("#entries [data-key=chicken]").click()
+    editor.page.locator("[name='combat.aggression']").select_option("always_aggressive")
     assert editor.page.locator("[name='combat.aggressive']").count() == 0
     editor.tab("Abilities")
     editor.page.locator("[name='id']").fill("bow_shot")
@@ -777,6 +777,8 @@ def test_the_editor_makes_an_ability_and_changes_the_weapons_that_name_it(visit,
     editor.sees("Ready to publish")
     editor.press("Publish")
     wait_until(lambda: shortbow().get("minRange") == 3, "the ability's range to be served")
+    chicken = next(npc for npc in world.get("/v1/content")["npcs"] if npc["id"] == "chicken")
+    assert chicken["combat"]["aggression"] == "always_aggressive"
     editor.sees("is live.")
     editor.tab("Abilities")
     editor.sees("bow_shot", "#entries")

@@ -132,29 +132,3 @@ def test_the_editor_makes_a_shop_and_places_its_keeper_and_an_item_on_the_map(vi
     player.do(interact={"target": near["shopkeeper"]["id"], "option": "store"})
     offer = player.me["session"]["store"]["offers"][0]
     assert (offer["item"], offer["price"]) == ("relic", 1234)
-
-
-def test_the_editor_gives_a_weapon_an_ability_and_makes_a_passive_npc_hunt(visit, world):
-    editor = visit(world, size=(1280, 800)).open("/editor").unlock()
-
-    def field(name):
-        return editor.page.locator(f"[name='{name}']")
-
-    editor.tab("Abilities")
-    for name, value in {"id": "lob", "minRange": "2.5", "attackRange": "8", "aggroModifier": "1.5"}.items():
-        field(name).fill(value)
-    editor.tab("Weapons")
-    editor.page.locator("#entries [data-key=shortbow]").click()
-    field("ability").fill("lob")
-    editor.tab("NPCs")
-    editor.page.locator("#entries [data-key=cow]").click()
-    field("combat.aggression").select_option("always_aggressive")
-    editor.sees("Ready to publish")
-    editor.press("Publish")
-    editor.sees("is live.")
-
-    served = world.get("/v1/content")
-    bow = next(item for item in served["items"] if item["id"] == "shortbow")
-    assert (bow["minRange"], bow["attackRange"], bow["aggroModifier"]) == (3, 8, 1.5)
-    cow = next(npc for npc in served["npcs"] if npc["id"] == "cow")
-    assert cow["combat"]["aggression"] == "always_aggressive"

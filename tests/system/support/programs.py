@@ -29,6 +29,7 @@ def environment(settings=None):
     """Ours without any Tickstone setting, plus `settings`. "tick_ms" stands for TICKSTONE_TICK_MS."""
     result = {name: value for name, value in os.environ.items() if not name.startswith("TICKSTONE_")}
     result["UBSAN_OPTIONS"] = "print_stacktrace=1"
+    result["LSAN_OPTIONS"] = f"suppressions='{ROOT}/tests/system/support/leaks.supp':print_suppressions=0"
     for name, value in (settings or {}).items():
         result[name if name.isupper() else "TICKSTONE_" + name.upper().replace("-", "_")] = str(value)
     return result
