@@ -249,8 +249,8 @@ PREFETCHER void prefetch_slot(const frame_slot *place)
     __builtin_prefetch(&place->player->mover);
     __builtin_prefetch(&place->player->game);
     __builtin_prefetch(place->player->levels);
-    __builtin_prefetch(&place->player->duel);
-    __builtin_prefetch(&place->player->trade);
+    __builtin_prefetch(&place->player->character.prayer_units);
+    prefetch_bytes(&place->player->trade, offsetof(player, duel.wished_role) - offsetof(player, trade));
 }
 
 PREFETCHER void prefetch_concerns(const view_state *views, const session *s)
