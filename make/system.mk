@@ -7,7 +7,7 @@ TEST_JOBS ?= 3
 system: $(PROGRAMS) $$(TEST_PREREQUISITES) ## Run the system tests (some: ARGS="-k duel" or FILES=test_up.py)
 	$(QUIET)cd tests/system && MAKEFLAGS= TICKSTONE_TEST_BIN=$(BUILD)/bin \
 		$(if $(TICKSTONE_TEST_DATA),TICKSTONE_TEST_DATA=$(abspath $(TICKSTONE_TEST_DATA))) \
-		$(PYTHON) -m pytest --numprocesses $(TEST_JOBS) --dist loadfile $(ARGS) $(FILES)
+		$(PYTHON) -m pytest --numprocesses $(TEST_JOBS) --dist loadfile $(if $(MARKS),-m '$(MARKS)') $(ARGS) $(FILES)
 
 soak: ## Fight 1,000 scheduled duels while services are killed, and verify every replay (DUELS=1000)
 	$(QUIET)TICKSTONE_TEST_DUELS=$(or $(DUELS),1000) $(MAKE) system TEST_JOBS=0 FILES=test_duel_soak.py ARGS=-s

@@ -107,6 +107,7 @@ def test_the_llm_fighter_fights_by_its_models_plan(python, server):
     assert assert_fought(server, name, output)["model"] == "m"
 
 
+@pytest.mark.slow
 def test_a_briefly_trained_policy_beats_a_random_player_and_fights_live(python, server):
     report = python(EXAMPLES / "train.py", "train", "--rounds", "60")
     assert float(re.search(r"random legal player: ([\d.]+)%", report)[1]) > 90
@@ -114,7 +115,7 @@ def test_a_briefly_trained_policy_beats_a_random_player_and_fights_live(python, 
     assert_fought(server, name, python(EXAMPLES / "train.py", "live", name, PASSWORD))
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.parametrize("source", ["wheel", pytest.param("git", marks=pytest.mark.slow)])
 def test_a_fresh_environment_installs_it_and_duels(python, server, tmp_path, source):
     python("-m", "venv", "fresh", program="/usr/bin/python3")
     fresh = tmp_path / "fresh/bin/python"

@@ -10,6 +10,7 @@ from support import DATA, ROOT, cli, wait_until
 from support.stack import write_content
 
 pytest_plugins = ["browser"]
+pytestmark = pytest.mark.slow
 
 GREEN, MAGENTA = (0, 255, 0), (255, 0, 255)
 FIELD = {"x": 1050, "z": 1050}
@@ -663,9 +664,9 @@ def test_a_player_turns_the_camera_and_plays_on_when_webgl_is_lost(visit_in_3d, 
     player.teleport(1020, 1020)
     player.on_stage("return [...stage.scene.actors.values()].some((actor) => actor.modelHeight > 2.5);")
     mouse = player.page.mouse
-    mouse.move(350, 250)
+    mouse.move(350, 220)
     mouse.down()
-    mouse.move(75, 250, steps=2)
+    mouse.move(75, 220, steps=2)
     mouse.up()
     assert player.on_stage("return stage.camera.yaw;") == pytest.approx(math.pi / 2, abs=0.1)
     world.wait_ticks(5)
