@@ -158,46 +158,24 @@ static uint32_t add_to_frame(zone_views *m, const uint8_t *bytes, size_t size, b
     return m->chunk_count++;
 }
 
-static void put_in_frame(zone_views *m, page *p, size_t place, span_kind kind, buffer *frame)
+/* `numbers` has room for one more. */
+static inline void list_chunk(zone_views *m, tile at, span_kind kind, buffer *frame, chunk_list *numbers)
 {
-    chunk *c = &p->chunks[kind][place];
-    if (!is_made(m, c) && kind == SPAN_CHANGES)
-        *c = (chunk){0};
-    else if (!is_made(m, c))
-        make_chunk(m, &p->zones[place], kind, c);
-    if (c->bytes.size)
-        c->number = add_to_frame(m, m->pool.data + c->bytes.start, c->bytes.size, frame);
-    c->frame = m->frame;
-}
-
-/* For `count` zones from `first` eastwards, all in one page. `numbers` has room for as many more. */
-static inline void list_chunks(zone_views *m, tile first, int32_t count, span_kind kind, buffer *frame,
-                               chunk_list *numbers)
-{
-    page *p = m->pages[page_place(first)];
+    page *p = m->pages[page_place(at)];
     if (!p)
         return;
-    /* In locals, since a store to the list could otherwise be a store to either. */
-    uint32_t this_frame = m->frame;
-    uint32_t *next = numbers->items + numbers->count;
-    for (size_t place = place_in_page(first); count-- > 0; place++) {
-        const chunk *c = &p->chunks[kind][place];
-        if (c->frame != this_frame)
-            put_in_frame(m, p, place, kind, frame);
-        *next = c->number;
-        next += c->bytes.size > 0;
+    chunk *c = &p->chunks[kind][place_in_page(at)];
+    if (c->frame != m->frame) {
+        if (!is_made(m, c) && kind == SPAN_CHANGES)
+            *c = (chunk){0};
+        else if (!is_made(m, c))
+            make_chunk(m, &p->zones[place_in_page(at)], kind, c);
+        if (c->bytes.size)
+            c->number = add_to_frame(m, m->pool.data + c->bytes.start, c->bytes.size, frame);
+        c->frame = m->frame;
     }
-    numbers->count = (uint32_t)(next - numbers->items);
-}
-
-static void list_changes(zone_views *m, rect view, buffer *frame, chunk_list *numbers)
-{
-    for (int32_t z = view.min_z; z <= view.max_z; z++) {
-        for (int32_t x = view.min_x, last; x <= view.max_x; x = last + 1) {
-            last = LESSER(view.max_x, x | (PAGE_SIDE - 1));
-            list_chunks(m, (tile){x, z}, last - x + 1, SPAN_CHANGES, frame, numbers);
-        }
-    }
+    numbers->items[numbers->count] = c->number;
+    numbers->count += c->bytes.size > 0;
 }
 
 void zones_begin_frame(zone_views *m)
@@ -211,14 +189,15 @@ void zones_list_chunks(zone_views *m, rect before, rect view, buffer *frame, chu
     vector_clear(numbers);
     vector_reserve(numbers, (size_t)(rect_area(before) + rect_area(view)) + 1);
     if (memcmp(&before, &view, sizeof view) == 0) {
-        list_changes(m, view, frame, numbers);
+        rect_each (at, view)
+            list_chunk(m, at, SPAN_CHANGES, frame, numbers);
         return;
     }
     rect_each (at, before)
         if (!rect_contains(view, at))
-            list_chunks(m, at, 1, SPAN_REMOVAL, frame, numbers);
+            list_chunk(m, at, SPAN_REMOVAL, frame, numbers);
     rect_each (at, view)
-        list_chunks(m, at, 1, rect_contains(before, at) ? SPAN_CHANGES : SPAN_WHOLE, frame, numbers);
+        list_chunk(m, at, rect_contains(before, at) ? SPAN_CHANGES : SPAN_WHOLE, frame, numbers);
 }
 
 uint32_t zones_add_chunk(zone_views *m, const buffer *bytes, buffer *frame)
