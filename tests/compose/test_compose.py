@@ -158,12 +158,12 @@ def test_the_operator_tools_work_inside(stack):
 
 
 def test_the_audit_says_which_operator_helped_a_player_who_was_offline(stack):
-    token = stack.compose("run", "--rm", "-T", "cli", "tokens", "create", "grace").stdout.strip()
+    token = stack.compose("run", "--rm", "-T", "cli", "tokens", "create", "helpdesk").stdout.strip()
     player = stack.player()
     gift = ["admin", "give", player.name, "shark", "2"]
     stack.compose("run", "--rm", "-T", "-e", f"TICKSTONE_OPERATOR_TOKEN={token}", "cli", *gift)
     (event,) = stack.get(f"/v1/admin/audit-events?player={player.name}&action=OPERATOR_GIVE")["events"]
-    assert event["operator"] == "grace"
+    assert event["operator"] == "helpdesk"
     (move,) = json.loads(stack.cli("admin", "items", player.name, "--json"))["moves"]
     assert (move["item"], move["quantity"], move["reason"]) == ("shark", 2, "operator")
     assert quantity_of(player.me["inventory"], "shark") == 2
