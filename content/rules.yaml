@@ -1,23 +1,21 @@
 # yaml-language-server: $schema=../schemas/rules.schema.json
 # Every figure of the game. A rules file in another folder needs only the figures that it changes.
-# Distances are in tiles.
+# docs/reference/content-keys.md says what each means, as does an editor that reads the schema above.
 
 ruleSet: hyperscape
 tickMs: 600
 
-# An effective level is the prayer-boosted level + a base + the style's bonus.
-# A roll is the effective level * (equipment bonus + bonusBase).
 ruleSets:
   hyperscape: &hyperscape
     playerAccuracyBase: {melee: 8, ranged: 8, magic: 8}
     playerStrengthBase: 8
-    playerDefenseBase: {melee: 9, ranged: 9, magic: 9} # by the type of the attack
+    playerDefenseBase: {melee: 9, ranged: 9, magic: 9}
     styleDefends: {melee: true, ranged: false, magic: false}
     longrangeDefense: 0
     magicDefenseMagicPct: 70
     magicDefenseDefensePct: 30
     magicDefenseFloorsEach: false
-    weakPrayerPct: 0 # a strength prayer of this size gives +1, up to weakPrayerMaxLevel
+    weakPrayerPct: 0
     weakPrayerMaxLevel: 0
     npcAccuracyBase: 8
     npcStrengthBase: 8
@@ -27,7 +25,7 @@ ruleSets:
     playerMinHit: 0
     negativeRollsCount: false
     bonusBase: 64
-    maxHitRounding: 320 # max hit = (effective strength * (bonus + bonusBase) + rounding) / divisor
+    maxHitRounding: 320
     maxHitDivisor: 640
   osrs:
     <<: *hyperscape
@@ -45,12 +43,11 @@ ruleSets:
     playerMinHit: 1
     negativeRollsCount: true
 
-# A hit lands after delayBaseTicks + (delayOffset + distance) / delayDivisor. XP is for each point of damage.
 attacks:
   melee:
     delayBaseTicks: 0
     delayOffset: 0
-    delayDivisor: 0 # distance does not count
+    delayDivisor: 0
     launchMs: 0
     maxReach: 10
     styles:
@@ -79,7 +76,6 @@ attacks:
       autocast: {xp: {magic: 2, constitution: 1.33}}
       defensive_autocast: {xp: {magic: 1, defense: 1, constitution: 1.33}}
 
-# What a weapon has unless its item says otherwise.
 weapons:
   unarmed: &blunt
     attackType: melee
@@ -112,17 +108,17 @@ weapons:
 movement:
   walkSteps: 1
   runSteps: 2
-  passThroughTicks: 3 # blocked this long, a player walks through the occupant
+  passThroughTicks: 3
 
 combat:
   maxDamage: 200
   maxHitDelayTicks: 10
   minFlightMs: 200
   timeoutTicks: 17
-  retaliateDivisor: 2 # the answer comes after ceil(speed / divisor) + extra ticks
+  retaliateDivisor: 2
   retaliateExtraTicks: 1
-  emoteEarlyTicks: 1 # an attack emote is held for the attack speed less this
-  lingerTicks: 100 # the longest that combat holds a disconnected player in the world
+  emoteEarlyTicks: 1
+  lingerTicks: 100
   regenerationTicks: 100
   regenerationHitpoints: 1
   spellReach: 10
@@ -131,8 +127,6 @@ combat:
 skills:
   startLevels: {attack: 1, strength: 1, defense: 1, constitution: 10, ranged: 1, magic: 1, prayer: 1}
   maxXp: 200000000
-  # Combat level = baseWeight * (defense + constitution + prayer / prayerDivisor)
-  #   + offenseWeight * max(attack + strength, distancePct of ranged, distancePct of magic)
   baseWeight: 0.25
   offenseWeight: 0.325
   prayerDivisor: 2
@@ -151,31 +145,30 @@ skills:
 
 food:
   eatTicks: 3
-  attackDelayTicks: 3 # added only to a cooldown that is running
+  attackDelayTicks: 3
   maxHeal: 99
 
 prayer:
-  drainBase: 60 # points a tick = the sum of drainEffect / (drainBase + drainPerBonus * prayer bonus)
+  drainBase: 60
   drainPerBonus: 2
   buryTicks: 2
 
 effects:
-  drinkTicks: 3 # a potion's own timer, and how long it holds back food
-  comboFoodTicks: 3 # combo food's own timer, and how long it holds back food and potions
+  drinkTicks: 3
+  comboFoodTicks: 3
   comboFoodAttackDelayTicks: 2
-  levelDriftTicks: 100 # a boosted or drained level moves 1 towards its base this often
+  levelDriftTicks: 100
   specialEnergy: 100
   energyTicks: 50
   energyGain: 10
   freezeImmunityTicks: 5
-  poisonTicks: 30 # for venom too
-  poisonDivisor: 5 # poison deals its severity over this, rounded up
+  poisonTicks: 30
+  poisonDivisor: 5
   venomFirstDamage: 6
   venomRise: 2
   venomMaxDamage: 20
 
 npcs:
-  # Defaults for NPCs that do not say.
   speedTicks: 4
   reach: 1
   respawnTicks: 25
@@ -184,13 +177,13 @@ npcs:
   alwaysAggroRange: 6
   bossAggroRange: 8
   leashRange: 42
-  derivedLeashFactor: 2 # a leashRange of 0 means max(factor * aggroRange, min)
+  derivedLeashFactor: 2
   derivedLeashMin: 12
 
-  aggressiveLevelFactor: 2 # an aggressive NPC attacks players below this times its level
+  aggressiveLevelFactor: 2
   alertTicks: 1
   loseTargetTicks: 17
-  stuckTicks: 10 # without progress on the way home, before it is put there
+  stuckTicks: 10
   wanderPauseMinTicks: 4
   wanderPauseMaxTicks: 16
   missThreat: 0.01
@@ -206,24 +199,24 @@ items:
   maxStack: 2147483647
   droppedOwnedTicks: 0
   droppedLastsTicks: 200
-  sessionDistance: 2 # farther than this closes a bank, store or dialogue
+  sessionDistance: 2
   chatCharacters: 120
 
 death:
   keptItems: 3
   wildernessKeptItems: 0
-  protectedItems: 1 # more, under Protect Item
+  protectedItems: 1
   respawnTicks: 7
   graveTicks: 1500
-  graveSpillTicks: 6000 # how long an expired grave's items lie on the ground
+  graveSpillTicks: 6000
   wildernessOwnedTicks: 100
   wildernessLastsTicks: 6000
 
 duels:
   challengeTicks: 50
-  maxChallenges: 8 # pending for one player
-  negotiationTicks: 500 # for each of rules, stakes and confirmation
-  waitingTicks: 1000 # for a free arena
+  maxChallenges: 8
+  negotiationTicks: 500
+  waitingTicks: 1000
   countdownTicks: 5
   limitTicks: 475
   disconnectTicks: 50
@@ -231,23 +224,21 @@ duels:
   announcementTicks: 15 # short, for a lively demo; 100 gives an audience time to gather
   resultTicks: 17
   gapTicks: 3
-  freeArenas: 2 # that duels between house agents leave
+  freeArenas: 2
   freeHouseAgents: 2
 
-# How house agents fight. Each may change these for itself. Percentages are of full health.
 tactics:
-  desperatePct: 30 # its own
-  finishingPct: 25 # its opponent's
+  desperatePct: 30
+  finishingPct: 25
   openingTicks: 5
   eatPct: 40
-  desperateEatPct: 15 # added to eatPct in that phase
+  desperateEatPct: 15
   finishingEatPct: -10
   keepAliveTicks: 5
   keepDistance: 5
-  prayerPct: 100 # it prays at or below this
+  prayerPct: 100
   swapsWeapons: true
 
-# Plans and taunts from language models.
 talk:
   planGapTicks: 7
   planMinEatPct: 15

@@ -178,6 +178,11 @@ static json_t *schema_of(const field *f, bool partial)
                                                  "^[0-9.]+ *(%|(/|in ) *[0-9.]+)$"));
     if (f->help)
         json_object_set_new(schema, "description", json_string(f->help));
+    /* `required` cannot list a key that has another name, or that an entry may inherit. */
+    if (f->required)
+        json_object_set_new(schema, "x-required", json_true());
+    if (f->partial)
+        json_object_set_new(schema, "x-partial", json_true());
     if (f->only_for)
         json_object_set_new(schema, "x-onlyFor", json_string(f->only_for));
     if (f->fallback && f->kind != FIELD_CHOICE)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import yaml
 from support import ROOT
 
 from reference.markdown import anchor, codes, contents, prose, sentences, span, table
@@ -20,11 +21,17 @@ how files are named, laid over each other and checked.
   is another key beside it.
 - A value such as [`width`, `depth`] is a short form: a list that gives the object's keys in that order.
 - A fraction may be written as `0.25`, `25%`, `1/4` or `1 in 4`.
+- A required key may come from the entry that this one `extends`, or from the folder that this one changes.
 - Keys that begin with `_` or `$` are comments."""
 
 NOTES = {
-    "rules": "[`content/rules.yaml`](../../content/rules.yaml) has the shipped values, and [Rules](../rules.md) explains them."
+    "rules": "The defaults are those of [`content/rules.yaml`](../../content/rules.yaml), which also has them for the\n"
+    "other rule set, attacks, styles and weapons. [Rules](../rules.md) shows how they work together."
 }
+
+# The shipped rules lie under every folder, and under every agent's tactics.
+RULES = yaml.safe_load((ROOT / "content/rules.yaml").read_text())
+DEFAULTS = {"rules": RULES, "agents": {"tactics": RULES["tactics"]}}
 
 UNUSED = "Accepted, and not used."
 PATTERNS = {
@@ -74,8 +81,15 @@ def _shape(schema: Schema) -> str | None:
     return SHAPES.get(tuple(_keys(_forms(schema)[0]))) if "anyOf" in schema else None
 
 
+def _is_required(key: Schema) -> bool:
+    return "x-required" in key
+
+
 def _spelled_out(schema: Schema) -> str:
     forms = _forms(schema)
+    # The first key's value alone is a short form, but not one that suffices if another key is required.
+    if "anyOf" in schema and any(map(_is_required, list(_keys(forms[0]).values())[1:])):
+        forms = [form for form in forms if form.get("type") in ("object", "array")]
 
     def one(form: Schema) -> str:
         items, entry = form.get("items"), form.get("additionalProperties")
@@ -92,6 +106,13 @@ def _spelled_out(schema: Schema) -> str:
 def _value(schema: Schema) -> str:
     shape = _shape(schema)
     return f"[{shape}](#common-values)" if shape else _spelled_out(schema)
+
+
+def _default(key: Schema, shipped: Any) -> str:
+    value = key.get("default") if shipped is None else shipped
+    if value is None or isinstance(value, dict) or (isinstance(value, list) and len(value) > 8):
+        return ""
+    return codes([json.dumps(value).replace('"', "")])
 
 
 def _inner(schema: Schema, path: str) -> tuple[Schema, str]:
@@ -140,16 +161,16 @@ class Writer:
         self._heading = ""
         self._unused: list[str] = []
 
-    def _cells(self, key: Schema, is_required: bool, earlier: str | None) -> list[str]:
+    def _cells(self, key: Schema, default: str, earlier: str | None) -> list[str]:
         meaning = sentences(
             prose(key.get("description") or _forms(key)[0].get("description", "")),
             f"Only for {codes(key['x-onlyFor'].split())}" if "x-onlyFor" in key else "",
             f"Its keys are those of {earlier}" if earlier else "",
         )
-        default = codes([json.dumps(key["default"]).strip('"')]) if "default" in key else ""
-        return [_value(key), "Required" if is_required else default, meaning]
+        return [_value(key), default, meaning]
 
-    def rows(self, schema: Schema, prefix: str = "") -> Iterator[Row]:
+    def rows(self, schema: Schema, prefix: str, shipped: Schema, is_partial: bool = False) -> Iterator[Row]:
+        """`shipped` has the values that lie under the object's keys. A partial object needs none of them."""
         descriptions = {name: key.get("description") for name, key in schema["properties"].items()}
         self._unused += [prefix + name for name, text in descriptions.items() if text == UNUSED]
         for name, key in _keys(schema).items():
@@ -159,13 +180,17 @@ class Writer:
                 self.shapes.setdefault(shape, held)
             identity = json.dumps(inner.get("properties"))
             earlier = self._places.get(identity) if len(_keys(inner)) > 3 else None
-            cells = self._cells(key, name in schema.get("required", []), earlier)
+            is_required = _is_required(key) and not is_partial and name not in shipped
+            default = "Required" if is_required else _default(key, shipped.get(name))
+            cells = self._cells(key, default, earlier)
             if cells != ["object", "", ""] and (prefix or name not in ENTRY_KEYS):
                 spellings = [other for other, text in descriptions.items() if text == f"The same as {name}"]
                 yield Row(prefix, name, spellings, cells)
             if inner and not earlier and not shape:
                 self._places[identity] = f"`{path}` in [{self._heading}](#{anchor(self._heading)})"
-                yield from self.rows(inner, f"{path}.")
+                yield from self.rows(
+                    inner, f"{path}.", shipped.get(name, {}), is_partial or "x-partial" in key
+                )
 
     def section(self, file: str, definitions: dict[str, Schema]) -> Iterator[str]:
         self._heading = file
@@ -174,7 +199,7 @@ class Writer:
             self._unused = []
             if index:
                 yield f"The same file may have `{name}`:"
-            yield _table(self.rows(schema))
+            yield _table(self.rows(schema, "", DEFAULTS.get(file, {})))
             if self._unused:
                 yield f"Accepted, and not used: {codes(self._unused)}."
 
@@ -182,7 +207,10 @@ class Writer:
 def _common_values(writer: Writer, entry: Schema) -> Iterator[str]:
     rows = []
     for name, schema in writer.shapes.items():
-        rows += [Row("", name, [], [_spelled_out(schema), "", ""]), *writer.rows(_object(schema), f"{name}.")]
+        rows += [
+            Row("", name, [], [_spelled_out(schema), "", ""]),
+            *writer.rows(_object(schema), f"{name}.", {}),
+        ]
     yield from ["## Common values", _table(rows), "An entry that has an id may also have:"]
     yield table(
         ["Key", "Meaning"], ([f"`{name}`", entry["properties"][name]["description"]] for name in ENTRY_KEYS)
