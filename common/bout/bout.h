@@ -17,7 +17,7 @@ enum {
     TURN_TICKS_MAX = 100000,
     DEFAULT_TURN_MS = 30000,
     DEFAULT_BANK_MS = 120000,
-    SPECTATOR = DUEL_SIDES, /* in the place of a side */
+    SPECTATOR = DUEL_SIDES, /* a viewer is side 0, side 1 or this */
 };
 
 typedef struct {
@@ -31,16 +31,16 @@ typedef struct {
 } bout_error;
 
 typedef struct {
-    duel_bot bot; /* of no kind for an account */
+    duel_bot bot; /* its `kind` is NULL if an account plays this side */
     bool muted, barred;
     bool role_is_drawn;
 
     bool has_sent;
     uint32_t sent_turn; /* the number that its last turn had */
-    uint32_t next_turn; /* it is asked from this turn on */
-    uint64_t asked_ms;  /* when the fight reached that */
+    uint32_t next_turn; /* the first turn that it has yet to answer */
+    uint64_t asked_ms;  /* when the fight reached `next_turn` */
     uint32_t bank_ms;
-    uint32_t thinking_ms; /* over the held turn */
+    uint32_t thinking_ms; /* that it took over the held turn */
     buffer held;          /* the packed turn that waits for its tick */
     buffer results;       /* of its last turn that has run, as fields of an Update */
     uint32_t results_tick;
@@ -51,7 +51,7 @@ typedef struct {
     uint32_t tick;
     uint32_t end;    /* of its bytes */
     uint8_t viewers; /* 1 << side, and 1 << SPECTATOR */
-} journal_entry;
+} logged_event;
 
 typedef struct {
     match match;
@@ -63,11 +63,11 @@ typedef struct {
     bout_side sides[DUEL_SIDES];
     uint64_t began_ms, next_tick_ms;
 
-    VECTOR(journal_entry) journal;
+    VECTOR(logged_event) event_log;
     uint32_t forgotten_tick; /* the last one whose events are not all kept */
     buffer events;           /* as fields of an Update */
-    buffer
-        last[DUEL_SIDES + 1]; /* once closed: each viewer's last observation, less its events and results */
+    buffer last[DUEL_SIDES +
+                1]; /* once closed: each viewer's last observation, without its events and results */
     bool closed;
 } bout;
 
@@ -95,11 +95,12 @@ void bout_begin(bout *b, router *scratch, uint64_t now_ms);
 bool bout_is_fighting(const bout *b);
 /* Whether the side has a turn to send. */
 bool bout_asks(const bout *b, int side);
-/* Holds a turn of a bout that is fighting. The side's last turn is accepted again, and changes nothing. */
+/* Holds a turn until its tick runs. The bout must be fighting. A repeat of the side's last turn is accepted,
+ * and changes nothing. */
 bool bout_take_turn(bout *b, int side, const Pb__TurnRequest *turn, uint64_t now_ms, bout_error *error);
 /* When the next tick of a bout that is fighting is due, unless a turn brings it forward. */
 uint64_t bout_due_ms(const bout *b);
-/* Runs that tick, once its time has come. */
+/* Runs the next tick. Call it once bout_due_ms() has come. */
 void bout_run_tick(bout *b, uint64_t now_ms, region *scratch);
 /* Ends a bout that is fighting without a result. */
 void bout_cancel(bout *b);

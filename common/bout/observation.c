@@ -11,7 +11,7 @@
 #include "tickstone/v1/update.fields.h"
 
 enum {
-    /* A whole fight's events are usually far fewer. Between this and twice as many are kept. */
+    /* The log keeps between this many bytes and twice as many. A whole fight usually has far fewer. */
     KEPT_EVENT_BYTES = 64 << 10
 };
 
@@ -22,16 +22,16 @@ static entity_id id_of(const bout *b, int viewer)
 
 static void forget_old_events(bout *b)
 {
-    journal_entry *entries = b->journal.items;
+    logged_event *entries = b->event_log.items;
     uint32_t count = 0;
     while (b->events.size - entries[count].end > KEPT_EVENT_BYTES)
         count++;
     b->forgotten_tick = entries[count].tick;
     uint32_t size = entries[count++].end;
     buffer_consume(&b->events, size);
-    b->journal.count -= count;
-    memmove(entries, entries + count, b->journal.count * sizeof(*entries));
-    vector_each (entry, &b->journal)
+    b->event_log.count -= count;
+    memmove(entries, entries + count, b->event_log.count * sizeof(*entries));
+    vector_each (entry, &b->event_log)
         entry->end -= size;
 }
 
@@ -44,18 +44,18 @@ void bout_note_events(bout *b)
         uint8_t viewers = 0;
         for (int viewer = 0; viewer <= SPECTATOR; viewer++)
             viewers |= (uint8_t)(event_is_for(e, id_of(b, viewer)) << viewer);
-        *vector_push(&b->journal) = (journal_entry){b->ticks, (uint32_t)b->events.size, viewers};
+        *vector_push(&b->event_log) = (logged_event){b->ticks, (uint32_t)b->events.size, viewers};
     }
 }
 
 static void write_events(const bout *b, int viewer, uint32_t after, buffer *out)
 {
     wire_uint(out, UPDATE_GAP, after < b->forgotten_tick);
-    const journal_entry *entries = b->journal.items;
-    uint32_t first = b->journal.count;
+    const logged_event *entries = b->event_log.items;
+    uint32_t first = b->event_log.count;
     while (first > 0 && entries[first - 1].tick > after)
         first--;
-    for (uint32_t i = first; i < b->journal.count; i++) {
+    for (uint32_t i = first; i < b->event_log.count; i++) {
         uint32_t begin = i > 0 ? entries[i - 1].end : 0;
         if (entries[i].viewers & 1 << viewer)
             buffer_append(out, b->events.data + begin, entries[i].end - begin);

@@ -106,8 +106,8 @@ static const kit_set_definition *choose_kit_set(const content *c, const Pb__Crea
     return NULL;
 }
 
-/* The stream and the order of the draws are those of the training environment's first duel, whose key is the
- * secret here. */
+/* Draws the kits, the start and the secret. The stream and the order of draws are those of the training
+ * environment's first duel, so that one seed gives the same fight in both. */
 static bool draw(bout *b, const Pb__CreateMatchRequest *request, const uint8_t entropy[RANDOM_KEY_BYTES],
                  bout_error *error)
 {
@@ -205,6 +205,6 @@ void bout_free(bout *b)
     }
     for (size_t viewer = 0; viewer < COUNT_OF(b->last); viewer++)
         buffer_free(&b->last[viewer]);
-    vector_free(&b->journal);
+    vector_free(&b->event_log);
     buffer_free(&b->events);
 }

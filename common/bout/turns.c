@@ -9,7 +9,8 @@
 
 #include <endian.h>
 
-/* A side answers for itself by its clock, and store is asked about the result afterwards. */
+/* Both sides count as connected, since their clocks deal with absence. The caller stores the result
+ * afterwards. */
 static const fight_hosting HOSTING = {.connected = {true, true}, .can_store = true};
 
 void bout_begin(bout *b, router *scratch, uint64_t now_ms)
@@ -92,7 +93,7 @@ bool bout_take_turn(bout *b, int side, const Pb__TurnRequest *turn, uint64_t now
         return true;
     if (!check_turn(b, side, turn, error))
         return false;
-    /* The side stays asked, and loses in the coming tick. */
+    /* A late turn is dropped, and the side loses on time in the coming tick. */
     if (now_ms >= deadline_ms(b, side))
         return true;
     own->thinking_ms = stop_clock(b, own, now_ms);
@@ -188,7 +189,7 @@ static void run_turn(bout *b, int side, const opened_turn *opened, region *scrat
 }
 
 /* Only the first bank to run out loses, however late this is called. Two that run out together draw. */
-static void remove_absentees(bout *b, uint64_t now_ms)
+static void forfeit_late_or_barred(bout *b, uint64_t now_ms)
 {
     uint64_t first_ms = first_deadline_ms(b);
     for (int side = 0; side < DUEL_SIDES; side++) {
@@ -202,10 +203,10 @@ static void remove_absentees(bout *b, uint64_t now_ms)
 }
 
 /* A bot's own dice come from the fight's key, as in the training environment. */
-static void key_dice(bout *b)
+static void seed_fight_and_bots(bout *b)
 {
     fight_take_nonces(b->fight, &b->match);
-    uint64_t seeds[DUEL_SIDES]; /* the second side has the first */
+    uint64_t seeds[DUEL_SIDES]; /* side 1 takes seeds[0] */
     memcpy(seeds, b->fight->key, sizeof(seeds));
     for (int side = 0; side < DUEL_SIDES; side++) {
         duel_bot *bot = &b->sides[side].bot;
@@ -232,7 +233,7 @@ static void give_commands(bout *b, region *scratch)
     for (int side = 0; side < DUEL_SIDES; side++)
         open_turn(b, side, scratch, &turns[side]);
     if (b->ticks == 0)
-        key_dice(b);
+        seed_fight_and_bots(b);
     command orders[DUEL_SIDES][TACTICS_COMMANDS_MAX];
     uint32_t counts[DUEL_SIDES];
     for (int side = 0; side < DUEL_SIDES; side++)
@@ -251,7 +252,7 @@ void bout_run_tick(bout *b, uint64_t now_ms, region *scratch)
     uint64_t next_ms = b->next_tick_ms + b->tick_ms;
     b->next_tick_ms = next_ms > now_ms ? next_ms : now_ms + b->tick_ms;
     give_commands(b, scratch);
-    remove_absentees(b, now_ms);
+    forfeit_late_or_barred(b, now_ms);
     for (int side = 0; side < DUEL_SIDES; side++)
         conduct_end_tick(&b->match.sides[side].conduct, b->sides[side].bot.kind ? &(duel_plan){0} : NULL);
     fight_advance(b->fight, &b->match, HOSTING);

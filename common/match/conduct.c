@@ -6,7 +6,7 @@ void conduct_note_decision(side_conduct *c, uint32_t thinking_ms)
     c->thinking_ms += thinking_ms;
 }
 
-/* The balanced approach is the one that the tactics take unasked. */
+/* With no approach set, the tactics take the balanced one. */
 static duel_approach approach_of(const duel_plan *plan)
 {
     return plan->approach == APPROACH_UNSET ? APPROACH_BALANCED : plan->approach;

@@ -1,5 +1,5 @@
-/* A duel's life apart from its fight: who is in it, their terms and offer, its phases, its clock and its
- * result. It knows no world, tile or entity. game/fight runs the fight that goes with it. */
+/* A duel apart from its fight: its sides, their terms and offer, its phases, its clock and its result. It
+ * knows no world, tile or entity. game/fight runs the fight that goes with it. */
 #pragma once
 
 #include "base/text.h"
@@ -9,7 +9,8 @@
 
 enum {
     DUEL_LABEL_MAX = 64, /* bytes */
-    /* With more, a player could finish its losses first and keep a long run of wins for the end. */
+    /* With more open at once, a player could finish its losses first and keep a long run of wins for the end.
+     */
     RATED_MATCHES_AT_ONCE_MAX = 8,
 };
 
@@ -63,8 +64,8 @@ typedef struct {
 void match_enter_phase(match *m, const duel_rules *rules, duel_phase phase);
 /* Ends the fight. */
 void match_conclude(match *m, const duel_rules *rules, duel_result result);
-/* Does what the clock asks for in this tick, in any phase but the fight, which ends by its own rules.
- * `stored` says that the result is durable. Gives whether there is news: another phase, or the result
+/* Moves to the next phase if this one's time is up. It is not for the fighting phase, which the fight itself
+ * ends. `stored` says that the result is durable. Returns whether the phase changed or the result was
  * revealed. */
 bool match_advance(match *m, const duel_rules *rules, bool stored);
 /* Call it last, once in each tick. */
@@ -74,7 +75,7 @@ void match_end_tick(match *m);
  * lose. */
 bool match_note_presence(match *m, const duel_rules *rules, int side, bool connected);
 
-/* After the last tick. */
+/* The ticks that remain of the phase, after the last one that ran. */
 uint32_t match_ticks_left(const match *m);
 
 static inline bool match_is_negotiating(const match *m)
@@ -89,7 +90,8 @@ static inline bool match_takes_nonces(const match *m)
     return m->phase == DUEL_PHASE_ANNOUNCEMENT || m->phase == DUEL_PHASE_COUNTDOWN;
 }
 
-/* Its maker chose the seed from which its secret comes. The secret alone is then the key of its dice. */
+/* Whether the match's creator chose the seed from which its secret comes. The fight's random stream is then
+ * keyed by the secret alone, without nonces. */
 static inline bool match_is_seeded(const match *m)
 {
     return m->unrated == DUEL_UNRATED_SEED;

@@ -16,7 +16,8 @@ typedef struct {
     uint32_t revision;
 } offer;
 
-/* For a change to anything else that the acceptances cover, or a step to the next screen. */
+/* Withdraws both acceptances and raises the revision. Call it when the terms change, or the two go on to the
+ * next screen. */
 void offer_revise(offer *o);
 void offer_set_items(offer *o, int side, const item_pile *items);
 /* Gives whether both sides have now accepted. The caller has checked the revision. */
@@ -26,5 +27,5 @@ bool offer_accept(offer *o, int side);
 
 /* Whether each side still carries all that it offers, and all of that is still tradeable. */
 bool offer_is_covered(const offer *o, const content *c, const item_amount *const inventories[OFFER_SIDES]);
-/* Cuts each side's items to that, which is a change. */
+/* Reduces each side's items to what it still carries and can trade, and revises the offer. */
 void offer_trim(offer *o, const content *c, const item_amount *const inventories[OFFER_SIDES]);

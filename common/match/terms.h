@@ -68,7 +68,7 @@ typedef struct {
     combat_style style;
     bool has_prayer;
     symbol prayer;         /* SYMBOL_NONE to pray not at all */
-    int32_t eat_below_pct; /* 0 for their choice */
+    int32_t eat_below_pct; /* 0 leaves it to the tactics */
 } duel_plan;
 
 /* Whether the terms leave any way to do damage. */

@@ -8,7 +8,8 @@
 
 #include <math.h>
 
-/* Steps of arithmetic on distributions. A pvp duel takes under a million, but a file can hold any content. */
+/* The most arithmetic steps that one analysis may take. A pvp duel takes under a million, but a file can hold
+ * any content. */
 static const double WORK_MAX = 1e9;
 
 typedef struct {
@@ -23,15 +24,15 @@ typedef struct {
     damage_distribution damage;
     double variance; /* of all the attacks together */
     double work;
-} analyst;
+} analysis;
 
 static int32_t highest_draw(const hit_roll *roll)
 {
     return GREATER(roll->max_hit, roll->least) + roll->extra;
 }
 
-/* False once there has been too much work. */
-static bool work_out(analyst *a, const attack_plan *plan)
+/* Fills `damage`. Returns false once the analysis has passed WORK_MAX. */
+static bool compute_distribution(analysis *a, const attack_plan *plan)
 {
     int32_t max_hit = highest_draw(&plan->usual);
     for (uint32_t i = 0; i < plan->rare_count; i++)
@@ -53,7 +54,7 @@ static double variance_of(const damage_distribution *d, double mean)
 }
 
 /* Hits land after all of a tick's launches, so those of this tick are still on their way. */
-static int32_t damage_on_its_way(const analyst *a, const fight *f, uint32_t side)
+static int32_t damage_in_flight(const analysis *a, const fight *f, uint32_t side)
 {
     uint32_t now = f->ticks + 1;
     int32_t damage = 0;
@@ -67,16 +68,17 @@ static int32_t damage_on_its_way(const analyst *a, const fight *f, uint32_t side
     return damage;
 }
 
-/* An attack as it could have been made, from the same tile and with the same armour and prayers. */
+/* What is needed to rate the other attacks that a fighter could have made, from the same tile and with the
+ * same armour and prayers. */
 typedef struct {
     const fight *fight;
     fight_view view;
     const combat_profile *defender;
     armament defenses;
     int32_t target_hp;
-} occasion;
+} attack_context;
 
-static double kill_chance_with(analyst *a, const occasion *o, symbol weapon_id, bool special)
+static double kill_chance_with(analysis *a, const attack_context *o, symbol weapon_id, bool special)
 {
     const content *c = o->fight->content;
     const fight_view *view = &o->view;
@@ -107,12 +109,12 @@ static double kill_chance_with(analyst *a, const occasion *o, symbol weapon_id, 
     armament_of_loadout(&arms, c, &self.loadout, &profile);
     attack_plan_make(&plan, c, rolls, &arms, o->defender,
                      armament_protection_pct(&o->defenses, profile.type, true));
-    return work_out(a, &plan) ? distribution_at_least(&a->damage, o->target_hp) : 0;
+    return compute_distribution(a, &plan) ? distribution_at_least(&a->damage, o->target_hp) : 0;
 }
 
-static double best_kill_chance(analyst *a, const fight *f, int side, int32_t target_hp)
+static double best_kill_chance(analysis *a, const fight *f, int side, int32_t target_hp)
 {
-    occasion o = {.fight = f, .defender = &f->fighters[!side]->body.profile, .target_hp = target_hp};
+    attack_context o = {.fight = f, .defender = &f->fighters[!side]->body.profile, .target_hp = target_hp};
     fight_view_of(f, side, &o.view);
     dressed opponent;
     view_dress(&opponent, &o.view, &o.view.opponent, o.view.opponent.gear);
@@ -145,8 +147,8 @@ static void add_to_fighter(Pb__FighterAnalysis *fighter, const Pb__AttackAnalysi
 
 static void note_attack(void *context, const fight *f, const attack_report *report)
 {
-    analyst *a = context;
-    if (!work_out(a, report->plan))
+    analysis *a = context;
+    if (!compute_distribution(a, report->plan))
         return;
     const content *c = f->content;
     int side = report->attacker == &f->fighters[1]->body;
@@ -166,7 +168,7 @@ static void note_attack(void *context, const fight *f, const attack_report *repo
     attack->max_damage = a->damage.count - 1;
     a->variance += variance_of(&a->damage, attack->damage_expected);
 
-    int32_t target_hp = report->target->hp - damage_on_its_way(a, f, attack->fighter);
+    int32_t target_hp = report->target->hp - damage_in_flight(a, f, attack->fighter);
     if (target_hp > 0) {
         attack->target_hp = (uint32_t)target_hp;
         attack->kill_chance = distribution_at_least(&a->damage, target_hp);
@@ -191,7 +193,7 @@ static void round_figures(ProtobufCMessage *message)
     }
 }
 
-static void conclude(analyst *a, const Pb__Duel *record)
+static void conclude(analysis *a, const Pb__Duel *record)
 {
     Pb__Analysis *out = a->out;
     out->duel = record->id;
@@ -225,7 +227,7 @@ static void conclude(analyst *a, const Pb__Duel *record)
 
 Pb__Analysis *replay_analyze(const Pb__Replay *replay, region *memory, problem *why)
 {
-    analyst a = {.memory = memory, .out = message_new(&pb__analysis__descriptor, memory)};
+    analysis a = {.memory = memory, .out = message_new(&pb__analysis__descriptor, memory)};
     a.out->fighters = region_new(memory, DUEL_SIDES, sizeof(Pb__FighterAnalysis *));
     while (a.out->n_fighters < DUEL_SIDES)
         a.out->fighters[a.out->n_fighters++] = message_new(&pb__fighter_analysis__descriptor, memory);

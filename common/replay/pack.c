@@ -1,3 +1,4 @@
+/* Packs a replay: runs the finished fight again, and writes its starts and frames. */
 #include "protocol/commands.h"
 #include "protocol/duel_message.h"
 #include "protocol/entities.h"

@@ -1,3 +1,4 @@
+/* Reads a replay from protobuf or JSON. */
 #include "content/document.h"
 #include "replay/replay.h"
 #include "service/message_json.h"

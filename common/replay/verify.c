@@ -1,3 +1,4 @@
+/* Verifies a replay: checks its commitment, runs its fight again, and compares every frame and the result. */
 #include "content/load.h"
 #include "protocol/commands.h"
 #include "protocol/duel_message.h"
@@ -49,7 +50,8 @@ static item_amount read_stack(const checker *k, const char *item, uint32_t quant
     return (item_amount){symbols_find(k->names, item), (int32_t)LESSER(quantity, INT32_MAX)};
 }
 
-/* Leaves out what makes no sense. check_starts() then finds that the start does not write back the same. */
+/* Skips invalid values. check_starts() then notices them, since the start does not encode to the same bytes.
+ */
 static void read_start(const checker *k, const Pb__FighterStart *m, fighter_start *out)
 {
     out->id = m->id;
@@ -264,9 +266,8 @@ static bool is_of_known_engine(const Pb__Replay *replay, problem *why)
     return (replay->format_version == REPLAY_LAYOUT_VERSION && replay->engine_version >= 1 &&
             replay->engine_version <= FIGHT_ENGINE_VERSION) ||
            problem_set(why,
-                       "it is from engine %u in format %u, and this release knows engines up to %d in format "
-                       "%d: it can be "
-                       "watched, but not run again",
+                       "it is from engine %u in format %u, and this release knows engines up to %d "
+                       "in format %d: it can be watched, but not run again",
                        replay->engine_version, replay->format_version, FIGHT_ENGINE_VERSION,
                        REPLAY_LAYOUT_VERSION);
 }

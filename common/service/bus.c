@@ -29,7 +29,8 @@ static void contact_free(bus_contact *c)
     free(c);
 }
 
-/* What cannot be done inside a caller's own call: reading, and telling watchers of a loss. */
+/* Does the work that must not run inside a caller's own call: reading messages, and telling watchers that a
+ * peer is down. */
 static void on_soon(uv_idle_t *handle)
 {
     bus *b = handle->data;
@@ -39,7 +40,7 @@ static void on_soon(uv_idle_t *handle)
             bus_socket_drain(b->sockets.items[i]);
     for (uint32_t i = 0; i < b->contacts.count; i++) {
         bus_contact *c = b->contacts.items[i];
-        /* Its last words are read first. */
+        /* Messages that came before the connection closed are read first. */
         if (c->is_lost && !c->is_removed && !(c->is_link ? c->dealer : b->router)->may_have_input)
             bus_contact_down(b, c, "the connection closed");
     }
@@ -57,11 +58,11 @@ void bus_work_soon(bus *b)
         uv_idle_start(&b->soon, on_soon);
 }
 
-/* Silence is counted in our own beats, so that a pause of this process is not held against its peers. */
+/* Silence is counted in this process's own beats, so that a pause here does not make its peers time out. */
 static void on_beat(void *context)
 {
     bus *b = context;
-    bus_parcels_beat(b);
+    bus_free_idle_buffers(b);
     for (uint32_t i = 0; i < b->contacts.count; i++) {
         bus_contact *c = b->contacts.items[i];
         if (c->is_removed)
@@ -144,12 +145,13 @@ void bus_set_maintenance(bus *b, bool on)
 void bus_handle(bus *b, const bus_handler *table, size_t count, void *context)
 {
     for (const bus_handler *handler = table; handler < table + count; handler++) {
-        bus_route *route;
-        HASH_FIND_STR(b->routes, handler->type->name, route);
-        assert(!route);
-        route = region_new(&b->memory, 1, sizeof(*route));
-        *route = (bus_route){.type_name = handler->type->name, .handler = handler, .context = context};
-        HASH_ADD_KEYPTR(hh, b->routes, route->type_name, strlen(route->type_name), route);
+        bus_handler_entry *entry;
+        HASH_FIND_STR(b->handlers, handler->type->name, entry);
+        assert(!entry);
+        entry = region_new(&b->memory, 1, sizeof(*entry));
+        *entry =
+            (bus_handler_entry){.type_name = handler->type->name, .handler = handler, .context = context};
+        HASH_ADD_KEYPTR(hh, b->handlers, entry->type_name, strlen(entry->type_name), entry);
     }
 }
 
@@ -197,8 +199,11 @@ void bus_stop(bus *b)
     timer_stop(b->beat);
     timer_stop(b->expiry);
     /* A callback may ask again, and that request must fail too. */
-    for (int round = 0; round < 8 && b->requests; round++) {
-        bus_requests_doom(b, BUS_NO_PEER);
+    enum {
+        ROUNDS_MAX = 8
+    };
+    for (int round = 0; round < ROUNDS_MAX && b->requests; round++) {
+        bus_requests_mark_failed(b, BUS_NO_PEER);
         bus_requests_expire(b);
     }
 }
@@ -232,14 +237,14 @@ void bus_free(bus *b)
     bus_requests_free(b);
     for (uint32_t i = 0; i < b->contacts.count; i++)
         contact_free(b->contacts.items[i]);
-    HASH_CLEAR(hh, b->routes);
+    HASH_CLEAR(hh, b->handlers);
     vector_free(&b->contacts);
     vector_free(&b->sockets);
     vector_free(&b->watchers);
     region_free(&b->memory);
     region_free(&b->scratch);
-    for (size_t i = 0; i < BUS_PARCELS; i++)
-        buffer_free(&b->parcels[i].bytes);
+    for (size_t i = 0; i < BUS_LENT_BUFFERS; i++)
+        buffer_free(&b->lent_buffers[i].bytes);
     buffer_free(&b->envelope);
     buffer_free(&b->body);
     free(b);

@@ -69,8 +69,8 @@ typedef struct {
 /* Adds a watcher of every peer and link. It is copied. */
 void bus_watch(bus *b, const bus_watcher *watcher);
 
-/* Spends no more than about this long on one link's messages before the loop serves its other sockets, for a
- * service in which a flood on one link must not delay another. */
+/* Limits the time spent on one link's messages before the loop serves its other sockets. Use it where a flood
+ * on one link must not delay another. */
 void bus_limit_turns(bus *b, uint32_t turn_ms);
 
 /* Starts a link that reconnects by itself. An address is "ipc:NAME", a socket in the stack's private folder,
@@ -94,8 +94,8 @@ void bus_set_maintenance(bus *b, bool on);
 bool bus_send(bus *b, bus_peer peer, const ProtobufCMessage *message, trace_id trace);
 bool bus_send_bytes(bus *b, bus_peer peer, const ProtobufCMessageDescriptor *type, const void *bytes,
                     size_t size, trace_id trace);
-/* The same, but a body of BUS_HAND_OVER_BYTES or more may be exchanged for an empty buffer, and not copied.
- */
+/* The same without a copy, for a body of BUS_HAND_OVER_BYTES or more. The bus may then keep the bytes, and
+ * leave `body` empty. */
 bool bus_send_buffer(bus *b, bus_peer peer, const ProtobufCMessageDescriptor *type, buffer *body);
 
 typedef struct {

@@ -152,14 +152,14 @@ static void dispatch(bus *b, const bus_contact *c, const Bus__Envelope *envelope
     if (envelope->trace)
         log_traced(b->options.log, LOG_LEVEL_DEBUG, envelope->trace, "%s from %s", envelope->type,
                    c->info->name);
-    bus_route *route;
-    HASH_FIND_STR(b->routes, envelope->type, route);
+    bus_handler_entry *entry;
+    HASH_FIND_STR(b->handlers, envelope->type, entry);
     problem why;
-    if (!route)
+    if (!entry)
         problem_set(&why, "%s does not take %s", b->options.self.name, envelope->type);
-    else if (route->handler->raw || (message.body = message_unpack(route->handler->type, body.bytes,
+    else if (entry->handler->raw || (message.body = message_unpack(entry->handler->type, body.bytes,
                                                                    body.size, &b->scratch, &why))) {
-        route->handler->handle(route->context, &message);
+        entry->handler->handle(entry->context, &message);
         return;
     }
     metric_add(b->refused, 1);
@@ -197,7 +197,7 @@ void bus_contact_down(bus *b, bus_contact *c, const char *cause)
         log_debug(b->options.log, "%s ended the conversation", c->info->name);
 
     /* Requests fail first, while what their callbacks use has not been torn down by a watcher. */
-    bus_requests_doom(b, c->id);
+    bus_requests_mark_failed(b, c->id);
     bus_requests_expire(b);
     for (uint32_t i = 0; i < b->watchers.count; i++) {
         bus_watcher w = b->watchers.items[i];

@@ -79,20 +79,20 @@ static void dial(bus *b, bus_contact *link, const char *endpoint)
     bus_send_heartbeat(b, link, true);
 }
 
-/* The name of a service that is away may take many seconds to fail, and most services return where they were.
- */
-static void guess(bus *b, bus_contact *link)
+/* Looking up a service that is down can take many seconds to fail, and most services come back at the same
+ * address. */
+static void dial_last_endpoint(bus *b, bus_contact *link)
 {
     if (link->dealer || !*link->last_endpoint)
         return;
-    link->is_guessing = true;
+    link->uses_last_endpoint = true;
     dial(b, link, link->last_endpoint);
 }
 
 bool bus_link_accept(bus_contact *link, const Bus__PeerInfo *info)
 {
     /* The address may have passed to another holder of the bus key. */
-    if (link->is_guessing &&
+    if (link->uses_last_endpoint &&
         (strcmp(info->role, link->info->role) != 0 || info->world != link->info->world)) {
         *link->last_endpoint = '\0';
         bus_link_hang_up(link, 0);
@@ -120,7 +120,7 @@ static void dial_found(bus *b, bus_contact *link, const struct addrinfo *found)
     snprintf(endpoint, sizeof(endpoint), chosen->ai_family == AF_INET ? "tcp://%s:%u" : "tcp://[%s]:%u", ip,
              link->address.port);
     if (link->dealer && strcmp(endpoint, link->endpoint) == 0) {
-        link->is_guessing = false;
+        link->uses_last_endpoint = false;
         return;
     }
     bus_link_hang_up(link, 0);
@@ -140,7 +140,7 @@ static void on_resolved(uv_getaddrinfo_t *request, int status, struct addrinfo *
         if (link->attempts >= ATTEMPTS_BEFORE_WARNING)
             log_warning(l->bus->options.log, "cannot find the host %s: %s", link->address.host,
                         uv_strerror(status));
-        guess(l->bus, link);
+        dial_last_endpoint(l->bus, link);
     }
     uv_freeaddrinfo(found);
     free(l);
@@ -178,7 +178,7 @@ void bus_link_hang_up(bus_contact *link, int linger_ms)
     bus_socket_close(link->dealer, linger_ms);
     bus_socket_close(link->monitor, 0);
     link->dealer = link->monitor = NULL;
-    link->is_connected = link->is_lost = link->is_guessing = false;
+    link->is_connected = link->is_lost = link->uses_last_endpoint = false;
     link->silent_beats = 0;
 }
 
@@ -187,8 +187,8 @@ void bus_link_beat(bus *b, bus_contact *link)
     if (link->dealer && link->address.is_tcp && !link->is_connected && link->silent_beats >= CONNECT_BEATS)
         bus_link_hang_up(link, 0);
     if (link->is_resolving)
-        guess(b, link);
-    else if (!link->dealer || link->is_guessing)
+        dial_last_endpoint(b, link);
+    else if (!link->dealer || link->uses_last_endpoint)
         bus_link_attempt(b, link);
 }
 
@@ -216,6 +216,6 @@ void bus_disconnect(bus *b, bus_peer peer)
     bus_link_hang_up(link, link->is_up ? BUS_LINGER_MS : 0);
     link->is_up = false;
     link->is_removed = true;
-    bus_requests_doom(b, peer);
+    bus_requests_mark_failed(b, peer);
     bus_work_soon(b);
 }

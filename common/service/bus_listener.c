@@ -8,7 +8,8 @@
 #include <zmq.h>
 
 enum {
-    PEERS_MAX = 1024
+    PEERS_MAX = 1024,
+    KEEPALIVE_IDLE_S = 60
 };
 
 static bus_contact *find_conversation(const bus *b, uint64_t conversation)
@@ -21,8 +22,9 @@ static bus_contact *find_conversation(const bus *b, uint64_t conversation)
     return NULL;
 }
 
-/* So that watchers hear of a service's old self going before they hear of its new self. */
-static void retire_predecessors(bus *b, const Bus__Heartbeat *opening)
+/* When a service restarts or reconnects, watchers must see `down` for the old connection before `up` for the
+ * new. */
+static void drop_earlier_connections(bus *b, const Bus__Heartbeat *opening)
 {
     for (uint32_t i = 0; i < b->contacts.count; i++) {
         bus_contact *c = b->contacts.items[i];
@@ -36,26 +38,26 @@ static void retire_predecessors(bus *b, const Bus__Heartbeat *opening)
     }
 }
 
-static void meet_stranger(bus *b, bus_frame route, const Bus__Envelope *envelope, bus_frame body)
+static void accept_new_peer(bus *b, bus_frame route, const Bus__Envelope *envelope, bus_frame body)
 {
-    bus_contact stranger = {.conversation = envelope->session, .route_size = route.size};
-    memcpy(stranger.route, route.bytes, route.size);
+    bus_contact newcomer = {.conversation = envelope->session, .route_size = route.size};
+    memcpy(newcomer.route, route.bytes, route.size);
     const Bus__Heartbeat *heartbeat =
         bus_envelope_is(envelope, &bus__heartbeat__descriptor)
             ? message_unpack(&bus__heartbeat__descriptor, body.bytes, body.size, &b->scratch, NULL)
             : NULL;
     if (!heartbeat || !heartbeat->opening || !heartbeat->info || b->contacts.count >= PEERS_MAX) {
         if (!bus_envelope_is(envelope, &bus__goodbye__descriptor))
-            bus_send_goodbye(b, &stranger);
+            bus_send_goodbye(b, &newcomer);
         return;
     }
-    retire_predecessors(b, heartbeat);
-    /* This fails if the stranger grew tired of waiting. */
-    if (bus_send_heartbeat(b, &stranger, false) != 0)
+    drop_earlier_connections(b, heartbeat);
+    /* This fails if the peer has already timed out and hung up. */
+    if (bus_send_heartbeat(b, &newcomer, false) != 0)
         return;
     bus_contact *c = bus_contact_add(b);
-    stranger.id = c->id;
-    *c = stranger;
+    newcomer.id = c->id;
+    *c = newcomer;
     bus_deliver(b, c, envelope, body);
 }
 
@@ -73,7 +75,7 @@ void bus_listener_receive(bus *b, void *owner UNUSED, const bus_frame *frames, s
     if (c)
         bus_deliver(b, c, envelope, frames[2]);
     else
-        meet_stranger(b, frames[0], envelope, frames[2]);
+        accept_new_peer(b, frames[0], envelope, frames[2]);
 }
 
 /* ZeroMQ's authentication protocol (RFC 27). `owner` is where the socket itself is kept. */
@@ -110,7 +112,7 @@ static bool listen_on_tcp(bus *b, const char *text, bus_address *address, proble
     bus_socket_set(b->router, ZMQ_IPV6, strchr(address->host, ':') != NULL);
     /* Frees the connection of a host that has vanished. */
     bus_socket_set(b->router, ZMQ_TCP_KEEPALIVE, 1);
-    bus_socket_set(b->router, ZMQ_TCP_KEEPALIVE_IDLE, 60);
+    bus_socket_set(b->router, ZMQ_TCP_KEEPALIVE_IDLE, KEEPALIVE_IDLE_S);
     zmq_setsockopt(b->router->zmq, ZMQ_ZAP_DOMAIN, "bus", 3);
     if (zmq_setsockopt(b->router->zmq, ZMQ_CURVE_SECRETKEY, b->options.secrets->bus_secret_key,
                        SECRET_KEY_BYTES) != 0)

@@ -1,6 +1,6 @@
-/* What the bus's files share. bus.c has its life and clock, bus_conversation.c messages, bus_request.c open
- * requests, bus_link.c the connecting side, bus_listener.c the listening side, and bus_socket.c ZeroMQ on
- * libuv. */
+/* What the bus's files share. bus.c has start, stop and the heartbeat timer, bus_conversation.c messages,
+ * bus_request.c open requests, bus_link.c the connecting side, bus_listener.c the listening side, and
+ * bus_socket.c ZeroMQ on libuv. */
 #pragma once
 
 #include "base/vector.h"
@@ -24,16 +24,16 @@ typedef struct {
     buffer *owner; /* of the bytes, if it may be exchanged for a spare one; else NULL */
 } bus_frame;
 
-/* A body that ZeroMQ sends without copying it. Once it has gone, the memory is a spare. */
+/* A body that is lent to ZeroMQ, to be sent without a copy. Once it is sent, the buffer is a spare. */
 typedef struct {
     buffer bytes;
     atomic_bool in_flight; /* cleared on any of ZeroMQ's threads */
     uint32_t idle_beats;
-} bus_parcel;
+} bus_lent_buffer;
 
 enum {
-    BUS_PARCELS = 256, /* a full world sends a large frame for each 1,024 players at once */
-    BUS_PARCEL_IDLE_BEATS = 20
+    BUS_LENT_BUFFERS = 256, /* a full world sends a large frame for each 1,024 players at once */
+    BUS_LENT_IDLE_BEATS = 20
 };
 
 typedef struct bus_socket bus_socket;
@@ -74,7 +74,8 @@ typedef struct {
     bus_address address;
     bus_socket *dealer, *monitor;
     bool is_resolving, is_connected;
-    bool is_guessing;                      /* this attempt dials `last_endpoint`, for want of a look-up */
+    bool uses_last_endpoint; /* this attempt dials `last_endpoint`, since the host's look-up is slow or has
+                                failed */
     char endpoint[BUS_ADDRESS_BYTES];      /* of this attempt */
     char last_endpoint[BUS_ADDRESS_BYTES]; /* where it was last up, or "" */
     uint32_t attempts;
@@ -86,7 +87,7 @@ typedef struct {
     const bus_handler *handler;
     void *context;
     UT_hash_handle hh;
-} bus_route;
+} bus_handler_entry;
 
 typedef struct bus_open_request bus_open_request;
 
@@ -102,7 +103,7 @@ struct bus {
     VECTOR(bus_socket *) sockets;
     VECTOR(bus_contact *) contacts; /* in order of id */
     VECTOR(bus_watcher) watchers;
-    bus_route *routes;
+    bus_handler_entry *handlers;
     bus_open_request *requests;
     bus_peer last_peer;
     uint64_t last_request_id;
@@ -114,7 +115,7 @@ struct bus {
     region memory;  /* for the bus's whole life */
     region scratch; /* for one incoming message */
     buffer envelope, body;
-    bus_parcel parcels[BUS_PARCELS];
+    bus_lent_buffer lent_buffers[BUS_LENT_BUFFERS];
     metric *sent, *sent_bytes, *received, *received_bytes, *dropped_down, *dropped_full, *refused, *timeouts,
         *peers_up, *downs;
 };
@@ -129,7 +130,7 @@ void bus_socket_set(bus_socket *s, int option, int value);
 /* 0, or an errno. */
 int bus_socket_send(bus_socket *s, const bus_frame *frames, size_t count);
 /* Frees the spares that have not been wanted for a while, such as those left by a peer that froze. */
-void bus_parcels_beat(bus *b);
+void bus_free_idle_buffers(bus *b);
 void bus_socket_drain(bus_socket *s);
 void bus_socket_close(bus_socket *s, int linger_ms);
 
@@ -152,14 +153,16 @@ void bus_contact_down(bus *b, bus_contact *c, const char *cause);
 
 /* bus_request.c */
 void bus_requests_answer(bus *b, const bus_contact *c, const Bus__Envelope *envelope, bus_frame body);
-/* Their callbacks run at the next bus_requests_expire(). BUS_NO_PEER dooms all. */
-void bus_requests_doom(bus *b, bus_peer peer);
+/* Marks a peer's open requests as failed, or with BUS_NO_PEER all of them. Their callbacks run at the next
+ * bus_requests_expire(). */
+void bus_requests_mark_failed(bus *b, bus_peer peer);
 void bus_requests_expire(void *context);
 void bus_requests_free(bus *b);
 
 /* bus_link.c */
 void bus_link_attempt(bus *b, bus_contact *link);
-/* Judges the first heartbeat of an attempt. False, having hung up, if a guess has reached another service. */
+/* Checks the first heartbeat of an attempt. If the last endpoint now leads to another service, it hangs up
+ * and returns false. */
 bool bus_link_accept(bus_contact *link, const Bus__PeerInfo *info);
 void bus_link_hang_up(bus_contact *link, int linger_ms);
 /* Gives up an attempt that has taken too long, and starts one if there is none. */

@@ -12,7 +12,7 @@ struct bus_open_request {
     bus_peer peer;
     const ProtobufCMessageDescriptor *type;
     bus_call call;
-    uint64_t deadline_ms; /* 0 once it is doomed */
+    uint64_t deadline_ms; /* 0 once it is marked as failed */
     UT_hash_handle hh;
 };
 
@@ -113,7 +113,7 @@ void bus_requests_answer(bus *b, const bus_contact *c, const Bus__Envelope *enve
     complete(b, r, answer);
 }
 
-void bus_requests_doom(bus *b, bus_peer peer)
+void bus_requests_mark_failed(bus *b, bus_peer peer)
 {
     for (bus_open_request *r = b->requests; r; r = r->hh.next)
         if (peer == BUS_NO_PEER || r->peer == peer)

@@ -1,3 +1,4 @@
+/* ZeroMQ sockets on a libuv loop, and the parsing of bus addresses. */
 #include "service/bus_private.h"
 
 #include "base/file.h"
@@ -91,36 +92,36 @@ void bus_socket_set(bus_socket *s, int option, int value)
     zmq_setsockopt(s->zmq, option, &value, sizeof(value));
 }
 
-static void on_parcel_gone(UNUSED void *bytes, void *context)
+static void on_buffer_sent(UNUSED void *bytes, void *context)
 {
-    atomic_store(&((bus_parcel *)context)->in_flight, false);
+    atomic_store(&((bus_lent_buffer *)context)->in_flight, false);
 }
 
-static bus_parcel *spare_parcel(bus *b)
+static bus_lent_buffer *find_spare_buffer(bus *b)
 {
-    for (size_t i = 0; i < BUS_PARCELS; i++)
-        if (!atomic_load(&b->parcels[i].in_flight))
-            return &b->parcels[i];
+    for (size_t i = 0; i < BUS_LENT_BUFFERS; i++)
+        if (!atomic_load(&b->lent_buffers[i].in_flight))
+            return &b->lent_buffers[i];
     return NULL;
 }
 
-void bus_parcels_beat(bus *b)
+void bus_free_idle_buffers(bus *b)
 {
-    for (bus_parcel *parcel = b->parcels; parcel < b->parcels + BUS_PARCELS; parcel++)
-        if (!atomic_load(&parcel->in_flight) && ++parcel->idle_beats >= BUS_PARCEL_IDLE_BEATS)
-            buffer_free(&parcel->bytes);
+    for (bus_lent_buffer *lent = b->lent_buffers; lent < b->lent_buffers + BUS_LENT_BUFFERS; lent++)
+        if (!atomic_load(&lent->in_flight) && ++lent->idle_beats >= BUS_LENT_IDLE_BEATS)
+            buffer_free(&lent->bytes);
 }
 
 static bool make_part(bus *b, const bus_frame *frame, zmq_msg_t *part)
 {
-    bus_parcel *parcel = frame->owner && frame->size >= BUS_HAND_OVER_BYTES ? spare_parcel(b) : NULL;
-    if ((parcel ? zmq_msg_init_data(part, frame->owner->data, frame->size, on_parcel_gone, parcel)
-                : zmq_msg_init_size(part, frame->size)) < 0)
+    bus_lent_buffer *lent = frame->owner && frame->size >= BUS_HAND_OVER_BYTES ? find_spare_buffer(b) : NULL;
+    if ((lent ? zmq_msg_init_data(part, frame->owner->data, frame->size, on_buffer_sent, lent)
+              : zmq_msg_init_size(part, frame->size)) < 0)
         return false;
-    if (parcel) {
-        atomic_store(&parcel->in_flight, true);
-        parcel->idle_beats = 0;
-        buffer_exchange(&parcel->bytes, frame->owner);
+    if (lent) {
+        atomic_store(&lent->in_flight, true);
+        lent->idle_beats = 0;
+        buffer_exchange(&lent->bytes, frame->owner);
         buffer_clear(frame->owner);
     } else if (frame->size) {
         memcpy(zmq_msg_data(part), frame->bytes, frame->size);

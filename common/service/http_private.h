@@ -81,7 +81,7 @@ static inline http_connection *http_connection_of(const http_request *request)
 }
 
 /* http_server.c */
-/* Gives the client the usual patience, and more for moving `bytes`. */
+/* Starts the connection's timeout, with extra time to transfer `bytes`. */
 void http_set_deadline(http_connection *c, size_t bytes);
 /* Takes the bytes. When the last write of an answer is done, the connection moves on. */
 void http_write(http_connection *c, buffer *bytes);

@@ -1,3 +1,4 @@
+/* Listening, the life of each connection, and sharing the loop's time among connections. */
 #include "service/http_private.h"
 
 #include <netdb.h>
@@ -80,7 +81,7 @@ static void on_deadline(void *context)
         http_close(c);
 }
 
-static void lend_space(uv_handle_t *handle, size_t wanted UNUSED, uv_buf_t *space)
+static void on_allocate(uv_handle_t *handle, size_t wanted UNUSED, uv_buf_t *space)
 {
     http_connection *c = handle->data;
     *space = uv_buf_init(c->server->read_space, HTTP_READ_BYTES);
@@ -105,7 +106,7 @@ static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *space)
 
 static bool resume_reading(http_connection *c)
 {
-    int error = uv_read_start((uv_stream_t *)&c->socket, lend_space, on_read);
+    int error = uv_read_start((uv_stream_t *)&c->socket, on_allocate, on_read);
     return error == 0 || error == UV_EALREADY;
 }
 
@@ -262,7 +263,7 @@ static void on_connection(uv_stream_t *listener, int status)
     uv_tcp_nodelay(&c->socket, 1);
     http_exchange_begin(c);
     http_set_deadline(c, 0);
-    uv_read_start((uv_stream_t *)&c->socket, lend_space, on_read);
+    uv_read_start((uv_stream_t *)&c->socket, on_allocate, on_read);
 }
 
 static bool start_listening(http_server *server, problem *why)

@@ -1,4 +1,4 @@
-/* Why /inspect has nothing to show. */
+/* The errors with which a service's /inspect hook can fail. */
 #pragma once
 
 #include "base/problem.h"

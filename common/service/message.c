@@ -11,6 +11,14 @@ enum {
     MEMORY_PER_INPUT_BYTE = 512
 };
 
+/* Protobuf's wire format. A field's key is its number, shifted left, and its wire type. */
+enum {
+    VARINT32_BYTES_MAX = 5,
+    VARINT64_BYTES_MAX = 10,
+    WIRE_TYPE_BITS = 3,
+    WIRE_TYPE_MASK = (1 << WIRE_TYPE_BITS) - 1,
+};
+
 typedef struct {
     const uint8_t *at, *end;
 } cursor;
@@ -33,7 +41,7 @@ static bool read_value(cursor *c, unsigned wire_type, cursor *payload)
     uint64_t size;
     switch (wire_type) {
     case PROTOBUF_C_WIRE_TYPE_VARINT:
-        return read_varint(c, 10, &size);
+        return read_varint(c, VARINT64_BYTES_MAX, &size);
     case PROTOBUF_C_WIRE_TYPE_64BIT:
         size = 8;
         break;
@@ -41,7 +49,7 @@ static bool read_value(cursor *c, unsigned wire_type, cursor *payload)
         size = 4;
         break;
     case PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED:
-        if (!read_varint(c, 5, &size))
+        if (!read_varint(c, VARINT32_BYTES_MAX, &size))
             return false;
         break;
     default:
@@ -62,13 +70,13 @@ static bool check_bytes(const ProtobufCMessageDescriptor *type, cursor c, unsign
     while (c.at < c.end) {
         uint64_t key;
         cursor payload = {0};
-        if (!read_varint(&c, 5, &key) || key >> 3 == 0 || key > UINT32_MAX ||
-            !read_value(&c, key & 7, &payload))
+        if (!read_varint(&c, VARINT32_BYTES_MAX, &key) || key >> WIRE_TYPE_BITS == 0 || key > UINT32_MAX ||
+            !read_value(&c, key & WIRE_TYPE_MASK, &payload))
             return problem_set(why, "not a valid protobuf %s", type->short_name);
-        if ((key & 7) != PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED)
+        if ((key & WIRE_TYPE_MASK) != PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED)
             continue;
         const ProtobufCFieldDescriptor *field =
-            protobuf_c_message_descriptor_get_field(type, (unsigned)(key >> 3));
+            protobuf_c_message_descriptor_get_field(type, (unsigned)(key >> WIRE_TYPE_BITS));
         if (!field)
             continue;
         size_t size = (size_t)(payload.end - payload.at);
@@ -96,14 +104,14 @@ static void *allocate(void *context, size_t size)
     return region_new(a->memory, 1, size);
 }
 
-static void keep(void *context UNUSED, void *block UNUSED)
+static void free_nothing(void *context UNUSED, void *block UNUSED)
 {
 }
 
 static void *unpack(const ProtobufCMessageDescriptor *type, const void *bytes, size_t size, region *memory)
 {
     allowance a = {memory, MEMORY_BASE_BYTES + size * MEMORY_PER_INPUT_BYTE};
-    ProtobufCAllocator allocator = {.alloc = allocate, .free = keep, .allocator_data = &a};
+    ProtobufCAllocator allocator = {.alloc = allocate, .free = free_nothing, .allocator_data = &a};
     return protobuf_c_message_unpack(type, &allocator, size, bytes);
 }
 

@@ -25,7 +25,7 @@ void operator_token_make(char token[NAMED_TOKEN_TEXT_BYTES], uint8_t hash[OPERAT
 
 /* False, with `out` zeroed, unless the token is an operator's. It may be NULL. */
 bool operators_identify(const service *s, const char *token, operator_identity *out);
-/* Whether the token of one who was identified has still not been revoked. */
+/* Whether an operator who was identified earlier still has a valid token. */
 bool operators_include(const service *s, const operator_identity *who);
 /* False until store has first listed them. */
 bool operators_are_known(const service *s);

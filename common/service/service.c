@@ -13,7 +13,8 @@
 enum {
     PULSE_MS = 100,
     STALL_MS = 2000,
-    QUIET_WAIT_MS = 1500, /* a wait that is shorter is an ordinary start, and not logged */
+    WAITING_COMPARED_BYTES = 100, /* the bus keeps only the start of a long reason */
+    QUIET_WAIT_MS = 1500,         /* a wait that is shorter is an ordinary start, and not logged */
     /* libwebsockets sizes its tables by this limit, which containers often set to a billion. */
     DESCRIPTORS_MAX = 262144,
 };
@@ -32,13 +33,13 @@ static void publish_readiness(service *s)
     const char *what = service_waiting_for(s);
     const Bus__PeerInfo *self = bus_self(s->bus);
     uint64_t now_ms = clock_monotonic_ms();
-    if (what && strncmp(what, self->waiting_for, 100) != 0) {
+    if (what && strncmp(what, self->waiting_for, WAITING_COMPARED_BYTES) != 0) {
         s->waiting_since_ms = now_ms;
-        s->has_told_of_waiting = false;
+        s->has_logged_waiting = false;
     }
-    if (what && !s->has_told_of_waiting && !s->is_draining && now_ms - s->waiting_since_ms >= QUIET_WAIT_MS) {
+    if (what && !s->has_logged_waiting && !s->is_draining && now_ms - s->waiting_since_ms >= QUIET_WAIT_MS) {
         log_info(s->log, "waiting for %s", what);
-        s->has_told_of_waiting = true;
+        s->has_logged_waiting = true;
     }
     if (!what && !self->ready)
         log_info(s->log, "ready");
@@ -90,7 +91,8 @@ static void on_signal(uv_signal_t *handle, int number UNUSED)
 
 void service_stop(service *s)
 {
-    /* Only a loop that service_run() turns may be stopped, or the stop would cut a later turn short. */
+    /* uv_stop() is called only while service_run() is running. At any other time it would cut short a later
+     * run of the loop. */
     if (!s->is_stopped && timer_is_running(s->pulse))
         uv_stop(&s->loop);
     s->is_stopped = true;
@@ -105,7 +107,7 @@ void service_fail(service *s, const char *format, ...)
     service_stop(s);
 }
 
-static logger *open_log(const kit_options *o)
+static logger *open_log(const common_options *o)
 {
     log_level level = LOG_LEVEL_DEBUG;
     while (strcmp(log_level_name(level), o->log_level) != 0)
@@ -143,7 +145,7 @@ static bool load_secrets(service *s, problem *why)
 
 static bool open_ports(service *s, problem *why)
 {
-    const kit_options *o = &s->options;
+    const common_options *o = &s->options;
     bus_options options = {.loop = &s->loop,
                            .log = s->log,
                            .metrics = s->metrics,
@@ -229,7 +231,7 @@ void service_run(service *s, const service_hooks *hooks)
     bus_stop(s->bus);
 }
 
-static void close_forgotten(uv_handle_t *handle, void *context)
+static void close_leaked_handle(uv_handle_t *handle, void *context)
 {
     if (uv_is_closing(handle))
         return;
@@ -253,7 +255,7 @@ int service_finish(service *s)
         uv_close((uv_handle_t *)&s->signals[i], NULL);
         signal(STOP_SIGNALS[i], SIG_IGN);
     }
-    uv_walk(&s->loop, close_forgotten, s);
+    uv_walk(&s->loop, close_leaked_handle, s);
     uv_run(&s->loop, UV_RUN_DEFAULT);
     if (s->bus)
         bus_free(s->bus);

@@ -33,8 +33,8 @@ typedef struct {
     size_t setting_count;
     bool listens;   /* others connect to it; adds --bus-listen and --bus-advertise */
     bool per_world; /* adds --world, and the default name is such as "tick-1" */
-    /* Many run side by side, so the default name has the host and process id. With `per_world`: those of
-     * world 0. */
+    /* Many copies may run at once, so the default name has the host and process id. With `per_world`, that
+     * applies only to --world 0. */
     bool replicated;
     uint32_t drain_timeout_ms; /* the default of --drain-timeout-ms; 0 for 10 s */
 } service_spec;
@@ -44,7 +44,8 @@ typedef struct {
     void *context;
     /* NULL when ready; otherwise what the service waits for, such as "store". Called ten times a second. */
     const char *(*waiting_for)(void *context);
-    /* A new object for /inspect, to which the kit adds "service" (name, settings, peers, metrics). */
+    /* A new object for /inspect. The key "service" is added to it, with the name, settings, peers and
+     * metrics. */
     json_t *(*inspect)(void *context);
     /* A new object for /inspect?what=WHAT&key=KEY, or NULL with `failure`. An absent key is "". */
     json_t *(*inspect_part)(void *context, const char *what, const char *key, inspect_failure *failure);

@@ -130,7 +130,7 @@ static void on_request(void *context, http_request *request)
 
 const char *service_open_admin_port(service *s, problem *why)
 {
-    const kit_options *o = &s->options;
+    const common_options *o = &s->options;
     http_options options = {.host = o->admin_host,
                             .port = (uint16_t)o->admin_port,
                             .body_limit_bytes = 1024,

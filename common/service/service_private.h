@@ -6,13 +6,13 @@
 #include "service/http.h"
 #include "service/operators.h"
 
-/* The settings that the kit adds to each service's own. */
+/* The settings that every service has, besides its own. */
 typedef struct {
     const char *data_dir, *secrets_dir, *operator_token, *name;
     const char *admin_host, *admin_url_file, *log_level, *log_format;
     const char *store_address, *world_address, *bus_listen, *bus_advertise;
     int64_t world, admin_port, bus_timeout_ms, bus_queue_limit, drain_timeout_ms;
-} kit_options;
+} common_options;
 
 enum {
     SERVICE_SETTING_GROUPS = 5
@@ -20,7 +20,7 @@ enum {
 
 struct service {
     const service_spec *spec;
-    kit_options options;
+    common_options options;
     setting_group groups[SERVICE_SETTING_GROUPS];
     region memory;
     service_hooks hooks;
@@ -41,7 +41,7 @@ struct service {
     uv_signal_t signals[2];
     timer *pulse, *drain_deadline;
     uint64_t last_pulse_ms, waiting_since_ms;
-    bool has_told_of_waiting, is_draining, is_stopped;
+    bool has_logged_waiting, is_draining, is_stopped;
     int exit_status;
     metric *loop_delay;
 };

@@ -6,50 +6,51 @@
 #include <unistd.h>
 
 static const setting WORLD_SETTINGS[] = {
-    SETTING_INTEGER(kit_options, world, "world", "1", 1, 1000, "The number of the world to serve"),
+    SETTING_INTEGER(common_options, world, "world", "1", 1, 1000, "The number of the world to serve"),
 };
 
 static const setting OPTIONAL_WORLD_SETTINGS[] = {
-    SETTING_INTEGER(kit_options, world, "world", "1", 0, 1000,
+    SETTING_INTEGER(common_options, world, "world", "1", 0, 1000,
                     "The number of the world to serve; 0 for none"),
 };
 
 static const setting LISTENER_SETTINGS[] = {
-    SETTING_TEXT(kit_options, bus_listen, "bus-listen", "ADDRESS", NULL,
+    SETTING_TEXT(common_options, bus_listen, "bus-listen", "ADDRESS", NULL,
                  "Where other services connect: ipc:NAME (the default) or tcp://0.0.0.0:PORT"),
-    SETTING_TEXT(kit_options, bus_advertise, "bus-advertise", "ADDRESS", NULL,
+    SETTING_TEXT(common_options, bus_advertise, "bus-advertise", "ADDRESS", NULL,
                  "The address that others are told, if not this host's name and that port"),
 };
 
 static const setting COMMON_SETTINGS[] = {
-    SETTING_TEXT(kit_options, data_dir, "data-dir", "DIR", ".tickstone",
+    SETTING_TEXT(common_options, data_dir, "data-dir", "DIR", ".tickstone",
                  "The folder for secrets and ipc sockets"),
-    SETTING_TEXT(kit_options, secrets_dir, "secrets-dir", "DIR", NULL,
+    SETTING_TEXT(common_options, secrets_dir, "secrets-dir", "DIR", NULL,
                  "The secrets folder, if not DATA_DIR/secrets"),
-    SETTING_SECRET(kit_options, operator_token, "operator-token", "TOKEN",
+    SETTING_SECRET(common_options, operator_token, "operator-token", "TOKEN",
                    "The operator's token, in place of the one in the secrets folder"),
-    SETTING_TEXT(kit_options, name, "name", "NAME", NULL, "This process's name in logs and status"),
-    SETTING_TEXT(kit_options, store_address, "store-address", "ADDRESS", "ipc:store",
+    SETTING_TEXT(common_options, name, "name", "NAME", NULL, "This process's name in logs and status"),
+    SETTING_TEXT(common_options, store_address, "store-address", "ADDRESS", "ipc:store",
                  "Where store listens, such as tcp://store:7391"),
-    SETTING_TEXT(kit_options, world_address, "world-address", "ADDRESS", "ipc:world",
+    SETTING_TEXT(common_options, world_address, "world-address", "ADDRESS", "ipc:world",
                  "Where the world service listens"),
-    SETTING_INTEGER(kit_options, bus_timeout_ms, "bus-timeout-ms", "5000", 1000, 600000,
+    SETTING_INTEGER(common_options, bus_timeout_ms, "bus-timeout-ms", "5000", 1000, 600000,
                     "Silence after which another service counts as down"),
-    SETTING_INTEGER(kit_options, bus_queue_limit, "bus-queue-limit", "50000", 16, 10000000,
+    SETTING_INTEGER(common_options, bus_queue_limit, "bus-queue-limit", "50000", 16, 10000000,
                     "Messages that may wait for one other service"),
-    SETTING_TEXT(kit_options, admin_host, "admin-host", "HOST", "127.0.0.1", "Where the admin port listens"),
-    SETTING_INTEGER(kit_options, admin_port, "admin-port", "0", 0, 65535,
+    SETTING_TEXT(common_options, admin_host, "admin-host", "HOST", "127.0.0.1",
+                 "Where the admin port listens"),
+    SETTING_INTEGER(common_options, admin_port, "admin-port", "0", 0, 65535,
                     "The port for /healthz, /readyz, /metrics and /inspect; 0 takes a free one"),
-    SETTING_TEXT(kit_options, admin_url_file, "admin-url-file", "FILE", NULL,
+    SETTING_TEXT(common_options, admin_url_file, "admin-url-file", "FILE", NULL,
                  "A file to write the admin URL to"),
-    SETTING_CHOICE(kit_options, log_level, "log-level", "debug|info|warning|error", "info",
+    SETTING_CHOICE(common_options, log_level, "log-level", "debug|info|warning|error", "info",
                    "The lowest level that is logged"),
-    SETTING_CHOICE(kit_options, log_format, "log-format", "auto|json|text", "auto",
+    SETTING_CHOICE(common_options, log_format, "log-format", "auto|json|text", "auto",
                    "auto is text on a terminal, and otherwise JSON"),
 };
 
 static const setting DRAIN_SETTING =
-    SETTING_INTEGER(kit_options, drain_timeout_ms, "drain-timeout-ms", "10000", 0, 3600000,
+    SETTING_INTEGER(common_options, drain_timeout_ms, "drain-timeout-ms", "10000", 0, 3600000,
                     "The longest that a clean stop may take");
 
 static _Noreturn void leave(service *s, int status)
@@ -74,7 +75,7 @@ static const char *default_name(service *s)
 void service_read_settings(service *s, void *values, int argc, char **argv)
 {
     const service_spec *spec = s->spec;
-    kit_options *o = &s->options;
+    common_options *o = &s->options;
     setting *drain = region_copy(&s->memory, &DRAIN_SETTING, sizeof(DRAIN_SETTING));
     if (spec->drain_timeout_ms)
         drain->fallback = region_printf(&s->memory, "%" PRIu32, spec->drain_timeout_ms);

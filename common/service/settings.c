@@ -10,6 +10,7 @@
 
 enum {
     NAME_BYTES = 96,
+    HELP_VARIABLE_COLUMN = 42,
     SECRET_FILE_MAX_BYTES = 16384
 };
 
@@ -223,8 +224,8 @@ static void append_row_help(const setting *row, buffer *out)
     size_t start = out->size;
     buffer_printf(out, "  --%s %s%s", row->name, row->placeholder ? row->placeholder : "",
                   row->kind == SETTING_KIND_LIST ? "..." : "");
-    buffer_printf(out, "%*s%s%s\n      %s", GREATER(42 - (int)(out->size - start), 2), "", variable,
-                  row->kind == SETTING_KIND_SECRET ? "[_FILE]" : "", row->help);
+    buffer_printf(out, "%*s%s%s\n      %s", GREATER(HELP_VARIABLE_COLUMN - (int)(out->size - start), 2), "",
+                  variable, row->kind == SETTING_KIND_SECRET ? "[_FILE]" : "", row->help);
     if (row->kind == SETTING_KIND_INTEGER && row->fallback)
         buffer_printf(out, " (%" PRId64 " to %" PRId64 "; default %s)", row->low, row->high, row->fallback);
     else if (row->kind == SETTING_KIND_INTEGER)

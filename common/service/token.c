@@ -11,6 +11,8 @@ static const char PREFIXES[TOKEN_KIND_COUNT][5] = {"ts1.", "tm1.", "tw1."};
 
 enum {
     PREFIX_LENGTH = sizeof(PREFIXES[0]) - 1,
+    GENERATION_OFFSET = 4,
+    EXPIRY_OFFSET = 8,
     NAME_OFFSET = 16,
     RAW_MAX_BYTES = NAME_OFFSET + ACCOUNT_NAME_MAX + crypto_auth_BYTES,
     BASE64 = sodium_base64_VARIANT_URLSAFE_NO_PADDING,
@@ -53,9 +55,9 @@ void token_make(const secrets *s, token_kind kind, const token_claims *claims, c
     uint8_t raw[RAW_MAX_BYTES], key[crypto_auth_KEYBYTES];
     signing_key(s, kind, key);
     size_t signed_size = NAME_OFFSET + strnlen(claims->name, ACCOUNT_NAME_MAX);
-    put_number(raw, 4, claims->account_id);
-    put_number(raw + 4, 4, claims->generation);
-    put_number(raw + 8, 8, (uint64_t)claims->expires_unix_s);
+    put_number(raw, sizeof(uint32_t), claims->account_id);
+    put_number(raw + GENERATION_OFFSET, sizeof(uint32_t), claims->generation);
+    put_number(raw + EXPIRY_OFFSET, sizeof(int64_t), (uint64_t)claims->expires_unix_s);
     memcpy(raw + NAME_OFFSET, claims->name, signed_size - NAME_OFFSET);
     crypto_auth(raw + signed_size, raw, signed_size, key);
     memcpy(out, PREFIXES[kind], sizeof(PREFIXES[kind]));
@@ -85,9 +87,9 @@ bool token_check(const secrets *s, token_kind kind, const char *text, int64_t no
         return problem_set(why,
                            "the token's signature is wrong: it was changed, or comes from another server");
 
-    token_claims read = {.account_id = (uint32_t)get_number(raw, 4),
-                         .generation = (uint32_t)get_number(raw + 4, 4),
-                         .expires_unix_s = (int64_t)get_number(raw + 8, 8)};
+    token_claims read = {.account_id = (uint32_t)get_number(raw, sizeof(uint32_t)),
+                         .generation = (uint32_t)get_number(raw + GENERATION_OFFSET, sizeof(uint32_t)),
+                         .expires_unix_s = (int64_t)get_number(raw + EXPIRY_OFFSET, sizeof(int64_t))};
     memcpy(read.name, raw + NAME_OFFSET, signed_size - NAME_OFFSET);
     if (read.expires_unix_s <= now_unix_s)
         return problem_set(why, "the token has expired; log in again");

@@ -43,9 +43,7 @@ static combat_profile profile_of(const situation *s, const fighter_look *look, s
     view_dress(&fighter, s->view, look, look->gear);
     fighter.loadout.style = style;
     fighter.loadout.autocast = spell;
-    return profile_of_loadout(s->content,
-                              rolls_of_kit_set(s->content, content_kit_set(s->content, s->view->kit_set)),
-                              &fighter.loadout);
+    return profile_of_loadout(s->content, view_rolls(s->view, s->content), &fighter.loadout);
 }
 
 static void consider(search *found, arms a, int32_t weight_pct)
@@ -63,11 +61,10 @@ static void consider(search *found, arms a, int32_t weight_pct)
     if (!can_attack(s, &a))
         return;
 
-    chance odds =
-        rolls_hit_chance(rolls_of_kit_set(s->content, content_kit_set(s->content, s->view->kit_set)),
-                         own.attack_roll, found->opponent.defense_rolls[own.bonus]);
+    chance odds = rolls_hit_chance(view_rolls(s->view, s->content), own.attack_roll,
+                                   found->opponent.defense_rolls[own.bonus]);
     int64_t worth = (int64_t)(odds.numerator * WORTH_UNITS / odds.denominator) * own.max_hit;
-    /* For the last blow, what counts is its weight and not how soon the next would follow. */
+    /* For a finishing hit, only its damage counts, and not the attack speed. */
     if (s->phase != TACTICS_FINISHING)
         worth /= GREATER(own.speed_ticks, 1);
     if (s->view->distance > own.reach + s->content->rules.movement.run_steps)
@@ -80,7 +77,7 @@ static void consider(search *found, arms a, int32_t weight_pct)
 }
 
 /* What is worn there, or else the first that it carries and can wear. */
-static symbol shield_at_hand(const situation *s)
+static symbol usable_shield(const situation *s)
 {
     if (s->view->self.gear[SLOT_SHIELD])
         return s->view->self.gear[SLOT_SHIELD];
@@ -99,18 +96,18 @@ static void consider_weapon(search *found, symbol id)
         return;
     arms a = {.weapon = id,
               .arrows = gear[SLOT_ARROWS],
-              .shield = weapon->two_handed ? SYMBOL_NONE : shield_at_hand(s)};
-    consider(found, a, 100);
+              .shield = weapon->two_handed ? SYMBOL_NONE : usable_shield(s)};
+    consider(found, a, PERCENT);
     vector_each (spell, &s->content->spells)
         if (can_cast(s, spell, weapon)) {
             arms casting = a;
             casting.spell = spell->id;
-            consider(found, casting, 100);
+            consider(found, casting, PERCENT);
         }
     for (size_t slot = 0; weapon->attack == ATTACK_RANGED && slot < INVENTORY_SLOTS_MAX; slot++) {
         a.arrows = s->view->inventory[slot].item;
         if (view_can_wear(s->view, content_item(s->content, a.arrows), SLOT_ARROWS))
-            consider(found, a, 100);
+            consider(found, a, PERCENT);
     }
 }
 

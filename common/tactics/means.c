@@ -76,6 +76,15 @@ void view_drink(fight_view *view, const item_definition *potion)
     }
 }
 
+void view_spend_runes(fight_view *view, const content *c, const spell_definition *spell)
+{
+    const weapon_definition *held = content_weapon(c, view->self.gear[SLOT_WEAPON]);
+    vector_each (rune, &spell->runes)
+        for (item_amount *stack = view->inventory; stack < view->inventory + INVENTORY_SLOTS_MAX; stack++)
+            if (stack->item == rune->item && !weapon_supplies(held, rune->item))
+                stack->quantity = GREATER(stack->quantity - rune->quantity, 0);
+}
+
 void view_dress(dressed *out, const fight_view *view, const fighter_look *who, const symbol gear[SLOT_COUNT])
 {
     for (skill_type which = 0; which < SKILL_COUNT; which++)

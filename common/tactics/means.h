@@ -4,6 +4,12 @@
 #include "game/rolls/rolls.h"
 #include "tactics/view.h"
 
+/* The rule set of its fight. */
+static inline const roll_rules *view_rolls(const fight_view *view, const content *c)
+{
+    return rolls_of_kit_set(c, content_kit_set(c, view->kit_set));
+}
+
 bool view_can_wear(const fight_view *view, const item_definition *item, worn_slot slot);
 /* Whether the inventory has room for what taking up this weapon, or for SYMBOL_NONE bare hands, puts away. */
 bool view_has_room_to_wield(const fight_view *view, const content *c, symbol weapon);
@@ -18,6 +24,8 @@ int32_t view_stat(const fight_view *view, skill_type skill);
 int32_t view_stat_after(const fight_view *view, const effect_definition *e, skill_type skill);
 /* Changes the levels and prayer points as drinking it would. */
 void view_drink(fight_view *view, const item_definition *potion);
+/* Takes the runes that casting it would, with the weapon that is held. */
+void view_spend_runes(fight_view *view, const content *c, const spell_definition *spell);
 
 /* A loadout with what it points to, so it must not be copied. */
 typedef struct {

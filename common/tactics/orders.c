@@ -11,7 +11,7 @@ bool order_weapon(orders *o, const fight_view *view, symbol weapon)
     return true;
 }
 
-void order_blow(orders *o, const fight_view *view, const blow *b)
+void order_setup_and_attack(orders *o, const fight_view *view, const attack_setup *b)
 {
     bool swaps = order_weapon(o, view, b->weapon);
     if (b->arrows != view->self.gear[SLOT_ARROWS])
@@ -39,7 +39,7 @@ void order_prayer_set(orders *o, const fight_view *view, const content *c, praye
         order(o, (command){.kind = COMMAND_SET_PRAYER, .prayer = prayers_first(c, unwanted)->id});
 }
 
-void order_footing(orders *o, const fight_view *view)
+void order_run_without_retaliation(orders *o, const fight_view *view)
 {
     if (!view->running && !view->terms.no_movement)
         order(o, (command){.kind = COMMAND_SET_RUN, .on = true});

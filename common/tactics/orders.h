@@ -10,7 +10,7 @@ typedef struct {
     entity_id player;
 } orders;
 
-/* What does not fit is still wanted in the next tick, and is sent then. */
+/* A command that does not fit is dropped. The next tick's view will ask for it again. */
 static inline void order(orders *o, command c)
 {
     c.player = o->player;
@@ -25,11 +25,11 @@ typedef struct {
     symbol weapon, arrows, spell;
     combat_style style;
     bool special;
-} blow;
+} attack_setup;
 
-/* Takes up the arms and attacks. */
-void order_blow(orders *o, const fight_view *view, const blow *b);
+/* Switches to that weapon, arrows, spell, style and special attack, and attacks. */
+void order_setup_and_attack(orders *o, const fight_view *view, const attack_setup *b);
 /* Leaves just these prayers on. */
 void order_prayer_set(orders *o, const fight_view *view, const content *c, prayer_set wanted);
-/* Runs, and does not answer blows unasked, which would walk the fighter back to its opponent. */
-void order_footing(orders *o, const fight_view *view);
+/* Turns running on, and auto-retaliate off, which would walk the fighter back to its opponent. */
+void order_run_without_retaliation(orders *o, const fight_view *view);

@@ -49,7 +49,7 @@ static command draw_prayer(random_stream *r, const fight_view *view, const conte
         .kind = COMMAND_SET_PRAYER, .prayer = prayer->id, .on = !(view->self.prayers >> prayer->index & 1)};
 }
 
-/* A spell, or with the chance of one more the special attack. */
+/* One of the spells or the special attack, all equally likely. */
 static command draw_spell(random_stream *r, const fight_view *view, const content *c)
 {
     const weapon_definition *weapon = content_weapon(c, view->self.gear[SLOT_WEAPON]);

@@ -1,3 +1,4 @@
+/* The house tactics: one tick's choices of food, weapon, style, movement and prayers. */
 #include "base/vector.h"
 #include "game/game.h"
 #include "tactics/choices.h"
@@ -11,7 +12,7 @@ const char *const tactics_phase_names[] = {"opening", "trading", "finishing", "d
 
 static bool is_below(const fighter_look *fighter, int32_t pct)
 {
-    return (int64_t)fighter->hp * 100 < (int64_t)fighter->max_hp * pct;
+    return (int64_t)fighter->hp * PERCENT < (int64_t)fighter->max_hp * pct;
 }
 
 tactics_phase tactics_phase_of(const fight_view *view, const tactics_rules *habits)
@@ -121,7 +122,7 @@ static prayer_set choose_prayers(const situation *s, attack_type type)
         if (prayer && view_can_pray(view, s->content, prayer))
             return PRAYER_BIT(prayer->index);
     }
-    if ((int64_t)view->self.hp * 100 > (int64_t)view->self.max_hp * s->habits->prayer_pct)
+    if ((int64_t)view->self.hp * PERCENT > (int64_t)view->self.max_hp * s->habits->prayer_pct)
         return 0;
     prayer_set chosen =
         s->plan->approach == APPROACH_DEFENSIVE ? best_prayer(view, s->content, BOOST_DEFENSE, 0) : 0;

@@ -16,7 +16,7 @@ typedef struct {
     standing standing;
 } matchup;
 
-/* Set the first five in a zeroed tournament. */
+/* Zero it, and set the fields from `content` to `seed`. */
 typedef struct {
     const content *content; /* borrowed; it must have an arena */
     const kit_set_definition *kit_set;

@@ -2,12 +2,14 @@
 #include "tactics/ladder/turn.h"
 
 enum {
-    ATTACK_KEENNESS = 12,
+    ATTACK_WORTH_EXPONENT = 12,
     LAST_TICKS = 30, /* of a fight, in which there is nothing to keep energy for */
 };
 
 /* In points of damage. */
 static const double KILL_WORTH = 150, FROZEN_TICK_WORTH = 0.4;
+/* An attack that can do no damage still beats none at all. */
+static const double LEAST_WORTH = 0.01;
 /* Energy is kept for a special attack with at least this chance to kill. */
 static const double WORTHWHILE_KILL_CHANCE = 0.12;
 
@@ -59,7 +61,7 @@ static bool is_supplied(const turn *t, const attack_choice *a)
            (arrows->id && weapon_shoots(content_weapon(t->content, a->gear[SLOT_WEAPON]), arrows));
 }
 
-static int64_t arrows_at_hand(const turn *t, symbol arrows)
+static int64_t arrows_available(const turn *t, symbol arrows)
 {
     return arrows == t->view.self.gear[SLOT_ARROWS]
                ? t->view.arrows
@@ -73,7 +75,7 @@ static int32_t ticks_taken(const search *s, const combat_profile *profile)
     const fight_view *view = &t->view;
     if (view->distance < profile->min_range)
         return 0;
-    /* One who is free to step away need not wait for the blow. */
+    /* An opponent who is free to step away will not wait for a frozen bot's melee attack. */
     if (knows(t, KNOWS_DISTANCE) && profile->type == ATTACK_MELEE && view->self.frozen_ticks > 0 &&
         view->opponent.frozen_ticks == 0 && !view->opponent.attacking)
         return s->is_ready ? profile->speed_ticks + view->self.frozen_ticks : 0;
@@ -105,16 +107,15 @@ static void consider(search *s, attack_choice a)
     attack_plan plan;
     armament_of_loadout(&armed, t->content, &self.loadout, &profile);
     attack_plan_make(&plan, t->content, t->rolls, &armed, &t->opponent, 0);
-    if (a.type == ATTACK_RANGED && plan.hits > arrows_at_hand(t, a.gear[SLOT_ARROWS]))
+    if (a.type == ATTACK_RANGED && plan.hits > arrows_available(t, a.gear[SLOT_ARROWS]))
         return;
     attack_distribution(&plan, &s->damage);
     double damage = distribution_mean(&s->damage) * (1 - s->overhead_odds[a.type] * s->stopped[a.type]);
     double kills = knows(t, KNOWS_FINISHES) ? kill_chance(s, a.type) : 0;
     if (a.special && !s->spends_freely && kills < WORTHWHILE_KILL_CHANCE)
         return;
-    /* An attack that can do no damage still beats none at all. */
     a.worth =
-        (damage + worth_of_effects(t, &armed, &plan, damage) + kills * KILL_WORTH + 1.0 / PERCENT) / ticks;
+        (damage + worth_of_effects(t, &armed, &plan, damage) + kills * KILL_WORTH + LEAST_WORTH) / ticks;
     if (a.worth > s->best[a.type].worth)
         s->best[a.type] = a;
 }
@@ -196,7 +197,7 @@ static attack_choice pick(search *s)
     double worth[ATTACK_TYPE_COUNT];
     for (attack_type type = 0; type < ATTACK_TYPE_COUNT; type++)
         worth[type] = s->best[type].worth;
-    attack_type type = choose_by_worth(s->turn->random, worth, ATTACK_KEENNESS);
+    attack_type type = choose_by_worth(s->turn->random, worth, ATTACK_WORTH_EXPONENT);
     return type == (attack_type)NO_ATTACK_TYPE ? (attack_choice){0} : s->best[type];
 }
 
@@ -269,7 +270,8 @@ attack_choice choose_attack(turn *t)
 void order_attack(turn *t, const attack_choice *a)
 {
     const symbol *gear = a->gear;
-    order_blow(&t->orders, &t->view,
-               &(blow){gear[SLOT_WEAPON], gear[SLOT_ARROWS], a->spell, a->style, a->special});
+    order_setup_and_attack(
+        &t->orders, &t->view,
+        &(attack_setup){gear[SLOT_WEAPON], gear[SLOT_ARROWS], a->spell, a->style, a->special});
     t->view.self.gear[SLOT_ARROWS] = gear[SLOT_ARROWS];
 }

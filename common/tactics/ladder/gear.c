@@ -6,7 +6,7 @@
 static const double ACCURACY_WORTH = 4, STRENGTH_WORTH = 5, DEFENSE_WORTH = 3;
 /* Magic defense starts from less, so a point of it counts for more. */
 static const double MAGIC_DEFENSE_WORTH = 5;
-/* More than any other bonus of an arrow, since their rare effects cannot be seen in their strength. */
+/* An enchanted arrow beats any plain one, since its rare effect does not show in its strength bonus. */
 static const double AMMO_EFFECT_WORTH = 100;
 
 double armour_worth(const item_definition *item, bonus_type bonus, const double odds[ATTACK_TYPE_COUNT],

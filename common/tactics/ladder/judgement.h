@@ -23,11 +23,12 @@ uint32_t possible_attacks(const ladder_notes *notes, const fight_view *view, con
 bool can_close_in(const fight_view *view, const content *c, const fighter_look *attacker,
                   const fighter_look *target, attack_type type, int32_t reach);
 
-/* The nearest tile, within a tick's run, that is within or else just beyond the opponent's melee `reach`. */
+/* The nearest tile within a tick's run that is inside the opponent's melee `reach`, or without
+ * `wants_in_reach` just outside it. */
 tile choose_place(const fight_view *view, const content *c, int32_t reach, bool wants_in_reach);
 
 int32_t protection_pct_of(const prayer_definition *prayer, attack_type type);
-/* What the first of these prayers that protects from anything protects from, or NO_ATTACK_TYPE. */
+/* The attack type that the first protection prayer in the set stops, or NO_ATTACK_TYPE. */
 attack_type protected_type(const content *c, prayer_set prayers);
 
 /* For an attack that uses `bonus`, or with BONUS_COUNT for defense alone. `odds` has the chance of each type

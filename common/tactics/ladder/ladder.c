@@ -1,9 +1,9 @@
-/* A ladder bot's tick, and its footwork. */
+/* A ladder bot's tick, and its movement. */
 #include "grid/sight.h"
 #include "tactics/ladder/turn.h"
 
-/* Lower is better: first within or beyond a frozen opponent's melee as is wanted, then near enough to step in
- * for one's own, and then the fewest steps. */
+/* The cost of standing on a tile. Most important is to be inside or outside the opponent's melee reach, as
+ * wanted. Next is to be near enough to step in and attack, and last the number of steps. */
 static int32_t cost_of_place(const fight_view *view, tile at, int32_t reach, bool wants_in_reach)
 {
     enum {
@@ -34,9 +34,9 @@ tile choose_place(const fight_view *view, const content *c, int32_t reach, bool 
     return best;
 }
 
-/* Beside a frozen opponent it is out of melee reach in every tick in which that can attack. In the tick
- * before, it stands within reach, so that an opponent who takes up a sword loses the tick. A move cancels the
- * attack, so all this is done while the cooldown runs. Gives whether it moves. */
+/* Stays outside a frozen opponent's melee reach in each tick in which it can attack. One tick earlier the bot
+ * steps inside as a feint, so that an opponent who switches to melee wastes the tick. A move cancels an
+ * attack, so this runs only during the cooldown. Returns whether the bot moves. */
 static bool keep_distance(turn *t)
 {
     const fight_view *view = &t->view;
@@ -83,7 +83,7 @@ uint32_t ladder_decide(const ladder_player *who, ladder_notes *notes, random_str
               .plan = plan ? plan : &no_plan,
               .view = *view,
               .orders = {out, 0, TACTICS_COMMANDS_MAX, view->self.id}};
-    t.rolls = rolls_of_kit_set(c, content_kit_set(c, view->kit_set));
+    t.rolls = view_rolls(view, c);
     read_opponent(&t);
 
     /* The most urgent come first, since a turn can run out of room. */
@@ -95,6 +95,6 @@ uint32_t ladder_decide(const ladder_player *who, ladder_notes *notes, random_str
         attack(&t, &chosen);
     else
         wait_for_cooldown(&t);
-    order_footing(&t.orders, view);
+    order_run_without_retaliation(&t.orders, view);
     return t.orders.count;
 }

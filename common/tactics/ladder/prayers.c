@@ -2,7 +2,7 @@
 #include "tactics/ladder/turn.h"
 
 enum {
-    OVERHEAD_KEENNESS = 3
+    OVERHEAD_WORTH_EXPONENT = 3
 };
 
 int32_t protection_pct_of(const prayer_definition *prayer, attack_type type)
@@ -60,13 +60,14 @@ prayer_set offensive_prayers(const turn *t, attack_type type)
     return add_prayers_for(&t->view, t->content, type, planned_prayer(t));
 }
 
-/* It changes only when an attack can come, so that what it shows meanwhile says nothing of its next guess. */
+/* The overhead changes only in a tick in which an attack can come, so that it gives away nothing about the
+ * bot's next guess. */
 static const prayer_definition *choose_overhead(turn *t)
 {
     double worth[ATTACK_TYPE_COUNT];
     for (attack_type type = 0; type < ATTACK_TYPE_COUNT; type++)
         worth[type] = t->who->shunned_overheads >> type & 1U ? 0 : t->attack_odds[type];
-    attack_type type = choose_by_worth(t->random, worth, OVERHEAD_KEENNESS);
+    attack_type type = choose_by_worth(t->random, worth, OVERHEAD_WORTH_EXPONENT);
     if (type == (attack_type)NO_ATTACK_TYPE)
         type = protected_type(t->content, t->view.self.prayers);
     return type == (attack_type)NO_ATTACK_TYPE ? NULL : best_protection(t, type);

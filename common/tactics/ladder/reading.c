@@ -3,8 +3,10 @@
 #include "grid/sight.h"
 #include "tactics/ladder/turn.h"
 
+/* Each new choice multiplies the earlier counts by this. */
 static const float FADE = 0.93F;
-/* What each kind of evidence counts for, against one choice that was made in answer to another cue. */
+/* The weights of the evidence for a choice. A choice that was made in answer to another cue has a weight
+ * of 1. */
 static const double SAME_CUE_WEIGHT = 3, KEPT_WEIGHT = 1, SHOWN_PRIOR = 1.5, ANY_PRIOR = 0.25;
 
 static void habit_note(habit *h, attack_type choice)
@@ -36,7 +38,7 @@ void habit_predict(const habit *h, uint32_t possible, double odds[CHOICE_COUNT])
         odds[choice] = weights[choice] / total;
 }
 
-/* Neither its style nor its spell can be seen, so this is the least that it can be. */
+/* The shortest cooldown that the fighter can have, since its style and its spell cannot be seen. */
 static int32_t cooldown_of(const fighter_look *fighter, const content *c)
 {
     if (fighter->launched_type == ATTACK_MAGIC)
@@ -69,13 +71,13 @@ void notes_take(ladder_notes *notes, const fight_view *view, const fighter_look 
 {
     if (view->fight_ticks < notes->next_view_tick)
         *notes = (ladder_notes){0};
-    attack_type its_overhead = protected_type(c, opponent->prayers);
+    attack_type opponent_overhead = protected_type(c, opponent->prayers);
     /* After a missed view the cues are not those that the opponent answered. */
     bool follows_on = view->fight_ticks == notes->next_view_tick;
     if (opponent->launched && follows_on)
         habit_note(&notes->attacks[notes->opponent_was_frozen], opponent->launched_type);
     if (self->launched && follows_on)
-        habit_note(&notes->overheads[notes->was_frozen], its_overhead);
+        habit_note(&notes->overheads[notes->was_frozen], opponent_overhead);
     if (opponent->launched && view->fight_ticks > notes->opponent_ready_tick)
         notes->opponent_ready_tick = view->fight_ticks - 1 + cooldown_of(opponent, c);
 
@@ -88,17 +90,17 @@ void notes_take(ladder_notes *notes, const fight_view *view, const fighter_look 
     attacks->own_cue = (uint8_t)protected_type(c, self->prayers);
     attacks->opponent_cue = (uint8_t)opponent->attack;
     overheads->own_cue = (uint8_t)self->attack;
-    overheads->opponent_cue = (uint8_t)its_overhead;
+    overheads->opponent_cue = (uint8_t)opponent_overhead;
     notes->next_view_tick = view->fight_ticks + 1;
 }
 
-attack_type choose_by_worth(random_stream *r, const double worth[ATTACK_TYPE_COUNT], int keenness)
+attack_type choose_by_worth(random_stream *r, const double worth[ATTACK_TYPE_COUNT], int exponent)
 {
     double weights[ATTACK_TYPE_COUNT];
     double total = 0;
     for (attack_type type = 0; type < ATTACK_TYPE_COUNT; type++) {
         weights[type] = worth[type];
-        for (int i = 1; i < keenness; i++)
+        for (int i = 1; i < exponent; i++)
             weights[type] *= worth[type];
         total += weights[type];
     }

@@ -3,8 +3,9 @@
 
 enum {
     LOW_PRAYER_POINTS = 8,
-    WORTHWHILE_BOOST_PCT = 60, /* of a dose, which would be wasted on a level that is still high */
-    DOSES_PER_RESTORE = 3,     /* of a healing potion that drains: one restore mends this many */
+    WORTHWHILE_RESTORE_PCT = 10, /* of a level, which must have been drained */
+    WORTHWHILE_BOOST_PCT = 60,   /* of a dose, which would be wasted on a level that is still high */
+    DOSES_PER_RESTORE = 3,       /* of a healing potion that drains: one restore mends this many */
 };
 
 static int32_t missing_health(const turn *t)
@@ -38,27 +39,27 @@ static meal meal_of(const item_definition *item)
 /* Of each sort, what heals most. */
 typedef struct {
     const item_definition *items[MEAL_COUNT];
-    int32_t heals[MEAL_COUNT]; /* 0 if it has none */
-} larder;
+    int32_t amounts[MEAL_COUNT]; /* 0 if it has none */
+} best_healing;
 
-static larder larder_of(const turn *t)
+static best_healing find_best_healing(const turn *t)
 {
-    larder l = {0};
+    best_healing heals = {0};
     for (size_t slot = 0; !t->view.terms.no_food && slot < INVENTORY_SLOTS_MAX; slot++) {
         const item_definition *item = content_item(t->content, t->view.inventory[slot].item);
         int32_t heal = healing_of(t, item);
-        if (heal > l.heals[meal_of(item)]) {
-            l.items[meal_of(item)] = item;
-            l.heals[meal_of(item)] = heal;
+        if (heal > heals.amounts[meal_of(item)]) {
+            heals.items[meal_of(item)] = item;
+            heals.amounts[meal_of(item)] = heal;
         }
     }
-    return l;
+    return heals;
 }
 
 bool has_healing(const turn *t)
 {
-    larder l = larder_of(t);
-    return l.heals[MEAL_FOOD] || l.heals[MEAL_POTION] || l.heals[MEAL_COMBO_FOOD];
+    best_healing heals = find_best_healing(t);
+    return heals.amounts[MEAL_FOOD] || heals.amounts[MEAL_POTION] || heals.amounts[MEAL_COMBO_FOOD];
 }
 
 static void drink(turn *t, const item_definition *potion)
@@ -69,20 +70,21 @@ static void drink(turn *t, const item_definition *potion)
 }
 
 /* False if it has none, or must wait. */
-static bool take(turn *t, const larder *l, meal which)
+static bool take(turn *t, const best_healing *heals, meal which)
 {
     const fight_view *view = &t->view;
     const int32_t waits[MEAL_COUNT] = {view->ticks_until_eat, view->ticks_until_drink,
                                        view->ticks_until_combo_food};
-    if (!l->heals[which] || waits[which] > 0)
+    if (!heals->amounts[which] || waits[which] > 0)
         return false;
     if (which == MEAL_POTION)
-        drink(t, l->items[which]);
+        drink(t, heals->items[which]);
     else
-        order(&t->orders, (command){.kind = COMMAND_EAT, .item = l->items[which]->id});
+        order(&t->orders, (command){.kind = COMMAND_EAT, .item = heals->items[which]->id});
     if (which == MEAL_COMBO_FOOD)
         t->view.ticks_until_drink = t->content->rules.effects.combo_food_ticks;
-    t->view.self.hp = LESSER(view->self.hp + l->heals[which], GREATER(view->self.max_hp, view->self.hp));
+    t->view.self.hp =
+        LESSER(view->self.hp + heals->amounts[which], GREATER(view->self.max_hp, view->self.hp));
     return true;
 }
 
@@ -131,7 +133,7 @@ static need need_for(const turn *t, const effect_definition *e, skill_type skill
     if (!(stats_in_use(t) >> skill & 1U))
         return NEED_NONE;
     if (e->type == EFFECT_RESTORE)
-        return (base - current) * 10 >= base ? NEED_LEVELS : NEED_NONE;
+        return (base - current) * PERCENT >= base * WORTHWHILE_RESTORE_PCT ? NEED_LEVELS : NEED_NONE;
     int32_t gain = view_stat_after(&t->view, e, skill) - current;
     return gain > 0 && gain * PERCENT >= effect_size(e, base) * WORTHWHILE_BOOST_PCT ? NEED_BOOST : NEED_NONE;
 }
@@ -172,53 +174,46 @@ static void drink_if_needed(turn *t)
 }
 
 /* A healing potion lowers levels, so it comes last, and its doses are drunk together before one restore. */
-static bool wants_healing_potion(const turn *t, const larder *l)
+static bool wants_healing_potion(const turn *t, const best_healing *heals)
 {
     const effect_definition *drain =
-        l->heals[MEAL_POTION] ? effects_find(l->items[MEAL_POTION]->effects, EFFECT_DRAIN) : NULL;
+        heals->amounts[MEAL_POTION] ? effects_find(heals->items[MEAL_POTION]->effects, EFFECT_DRAIN) : NULL;
     if (!drain)
-        return missing_health(t) >= l->heals[MEAL_POTION];
-    if (l->heals[MEAL_FOOD] || l->heals[MEAL_COMBO_FOOD] || !knows(t, KNOWS_BOOSTS))
+        return missing_health(t) >= heals->amounts[MEAL_POTION];
+    if (heals->amounts[MEAL_FOOD] || heals->amounts[MEAL_COMBO_FOOD] || !knows(t, KNOWS_BOOSTS))
         return false;
     skill_type skill = (skill_type)(31 - __builtin_clz(drain->stats));
     int32_t doses_drunk =
         -t->view.self.boosts[skill] * 2 / GREATER(effect_size(drain, t->view.levels[skill]), 1);
     if (doses_drunk <= 0)
-        return missing_health(t) >= l->heals[MEAL_POTION] * DOSES_PER_RESTORE;
+        return missing_health(t) >= heals->amounts[MEAL_POTION] * DOSES_PER_RESTORE;
     return doses_drunk < 2 * DOSES_PER_RESTORE - 1 && missing_health(t) > 0;
 }
 
 void order_food_and_potions(turn *t)
 {
-    larder l = larder_of(t);
+    best_healing heals = find_best_healing(t);
     bool combines = knows(t, KNOWS_FINISHES);
     /* Food delays only a cooldown that is running, so in the tick of an attack it costs nothing. */
     bool is_free = t->view.ticks_until_attack == 0;
-    bool ate =
-        (is_in_danger(t) || (is_free && missing_health(t) >= l.heals[MEAL_FOOD])) && take(t, &l, MEAL_FOOD);
+    bool ate = (is_in_danger(t) || (is_free && missing_health(t) >= heals.amounts[MEAL_FOOD])) &&
+               take(t, &heals, MEAL_FOOD);
     if (ate && !combines)
         return;
 
-    bool has_combo_food = l.heals[MEAL_COMBO_FOOD] > 0 && t->view.ticks_until_combo_food == 0;
-    bool is_enough =
-        has_combo_food && (!combines || t->view.self.hp + l.heals[MEAL_COMBO_FOOD] > t->opponent.max_hit);
-    bool drank = ((is_in_danger(t) && !is_enough) || wants_healing_potion(t, &l)) && take(t, &l, MEAL_POTION);
+    bool has_combo_food = heals.amounts[MEAL_COMBO_FOOD] > 0 && t->view.ticks_until_combo_food == 0;
+    bool is_enough = has_combo_food &&
+                     (!combines || t->view.self.hp + heals.amounts[MEAL_COMBO_FOOD] > t->opponent.max_hit);
+    bool drank =
+        ((is_in_danger(t) && !is_enough) || wants_healing_potion(t, &heals)) && take(t, &heals, MEAL_POTION);
     if (drank && !combines)
         return;
 
     /* Combo food is kept for danger while there is other food. */
-    bool wants_combo_food =
-        is_in_danger(t) || (is_free && !l.heals[MEAL_FOOD] && missing_health(t) >= l.heals[MEAL_COMBO_FOOD]);
-    if (!(wants_combo_food && take(t, &l, MEAL_COMBO_FOOD)))
+    bool wants_combo_food = is_in_danger(t) || (is_free && !heals.amounts[MEAL_FOOD] &&
+                                                missing_health(t) >= heals.amounts[MEAL_COMBO_FOOD]);
+    if (!(wants_combo_food && take(t, &heals, MEAL_COMBO_FOOD)))
         drink_if_needed(t);
-}
-
-static void spend_runes(turn *t, const spell_definition *spell, const weapon_definition *held)
-{
-    vector_each (rune, &spell->runes)
-        for (item_amount *stack = t->view.inventory; stack < t->view.inventory + INVENTORY_SLOTS_MAX; stack++)
-            if (stack->item == rune->item && !weapon_supplies(held, rune->item))
-                stack->quantity = GREATER(stack->quantity - rune->quantity, 0);
 }
 
 void order_self_spells(turn *t)
@@ -231,7 +226,7 @@ void order_self_spells(turn *t)
         if (spell->on_self && effects_find(spell->effects, EFFECT_REFLECT) &&
             view_can_cast(&t->view, t->content, spell, held)) {
             order(&t->orders, (command){.kind = COMMAND_CAST, .spell = spell->id});
-            spend_runes(t, spell, held);
+            view_spend_runes(&t->view, t->content, spell);
             return;
         }
     }

@@ -12,7 +12,7 @@ typedef struct {
     const content *content;
     const duel_plan *plan;
     const roll_rules *rolls;
-    fight_view view; /* kept as it will be after the orders so far, in what later orders depend on */
+    fight_view view; /* updated as orders are given, in the fields that later orders depend on */
     orders orders;
 
     /* The chance of each type for the opponent's next attack. All are 0 if none can come in this tick. */
@@ -27,9 +27,9 @@ static inline bool knows(const turn *t, uint32_t skill)
 
 /* reading.c */
 
-/* Draws a choice, mostly the one of most worth. The higher `keenness`, the more seldom another.
- * NO_ATTACK_TYPE if none is worth anything. */
-attack_type choose_by_worth(random_stream *r, const double worth[ATTACK_TYPE_COUNT], int keenness);
+/* Draws an attack type, with a chance in proportion to its worth raised to `exponent`. NO_ATTACK_TYPE if none
+ * is worth anything. */
+attack_type choose_by_worth(random_stream *r, const double worth[ATTACK_TYPE_COUNT], int exponent);
 /* Sets `attack_odds` and `opponent`. */
 void read_opponent(turn *t);
 

@@ -22,15 +22,6 @@ static void order_supplies(decision *d)
         order(&d->orders, (command){.kind = COMMAND_EAT, .item = stock->combo_food});
 }
 
-static void spend_runes(fight_view *view, const content *c, const spell_definition *spell)
-{
-    const weapon_definition *held = content_weapon(c, view->self.gear[SLOT_WEAPON]);
-    vector_each (rune, &spell->runes)
-        for (size_t slot = 0; slot < INVENTORY_SLOTS_MAX; slot++)
-            if (view->inventory[slot].item == rune->item && !weapon_supplies(held, rune->item))
-                view->inventory[slot].quantity -= rune->quantity;
-}
-
 /* This tick's vengeance may take the runes for a spell. Its potion may put one beyond the fighter, or bring a
  * better one back. */
 static symbol spell_after_supplies(const decision *d, const strike *s)
@@ -39,7 +30,7 @@ static symbol spell_after_supplies(const decision *d, const strike *s)
         return strike_spell(s, d->view, d->content);
     fight_view after = *d->view;
     if (d->choices[HEAD_VENGEANCE])
-        spend_runes(&after, d->content, content_spell(d->content, d->known->vengeance));
+        view_spend_runes(&after, d->content, content_spell(d->content, d->known->vengeance));
     if (d->choices[HEAD_POTION])
         view_drink(&after, content_item(d->content, d->memory->stock.potions[d->choices[HEAD_POTION]]));
     return strike_spell(s, &after, d->content);
@@ -52,7 +43,8 @@ static bool order_strike(decision *d, const strike *s)
     if (s->spells[0] && !spell)
         return false;
     symbol arrows = s->arrows ? s->arrows : d->view->self.gear[SLOT_ARROWS];
-    order_blow(&d->orders, d->view, &(blow){s->weapon, arrows, spell, s->style, s->energy > 0});
+    order_setup_and_attack(&d->orders, d->view,
+                           &(attack_setup){s->weapon, arrows, spell, s->style, s->energy > 0});
     return true;
 }
 
@@ -114,6 +106,6 @@ uint32_t policy_commands(const policy_memory *memory, const fight_view *view, co
     order_prayers(&d, made);
     if (made || d.choices[HEAD_ARMOUR])
         order_outfit(&d, made);
-    order_footing(&d.orders, view);
+    order_run_without_retaliation(&d.orders, view);
     return d.orders.count;
 }

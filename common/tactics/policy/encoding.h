@@ -77,8 +77,8 @@ static inline uint32_t count_open(uint64_t open, size_t count)
     return (uint32_t)(sums >> 56);
 }
 
-/* The choice that has `place` open ones before it. It is the number of choices with no more than that up to
- * and including them. `place` is below count_open(). */
+/* The open choice that has `place` open ones before it. It counts the choices whose prefix sum is at most
+ * `place`, which must be below count_open(). */
 static inline uint32_t nth_open(uint64_t open, size_t count, uint32_t place)
 {
     uint64_t sums = 0;

@@ -222,8 +222,7 @@ static void profile_opponent(policy_memory *m, const fight_view *view, const con
     view_dress(&guess, view, opponent, opponent->gear);
     guess.loadout.style = STYLE_AGGRESSIVE;
     guess.loadout.prayers = prayers;
-    m->opponent_profile =
-        profile_of_loadout(c, rolls_of_kit_set(c, content_kit_set(c, view->kit_set)), &guess.loadout);
+    m->opponent_profile = profile_of_loadout(c, view_rolls(view, c), &guess.loadout);
 }
 
 static float level_share(const fight_view *view, skill_type skill)

@@ -261,8 +261,7 @@ void policy_survey(policy_repertoire *out, const fight_view *view, const content
 {
     memset(out, 0, sizeof *out);
     out->surveyed = true;
-    const kit_set_definition *set = content_kit_set(c, view->kit_set);
-    survey s = {.known = out, .content = c, .rolls = rolls_of_kit_set(c, set), .view = *view};
+    survey s = {.known = out, .content = c, .rolls = view_rolls(view, c), .view = *view};
     memset(s.view.self.boosts, 0, sizeof s.view.self.boosts);
     s.view.self.prayers = 0;
     dressed self;

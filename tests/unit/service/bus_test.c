@@ -265,7 +265,7 @@ START_TEST(a_full_queue_is_reported_and_all_else_arrives_in_order)
 }
 END_TEST
 
-/* Whatever the sender gets back, it overwrites. There are more bodies than parcels, so these are used again.
+/* Whatever the sender gets back, it overwrites. There are more bodies than buffers, so these are reused.
  */
 START_TEST(bodies_that_are_handed_over_arrive_whole)
 {
@@ -289,12 +289,12 @@ START_TEST(bodies_that_are_handed_over_arrive_whole)
         BOTH_UNTIL(server->received == sample.small);
     }
     ck_assert_int_eq(taken, 120);
-    const bus_parcel *first = &client->bus->parcels[0];
+    const bus_lent_buffer *first = &client->bus->lent_buffers[0];
     BOTH_UNTIL(!atomic_load(&first->in_flight));
-    while (first->idle_beats < BUS_PARCEL_IDLE_BEATS - 1)
-        bus_parcels_beat(client->bus);
+    while (first->idle_beats < BUS_LENT_IDLE_BEATS - 1)
+        bus_free_idle_buffers(client->bus);
     ck_assert_ptr_nonnull(first->bytes.data);
-    bus_parcels_beat(client->bus);
+    bus_free_idle_buffers(client->bus);
     ck_assert_ptr_null(first->bytes.data);
     buffer_free(&body);
     finish();
