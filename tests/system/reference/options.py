@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from support.settings import Setting, help_of, programs, services, settings_of
 
 from reference.markdown import anchor, codes, contents, prose, sentences, span, table
+from reference.python_commands import tournament_section
 
 SETTINGS = """\
 Every setting of the five services. Each is a flag and a variable: `--tick-ms 300` is also `TICKSTONE_TICK_MS=300`.
@@ -13,7 +14,8 @@ Every setting of the five services. Each is a flag and a variable: `--tick-ms 30
 
 COMMANDS = """\
 Every command of `tickstone`, with its options. Each option is also a [variable](../cli.md#settings).
-[The tickstone command](../cli.md) shows the common uses."""
+[The tickstone command](../cli.md) shows the common uses. The Python package has
+[a command of its own](#python--m-tickstone-tournament)."""
 
 SHARED_FLAGS = {"stack": ("--url", "--data-dir", "--operator-token", "--secrets-dir"), "json": ("--json",)}
 
@@ -73,3 +75,4 @@ def commands_page() -> Iterator[str]:
     for mark, group in shared.items():
         yield from [f"Commands marked *{mark}* take:", _table(group)]
     yield from sections
+    yield from tournament_section()
