@@ -94,7 +94,11 @@ def test_each_folder_is_a_layer_with_a_public_header_that_says_what_it_is_for():
         assert {file.parent.name for file in top.glob("*/*.[ch]")} == set(names.split())
         for name in names.split():
             assert (top / name / f"{name}.h").read_text().startswith("/* ")
-            assert f"`{name}/`" in (ROOT / "docs/architecture.md").read_text()
+
+
+def test_the_architecture_page_lists_the_folders_in_their_order():
+    listed = " ".join(re.findall(r"`(\w+)/`", (ROOT / "docs/architecture.md").read_text()))
+    assert [names for names in FOLDERS.values() if names not in listed] == []
 
 
 # A call that writes a field, with a number in the place of the field's name.
