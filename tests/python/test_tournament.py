@@ -144,10 +144,13 @@ def test_a_server_gives_the_same_results(out, tmp_path):
     here = Folder(tmp_path / "here").run(*entrants, duels=1, kit_set="pvp")
     assert [row | {"matchId": ""} for row in out.rows] == here.rows
     assert out.summary == here.summary
+    journal = out.path / "journal.jsonl"
+    journal.write_text(journal.read_text().replace("on a server of ", "on a server of 0.0.1 or "))
+    assert "was begun with" in out.refusal(*entrants, "--url", url, duels=1, kit_set="pvp")
     assert f"{url}/replay?duel={out.rows[0]['matchId']}" in Page(out.path / "report.html").links
 
 
-def test_a_folder_keeps_to_its_own_tournament(out):
+def test_a_folder_keeps_to_its_own_tournament(out, monkeypatch):
     agent = out.file("agent.py", "def agent(state): return {'ticks': 500}")
     same = ["--duels", "2", "--kit-set", "novice", f"py:{agent}", "bot:house"]
     before = out.run(*same).results
@@ -160,6 +163,12 @@ def test_a_folder_keeps_to_its_own_tournament(out):
     journal.write_text(lines[0] + "{damaged\n" + lines[2])
     assert "line 2 of" in out.refusal(*same)
     journal.write_text(lines[0] + lines[2])
+    with monkeypatch.context() as upgraded:
+        upgraded.setattr("tickstone.tournament.identity.version", lambda _: "99.0.0")
+        assert "but this is tickstone 99.0.0 (fight engine" in out.refusal(*same)
+    with monkeypatch.context() as upgraded:
+        upgraded.setattr("tickstone.native.library.env_match_engine_version", lambda: 99)
+        assert "(fight engine 99), whose rules" in out.refusal(*same)
     assert out.run(*same).results == before
     agent.write_text("def agent(state): return None")
     assert "the version of py:" in out.refusal(*same)

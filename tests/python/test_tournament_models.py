@@ -87,6 +87,13 @@ def test_the_budget_stops_it_and_a_higher_one_resumes_it(out, model, tmp_path):
     assert out.run("llm:big", "bot:house", "--max-tokens", 10**6, duels=6).rows == whole.rows
 
 
+def test_a_model_with_other_settings_does_not_resume(out, model, monkeypatch):
+    model(ATTACK)
+    out.run("llm:big", "bot:house", duels=1)
+    monkeypatch.setenv("TICKSTONE_LLM_BIG_TEMPERATURE", "0.5")
+    assert "TEMPERATURE of llm:big: null there, 0.5 now" in out.refusal("llm:big", "bot:house")
+
+
 def test_a_rate_limit_is_not_the_models_time(out, model):
     model(error(429, "slow down", {"Retry-After": "3"}), ATTACK)
     out.run("llm:big", "bot:house", "--turn-ms", 2500, "--bank-ms", 0, duels=1)

@@ -25,6 +25,11 @@ struct env_match {
     region scratch;
 };
 
+uint32_t env_match_engine_version(void)
+{
+    return FIGHT_ENGINE_VERSION;
+}
+
 const char *env_match_bot(uint32_t index)
 {
     return bot_kind_at(index) ? bot_kind_at(index)->name : NULL;

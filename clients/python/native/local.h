@@ -5,6 +5,8 @@
 
 typedef struct env_match env_match;
 
+uint32_t env_match_engine_version(void);
+
 /* Names, with NULL past the last. A bot's is such as "house". */
 const char *env_match_bot(uint32_t index);
 const char *env_match_kit_set(const env_content *loaded, uint32_t index);

@@ -1,4 +1,4 @@
-"""A tournament's memory: a file of JSON lines that is only added to.
+"""What a tournament resumes from: an append-only file of JSON lines.
 
 The first line has what the results depend on. Each later one is a finished duel, or tokens that were spent.
 """
@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from tickstone.tournament.errors import RunError, UsageError
+from tickstone.tournament.identity import Identity, difference
 from tickstone.tournament.records import Record
 
 NAME = "journal.jsonl"
@@ -22,10 +23,10 @@ OUTPUTS = ("duels.csv", "summary.json", "report.html", "thinking.csv")
 class Journal:
     """Holds the folder for this process alone, until it is closed."""
 
-    def __init__(self, folder: Path, identity: dict[str, Any]) -> None:
+    def __init__(self, folder: Path, identity: Identity) -> None:
         #: By id. A duel that was played again has its later result.
         self.records: dict[int, Record] = {}
-        #: All that the models have used, in duels that were not finished too.
+        #: All that the models have used, including in unfinished duels.
         self.tokens = 0
         self._path = folder / NAME
         if not self._path.exists() and (taken := [name for name in OUTPUTS if (folder / name).exists()]):
@@ -33,7 +34,7 @@ class Journal:
         folder.mkdir(parents=True, exist_ok=True)
         self._file: BinaryIO = self._path.open("a+b")
         try:
-            self._take_up({"format": FORMAT} | identity)
+            self._resume({"format": FORMAT} | identity)
         except BaseException:
             self.close()
             raise
@@ -56,7 +57,7 @@ class Journal:
             self._file.write(json.dumps(entry, separators=(",", ":")).encode() + b"\n")
             self._file.flush()
 
-    def _take_up(self, identity: dict[str, Any]) -> None:
+    def _resume(self, identity: Identity) -> None:
         try:
             fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
@@ -72,33 +73,25 @@ class Journal:
                 if number == 1:
                     stored = dict(entry["tournament"])
                 elif stored != identity:
-                    raise UsageError(self._difference(stored, identity))
+                    raise UsageError(f"{self._path.parent} {difference(stored, identity)}")
                 else:
-                    self._take(entry)
+                    self._apply(entry)
             except (ValueError, LookupError, TypeError):
                 raise UsageError(
                     f"line {number} of {self._path} is damaged; delete that line to go on"
                 ) from None
             whole_bytes += len(line)
-        # One that never got as far as a duel has nothing to keep, and may begin again on other terms.
+        # A tournament that never got as far as a duel has nothing to keep, and may begin again on other terms.
         self._file.truncate(whole_bytes if stored == identity else 0)
         if stored != identity:
             self._append({"tournament": identity})
 
-    def _take(self, entry: dict[str, Any]) -> None:
+    def _apply(self, entry: dict[str, Any]) -> None:
         if "tokens" in entry:
             self.tokens += entry["tokens"]
         else:
             record = Record.from_json(entry["duel"])
             self.records[record.id] = record
-
-    def _difference(self, stored: dict[str, Any], identity: dict[str, Any]) -> str:
-        key = next(key for key in identity | stored if stored.get(key) != identity.get(key))
-        was, now = (json.dumps(each.get(key), ensure_ascii=False) for each in (stored, identity))
-        return (
-            f"{self._path.parent} has a different tournament ({key}: {was} there, {now} now); "
-            "give the same arguments to resume it, or choose another --out"
-        )
 
 
 def stored_seed(folder: Path) -> int | None:

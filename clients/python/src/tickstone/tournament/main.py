@@ -22,6 +22,7 @@ from tickstone.tournament import outputs
 from tickstone.tournament.command import DUELS_MAX
 from tickstone.tournament.entrants import read_entrants
 from tickstone.tournament.errors import RunError, UsageError
+from tickstone.tournament.identity import identity_of
 from tickstone.tournament.journal import Journal, stored_seed, write_whole
 from tickstone.tournament.plan import Fixture, Terms, fixtures
 from tickstone.tournament.progress import say
@@ -37,7 +38,7 @@ def main(arguments: Namespace) -> int:
     files, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(files, min(most_files, 8192)), most_files))
     try:
-        return _hold(arguments)
+        return _run(arguments)
     except (UsageError, RunError, TickstoneError, OSError) as error:
         say(f"tournament: {error}")
         return 2 if isinstance(error, UsageError) else 1
@@ -45,7 +46,7 @@ def main(arguments: Namespace) -> int:
         return 128 + signal.SIGINT
 
 
-def _hold(arguments: Namespace) -> int:
+def _run(arguments: Namespace) -> int:
     terms = _terms(arguments)
     names = [entrant.name for entrant in terms.entrants]
     if arguments.anchor is not None and arguments.anchor not in names:
@@ -57,7 +58,7 @@ def _hold(arguments: Namespace) -> int:
     if terms.kit_set and terms.kit_set not in content.kit_sets:
         raise UsageError(f"there is no kit set {terms.kit_set}; there are {', '.join(content.kit_sets)}")
 
-    with closing(Journal(Path(terms.out), _identity(terms, content_hash))) as journal:
+    with closing(Journal(Path(terms.out), identity_of(terms, content_hash))) as journal:
         left = _left(terms, journal, arguments.duels, set(arguments.redo))
         workers = arguments.workers or len(os.sched_getaffinity(0))
         resources = Resources(workers, arguments.in_flight, arguments.max_tokens)
@@ -98,13 +99,13 @@ def _terms(arguments: Namespace) -> Terms:
 
 
 def _seed(arguments: Namespace) -> int:
-    """An entrant that could guess it would know every roll of the dice."""
+    """A new seed is secret, since an entrant that could guess it would know every roll of the dice."""
     seed: int | None = stored_seed(Path(arguments.out)) if arguments.seed is None else arguments.seed
     return secrets.randbits(64) if seed is None else seed
 
 
 def _content(terms: Terms) -> tuple[local.Content, str]:
-    """With a hash of it."""
+    """The content that the duels are played on, and a hash of it."""
     digest = hashlib.sha256()
     try:
         if terms.url:
@@ -120,19 +121,6 @@ def _content(terms: Terms) -> tuple[local.Content, str]:
     except ValueError as error:
         raise UsageError(f"the content does not load: {str(error).strip()}") from None
     return content, digest.hexdigest()[:12]
-
-
-def _identity(terms: Terms, content_hash: str) -> dict[str, Any]:
-    """All that results depend on, under the names that a user knows."""
-    return {
-        "entrants": [entrant.name for entrant in terms.entrants],
-        "--seed": terms.seed,
-        "--kit-set": terms.kit_set,
-        "--url": terms.url,
-        "--turn-ms": terms.turn_ms,
-        "--bank-ms": terms.bank_ms,
-        "the content": content_hash,
-    } | {f"the version of {entrant.name}": entrant.version for entrant in terms.entrants if entrant.version}
 
 
 def _left(terms: Terms, journal: Journal, duels: int, redone_causes: set[str]) -> list[Fixture]:
