@@ -8,9 +8,15 @@ $(ENV_LIBRARY): LINK += -shared -Wl,--no-undefined -Wl,--version-script=clients/
 $(ENV_LIBRARY): $(call objects,clients/python/native) $(COMMON)
 	$(link_program)
 
-$(PYTHON_VENV)/tools: clients/python/requirements-dev.txt
+# What the named extras need, as quoted words. An extra that includes another must be named with it.
+extras = $(shell /usr/bin/python3 -c 'import shlex, sys, tomllib; \
+    extras = tomllib.load(sys.stdin.buffer)["project"]["optional-dependencies"]; \
+    print(shlex.join(each for name in sys.argv[1:] for each in extras[name] if not each.startswith("tickstone[")))' \
+    $(1) <clients/python/pyproject.toml)
+
+$(PYTHON_VENV)/tools: clients/python/requirements-dev.txt clients/python/pyproject.toml
 	$(QUIET)/usr/bin/python3 -m venv $(PYTHON_VENV)
-	$(QUIET)$(PYTHON_VENV)/bin/pip install --quiet --requirement $<
+	$(QUIET)$(PYTHON_VENV)/bin/pip install --quiet --requirement $< $(call extras,env)
 	@touch $@
 
 # It always holds the library without sanitizers, which Python can load, and links this machine's C libraries.
@@ -31,7 +37,7 @@ $(EXTRAS_ENV)/tools: clients/python/requirements-dev.txt clients/python/pyprojec
 	@echo "  CONDA $(EXTRAS_ENV)"
 	$(QUIET)rm -rf $(EXTRAS_ENV)
 	$(QUIET)micromamba create --quiet --yes --prefix $(CURDIR)/$(EXTRAS_ENV) --channel conda-forge python=3.11 pip pytorch-cpu
-	$(QUIET)$(EXTRAS_ENV)/bin/pip install --quiet --root-user-action=ignore --requirement $< sb3-contrib inspect-ai openai
+	$(QUIET)$(EXTRAS_ENV)/bin/pip install --quiet --root-user-action=ignore --requirement $< $(call extras,env inspect train)
 	@touch $@
 
 $(EXTRAS_ENV)/installed: $(EXTRAS_ENV)/tools build/python/wheel
