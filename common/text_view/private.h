@@ -15,7 +15,8 @@ typedef struct {
 
 void sight_take(sight *s, const content *c, const Pb__Update *update);
 
-/* Items on their way into a sentence. `opening` comes before the first, and `between` between two. */
+/* A list that is being written into a sentence. `opening` comes before the first, and `between` between two.
+ */
 typedef struct {
     buffer *out;
     const char *opening, *between;
@@ -26,7 +27,7 @@ void listing_add(listing *l, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Writes `closing` if there was any item. */
 void listing_end(const listing *l, const char *closing);
 
-/* A skill as a fighter feels it: constitution is "hp". */
+/* The word for a skill in a turn: constitution is "hp". */
 const char *stat_word(skill_type skill);
 /* Bonuses against the three attack types. Melee's is the mean of stab, slash and crush. */
 void bonuses_by_type(const int32_t bonuses[BONUS_COUNT], int32_t out[ATTACK_TYPE_COUNT]);

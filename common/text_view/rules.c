@@ -152,7 +152,7 @@ static bool is_weapon(const stock *s UNUSED, const item_definition *item)
     return item->slot == SLOT_WEAPON;
 }
 
-/* A piece that nobody can change is no choice, and a turn shows what the pieces add up to. */
+/* Armour that has no effect and cannot be switched is left out, since a turn shows the total bonuses. */
 static bool is_armour_of_note(const stock *s, const item_definition *item)
 {
     return item->slot != SLOT_NONE && item->slot != SLOT_WEAPON &&

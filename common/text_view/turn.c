@@ -62,7 +62,7 @@ static void write_terms(buffer *out, const duel_terms *terms)
     listing_end(&bans, ".\n");
 }
 
-/* Skills that have changed by as much share their figure, as after a potion they do. */
+/* Skills that have changed by the same amount, as they do after a potion, share one figure. */
 static void add_boosts(listing *l, const int32_t boosts[SKILL_COUNT])
 {
     uint32_t told = 1U << SKILL_CONSTITUTION | 1U << SKILL_PRAYER;

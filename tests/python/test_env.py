@@ -10,7 +10,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 
-from tickstone.env import ACTIONS, FEATURES, DuelEnv, DuelParallelEnv, Duels, DuelVectorEnv
+from tickstone.env import ACTIONS, FEATURES, DuelEnv, DuelParallelEnv, Duels, DuelVectorEnv, v2
 from tickstone.v1.command_pb2 import Command, Eat, Forfeit
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -162,8 +162,8 @@ def test_lenient_content_loads_and_warns_of_what_it_skips(tmp_path):
     [
         (lambda: Duels(0), "from 1 to"),
         (lambda: Duels(1, "nobody"), "house, random or agent"),
-        (lambda: Duels(1, kit_set="gold"), "no kit set 'gold'"),
-        (lambda: Duels(1, roles=("melee", "bard")), "no role 'bard'"),
+        (lambda: Duels(1, kit_set="gold"), "no kit set 'gold'; it has: novice pvp veteran"),
+        (lambda: Duels(1, roles=("melee", "bard")), "no role 'bard'; it has: .*mage"),
         (lambda: Duels(1, content=["/no/such/folder"]), "/no/such/folder"),
         (lambda: Duels(2).step([0]), "expected 2 actions"),
         (lambda: Duels(1).step([-1]), "from 0 to 23"),
@@ -178,3 +178,9 @@ def test_lenient_content_loads_and_warns_of_what_it_skips(tmp_path):
 def test_bad_input_is_named(attempt, message):
     with pytest.raises(ValueError, match=message):
         attempt()
+
+
+@pytest.mark.parametrize("kind", [Duels, DuelVectorEnv, v2.Duels, v2.DuelVectorEnv])
+def test_an_opponent_in_the_place_of_a_count_is_named(kind):
+    with pytest.raises(TypeError, match="must be an integer, not 'house'"):
+        kind("house")

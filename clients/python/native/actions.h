@@ -45,7 +45,7 @@ typedef struct {
     int32_t meals, heal;
 } action_menu;
 
-/* Sets all of a menu but `open`. It rests on the inventory alone. */
+/* Sets all of a menu but `open`. It depends only on the inventory. */
 void actions_take_stock(action_menu *out, const fight_view *view, const content *c);
 /* Sets `open`. `legal_kinds` has 1 << command_kind for what the game would accept now. */
 void actions_open(action_menu *out, const action_repertoire *known, const fight_view *view, const content *c,

@@ -4,10 +4,6 @@
 
 #include "base/problem.h"
 
-/* NULL past the last. */
-const char *env_feature_name(uint32_t index);
-const char *env_action_name(uint32_t index);
-
 /* Content with a symbol table of its own. */
 typedef struct env_content env_content;
 
@@ -16,7 +12,9 @@ env_content *env_content_load(const char *const *folders, size_t count, bool len
 env_content *env_content_from_bundle(const void *bytes, size_t size, problem *why);
 void env_content_free(env_content *loaded);
 
-/* The same for version 2. */
+/* The names of version 1, and then of version 2. Each gives NULL past the last. */
+const char *env_feature_name(uint32_t index);
+const char *env_action_name(uint32_t index);
 const char *env_policy_feature_name(uint32_t index);
 const char *env_policy_head_name(uint32_t head);
 const char *env_policy_choice_name(uint32_t head, uint32_t choice);

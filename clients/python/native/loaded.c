@@ -4,7 +4,7 @@
 
 #include <sodium.h>
 
-_Static_assert(sizeof(problem) == 512, "env/native.py lends PROBLEM_BYTES for a problem");
+_Static_assert(sizeof(problem) == 512, "tickstone.native lends PROBLEM_BYTES for a problem");
 
 static env_content *loaded_new(void)
 {
@@ -51,6 +51,14 @@ env_content *env_content_from_bundle(const void *bytes, size_t size, problem *wh
     env_content *loaded = loaded_new();
     loaded->content = content_from_bundle(loaded->table, bytes, size, why);
     return unless_empty(loaded);
+}
+
+bool refuse_kit_set(const content *c, const char *wanted, problem *why)
+{
+    problem_set(why, "the content has no kit set '%s'; it has:", wanted);
+    vector_each (set, &c->kit_sets)
+        problem_set(why, "%s %s", why->text, symbols_name(c->symbols, set->id));
+    return false;
 }
 
 void env_content_free(env_content *loaded)

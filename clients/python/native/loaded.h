@@ -8,3 +8,6 @@ struct env_content {
     symbols *table;
     const content *content;
 };
+
+/* Says that there is no such kit set, and which there are. Returns false. */
+bool refuse_kit_set(const content *c, const char *wanted, problem *why);

@@ -9,6 +9,14 @@ enum {
     DUELS_PER_TASK_MIN = 16,
 };
 
+static bool refuse_role(const content *c, const kit_set_definition *set, const char *wanted, problem *why)
+{
+    problem_set(why, "the kit set '%s' has no role '%s'; it has:", symbols_name(c->symbols, set->id), wanted);
+    vector_each (role, &set->roles)
+        problem_set(why, "%s %s", why->text, symbols_name(c->symbols, role->id));
+    return false;
+}
+
 static bool read_kits(env_duels *all, const env_options *options, problem *why)
 {
     const content *c = all->loaded->content;
@@ -17,13 +25,12 @@ static bool read_kits(env_duels *all, const env_options *options, problem *why)
         return problem_set(why, "the content has no arena or no kit set");
     all->kit_set = content_kit_set(c, symbols_find(c->symbols, options->kit_set));
     if (*options->kit_set && !all->kit_set)
-        return problem_set(why, "the content has no kit set '%s'", options->kit_set);
+        return refuse_kit_set(c, options->kit_set, why);
     for (int side = 0; side < DUEL_SIDES; side++) {
         all->roles[side] = symbols_find(c->symbols, roles[side]);
         vector_each (set, &c->kit_sets)
             if (*roles[side] && (!all->kit_set || set == all->kit_set) && !fight_role(set, all->roles[side]))
-                return problem_set(why, "the kit set '%s' has no role '%s'",
-                                   symbols_name(c->symbols, set->id), roles[side]);
+                return refuse_role(c, set, roles[side], why);
     }
     return true;
 }

@@ -65,7 +65,7 @@ static void restore(env_duel *d, const env_snapshot *saved)
 bool env_duels_restore(env_duels *all, const env_snapshot *saved, const bool *rows, const uint64_t *seed,
                        problem *why)
 {
-    /* Apart from those of env_duels_seed(), so that one seed can serve both. */
+    /* These streams differ from those of env_duels_seed(), so that one seed can serve both. */
     const uint64_t first_stream = UINT64_C(1) << 32;
     if (saved->fingerprint != all->fingerprint || (saved->only_for && saved->only_for != all))
         return problem_set(why, "the snapshot is of a duel with other content");

@@ -13,13 +13,6 @@ static void *hand_over(const buffer *out, region *memory, size_t *size)
     return out->data;
 }
 
-static void explain_kit_sets(const content *c, const char *wanted, problem *why)
-{
-    problem_set(why, "the content has no kit set '%s'; it has:", wanted);
-    vector_each (set, &c->kit_sets)
-        problem_set(why, "%s %s", why->text, symbols_name(c->symbols, set->id));
-}
-
 void *env_text_rules(const env_content *loaded, const void *update, size_t update_size, const char *kit_set,
                      size_t *size, problem *why)
 {
@@ -35,7 +28,7 @@ void *env_text_rules(const env_content *loaded, const void *update, size_t updat
     else if (seen && update_size > 0 && !has_duel)
         problem_set(why, "the update shows no duel");
     else if (seen)
-        explain_kit_sets(c, wanted, why);
+        refuse_kit_set(c, wanted, why);
     return hand_over(&out, &memory, size);
 }
 

@@ -37,6 +37,13 @@ Mask = NDArray[np.int8]
 Info = dict[str, Any]
 
 
+def check_count(what: str, count: object, most: int = DUELS_MAX) -> None:
+    if not isinstance(count, int | np.integer):
+        raise TypeError(f"the number of {what} must be an integer, not {count!r}")
+    if not 1 <= int(count) <= most:
+        raise ValueError(f"the number of {what} must be from 1 to {most}, not {count}")
+
+
 class _Options(ctypes.Structure):
     """env_options in native/env.h."""
 
@@ -80,10 +87,8 @@ class Batch:
         threads: int,
         recording: bool = False,
     ) -> None:
-        if not 1 <= count <= DUELS_MAX:
-            raise ValueError(f"the number of duels must be from 1 to {DUELS_MAX}, not {count}")
-        if not 1 <= threads <= THREADS_MAX:
-            raise ValueError(f"the number of threads must be from 1 to {THREADS_MAX}, not {threads}")
+        check_count("duels", count)
+        check_count("threads", threads, THREADS_MAX)
         if isinstance(roles, str) or len(roles) != 2:
             raise ValueError(f"roles must be a pair such as ('melee', 'mage'), not {roles!r}")
         # The library would read the name only up to there, and might write more rows than there are.

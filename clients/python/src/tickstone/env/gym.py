@@ -8,7 +8,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from tickstone.env.batch import Batch, Info, Mask, Observation
+from tickstone.env.batch import DUELS_MAX, Batch, Info, Mask, Observation, check_count
 from tickstone.env.duels import Duels, Opponent
 
 AnyDuels = TypeVar("AnyDuels", bound=Batch)
@@ -115,6 +115,7 @@ class DuelVectorEnv(ManyDuels[Duels]):
     def __init__(
         self, num_envs: int = 1, opponent: Opponent = "house", *, copy: bool = True, **options: Any
     ) -> None:
+        check_count("environments", num_envs, 2 * DUELS_MAX)
         if opponent == "agent" and num_envs % 2:
             raise ValueError("agents that fight each other must be an even number")
         super().__init__(Duels(num_envs // 2 if opponent == "agent" else num_envs, opponent, **options), copy)

@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from tickstone.text.transport import Response, Transport
 
 ATTEMPTS = 6
-#: A server that asks for patience gets more.
 RATE_LIMITED_ATTEMPTS = 20
 FIRST_PAUSE_SECONDS = 0.5
 PAUSE_MAX_SECONDS = 30
@@ -72,8 +71,10 @@ class Model:
         self._transport: Transport | None = None
         self._quirks: frozenset[str] = frozenset()
         self._has_answered = False
-        #: By `time.monotonic()`: no call begins before the first, and the second is the next free place in the rate.
-        self._resting_until = self._next_call = 0.0
+        #: After a rate limit, no call begins before this `time.monotonic()`.
+        self._resting_until = 0.0
+        #: The earliest time at which `calls_per_minute` allows another call.
+        self._next_call = 0.0
         self._queue = asyncio.Lock()
 
     @classmethod
@@ -91,7 +92,7 @@ class Model:
         failures, pause, began = 0, 0.0, time.monotonic()
         while True:
             with usage.waiting(since=began):
-                await self._take_place(pause)
+                await self._wait_for_slot(pause)
             quirks, began = self._quirks, time.monotonic()
             response = await self._post(prompt, seed)
             error = error_in(response.body)
@@ -109,7 +110,7 @@ class Model:
                 rest = _seconds_in(response.retry_after) or pause
                 self._resting_until = max(self._resting_until, time.monotonic() + rest)
 
-    async def _take_place(self, pause: float) -> None:
+    async def _wait_for_slot(self, pause: float) -> None:
         await asyncio.sleep(pause)
         async with self._queue:
             if rate := self._settings.calls_per_minute:

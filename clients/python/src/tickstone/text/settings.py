@@ -1,4 +1,4 @@
-"""A model's settings, from the variables TICKSTONE_LLM_ALIAS_*, of which the duel service reads the same."""
+"""A model's settings, from the variables TICKSTONE_LLM_ALIAS_*, which the duel service reads too."""
 
 import os
 import re
@@ -12,6 +12,7 @@ SECRET_FILE_MAX_BYTES = 16384
 #: A server may quote a part of a key. A shorter secret is a stand-in, such as "none".
 SECRET_PIECE_CHARACTERS = 8
 DEFAULT_MAX_TOKENS = 4096
+EXAMPLE_URL = "http://127.0.0.1:8080/v1"
 REASONING_EFFORTS = ("auto", "omit", "none", "minimal", "low", "medium", "high")
 
 Number = TypeVar("Number", int, float)
@@ -51,8 +52,12 @@ def read_settings(alias: str) -> Settings:
     prefix = f"TICKSTONE_LLM_{alias.upper().replace('-', '_')}_"
     url, api_key = _secret(f"{prefix}URL"), _secret(f"{prefix}API_KEY")
     host = _host_of(url)
+    if not url:
+        raise ValueError(f"set {prefix}URL to the model's server, such as {EXAMPLE_URL}")
     if not host:
-        raise ValueError(f"set {prefix}URL to the model's server, such as http://127.0.0.1:8080/v1")
+        raise ValueError(
+            f"{prefix}URL must be an http:// or https:// URL with no spaces, such as {EXAMPLE_URL}"
+        )
     if not re.fullmatch("[!-~]*", api_key):
         raise ValueError(f"{prefix}API_KEY has a space, or a character that is not printable ASCII")
     if api_key and "@" in urlsplit(url).netloc:

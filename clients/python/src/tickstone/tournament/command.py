@@ -8,11 +8,12 @@ from tickstone.tournament.errors import CAUSES
 DESCRIPTION = """\
 Plays every pair of entrants, rates them with 95% intervals, and writes a report.
 Run the same command again to resume it, or with more --duels to extend it.
+Defaults are in parentheses.
 
 entrants:
   bot:NAME          a built-in bot, such as bot:house or bot:ladder3
   py:FILE[:OBJECT]  a Python agent
-  exec:COMMAND      any program: an observation a line in, a turn a line out, in JSON
+  exec:COMMAND      any program that reads observations and writes turns, as lines of JSON
   llm:ALIAS         the model of TICKSTONE_LLM_ALIAS_URL, _MODEL and _API_KEY"""
 
 PROGRAM_TURN_MS = 2_000
@@ -36,17 +37,34 @@ def add_to(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("entrants", nargs="+", metavar="ENTRANT")
     add("--out", required=True, metavar="DIR", help="the folder for the report, the results and the replays")
-    add("--duels", type=_number(1, DUELS_MAX), default=100, metavar="N", help="for each pair (%(default)s)")
+    add(
+        "--duels",
+        type=_number(1, DUELS_MAX),
+        default=100,
+        metavar="N",
+        help="how many duels each pair plays (%(default)s)",
+    )
     add(
         "--seed",
         type=_number(0, 2**64 - 1),
         metavar="S",
-        help="fixes kits and dice (random, and kept in DIR)",
+        help="fixes the kits and the dice (a random one, which is kept in DIR)",
     )
-    add("--kit-set", default="", metavar="ID", help="such as novice or pvp (drawn for each seed)")
+    add(
+        "--kit-set",
+        default="",
+        metavar="ID",
+        help="novice, veteran, pvp or one of your own (drawn for each seed, as a server draws it: never pvp)",
+    )
     where = parser.add_mutually_exclusive_group().add_argument
-    where("--url", default="", help="play on this server (play here, with none)")
-    where("--content", action="append", default=[], metavar="DIR", help="content to lay over the shipped")
+    where("--url", default="", help="play on this server (none: play on this machine)")
+    where(
+        "--content",
+        action="append",
+        default=[],
+        metavar="DIR",
+        help="a folder to lay over the shipped content; may be repeated",
+    )
     add(
         "--turn-ms",
         type=_number(1, HOUR_MS),
@@ -78,7 +96,7 @@ def add_to(parser: argparse.ArgumentParser) -> None:
         "--max-tokens",
         type=_number(0, 10**15),
         metavar="N",
-        help="stop the models at so many in all (no limit)",
+        help="stop when the models have used this many tokens in all (no limit)",
     )
     add(
         "--redo",
@@ -86,7 +104,7 @@ def add_to(parser: argparse.ArgumentParser) -> None:
         default=[],
         choices=CAUSES,
         metavar="CAUSE",
-        help=f"play again the duels with a turn lost to this: {', '.join(CAUSES)}",
+        help=f"play again each duel in which a turn failed for this cause: {', '.join(CAUSES)}",
     )
     add("--anchor", metavar="ENTRANT", help="rate this entrant 1500 (the mean is 1500)")
     add("--json", action="store_true", help="print summary.json in place of the table")

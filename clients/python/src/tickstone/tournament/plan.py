@@ -35,7 +35,7 @@ class Terms:
 
 @dataclass(frozen=True)
 class Fixture:
-    """A duel to be played. Asking for more duels changes none."""
+    """A duel to be played. It stays the same when --duels is raised."""
 
     id: int
     #: From 0. A pairing's two duels of one round share a seed, with the sides swapped.
@@ -50,7 +50,7 @@ class Fixture:
 
 
 def fixtures(terms: Terms, duels: int) -> Iterator[Fixture]:
-    """Round by round, so that a tournament that stops early is even."""
+    """They come round by round, so that all pairs have played about as often if a tournament stops early."""
     pairings = list(combinations(range(len(terms.entrants)), 2))
     for number in range((duels + 1) // 2):
         for index, (a, b) in enumerate(pairings):

@@ -19,11 +19,13 @@ LOAD_SECONDS = 60
 #: How long a program may take to exit, once its input has ended.
 EXIT_SECONDS = 1.0
 PASSWORD_VARIABLE = "TICKSTONE_TOURNAMENT_PASSWORD"
-#: Every core has a duel of its own, a set's order must not differ from run to run, and `print` must reach the pipe.
 DEFAULT_VARIABLES = {
+    # Every core has a duel of its own.
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
+    # A set's order must not differ from run to run.
     "PYTHONHASHSEED": "0",
+    # `print` must reach the pipe at once.
     "PYTHONUNBUFFERED": "1",
 }
 

@@ -44,7 +44,7 @@ class Program(Player):
             process.write(self._encode(observation))
             return await self._answer(process, observation.match.turn)
         except BaseException as error:
-            # One that still runs and has answered keeps what it knows. Any other starts afresh.
+            # A program that gave a bad answer keeps running. After any other failure it is restarted.
             if not isinstance(error, _AnsweredError):
                 self._close()
             raise

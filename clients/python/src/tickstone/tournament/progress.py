@@ -5,6 +5,7 @@ import sys
 import time
 from contextlib import suppress
 from datetime import timedelta
+from pathlib import Path
 
 from tickstone.tournament.errors import printable
 from tickstone.tournament.journal import Journal
@@ -46,10 +47,11 @@ class Progress:
                 if (side.entrant, cause) not in self._told:
                     self._told.add((side.entrant, cause))
                     name = self._terms.entrants[side.entrant].name
-                    say(f"{name} lost a turn ({cause}): {detail} [{log_path(record.id, number)}]")
+                    log = Path(self._terms.out) / log_path(record.id, number)
+                    say(f"{name} lost a turn ({cause}): {detail} [{log}]")
 
     async def show(self) -> None:
-        """Until it is cancelled."""
+        """Keeps the progress line up to date until it is cancelled."""
         is_terminal = sys.stderr.isatty()
         try:
             while True:

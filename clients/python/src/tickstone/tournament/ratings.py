@@ -132,7 +132,7 @@ def _scored_on(played: list[Tally], leads: Floats) -> Flags:
 
 
 def _main_group(scored_on: Flags, strengths: Floats) -> list[int]:
-    """The largest whose members all scored on each other, and the strongest such. All, if no two did."""
+    """The largest group whose members all scored on each other, with ties to the strongest. All, if no two did."""
     groups: list[list[int]] = [np.flatnonzero(row).tolist() for row in scored_on & scored_on.T]
     group = max(groups, key=lambda each: (len(each), round(strengths[each].mean(), 3)))
     return group if len(group) > 1 else list(range(len(strengths)))
@@ -145,13 +145,13 @@ def _dispersion(tallies: list[Tally]) -> float:
 
 
 def _quantile(tallies: list[Tally]) -> float:
-    """Student's, to the first order. The prior counts as a few rounds."""
+    """The 97.5% quantile of Student's t, to the first order. The prior counts as a few rounds."""
     freedom = sum(tally.rounds - 1 for tally in tallies) + 16 * PRIOR_VARIANCE
     return _Z * (1 + (_Z**2 + 1) / (4 * freedom))
 
 
 def _variances(played: list[Tally], chances: Floats) -> Floats:
-    """Of each pairing's points: as measured where there is much to go on, and else as the fit and the rest suggest."""
+    """The variance of each pairing's points. With few rounds it leans from the measured one to the fit's."""
     rounds, duels, measured = np.array([(each.rounds, each.duels, each.variance) for each in played]).T
     expected = duels * chances * (1 - chances)
     evidence = expected * (rounds - 1) / rounds

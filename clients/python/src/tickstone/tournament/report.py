@@ -89,7 +89,7 @@ def _ratings(results: Results) -> Iterator[Content]:
     yield tag("h2", "Ratings")
     yield tag(
         "p",
-        f"One fit over all the duels. {anchor} {ANCHOR_RATING}, and a lead of 400 is odds of 10 to 1. "
+        f"The ratings come from one fit over all the duels. {anchor} {ANCHOR_RATING}, and a lead of 400 is odds of 10 to 1. "
         "To tell two entrants apart, read their own score in the next table.",
     )
     yield table(
@@ -141,7 +141,8 @@ def _head_to_head(results: Results) -> Iterator[Content]:
     yield tag("h2", "Head to head")
     yield tag(
         "p",
-        "The row's share of the points against the column, and its 95% interval. Bold is clearly not even.",
+        "Each cell has the row's share of the points against the column, and its 95% interval. "
+        "It is bold if the interval excludes 50%.",
     )
     columns = (
         tag("th", str(rank), tag("small", each.entrant.label), title=printable(each.entrant.name))
@@ -174,9 +175,10 @@ def _luck_and_skill(results: Results) -> Iterator[Content]:
     yield tag("h2", "Luck and skill")
     yield tag(
         "p",
-        "In damage a duel, from the exact odds of every attack. Skill is the lead that an entrant's attacks were "
-        "expected to give it, and luck is what the dice added. Neither counts healing. "
-        "An upset is a win by the side that was expected to deal less.",
+        "Skill is the lead in damage that an entrant's attacks were expected to give it, from their exact odds. "
+        "Luck is what the dice added. Both are averages for one duel, and neither counts healing. "
+        "An attack is off prayer if it met no protection prayer. "
+        "An upset is a win by the side that was expected to deal less damage.",
     )
     keys = (tag("span", name.title(), class_=f"key {name}") for name in ("skill", "luck"))
     others = ("Attacks off prayer", "Kill chances passed up", "Upsets won", "Upsets lost")
@@ -268,7 +270,8 @@ def _replays(results: Results) -> Iterator[Content]:
     )
     yield tag(
         "p",
-        f"Wins, draws and losses of the first entrant, in pairs that share a seed. {how}. ",
+        f"These are the first entrant's wins, draws and losses, in pairs that share a seed. {how}. "
+        "With the server's command, ",
         tag("code", "tickstone replay verify FILE"),
         " checks a file, and ",
         tag("code", "tickstone replay analyze FILE"),

@@ -1,7 +1,7 @@
 """Hands out the duels that are still to be played.
 
 Local duels between bots and programs go to worker processes, one for each core. Duels that mostly wait, for a model
-or a server, run here, many at once. With one core and nothing that waits, a worker would only add its start.
+or a server, run here, many at once. With one core and no such duels, all run here, which saves starting a worker.
 """
 
 import asyncio

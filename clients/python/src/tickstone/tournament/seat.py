@@ -14,8 +14,8 @@ from tickstone.v1.command_pb2 import Command, SetAutoRetaliate, Stop
 from tickstone.v1.match_pb2 import TurnRequest
 from tickstone.v1.update_pb2 import Update
 
-#: After so many such failures with no good turn between them, it loses the duel's other turns without being asked.
-PATIENCE: dict[Cause, int] = {"timeout": 3, "flood": 3, "provider": 10, "crash": 50}
+#: After so many failures with no good turn between them, an entrant is not asked again, and loses its other turns.
+FAILURES_IN_A_ROW_MAX: dict[Cause, int] = {"timeout": 3, "flood": 3, "provider": 10, "crash": 50}
 WATCH_MIN_SECONDS = 0.05
 LOG_MAX_BYTES = 128 << 10
 TURN_MAX_BYTES = 8 << 10
@@ -121,7 +121,7 @@ class Seat:
         return time.monotonic() * 1000 - self.player.waited_ms
 
     async def _send(self, send: Send, own: list[Command], turn: TurnRequest, thinking_ms: int) -> None:
-        # A server would close the connection, which other duels share, over one that is far too long.
+        # An oversized turn would make a server close the connection, which other duels share.
         if turn.ByteSize() > TURN_MAX_BYTES:
             raise FailedTurnError("nonsense", f"the limit is {TURN_MAX_BYTES} bytes in a turn")
         self._own_commands = len(own)
@@ -147,12 +147,15 @@ class Seat:
         turns.first_failures.setdefault(cause, failure.detail)
         self.player.note(f"turn {number} failed: {failure}\n".encode())
         self._streak[cause] += 1
-        if self._streak[cause] == PATIENCE.get(cause):
+        if self._streak[cause] == FAILURES_IN_A_ROW_MAX.get(cause):
             self._given_up = failure
             self.player.note(b"it is not asked again in this duel\n")
 
     def _shown(self, observation: Update) -> Update:
-        """Changes it in place. The round's other duel has the same seed, so nothing may lead to that, even at the end."""
+        """Makes the observation fit for the entrant, in place.
+
+        The round's other duel has the same seed, so nothing may reveal the seed, even at the end.
+        """
         del observation.results[: self._own_commands]
         self.player.turns.refused_commands += sum(not result.ok for result in observation.results)
         if self._owes_retaliation and observation.HasField("self"):

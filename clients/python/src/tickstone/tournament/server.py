@@ -28,7 +28,7 @@ from tickstone.v1.command_pb2 import Command
 #: The tournament times its entrants. The server's clock only has to be out of the way, and this is its usual limit.
 SERVER_TURN_MS = 300_000
 SPARE_TURN_MS = 30_000
-#: A limit by the hour has passed after this long. A server that is away gets less.
+#: Long enough for an hourly limit to reset.
 LIMIT_PATIENCE_SECONDS = 3700
 OUTAGE_PATIENCE_SECONDS = 120
 LIMIT_CODES = frozenset({"rate_limited", "too_many_matches", "busy", "maintenance"})

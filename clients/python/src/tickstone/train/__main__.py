@@ -67,7 +67,7 @@ def make_parser() -> argparse.ArgumentParser:
             action="append",
             default=[],
             metavar="DIR",
-            help="content to lay over the shipped set",
+            help="a folder to lay over the shipped content; may be repeated",
         )
         command.add_argument(
             "--seed", type=whole_number(0, SEED_MAX), default=Recipe.seed, help="default: %(default)s"

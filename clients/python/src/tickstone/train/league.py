@@ -74,7 +74,7 @@ class League:
         self.mean, self.spread = self._survey()
 
     @property
-    def steps_a_round(self) -> int:
+    def steps_per_round(self) -> int:
         return len(self._rows) * self._recipe.round_ticks
 
     def add_version(self, version: Chooser) -> None:

@@ -61,10 +61,11 @@ class TorchLearner:
         recipe = self._recipe
         columns = (played.features[:-1], played.masks, played.labels, self._judge(played)[1])
         for features, masks, labels, values in batches(recipe.imitation_batch, *columns):
-            odds = self._actor(features, masks)
-            is_open = odds > FORBIDDEN / 2
-            any_choice = (odds * is_open).sum(0) / is_open.sum(0)
-            loss = -torch.lerp(log_chance(odds, labels), any_choice, recipe.label_smoothing).sum(0).mean()
+            log_probabilities = self._actor(features, masks)
+            is_open = log_probabilities > FORBIDDEN / 2
+            any_choice = (log_probabilities * is_open).sum(0) / is_open.sum(0)
+            labelled = log_chance(log_probabilities, labels)
+            loss = -torch.lerp(labelled, any_choice, recipe.label_smoothing).sum(0).mean()
             self._descend(loss, features, values, recipe.imitation_rate)
 
     def improve(self, played: Round, share_left: float) -> None:
@@ -81,11 +82,11 @@ class TorchLearner:
         )
         for _ in range(recipe.epochs):
             for features, masks, actions, before, gains, values in batches(recipe.batch, *columns):
-                odds = self._actor(features, masks)
-                ratios = (log_chance(odds, actions).sum(0) - before).exp()
+                log_probabilities = self._actor(features, masks)
+                ratios = (log_chance(log_probabilities, actions).sum(0) - before).exp()
                 gain = torch.min(
                     ratios * gains, ratios.clamp(1 - recipe.clip, 1 + recipe.clip) * gains
                 ).mean()
-                entropy = -(odds.exp() * odds).sum() / len(features)
+                entropy = -(log_probabilities.exp() * log_probabilities).sum() / len(features)
                 loss = -gain - recipe.entropy_reward * share_left * entropy
                 self._descend(loss, features, values, recipe.learning_rate * share_left)

@@ -55,10 +55,10 @@ class Actor(nn.Module):
     def choose(self, features: Observation, masks: Mask) -> tuple[Actions, Floats]:
         """A `Chooser`."""
         with torch.inference_mode():
-            odds = self.forward(torch.from_numpy(features), torch.from_numpy(masks))
-            sums = odds.exp().cumsum(0)
+            log_probabilities = self.forward(torch.from_numpy(features), torch.from_numpy(masks))
+            sums = log_probabilities.exp().cumsum(0)
             actions = (sums < (1 - torch.rand(sums.shape[1:])) * sums[-1]).sum(0).T
-            return actions.numpy(), log_chance(odds, actions).sum(0).numpy()
+            return actions.numpy(), log_chance(log_probabilities, actions).sum(0).numpy()
 
     def export(self) -> list[Layer]:
         """The last layer loses its padding."""

@@ -37,7 +37,7 @@ def train(
     draft.touch()
     draft.unlink()
     league = League(recipe, content, threads)
-    rounds = -(-recipe.steps // league.steps_a_round)
+    rounds = -(-recipe.steps // league.steps_per_round)
     imitating = round(rounds * recipe.imitation_share)
 
     pairings = [(kit_set, name) for kit_set, counts in recipe.seats.items() for name in counts]
@@ -57,7 +57,7 @@ def train(
         draft.write_bytes(pack(with_standardising(learner.export(), league.mean, league.spread)))
         draft.replace(out)
         print(
-            f"{(number + 1) * league.steps_a_round:11,} {time.monotonic() - began:7.0f} {time.process_time():5.0f}",
+            f"{(number + 1) * league.steps_per_round:11,} {time.monotonic() - began:7.0f} {time.process_time():5.0f}",
             *(f"{_percent(league.wins[pairing], league.duels[pairing]):>7}" for pairing in pairings),
             flush=True,
         )

@@ -13,7 +13,7 @@ from google.protobuf.json_format import MessageToJson
 from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
-from tickstone.env.batch import Batch, Info
+from tickstone.env.batch import Batch, Info, check_count
 from tickstone.env.v2.heads import FEATURES, HEAD_SIZES, HEADS
 from tickstone.native import Folder, call, declare, library, names
 from tickstone.v1.replay_pb2 import Replay
@@ -81,8 +81,9 @@ class Duels(Batch):
         teacher: str = "",
         record: bool = False,
     ) -> None:
+        check_count("duels", count)
         opponents = [opponent] if isinstance(opponent, str) else list(opponent)
-        if not 1 <= len(opponents) <= max(count, 1):
+        if not 1 <= len(opponents) <= count:
             raise ValueError(f"{count} duels take from 1 to {count} opponents, not {len(opponents)}")
         content = content if isinstance(content, str | os.PathLike) else list(content)
         self._options = (count, opponents, kit_set, roles, content, lenient, threads, teacher, record)
@@ -101,7 +102,8 @@ class Duels(Batch):
         return spaces.MultiDiscrete(list(HEAD_SIZES))
 
     def _expected_actions(self) -> str:
-        return f"expected {self.agents} actions, each of {len(HEADS)} choices from 0 to below {HEAD_SIZES}"
+        heads = ", ".join(f"{head} 0-{len(choices) - 1}" for head, choices in HEADS.items())
+        return f"expected one action for each of {self.agents} row(s), each of {len(HEADS)} choices: {heads}"
 
     def set_opponent(self, agent: int, opponent: str) -> None:
         """Gives the second side of the agent's duel to a bot, or back to "agent", from the duel's next start.

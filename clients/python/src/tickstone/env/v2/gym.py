@@ -7,7 +7,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from tickstone.env.batch import Info
+from tickstone.env.batch import DUELS_MAX, Info, check_count
 from tickstone.env.gym import ManyDuels, OneDuel
 from tickstone.env.parallel import BothSides
 from tickstone.env.v2.duels import Duels
@@ -19,8 +19,9 @@ Action = NDArray[np.int64]
 
 def duels_for_rows(rows: int, opponent: str | Sequence[str], **options: Any) -> Duels:
     """The rows take the opponents in turn. Two rows against "agent", one after the other, fight each other."""
+    check_count("environments", rows, 2 * DUELS_MAX)
     names = [opponent] if isinstance(opponent, str) else list(opponent)
-    if not 1 <= len(names) <= max(rows, 1):
+    if not 1 <= len(names) <= rows:
         raise ValueError(f"{rows} rows take from 1 to {rows} opponents, not {len(names)}")
     by_row = (names[row % len(names)] for row in range(rows))
     by_duel = []
@@ -28,7 +29,7 @@ def duels_for_rows(rows: int, opponent: str | Sequence[str], **options: Any) -> 
         if name == "agent" and next(by_row, "") != "agent":
             raise ValueError("rows against 'agent' fight each other, so they must come in pairs")
         by_duel.append(name)
-    return Duels(len(by_duel), by_duel or names, **options)
+    return Duels(len(by_duel), by_duel, **options)
 
 
 class DuelEnv(OneDuel[Duels, Action]):

@@ -6,11 +6,15 @@ from typing import Any
 import numpy as np
 from gymnasium import Wrapper
 from numpy.typing import NDArray
-from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
 from tickstone.env.batch import Info, Observation
 from tickstone.env.v2.gym import duels_for_rows
 from tickstone.env.v2.pictures import RENDERING, check_mode, render
+
+try:
+    from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
+except ModuleNotFoundError as missing:
+    raise ModuleNotFoundError(f"{missing}: install tickstone with its `train` extra") from missing
 
 
 class DuelVecEnv(VecEnv):
