@@ -49,6 +49,8 @@ static int run_check(const cli_call *call)
                    c->items.count, c->npcs.count, c->spells.count, c->prayers.count, c->areas.count,
                    c->arenas.count, c->agents.count, assets.list.count, hash);
     }
+    if (!call->argument_count)
+        output_lines("no folder was given, so that is the shipped content alone\n", stderr);
     int status = c ? 0 : content_folders_fail(&report, "");
     assets_free(&assets);
     content_release(c);

@@ -9,5 +9,5 @@ typedef struct {
     const char *cause;    /* in the parser's words */
 } syntax_fault;
 
-/* Adds the mend, if the line shows one of the usual slips. Returns false. */
+/* Adds advice, if the line shows one of the usual mistakes. Returns false. */
 bool document_explain_syntax(const char *text, size_t size, syntax_fault fault, problem *why);

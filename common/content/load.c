@@ -23,8 +23,8 @@ static loader start(symbols *table, content_report *report)
     l.content->symbols = table;
     l.content->private_part = l.own;
     atomic_init(&l.own->references, 1);
-    section_trees *trees[] = {&l.own->source, &l.resolved,    &l.origins, &l.layer,
-                              &l.faulty,      &l.definitions, &l.usurped};
+    section_trees *trees[] = {&l.own->source, &l.resolved,    &l.origins,  &l.layer,
+                              &l.faulty,      &l.definitions, &l.shadowed, &l.unchosen};
     for (size_t i = 0; i < COUNT_OF(trees); i++)
         for (section_id which = SECTION_RULES; which < SECTION_COUNT; which++)
             trees[i]->of[which] = json_object();
@@ -58,7 +58,7 @@ static void build(loader *l)
     if (!is_sound(l))
         return;
     if (l->omitted)
-        note_doubts(l);
+        lint(l);
     buffer *bundle = &l->own->bundle;
     bundle_write(l);
     crypto_hash_sha256(l->content->hash, (const uint8_t *)buffer_text(bundle), bundle->size);
@@ -80,9 +80,10 @@ static const content *finish(loader *l)
         json_decref(l->layer.of[i]);
         json_decref(l->faulty.of[i]);
         json_decref(l->definitions.of[i]);
-        json_decref(l->usurped.of[i]);
+        json_decref(l->shadowed.of[i]);
+        json_decref(l->unchosen.of[i]);
     }
-    json_decref(l->lent_currency);
+    json_decref(l->shipped_currency);
     json_decref(l->shipped_lists);
     buffer_free(&l->path);
     const content *loaded = is_sound(l) ? l->content : NULL;

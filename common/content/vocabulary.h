@@ -109,11 +109,13 @@ typedef enum {
 } rule_set;
 
 /* Each table is in the order of its enum and ends with NULL. */
-extern const char *const skill_names[], *const worn_slot_names[], *const attack_type_names[],
-                                                                      *const bonus_type_names[],
-                                                                          *const combat_style_names[],
-                                                                              *const weapon_type_names[],
-                                                                                  *const rule_set_names[];
+extern const char *const skill_names[];
+extern const char *const worn_slot_names[];
+extern const char *const attack_type_names[];
+extern const char *const bonus_type_names[];
+extern const char *const combat_style_names[];
+extern const char *const weapon_type_names[];
+extern const char *const rule_set_names[];
 
 /* The place of `name` in such a table, or -1. Ignores letter case, '_', '-' and spaces, and takes other usual
  * spellings, such as "defence" and "hitpoints". */

@@ -1,4 +1,4 @@
-# A drop is an item, or [item, chance, least, most]. A response is [text, next node, effect].
+# A drop is an item, or [item, chance, minimum, maximum]. A response is [text, next node, effect].
 - id: baker
   name: Baker
   combat: {attackable: false}

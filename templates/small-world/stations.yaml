@@ -1,2 +1,3 @@
 - {id: strongbox, name: Strongbox, use: bank, look: chest}
 - {id: ladder, name: Ladder, look: ladder}
+- {id: portal, name: Portal, look: portal}

@@ -56,7 +56,7 @@ def test_the_guide_ends_in_a_game_with_a_shop_a_dungeon_and_a_boss(new_stack, tm
         for entry in entries
         if entry["id"] in {own["id"] for own in served[section]}
     }
-    assert shared == {"coins", "ladder"}
+    assert shared == {"coins", "ladder", "portal"}
 
     ada = stack.player()
     ada.do(interact={"target": find(ada, "smith"), "option": "store"})

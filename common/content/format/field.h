@@ -55,7 +55,7 @@ typedef enum {
 /* A table of fields ends with one that has no name. */
 typedef struct field {
     const char *name;
-    const char *aliases; /* other names, parted by spaces */
+    const char *aliases; /* other names, separated by spaces */
     const char *help;
     field_kind kind;
     bool stored; /* at `offset`; otherwise it is only kept in the bundle, or used to work out other fields */
@@ -76,9 +76,10 @@ typedef struct field {
     const char *pattern, *expected;
     const struct field *fields, *element;
     size_t element_size;
-    const char *unused;    /* keys for systems that the game lacks, parted by spaces: accepted and dropped */
+    const char *unused; /* keys for systems that the game lacks, separated by spaces: accepted and dropped */
     const char *respelled; /* keys that loader/spellings.c rewrites, or whose objects it does */
-    const char *only_for;  /* the values of its group's `type` that take it, parted by spaces; NULL for all */
+    const char
+        *only_for; /* the values of its group's `type` that take it, separated by spaces; NULL for all */
 } field;
 
 /* Such as a chance. It may be written as a fraction or a percentage. */
@@ -141,7 +142,7 @@ typedef struct {
     bool folded;    /* into other sections, so that a bundle does not need it */
     bool sparse;    /* a bundle leaves it out when it is empty */
     field entry;
-    /* Lists that can lose an element and still mean the same for the rest, parted by spaces. */
+    /* Lists that can lose an element and still mean the same for the rest, separated by spaces. */
     const char *separable;
 } section;
 
@@ -234,13 +235,16 @@ extern const field rules_fields[], tier_fields[], model_fields[], arrow_fields[]
     arena_fields[], hall_fields[], starter_fields[], appearance_fields[];
 extern const field game_fields[];
 extern const char *const shipped_part_names[];
-extern const char *const taunt_pool_names[], *const item_look_names[], *const object_look_names[],
-                                                                           *const ground_look_names[],
-                                                                               *const building_look_names[];
+extern const char *const taunt_pool_names[];
+extern const char *const item_look_names[];
+extern const char *const object_look_names[];
+extern const char *const ground_look_names[];
+extern const char *const building_look_names[];
 
 #define TAUNTS KEYED(taunt_pool_names, taunt_lines, LIST_OF(200, char *, TEXT(60), .low = 1), .low = 1)
 
-/* Copies the next word of a list that is parted by spaces, and steps past it. False at its end, or for NULL.
+/* Copies the next word of a list that is separated by spaces, and steps past it. False at its end, or for
+ * NULL.
  */
 bool words_next(const char **words, char out[SYMBOL_NAME_MAX]);
 /* Whether one of the words is the same term as `name`. */

@@ -69,8 +69,7 @@ static void note_split_number(void *context, size_t line, const char *list, int 
 {
     loader_note(context,
                 "line %zu: %.*s: a comma between digits makes two numbers. For one, write 2500 or 0.5; for "
-                "two, put a "
-                "space after the comma",
+                "two, put a space after the comma",
                 line, LESSER(size, 100), list);
 }
 
@@ -84,7 +83,7 @@ static void lay_document(loader *l, const content_file *file, document_format fo
         layer_add(l, kind, region_copy(memory, name, strcspn(name, ".")), document);
     else
         give_up_on(l, kind, why.text);
-    note_dropped_keys_of_file(l);
+    note_unused_keys_of_file(l);
     json_decref(document);
 }
 
@@ -156,6 +155,12 @@ static const char *currency_of(const loader *l)
                    "currency");
 }
 
+static void drop_section(loader *l, section_id which)
+{
+    json_object_update(l->unchosen.of[which], l->own->source.of[which]);
+    json_object_clear(l->own->source.of[which]);
+}
+
 /* The rules name a currency, so that item stays when the others go. */
 static void drop_unchosen(loader *l)
 {
@@ -164,17 +169,17 @@ static void drop_unchosen(loader *l)
     for (const file_kind *kind = file_kinds; kind->name; kind++)
         for (size_t i = 0; i < COUNT_OF(kind->sections); i++)
             if (kind->sections[i] > SECTION_RULES && !choices_take_shipped(l->choices, kind))
-                json_object_clear(l->own->source.of[kind->sections[i]]);
+                drop_section(l, kind->sections[i]);
     if (!json_object_size(items))
-        l->lent_currency = json_incref(coins);
+        l->shipped_currency = json_incref(coins);
     json_object_set_new(items, currency_of(l), coins);
 }
 
 static void drop_needless_currency(loader *l)
 {
     json_t *items = l->own->source.of[SECTION_ITEMS];
-    const char *id = text_at(l->lent_currency, "id");
-    if (json_object_get(items, id) == l->lent_currency && strcmp(id, currency_of(l)) != 0)
+    const char *id = text_at(l->shipped_currency, "id");
+    if (json_object_get(items, id) == l->shipped_currency && strcmp(id, currency_of(l)) != 0)
         json_object_del(items, id);
 }
 
@@ -195,7 +200,7 @@ void lay_files(loader *l, const content_files *files, bool shipped)
 {
     region memory = {0};
     tiled_folder folder = {0};
-    l->dropped_keys = json_object();
+    l->unused_keys = json_object();
     for (uint32_t next = 0; next < files->list.count;) {
         folder.first = &files->list.items[next];
         folder.is_edit = next >= files->list.count - files->edits;
@@ -206,10 +211,10 @@ void lay_files(loader *l, const content_files *files, bool shipped)
     }
     if (shipped && !choices_take_all_shipped(l->choices))
         drop_unchosen(l);
-    if (!shipped && l->lent_currency)
+    if (!shipped && l->shipped_currency)
         drop_needless_currency(l);
     loader_visit(l, SECTION_NONE, "");
-    json_decref(l->dropped_keys);
-    l->dropped_keys = NULL;
+    json_decref(l->unused_keys);
+    l->unused_keys = NULL;
     region_free(&memory);
 }

@@ -53,6 +53,16 @@ void loader_fault_in(loader *l, const char *name, const char *format, ...)
     path_leave(l, mark);
 }
 
+void loader_note_in(loader *l, const char *name, const char *format, ...)
+{
+    size_t mark = path_enter(l, name);
+    va_list arguments;
+    va_start(arguments, format);
+    add_finding(l, false, format, arguments);
+    va_end(arguments);
+    path_leave(l, mark);
+}
+
 void loader_visit(loader *l, section_id which, const char *id)
 {
     l->section = which;
@@ -94,7 +104,7 @@ bool loader_may_suggest(loader *l, size_t count)
     return l->compared_ids <= COMPARED_IDS_MAX && l->report->faults < REPORT_FINDINGS_MAX;
 }
 
-const char *loader_nearest_id(loader *l, section_id which, const char *id)
+static const char *nearest_id(loader *l, section_id which, const char *id)
 {
     text_suggestion near = {.wanted = id};
     const char *key;
@@ -102,4 +112,19 @@ const char *loader_nearest_id(loader *l, section_id which, const char *id)
     if (loader_may_suggest(l, json_object_size(l->own->source.of[which])))
         json_object_foreach(l->own->source.of[which], key, entry) text_suggest(&near, key);
     return near.best;
+}
+
+void loader_fault_unknown_id(loader *l, section_id which, const char *id, bool must_be_earlier)
+{
+    buffer advice = {0};
+    const char *near = nearest_id(l, which, id);
+    if (json_object_get(l->unchosen.of[which], id))
+        buffer_append_text(&advice, "; it is shipped, but shippedContent in game.yaml leaves it out");
+    else if (near)
+        buffer_printf(&advice, "; did you mean \"%s\"?", near);
+    else if (must_be_earlier && *l->file)
+        buffer_append_text(&advice, "; files are read in alphabetical order, and NAME/ before NAME.yaml");
+    loader_fault(l, "no %s%s has the id \"%s\"%s", must_be_earlier ? "earlier " : "", sections[which].noun,
+                 id, buffer_text(&advice));
+    buffer_free(&advice);
 }

@@ -7,8 +7,8 @@
 
 /* Where two keys set one thing, a change through either must not lose to the other in the earlier entry. */
 static const struct {
-    const char *given, *dropped;
-} RIVALS[] = {
+    const char *given, *removed;
+} ALTERNATIVES[] = {
     {"aggressive", "aggression"},
     {"respawnTicks", "respawnTime"},
     {"wanderRadius", "type"},
@@ -21,9 +21,9 @@ static json_t *merged(json_t *under, json_t *over)
     if (!json_is_object(under) || !json_is_object(over))
         return json_incref(under && json_is_null(over) ? under : over);
     json_t *result = json_copy(under);
-    for (size_t i = 0; i < COUNT_OF(RIVALS); i++)
-        if (json_object_get(over, RIVALS[i].given))
-            json_object_del(result, RIVALS[i].dropped);
+    for (size_t i = 0; i < COUNT_OF(ALTERNATIVES); i++)
+        if (json_object_get(over, ALTERNATIVES[i].given))
+            json_object_del(result, ALTERNATIVES[i].removed);
     const char *key;
     json_t *member;
     json_object_foreach(over, key, member)
@@ -70,9 +70,9 @@ static json_t *find_earlier(loader *l, const char *name, const char *id)
     json_t *found = json_object_get(entries, id);
     if (found || l->unreadable[l->section])
         return found;
-    const char *near = loader_nearest_id(l, l->section, id);
-    loader_fault_in(l, name, "no earlier %s has the id \"%s\"%s%s%s", sections[l->section].noun, id,
-                    near ? "; did you mean \"" : "", near ? near : "", near ? "\"?" : "");
+    size_t mark = path_enter(l, name);
+    loader_fault_unknown_id(l, l->section, id, true);
+    path_leave(l, mark);
     return NULL;
 }
 
@@ -103,7 +103,7 @@ static void keep_entry(loader *l, json_t *written)
     } else {
         if (l->laying.old && !extends && json_object_get(entries, l->id) &&
             choices_call_new(l->choices, l->section, l->id))
-            json_object_set_new(l->usurped.of[l->section], l->id, json_true());
+            json_object_set_new(l->shadowed.of[l->section], l->id, json_true());
         /* Without its base an entry would seem to lack all that it meant to inherit. */
         json_object_set_new(entries, l->id, extends && !base ? json_null() : merged(base, entry));
         remember_origin(l);
@@ -151,17 +151,12 @@ static void add_entry(loader *l, json_t *value, size_t place, entry_setting wher
     json_decref(written);
 }
 
-static bool is_comment(const char *key)
-{
-    return *key == '_' || *key == '$';
-}
-
 /* Where entries stand in groups, an entry is told from a group by holding a plain value. */
 static bool is_group(json_t *value)
 {
     const char *key;
     json_t *member;
-    json_object_foreach(value, key, member) if (!is_comment(key) && !json_is_object(member) &&
+    json_object_foreach(value, key, member) if (!key_is_comment(key) && !json_is_object(member) &&
                                                 !json_is_array(member)) return false;
     return json_is_object(value) || json_is_array(value);
 }
@@ -180,7 +175,7 @@ static void add_entries(loader *l, json_t *value, const file_kind *grouped, cons
     json_t *member;
     json_object_foreach(value, where.id, member)
     {
-        if (is_comment(where.id))
+        if (key_is_comment(where.id))
             continue;
         if (grouped && is_group(member))
             add_entries(l, member, grouped, where.id);
@@ -221,7 +216,7 @@ static void add_key(loader *l, const file_kind *kind, const char *key, json_t *v
     }
     l->section = SECTION_NONE;
     l->definition = l->laying.itself;
-    if (!fault_unknown_key(l, key, near.best))
+    if (!fault_unknown_key(l, key, near.best, NULL))
         return;
     for (size_t i = 0; kind && i < COUNT_OF(kind->sections); i++)
         l->unreadable[kind->sections[i]] = true;
@@ -260,8 +255,8 @@ void layer_add(loader *l, const file_kind *kind, const char *name, json_t *docum
         json_object_foreach(document, key, value)
         {
             if (kind && words_have(kind->unused, key))
-                note_dropped_key(l, document, key);
-            else if (!is_comment(key))
+                note_unused_key(l, document, key);
+            else if (!key_is_comment(key))
                 add_key(l, kind, key, value);
         }
     }

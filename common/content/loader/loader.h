@@ -8,7 +8,8 @@
  *   resolve         copies `source` to `resolved`, with defaults worked out: this is the bundle
  *   bind            fills the structs from `resolved`
  *   build, terrain  link the definitions, lay the grid, and check what takes several fields to see
- *   dropped, doubts note what is accepted, but will not do what it seems to say
+ *   effects, kits   check those, and passages the portals, teleports and item spawns
+ *   lint            notes what is accepted, but will not do what it seems to say; so does unused_keys
  *
  * Some entries give way: a fault in one leaves it out with a note, and the steps run again (omissions.c).
  * choices.c says which those are, and which parts of the shipped content are laid at all.
@@ -115,9 +116,10 @@ typedef struct {
     const load_choices *choices;
     laid_file laying;
     json_t *shipped_lists;     /* the separable ones, by their address */
-    section_trees usurped;     /* new shipped ids that an old folder has for entries of its own */
-    json_t *dropped_keys;      /* a set, for one note on that file */
-    json_t *lent_currency;     /* the one shipped item, where the others are not chosen */
+    section_trees shadowed;    /* new shipped ids that an old folder has for entries of its own */
+    json_t *unused_keys;       /* a set, for one note on that file */
+    json_t *shipped_currency;  /* the one shipped item, where the others are not chosen */
+    section_trees unchosen;    /* the shipped entries that `shippedContent` leaves out */
     section_trees definitions; /* the definition_id of each entry */
     enum {
         STAGE_LAYING = 1,
@@ -135,10 +137,11 @@ typedef struct {
 
 void loader_fault(loader *l, const char *format, ...) PRINTF_LIKE(2, 3);
 void loader_note(loader *l, const char *format, ...) PRINTF_LIKE(2, 3);
-/* A fault in a field below the current path. */
+/* These are about a field below the current path. */
 void loader_fault_in(loader *l, const char *name, const char *format, ...) PRINTF_LIKE(3, 4);
-/* For "did you mean". NULL if none is near, or this load has searched enough. */
-const char *loader_nearest_id(loader *l, section_id which, const char *id);
+void loader_note_in(loader *l, const char *name, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Reports that a section lacks the id, with the likely cause. */
+void loader_fault_unknown_id(loader *l, section_id which, const char *id, bool must_be_earlier);
 /* Whether `count` more names may be compared for a suggestion. Each fault could compare every id, so a load
  * has a budget, and its later faults go without. */
 bool loader_may_suggest(loader *l, size_t count);
@@ -201,18 +204,19 @@ const field *field_called(const field *fields, const char *key);
 json_t *canonical_number(double value);
 /* Appends what the field takes, such as "a whole number from 1 to 99". */
 void field_describe(const field *f, buffer *out);
-/* False if the file is lenient, so that it is only a note. */
-bool fault_unknown_key(loader *l, const char *key, const char *nearest);
+/* False if the file is lenient, so that it is only a note. `nearest` is the key that was probably meant, and
+ * `advice` is given in its place. Either may be NULL. */
+bool fault_unknown_key(loader *l, const char *key, const char *nearest, const char *advice);
 
 /* For a key of `object` that its field lists as unused. */
-void note_dropped_key(loader *l, json_t *object, const char *key);
-void note_dropped_keys_of_file(loader *l);
+void note_unused_key(loader *l, json_t *object, const char *key);
+void note_unused_keys_of_file(loader *l);
 
 /* Once the shipped files are laid, and before any other. */
 void remember_shipped_lists(loader *l);
 void verify(loader *l);
 /* For content that is built and has no fault. */
-void note_doubts(loader *l);
+void lint(loader *l);
 
 /* Resolves one entry in place. The rules are bound by then, and earlier sections resolved. */
 void resolve_entry(loader *l, section_id which, json_t *entry);
@@ -271,6 +275,11 @@ bool bundle_entries_match(const content *a, const content *b, section_id which, 
 
 /* From normalized bounds. A side that is missing is 0. */
 rect bounds_in(const json_t *bounds);
+
+static inline bool key_is_comment(const char *key)
+{
+    return *key == '_' || *key == '$';
+}
 
 /* "" where there is no such text. */
 static inline const char *text_at(const json_t *object, const char *key)

@@ -1,6 +1,8 @@
+/* Checks each value against its field, and gives keys and values one spelling. */
 #include "content/loader/loader.h"
 
 #include "base/text.h"
+#include "content/document.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -97,18 +99,21 @@ static json_t *refuse(loader *l, const field *f, const json_t *value)
     return json_null();
 }
 
-bool fault_unknown_key(loader *l, const char *key, const char *nearest)
+bool fault_unknown_key(loader *l, const char *key, const char *nearest, const char *advice)
 {
-    size_t mark = path_enter(l, key);
-    if (l->laying.lenient && nearest)
-        loader_note(l, "skipped: unknown key; did you mean \"%s\"?", nearest);
-    else if (l->laying.lenient)
-        loader_note(l, "skipped: unknown key");
+    buffer message = {0};
+    buffer_append_text(&message, "unknown key");
+    if (advice)
+        buffer_printf(&message, "; %s", advice);
     else if (nearest)
-        loader_fault(l, "unknown key; did you mean \"%s\"?", nearest);
+        buffer_printf(&message, "; did you mean \"%s\"?", nearest);
+    else if (!l->laying.lenient)
+        buffer_append_text(&message, "; start it with '_' to keep it as a comment");
+    if (l->laying.lenient)
+        loader_note_in(l, key, "skipped: %s", buffer_text(&message));
     else
-        loader_fault(l, "unknown key; start it with '_' to keep it as a comment");
-    path_leave(l, mark);
+        loader_fault_in(l, key, "%s", buffer_text(&message));
+    buffer_free(&message);
     return !l->laying.lenient;
 }
 
@@ -280,6 +285,9 @@ const field *field_called(const field *fields, const char *key)
 /* Null means absent, as in the manifests' "modelPath": null. */
 static void add_member(loader *l, json_t *object, const char *name, const field *f, json_t *value)
 {
+    document_format format;
+    if (json_is_null(value) && f->pattern && document_format_of(l->file, &format) && format == DOCUMENT_YAML)
+        loader_note_in(l, name, "has no value, and # starts a comment in YAML; write %s", f->expected);
     if (json_is_null(value))
         return;
     size_t mark = path_enter(l, name);
@@ -290,17 +298,46 @@ static void add_member(loader *l, json_t *object, const char *name, const field 
     path_leave(l, mark);
 }
 
-static void refuse_key(loader *l, const field *f, json_t *object, const char *key)
+/* The group among `fields` that has the key, or NULL. */
+static const field *group_with(const field *fields, const char *key)
+{
+    for (const field *f = fields; f && f->name; f++)
+        if (f->kind == FIELD_GROUP && field_called(f->fields, key))
+            return f;
+    return NULL;
+}
+
+/* Says where a key of another level belongs, as after a mistake in indentation. False if there is no such
+ * place. */
+static bool describe_right_place(const loader *l, const field *f, const char *key, buffer *out)
+{
+    const field *entry_fields = sections[l->section].entry.fields;
+    bool is_entrys_group = entry_fields && f->name && field_called(entry_fields, f->name) == f;
+    const field *group = group_with(f->fields, key);
+    if (!group && is_entrys_group)
+        group = group_with(entry_fields, key);
+    if (is_entrys_group && field_called(entry_fields, key))
+        buffer_printf(out, "it belongs beside %s, not under it", f->name);
+    else if (group)
+        buffer_printf(out, "it belongs under %s", group->name);
+    return out->size > 0;
+}
+
+static void refuse_key(loader *l, const field *f, json_t *object, const char *key, const json_t *value)
 {
     text_suggestion near = {.wanted = key};
     for (size_t i = 0; f->fields && f->fields[i].name; i++)
         text_suggest(&near, f->fields[i].name);
     for (size_t i = 0; f->choices && f->choices[i]; i++)
         text_suggest(&near, f->choices[i]);
-    if (!fault_unknown_key(l, key, near.best))
-        return;
+    buffer advice = {0};
+    if (!describe_right_place(l, f, key, &advice) && !near.best && json_is_null(value))
+        buffer_append_text(&advice, "a comma inside { } ends a value, so quote text that has one, and write "
+                                    "1000 for 1,000");
+    bool is_fault = fault_unknown_key(l, key, near.best, advice.size ? buffer_text(&advice) : NULL);
+    buffer_free(&advice);
     /* One misspelling is one fault: the key that was meant is not missing as well. */
-    if (near.best && !json_object_get(object, near.best))
+    if (is_fault && near.best && !json_object_get(object, near.best))
         json_object_set_new(object, near.best, json_null());
 }
 
@@ -351,7 +388,7 @@ static json_t *normalize_object(loader *l, const field *f, json_t *value)
     json_t *member;
     json_object_foreach(value, key, member)
     {
-        if (*key == '_' || *key == '$')
+        if (key_is_comment(key))
             continue;
         char id[SYMBOL_NAME_MAX + 1];
         const field *member_field;
@@ -359,12 +396,12 @@ static json_t *normalize_object(loader *l, const field *f, json_t *value)
         if (name)
             add_member(l, object, name, member_field, member);
         else if (words_have(f->unused, key))
-            note_dropped_key(l, value, key);
+            note_unused_key(l, value, key);
         else
             *vector_push(&unknown) = key;
     }
     vector_each (name, &unknown)
-        refuse_key(l, f, object, *name);
+        refuse_key(l, f, object, *name, json_object_get(value, *name));
     vector_free(&unknown);
     return object;
 }

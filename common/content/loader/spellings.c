@@ -143,7 +143,7 @@ static void respell_character(loader *l, json_t *agent)
     void *next;
     json_object_foreach_safe(agent, next, key, member)
     {
-        if (*key == '_' || *key == '$' || field_called(agent_fields, key))
+        if (key_is_comment(key) || field_called(agent_fields, key))
             continue;
         list_unused(&unused, "", key);
         json_object_del(agent, key);

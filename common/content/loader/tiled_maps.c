@@ -1,7 +1,7 @@
-/* Lays a Tiled map as the entries that one would otherwise write: a map, and areas with what stands in them.
- */
+/* Lays a Tiled map as the entries that one would otherwise write: a map, and areas with their objects. */
 #include "content/loader/loader.h"
 
+#include "base/text.h"
 #include "content/document.h"
 #include "content/tiled/tiled.h"
 
@@ -72,8 +72,26 @@ static const struct {
     {"store", "storeId"}, {"station", "type"}, {"resource", "resourceId"}, {"safe", "safeZone"},
 };
 
-/* Puts properties into an entry as its fields. A map may serve other engines too, so the rest are no fault.
- */
+static bool is_plain_field(const field *f)
+{
+    return f->kind != FIELD_LIST && f->kind != FIELD_GROUP;
+}
+
+static void note_unused_property(loader *l, const field *fields, const char *name)
+{
+    text_suggestion near = {.wanted = name};
+    for (const field *f = fields; f->name; f++)
+        if (is_plain_field(f))
+            text_suggest(&near, f->name);
+    /* Tiled calls the second axis y. */
+    const char *meant = term_same(name, "originY") ? "originZ" : term_same(name, "toY") ? "toZ" : near.best;
+    if (meant)
+        loader_note(l, "its property \"%s\" has no effect; did you mean \"%s\"?", name, meant);
+    else
+        loader_note(l, "its property \"%s\" has no effect", name);
+}
+
+/* Puts properties into an entry as its fields. Others are no fault, since a map may serve other engines. */
 static void add_properties(loader *l, json_t *entry, const field *fields, json_t *properties)
 {
     const char *name;
@@ -84,10 +102,10 @@ static void add_properties(loader *l, json_t *entry, const field *fields, json_t
         for (size_t i = 0; !f && i < COUNT_OF(SHORT_NAMES); i++)
             if (term_same(SHORT_NAMES[i].property, name))
                 f = field_called(fields, SHORT_NAMES[i].key);
-        if (f && f->kind != FIELD_LIST && f->kind != FIELD_GROUP)
+        if (f && is_plain_field(f))
             json_object_set_new(entry, f->name, value_for(f, value));
         else if (*name != '_')
-            loader_note(l, "its property \"%s\" has no effect", name);
+            note_unused_property(l, fields, name);
     }
 }
 
@@ -360,8 +378,8 @@ static bool open_sent(void *context, const char *path, buffer *bytes, problem *w
 }
 
 /* The file that already gives a map of this id, or NULL. Release 0.1.0 read only the JSON of such a pair. */
-static const char *find_rival(loader *l, const tiled_folder *folder, const content_file *file, const char *id,
-                              region *memory)
+static const char *find_namesake(loader *l, const tiled_folder *folder, const content_file *file,
+                                 const char *id, region *memory)
 {
     document_format format;
     const char *earlier = text_at(l->origins.of[SECTION_MAPS], id);
@@ -382,14 +400,14 @@ void lay_tiled_map(loader *l, tiled_folder *folder, const content_file *file)
 {
     region memory = {0};
     const char *id = map_id_of(&memory, file->path);
-    const char *rival = find_rival(l, folder, file, id, &memory);
+    const char *namesake = find_namesake(l, folder, file, id, &memory);
     folder->reader.open = open_sent;
     folder->reader.context = folder;
     l->laying.whole = true;
     tiled_map map = {0};
     problem why;
-    if (rival) {
-        loader_note(l, "skipped: %s has the same name, and wins", rival);
+    if (namesake) {
+        loader_note(l, "skipped: %s has the same name, and wins", namesake);
     } else if (tiled_read(&folder->reader, (tiled_file){file->path, file->bytes, file->size}, &map, &why)) {
         lay_map(l, &map, id, &folder->flagged_tiles, &memory);
     } else {

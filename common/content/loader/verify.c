@@ -1,5 +1,4 @@
-/* Finds missing fields and unknown ids. It runs once every layer is down, since a later one may supply them.
- */
+/* Finds missing fields and unknown ids. It runs after the last layer, since any layer may supply them. */
 #include "content/loader/loader.h"
 
 #include "base/text.h"
@@ -13,13 +12,8 @@ static void verify_reference(loader *l, section_id which, const char *id)
     /* An excerpt's items and spells already hold their abilities' figures. */
     if (l->own->excerpt && which == SECTION_ABILITIES)
         return;
-    if (json_object_get(l->own->source.of[which], id) || l->unreadable[which])
-        return;
-    const char *near = loader_nearest_id(l, which, id);
-    if (near)
-        loader_fault(l, "no %s has the id \"%s\"; did you mean \"%s\"?", sections[which].noun, id, near);
-    else
-        loader_fault(l, "no %s has the id \"%s\"", sections[which].noun, id);
+    if (!json_object_get(l->own->source.of[which], id) && !l->unreadable[which])
+        loader_fault_unknown_id(l, which, id, false);
 }
 
 static void verify_member(loader *l, const field *f, json_t *object, const char *name, bool required,
@@ -77,7 +71,7 @@ void remember_shipped_lists(loader *l)
 static bool must_do_without(const loader *l, section_id which, const char *id, bool is_shipped)
 {
     if (json_object_get(l->own->source.of[which], id))
-        return is_shipped && json_object_get(l->usurped.of[which], id);
+        return is_shipped && json_object_get(l->shadowed.of[which], id);
     bool is_left_out = json_object_get(l->omitted->ids.of[which], id) != NULL;
     return !l->unreadable[which] &&
            (l->definition || (is_left_out && (is_shipped || l->choices->has_lenient_folder)));

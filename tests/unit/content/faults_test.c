@@ -50,6 +50,12 @@ static const struct {
     {"items: [{id: a, name: A, bonuses: {defense: 1, defence: 2}}]", "given twice"},
     {"items: [{id: a, extends: shrimps}]",
      "no earlier item has the id \"shrimps\"; did you mean \"shrimp\"?"},
+    {"npcs: [{id: a, name: A, health: 5}]", "health: unknown key; it belongs under stats"},
+    {"npcs: [{id: a, name: A, stats: {aggroRange: 5}}]", "unknown key; it belongs under combat"},
+    {"npcs: [{id: a, name: A, combat: {drops: [bones]}}]", "it belongs beside combat, not under it"},
+    {"npcs: [{id: a, name: A, drops: [{item: bones, size: 1}]}]", "size: unknown key; start it with '_'"},
+    {"items: [{id: a, name: A, value: 1,000}]", "000: unknown key; a comma inside { } ends a value"},
+    {"items:\n- name: Sword: of doom", "quote text that has a colon"},
     {"items: [{id: a, remove: true}]", "no earlier item"},
     {"items: [{id: shark, remove: true}]", "no item has the id \"shark\""},
     {"items: [{id: coins, name: Coins}]", "since it is the currency"},
@@ -98,6 +104,17 @@ START_TEST(each_kind_of_fault_names_its_cause)
 }
 END_TEST
 
+START_TEST(an_id_that_exists_but_cannot_be_used_has_the_reason)
+{
+    const char *faults = faults_of_files("game.yaml", "shippedContent: none", "npcs/big.yaml",
+                                         "[{id: big, extends: weasel}, {id: chief, extends: goblin}]",
+                                         "npcs.yaml", "[{id: weasel, name: Weasel, drops: [bones]}]", NULL);
+    assert_has(faults, "\"weasel\"; files are read in alphabetical order, and NAME/ before NAME.yaml");
+    assert_has(faults, "\"goblin\"; it is shipped, but shippedContent in game.yaml leaves it out");
+    assert_has(faults, "\"bones\"; it is shipped");
+}
+END_TEST
+
 START_TEST(a_broken_file_hides_no_other_fault_and_invents_none)
 {
     const char *faults =
@@ -137,5 +154,6 @@ START_TEST(a_folder_that_would_never_end_is_refused)
 END_TEST
 
 SUITE("faults", every_fault_is_reported_at_once_and_only_once, each_kind_of_fault_names_its_cause,
+      an_id_that_exists_but_cannot_be_used_has_the_reason,
       a_broken_file_hides_no_other_fault_and_invents_none, strange_files_are_noted_and_misspelt_ones_refused,
       a_folder_that_would_never_end_is_refused)

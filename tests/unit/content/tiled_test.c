@@ -98,19 +98,20 @@ START_TEST(objects_place_areas_stations_resources_items_and_portals)
     const content *c = with_files(
         "maps/mine.tmx",
         OBJECTS("<object type='area' name='Rest room' x='0' y='0' width='31' height='38'>" PROPERTIES(
-            PROPERTY("safeZone", "true") PROPERTY("groundColor", "#ff102030") PROPERTY(
-                "music",
-                "calm")) "</object>"
-                         "<object id='2' type='object' name='bank' x='5' y='5'/><object id='3' "
-                         "template='../parts/oak.tx' x='75' y='5'/>"
-                         "<object id='4' type='spawn' name='shrimp' x='45' y='90'/><object id='5' "
-                         "type='light' x='5' y='150'/>"
-                         "<object type='portal' name='Way up' x='45' y='5'>" PROPERTIES(
-                             PROPERTY("to", "5, 20") PROPERTY(
-                                 "twoWay",
-                                 "true")) "</object>"
-                                          "<object type='portal' name='ladder' x='75' y='150'>" PROPERTIES(
-                                              "<property name='to' type='object' value='5'/>") "</object>"),
+            PROPERTY("safeZone", "true") PROPERTY("grund", "cave") PROPERTY("groundColor", "#ff102030")
+                PROPERTY("music",
+                         "calm")) "</object>"
+                                  "<object id='2' type='object' name='bank' x='5' y='5'/><object id='3' "
+                                  "template='../parts/oak.tx' x='75' y='5'/>"
+                                  "<object id='4' type='spawn' name='shrimp' x='45' y='90'/><object id='5' "
+                                  "type='light' x='5' y='150'/>"
+                                  "<object type='portal' name='Way up' x='45' y='5'>" PROPERTIES(
+                                      PROPERTY("to", "5, 20")
+                                          PROPERTY("twoWay", "true")) "</object>"
+                                                                      "<object type='portal' name='ladder' "
+                                                                      "x='75' y='150'>" PROPERTIES(
+                                                                          "<property name='to' type='object' "
+                                                                          "value='5'/>") "</object>"),
         "parts/oak.tx", "<template><object type='object' name='tree_oak'/></template>", NULL);
     ck_assert_uint_eq(content_area_at(c, (tile){502, 606})->id, id_of("rest_room"));
     ck_assert_int_eq(content_area_kind_at(c, (tile){502, 606}), AREA_SAFE);
@@ -123,7 +124,8 @@ START_TEST(objects_place_areas_stations_resources_items_and_portals)
                "\"position\":{\"x\":507,\"z\":600},\"to\":{\"x\":500,\"z\":600},\"type\":\"ladder\"");
     assert_has(content_bundle(c, NULL), "\"groundColor\":\"#102030\"");
     assert_has(last_notes(), "object 5: skipped: its class is \"light\"");
-    assert_has(last_notes(), "its property \"music\" has no effect");
+    assert_has(last_notes(), "its property \"music\" has no effect\n");
+    assert_has(last_notes(), "\"grund\" has no effect; did you mean \"ground\"?");
     assert_round_trip(c);
 }
 END_TEST

@@ -8,7 +8,7 @@ static const char HARMLESS[] = "y minY maxY id bounds footprint generatedAt tile
 /* Whoever writes one of these expects another fight, so each use has a note of its own. */
 static const struct {
     const char *key, *advice;
-} TELLING[] = {
+} ADVICE[] = {
     {"poisonous", "write combat.effects: [{type: poison, amount: 10}]"},
     {"immuneToPoison", "no NPC is immune to poison"},
     {"magicDamage", "write magicDamagePct"},
@@ -40,13 +40,13 @@ static void note_level(loader *l, json_t *requirements, const json_t *level)
 
 static const char *advice_on(const char *key)
 {
-    for (size_t i = 0; i < COUNT_OF(TELLING); i++)
-        if (term_same(TELLING[i].key, key))
-            return TELLING[i].advice;
+    for (size_t i = 0; i < COUNT_OF(ADVICE); i++)
+        if (term_same(ADVICE[i].key, key))
+            return ADVICE[i].advice;
     return NULL;
 }
 
-void note_dropped_key(loader *l, json_t *object, const char *key)
+void note_unused_key(loader *l, json_t *object, const char *key)
 {
     const json_t *value = json_object_get(object, key);
     if (!says_something(value) || words_have(HARMLESS, key))
@@ -56,20 +56,20 @@ void note_dropped_key(loader *l, json_t *object, const char *key)
         note_level(l, object, value);
     else if (advice_on(key))
         loader_note(l, "has no effect; %s", advice_on(key));
-    else if (l->dropped_keys)
-        json_object_set_new(l->dropped_keys, key, json_true());
+    else if (l->unused_keys)
+        json_object_set_new(l->unused_keys, key, json_true());
     path_leave(l, mark);
 }
 
-void note_dropped_keys_of_file(loader *l)
+void note_unused_keys_of_file(loader *l)
 {
     buffer keys = {0};
     const char *key;
     json_t *value;
-    json_object_foreach(l->dropped_keys, key, value) buffer_printf(&keys, "%s%s", keys.size ? ", " : "", key);
+    json_object_foreach(l->unused_keys, key, value) buffer_printf(&keys, "%s%s", keys.size ? ", " : "", key);
     l->section = SECTION_NONE;
     if (keys.size)
         loader_note(l, "these keys have no effect in this game: %s", buffer_text(&keys));
     buffer_free(&keys);
-    json_object_clear(l->dropped_keys);
+    json_object_clear(l->unused_keys);
 }

@@ -4,15 +4,6 @@
 
 #include "base/text.h"
 
-static void note_in(loader *l, const char *name, const char *message)
-{
-    size_t mark = path_enter(l, name);
-    loader_note(l, "%s", message);
-    path_leave(l, mark);
-}
-
-#define NOTE_IN(l, name, ...) note_in(l, name, region_printf(&(l)->own->memory, __VA_ARGS__))
-
 static const char *name_of(const loader *l, symbol id)
 {
     return symbols_name(l->content->symbols, id);
@@ -31,27 +22,28 @@ static void note_each_given(loader *l, const json_t *written, const char *keys, 
     while (words_next(&keys, key)) {
         const json_t *value = json_object_get(written, key);
         if (value && !json_is_false(value) && !(json_is_number(value) && json_number_value(value) == 0))
-            note_in(l, key, message);
+            loader_note_in(l, key, "%s", message);
     }
 }
 
-static void doubt_reach(loader *l, const char *name, attack_type attack, int32_t reach)
+static void lint_reach(loader *l, const char *name, attack_type attack, int32_t reach)
 {
     int32_t most = l->content->rules.attacks[attack].max_reach;
     if (reach > most)
-        NOTE_IN(l, name, "is %d in play, not %d: that is attacks.%s.maxReach in the rules", most, reach,
-                attack_type_names[attack]);
+        loader_note_in(l, name, "is %d in play, not %d: that is attacks.%s.maxReach in the rules", most,
+                       reach, attack_type_names[attack]);
 }
 
-static void doubt_weapon(loader *l, const item_definition *item, const json_t *written)
+static void lint_weapon(loader *l, const item_definition *item, const json_t *written)
 {
     if (strcmp(text_at(written, "attackType"), "magic") == 0)
-        NOTE_IN(l, "attackType",
-                "magic has no effect%s: without a spell it is a %s weapon with an attackRange of %d. A spell "
-                "makes an attack magic, at the spell's attackRange",
-                json_object_get(written, "attackRange") ? ", nor has the attackRange beside it" : "",
-                attack_type_names[item->weapon.attack], item->weapon.reach);
-    doubt_reach(l, "attackRange", item->weapon.attack, item->weapon.reach);
+        loader_note_in(
+            l, "attackType",
+            "magic has no effect%s: without a spell it is a %s weapon with an attackRange of %d. A spell "
+            "makes an attack magic, at the spell's attackRange",
+            json_object_get(written, "attackRange") ? ", nor has the attackRange beside it" : "",
+            attack_type_names[item->weapon.attack], item->weapon.reach);
+    lint_reach(l, "attackRange", item->weapon.attack, item->weapon.reach);
 }
 
 static bool is_known_tier(const loader *l, const char *tier)
@@ -66,27 +58,27 @@ static bool is_known_tier(const loader *l, const char *tier)
     return false;
 }
 
-static void doubt_item(loader *l, const item_definition *item)
+static void lint_item(loader *l, const item_definition *item)
 {
     const json_t *written = visit(l, SECTION_ITEMS, item->id);
     const char *tier = text_at(written, "tier");
     if (item->slot == SLOT_WEAPON)
-        doubt_weapon(l, item, written);
+        lint_weapon(l, item, written);
     else
         note_each_given(
             l, written, "attackSpeed attackRange minRange aggroModifier twoHanded providesInfinite",
             "has no effect, since the item is no weapon; a weapon has a weaponType or equipSlot: weapon");
     if (item->slot == SLOT_NONE && memcmp(&item->bonuses, &(bonus_set){0}, sizeof item->bonuses) != 0)
-        note_in(l, "bonuses", "have no effect, since the item has no equipSlot");
+        loader_note_in(l, "bonuses", "have no effect, since the item has no equipSlot");
     if (item->slot < SLOT_ARROWS && *tier && !json_object_get(written, "requirements") &&
         !is_known_tier(l, tier))
-        NOTE_IN(l, "tier", "tier-requirements has no %s, so anyone can wear it", tier);
+        loader_note_in(l, "tier", "tier-requirements has no %s, so anyone can wear it", tier);
     if (item->heal > l->content->rules.food.max_heal)
-        NOTE_IN(l, "healAmount", "is %d in play: that is food.maxHeal in the rules",
-                l->content->rules.food.max_heal);
+        loader_note_in(l, "healAmount", "is %d in play: that is food.maxHeal in the rules",
+                       l->content->rules.food.max_heal);
 }
 
-static void doubt_prayer(loader *l, const prayer_definition *prayer)
+static void lint_prayer(loader *l, const prayer_definition *prayer)
 {
     const json_t *conflicts = json_object_get(visit(l, SECTION_PRAYERS, prayer->id), "conflicts");
     buffer unknown = {0};
@@ -96,51 +88,51 @@ static void doubt_prayer(loader *l, const prayer_definition *prayer)
             buffer_printf(&unknown, "%s%s", unknown.size ? ", " : "", other);
     }
     if (unknown.size)
-        NOTE_IN(l, "conflicts", "these are no prayers, and have no effect: %s", buffer_text(&unknown));
+        loader_note_in(l, "conflicts", "these are no prayers, and have no effect: %s", buffer_text(&unknown));
     buffer_free(&unknown);
 }
 
-static void doubt_store(loader *l, const shop_definition *store)
+static void lint_store(loader *l, const shop_definition *store)
 {
     const json_t *wares = json_object_get(visit(l, SECTION_STORES, store->id), "items");
     for (size_t i = 0; i < json_array_size(wares); i++) {
         const json_t *ware = json_array_get(wares, i);
         if (json_object_get(ware, "restockTicks") && json_object_get(ware, "restockTime"))
-            NOTE_IN(l, "items", "the restockTicks of %s have no effect beside restockTime",
-                    text_at(ware, "itemId"));
+            loader_note_in(l, "items", "the restockTicks of %s have no effect beside restockTime",
+                           text_at(ware, "itemId"));
     }
 }
 
-static void doubt_services(loader *l, const json_t *services)
+static void lint_services(loader *l, const json_t *services)
 {
     const json_t *types = json_object_get(services, "types");
     for (size_t i = 0; i < json_array_size(types) && !json_is_false(json_object_get(services, "enabled"));
          i++) {
         const char *type = json_string_value(json_array_get(types, i));
         if (strcmp(type, "teleport") == 0)
-            note_in(l, "services",
-                    "teleport has no effect; give a response in its dialogue teleport: [x, z]");
+            loader_note_in(l, "services",
+                           "teleport has no effect; give a response in its dialogue teleport: [x, z]");
         else if (!words_have("bank store", type))
-            NOTE_IN(l, "services", "%s has no effect; only bank and store have one", type);
+            loader_note_in(l, "services", "%s has no effect; only bank and store have one", type);
     }
 }
 
-static void doubt_npc(loader *l, const npc_definition *npc)
+static void lint_npc(loader *l, const npc_definition *npc)
 {
     const json_t *written = visit(l, SECTION_NPCS, npc->id);
     text_suggestion near = {.wanted = text_at(written, "category")};
     text_suggest(&near, "boss");
     if (near.best && strcmp(near.wanted, near.best) != 0)
-        NOTE_IN(l, "category", "only boss has an effect, and this is \"%s\"", near.wanted);
-    doubt_services(l, json_object_get(written, "services"));
+        loader_note_in(l, "category", "only boss has an effect, and this is \"%s\"", near.wanted);
+    lint_services(l, json_object_get(written, "services"));
     vector_each (drop, &npc->drops)
         if (!drop->chance)
-            NOTE_IN(l, "drops", "%s never drops: its chance is 0, to the nearest millionth",
-                    name_of(l, drop->item));
+            loader_note_in(l, "drops", "%s never drops: its chance is 0, to the nearest millionth",
+                           name_of(l, drop->item));
     if (npc->spell && npc->attack != ATTACK_MAGIC)
-        note_in(l, "combat.spellId", "has no effect without attackType: magic");
+        loader_note_in(l, "combat.spellId", "has no effect without attackType: magic");
     if (npc->arrow && npc->attack != ATTACK_RANGED)
-        note_in(l, "combat.arrowId", "has no effect without attackType: ranged");
+        loader_note_in(l, "combat.arrowId", "has no effect without attackType: ranged");
 }
 
 static bool is_reached(const content *c, rect bounds)
@@ -159,7 +151,7 @@ static bool has_footing(const content *c, rect bounds)
     return false;
 }
 
-static void doubt_land(loader *l, section_id which, const char *id, const json_t *entry)
+static void lint_land(loader *l, section_id which, const char *id, const json_t *entry)
 {
     rect bounds = bounds_in(json_object_get(entry, "bounds"));
     loader_visit(l, which, id);
@@ -168,7 +160,7 @@ static void doubt_land(loader *l, section_id which, const char *id, const json_t
 }
 
 /* Fighters are put down there after a duel, from wherever they were. */
-static void doubt_hall(loader *l, section_id which, const tile *spawns, size_t count)
+static void lint_hall(loader *l, section_id which, const tile *spawns, size_t count)
 {
     const content *c = l->content;
     loader_visit(l, which, "");
@@ -183,26 +175,26 @@ static void doubt_hall(loader *l, section_id which, const tile *spawns, size_t c
         }
 }
 
-void note_doubts(loader *l)
+void lint(loader *l)
 {
     const content *c = l->content;
     vector_each (item, &c->items)
-        doubt_item(l, item);
+        lint_item(l, item);
     vector_each (spell, &c->spells) {
         visit(l, SECTION_SPELLS, spell->id);
-        doubt_reach(l, "attackRange", ATTACK_MAGIC, spell->reach);
+        lint_reach(l, "attackRange", ATTACK_MAGIC, spell->reach);
     }
     vector_each (prayer, &c->prayers)
-        doubt_prayer(l, prayer);
+        lint_prayer(l, prayer);
     vector_each (store, &c->stores)
-        doubt_store(l, store);
+        lint_store(l, store);
     vector_each (npc, &c->npcs)
-        doubt_npc(l, npc);
+        lint_npc(l, npc);
     for (section_id which = SECTION_MAPS; which <= SECTION_AREAS; which++) {
         const char *id;
         json_t *entry;
-        json_object_foreach(l->resolved.of[which], id, entry) doubt_land(l, which, id, entry);
+        json_object_foreach(l->resolved.of[which], id, entry) lint_land(l, which, id, entry);
     }
-    doubt_hall(l, SECTION_LOBBY, (tile[]){c->lobby.spawn, c->lobby.winner_spawn, c->lobby.loser_spawn}, 3);
-    doubt_hall(l, SECTION_HOSPITAL, &c->hospital.spawn, 1);
+    lint_hall(l, SECTION_LOBBY, (tile[]){c->lobby.spawn, c->lobby.winner_spawn, c->lobby.loser_spawn}, 3);
+    lint_hall(l, SECTION_HOSPITAL, &c->hospital.spawn, 1);
 }

@@ -10,6 +10,8 @@ static const struct {
      "NPC a: combat.poisonous: has no effect; write combat.effects: [{type: poison"},
     {"npcs.yaml", "[{id: a, name: A, drops: {rareDropTable: true}}]",
      "NPC a: drops.rareDropTable: has no effect"},
+    {"items.yaml", "- id: a\n  name: A\n  color: #ff0000",
+     "item a: color: has no value, and # starts a comment"},
     {"npcs.yaml", "[{id: a, name: A, behavior: {flees: true}}]", "NPC a: behavior: has no effect"},
     {"npcs.yaml", "[{id: a, name: A, faction: x, movement: {speed: 3}}]",
      "no effect in this game: faction, speed"},
@@ -56,7 +58,7 @@ static const struct {
     {"eliza.character.json", "", "ElizaOS characters go in agents/"},
 };
 
-START_TEST(each_doubt_has_its_note)
+START_TEST(each_useless_key_has_its_note)
 {
     for (size_t i = 0; i < COUNT_OF(DOUBTFUL); i++) {
         with_files(DOUBTFUL[i].path, DOUBTFUL[i].text, NULL);
@@ -80,7 +82,7 @@ START_TEST(what_means_what_it_says_has_none)
 }
 END_TEST
 
-START_TEST(a_doubt_changes_no_meaning)
+START_TEST(a_note_changes_no_meaning)
 {
     const content *c =
         with_files("npcs.yaml", "[{id: a, name: A, combat: {poisonous: true}, drops: [[coins, 1, 2,500]]}]",
@@ -129,5 +131,5 @@ START_TEST(the_later_manifests_spellings_have_their_meaning)
 }
 END_TEST
 
-SUITE("doubts", each_doubt_has_its_note, what_means_what_it_says_has_none, a_doubt_changes_no_meaning,
+SUITE("lint", each_useless_key_has_its_note, what_means_what_it_says_has_none, a_note_changes_no_meaning,
       a_chance_may_be_a_fraction_or_a_percentage, the_later_manifests_spellings_have_their_meaning)
