@@ -21,7 +21,7 @@ typedef struct {
     char name[ACCOUNT_NAME_MAX + 1];
     uint32_t token_generation;
     symbol agent;
-    mind *thoughts; /* NULL for a pilot */
+    mind *mind; /* NULL for a pilot */
     bool wanted;
     bool present; /* its updates are coming */
     uint32_t quiet_ticks;
@@ -34,7 +34,7 @@ typedef struct {
 } fighter_session;
 
 struct fighter_sessions {
-    bus *link;
+    bus *bus;
     logger *log;
     bus_peer tick;
     const mind_shared *shared;
@@ -54,7 +54,7 @@ static void send_command(void *context, Pb__Command *order, uint32_t thinking_ms
     message.session = s->session;
     message.command = order;
     message.thinking_ms = thinking_ms;
-    bus_send(s->owner->link, s->owner->tick, &message.base, 0);
+    bus_send(s->owner->bus, s->owner->tick, &message.base, 0);
 }
 
 static void open_session(fighter_session *s)
@@ -66,10 +66,9 @@ static void open_session(fighter_session *s)
     identity.token_generation = s->token_generation;
     Bus__OpenSession message = BUS__OPEN_SESSION__INIT;
     message.session = s->session;
-    message.role =
-        s->thoughts ? BUS__SESSION_ROLE__SESSION_ROLE_HOUSE : BUS__SESSION_ROLE__SESSION_ROLE_PILOT;
+    message.role = s->mind ? BUS__SESSION_ROLE__SESSION_ROLE_HOUSE : BUS__SESSION_ROLE__SESSION_ROLE_PILOT;
     message.identity = &identity;
-    bus_send(s->owner->link, s->owner->tick, &message.base, 0);
+    bus_send(s->owner->bus, s->owner->tick, &message.base, 0);
     s->present = false;
     s->quiet_ticks = 0;
 }
@@ -78,13 +77,13 @@ static void end_session(const fighter_sessions *all, uint32_t session)
 {
     Bus__EndSession message = BUS__END_SESSION__INIT;
     message.session = session;
-    bus_send(all->link, all->tick, &message.base, 0);
+    bus_send(all->bus, all->tick, &message.base, 0);
 }
 
 /* A house agent stays until its duel is over, even if content has dropped it. */
 static bool is_needed(const fighter_session *s)
 {
-    return s->wanted || (s->thoughts && !s->double_of && s->duel);
+    return s->wanted || (s->mind && !s->double_of && s->duel);
 }
 
 static fighter_session *find_entry(const fighter_sessions *all, uint32_t account)
@@ -107,7 +106,7 @@ static fighter_session *entry_for(fighter_sessions *all, uint32_t account, const
     randombytes_buf(&seed, sizeof seed);
     duel_bot_begin(&s->house, bot_kind_find("house"), seed);
     if (house)
-        s->thoughts = mind_new(all->shared, send_command, s);
+        s->mind = mind_new(all->shared, send_command, s);
     HASH_ADD(by_account, all->by_account, account, sizeof s->account, s);
     HASH_ADD(by_session, all->by_session, session, sizeof s->session, s);
     return *vector_push(&all->list) = s;
@@ -125,13 +124,13 @@ static void fight(fighter_session *s, const Pb__Update *update)
     bool duelling = fight_view_update(&s->view, update, c);
     if (update->paused)
         return;
-    if (s->thoughts)
-        mind_observe(s->thoughts, s->agent, update, &s->view);
+    if (s->mind)
+        mind_observe(s->mind, s->agent, update, &s->view);
     if (!duelling || !update->self)
         return;
     const agent_definition *agent = content_agent(c, s->agent);
-    const Pb__Plan *plan = s->thoughts ? mind_plan(s->thoughts) : update->self->plan;
-    if (!plan && !s->thoughts)
+    const Pb__Plan *plan = s->mind ? mind_plan(s->mind) : update->self->plan;
+    if (!plan && !s->mind)
         return;
     Pb__Command *orders[TACTICS_COMMANDS_MAX];
     uint32_t count = fight_view_decide(&s->house, &s->view, c, agent ? &agent->tactics : &c->rules.tactics,
@@ -192,8 +191,8 @@ fighter_sessions *fighters_new(service *s, const mind_shared *shared)
 {
     static const bus_handler handlers[] = {{.type = &bus__frame__descriptor, .handle = on_frame}};
     fighter_sessions *all = memory_new(1, sizeof *all);
-    *all = (fighter_sessions){.link = service_bus(s), .log = service_log(s), .shared = shared};
-    bus_handle(all->link, handlers, COUNT_OF(handlers), all);
+    *all = (fighter_sessions){.bus = service_bus(s), .log = service_log(s), .shared = shared};
+    bus_handle(all->bus, handlers, COUNT_OF(handlers), all);
     return all;
 }
 
@@ -202,7 +201,7 @@ void fighters_free(fighter_sessions *all)
     HASH_CLEAR(by_account, all->by_account);
     HASH_CLEAR(by_session, all->by_session);
     vector_each (s, &all->list) {
-        mind_free((*s)->thoughts);
+        mind_free((*s)->mind);
         free(*s);
     }
     vector_free(&all->list);
@@ -214,7 +213,7 @@ void fighters_free(fighter_sessions *all)
 void fighters_dismiss_house_agents(fighter_sessions *all)
 {
     vector_each (s, &all->list)
-        if ((*s)->thoughts && !(*s)->double_of)
+        if ((*s)->mind && !(*s)->double_of)
             (*s)->wanted = false;
 }
 
@@ -238,7 +237,7 @@ void fighters_connect(fighter_sessions *all, bus_peer tick)
 static void follow_pilots(fighter_sessions *all, const Bus__ArenaReport *report)
 {
     vector_each (s, &all->list)
-        if (!(*s)->thoughts)
+        if (!(*s)->mind)
             (*s)->wanted = false;
     for (size_t i = 0; i < report->n_piloted; i++) {
         const Bus__Identity *who = report->piloted[i];
@@ -280,7 +279,7 @@ static void follow_house_fighters(fighter_sessions *all, const Bus__ArenaReport 
 /* A dismissed house agent keeps its entry. So does a double, while a model's answer is on its way there. */
 static bool is_finished(const fighter_session *s)
 {
-    return !s->wanted && (!s->thoughts || (s->double_of && !mind_is_asking(s->thoughts)));
+    return !s->wanted && (!s->mind || (s->double_of && !mind_is_asking(s->mind)));
 }
 
 static void forget_finished(fighter_sessions *all)
@@ -293,7 +292,7 @@ static void forget_finished(fighter_sessions *all)
         end_session(all, s->session);
         HASH_DELETE(by_account, all->by_account, s);
         HASH_DELETE(by_session, all->by_session, s);
-        mind_free(s->thoughts);
+        mind_free(s->mind);
         free(s);
         vector_remove_swap(&all->list, i);
     }
@@ -306,7 +305,7 @@ void fighters_follow(fighter_sessions *all, const Bus__ArenaReport *report)
     forget_finished(all);
     vector_each (each, &all->list) {
         fighter_session *s = *each;
-        s->idle_ticks = s->thoughts && !s->duel && !s->is_fighter ? s->idle_ticks + 1 : 0;
+        s->idle_ticks = s->mind && !s->duel && !s->is_fighter ? s->idle_ticks + 1 : 0;
         if (!is_needed(s))
             s->present = false;
         else if (++s->quiet_ticks > QUIET_TICKS_MAX)
@@ -320,7 +319,7 @@ static const fighter_session *next_to_double(fighter_sessions *all)
     for (uint32_t tries = 0; tries < all->list.count; tries++) {
         all->last_doubled = (all->last_doubled + 1) % all->list.count;
         const fighter_session *s = all->list.items[all->last_doubled];
-        if (s->thoughts && !s->double_of && s->wanted)
+        if (s->mind && !s->double_of && s->wanted)
             return s;
     }
     return NULL;
@@ -354,7 +353,7 @@ void fighters_list_idle(const fighter_sessions *all, idle_agents *out)
 {
     vector_each (each, &all->list) {
         const fighter_session *s = *each;
-        if (s->thoughts && s->wanted && s->present && s->idle_ticks > 0)
+        if (s->mind && s->wanted && s->present && s->idle_ticks > 0)
             *vector_push(out) = (idle_agent){.account = s->double_of ? s->double_of : s->account,
                                              .double_number = s->double_of ? s->account : 0,
                                              .model = model_of(s),
@@ -369,12 +368,12 @@ json_t *fighters_inspect(const fighter_sessions *all)
         const fighter_session *s = *each;
         if (!is_needed(s))
             continue;
-        json_t *entry = json_pack("{s:s, s:b, s:b, s:I}", "name", s->name, "house", s->thoughts != NULL,
+        json_t *entry = json_pack("{s:s, s:b, s:b, s:I}", "name", s->name, "house", s->mind != NULL,
                                   "present", s->present, "duel", (json_int_t)s->duel);
-        if (s->thoughts) {
+        if (s->mind) {
             json_object_set_new(entry, "model", json_string(model_of(s)));
             json_object_set_new(entry, "double", json_boolean(s->double_of));
-            mind_inspect(s->thoughts, entry);
+            mind_inspect(s->mind, entry);
         }
         json_array_append_new(list, entry);
     }

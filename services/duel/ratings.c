@@ -14,7 +14,7 @@ typedef struct {
 } rating_entry;
 
 struct ratings {
-    bus *link;
+    bus *bus;
     bus_peer store;
     bool asking;
     uint32_t ticks_since_asked;
@@ -23,10 +23,10 @@ struct ratings {
         by_account[REMEMBERED_ACCOUNTS]; /* an account takes the place of any other with its remainder */
 };
 
-ratings *ratings_new(bus *link, bus_peer store)
+ratings *ratings_new(bus *b, bus_peer store)
 {
     ratings *s = memory_new(1, sizeof *s);
-    s->link = link;
+    s->bus = b;
     s->store = store;
     return s;
 }
@@ -37,7 +37,7 @@ void ratings_free(ratings *s)
     free(s);
 }
 
-static rating_entry *standing_of(ratings *s, uint32_t account)
+static rating_entry *entry_for(ratings *s, uint32_t account)
 {
     rating_entry *place = &s->by_account[account % REMEMBERED_ACCOUNTS];
     if (place->account != account)
@@ -51,7 +51,7 @@ static void on_ratings(void *context, const bus_message *message)
     const Bus__Ratings *answer = message->body;
     s->asking = false;
     for (size_t i = 0; answer && i < LESSER(answer->n_ratings, s->asked.count); i++)
-        standing_of(s, s->asked.items[i])->rating = answer->ratings[i];
+        entry_for(s, s->asked.items[i])->rating = answer->ratings[i];
 }
 
 static void ask(ratings *s, const candidates *all)
@@ -64,7 +64,7 @@ static void ask(ratings *s, const candidates *all)
     request.n_accounts = s->asked.count;
     s->asking = true;
     s->ticks_since_asked = 0;
-    bus_request(s->link, s->store, &request.base,
+    bus_request(s->bus, s->store, &request.base,
                 &(bus_call){.answer_type = &bus__ratings__descriptor, .done = on_ratings, .context = s});
 }
 
@@ -72,7 +72,7 @@ void ratings_fill(ratings *s, candidates *all)
 {
     bool stale = ++s->ticks_since_asked >= REFRESH_TICKS;
     vector_each (c, all) {
-        const rating_entry *known = standing_of(s, c->account);
+        const rating_entry *known = entry_for(s, c->account);
         c->rating = known->rating;
         c->last_opponent = known->last_opponent;
         stale = stale || known->rating == 0;
@@ -83,6 +83,6 @@ void ratings_fill(ratings *s, candidates *all)
 
 void ratings_met(ratings *s, uint32_t first_account, uint32_t second_account)
 {
-    standing_of(s, first_account)->last_opponent = second_account;
-    standing_of(s, second_account)->last_opponent = first_account;
+    entry_for(s, first_account)->last_opponent = second_account;
+    entry_for(s, second_account)->last_opponent = first_account;
 }

@@ -7,7 +7,7 @@
 
 typedef struct ratings ratings;
 
-ratings *ratings_new(bus *link, bus_peer store);
+ratings *ratings_new(bus *b, bus_peer store);
 /* After service_run(). */
 void ratings_free(ratings *s);
 

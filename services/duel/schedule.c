@@ -13,11 +13,11 @@ enum {
 };
 
 struct schedule {
-    bus *link;
+    bus *bus;
     logger *log;
     const schedule_settings *settings;
-    ratings *known;
-    watchdog guard;
+    ratings *ratings;
+    watchdog watchdog;
     random_stream random;
     candidates waiting;
     uint32_t starts_under_way;
@@ -27,15 +27,15 @@ struct schedule {
     metric *started, *refused, *cancelled, *queued, *running;
 };
 
-schedule *schedule_new(service *s, bus_peer store, const schedule_settings *settings)
+schedule *schedule_new(service *owner, bus_peer store, const schedule_settings *settings)
 {
-    metrics *registry = service_metrics(s);
-    schedule *plan = memory_new(1, sizeof *plan);
-    *plan = (schedule){
-        .link = service_bus(s),
-        .log = service_log(s),
+    metrics *registry = service_metrics(owner);
+    schedule *s = memory_new(1, sizeof *s);
+    *s = (schedule){
+        .bus = service_bus(owner),
+        .log = service_log(owner),
         .settings = settings,
-        .known = ratings_new(service_bus(s), store),
+        .ratings = ratings_new(service_bus(owner), store),
         .started =
             metrics_counter(registry, "tickstone_duels_started_total", NULL, "Scheduled duels announced"),
         .refused = metrics_counter(registry, "tickstone_duel_starts_failed_total", NULL,
@@ -46,26 +46,26 @@ schedule *schedule_new(service *s, bus_peer store, const schedule_settings *sett
             metrics_gauge(registry, "tickstone_duel_queue", NULL, "Players who wait for a scheduled duel"),
         .running = metrics_gauge(registry, "tickstone_duels_running", NULL, "Duels under way"),
     };
-    random_seed(&plan->random, randombytes_random());
-    return plan;
+    random_seed(&s->random, randombytes_random());
+    return s;
 }
 
-void schedule_free(schedule *plan)
+void schedule_free(schedule *s)
 {
-    ratings_free(plan->known);
-    vector_free(&plan->guard.duels);
-    vector_free(&plan->waiting);
-    region_free(&plan->report_memory);
-    free(plan);
+    ratings_free(s->ratings);
+    vector_free(&s->watchdog.duels);
+    vector_free(&s->waiting);
+    region_free(&s->report_memory);
+    free(s);
 }
 
 static void on_started(void *context, const bus_message *message)
 {
-    schedule *plan = context;
-    plan->starts_under_way--;
-    metric_add(message->error_code ? plan->refused : plan->started, 1);
+    schedule *s = context;
+    s->starts_under_way--;
+    metric_add(message->error_code ? s->refused : s->started, 1);
     if (message->error_code)
-        log_warning(plan->log, "a duel did not start: %s", message->error_message);
+        log_warning(s->log, "a duel did not start: %s", message->error_message);
 }
 
 static uint32_t house_weight_of(const kit_set_definition *set)
@@ -85,59 +85,59 @@ static const kit_set_definition *draw_house_kit_set(const content *c, random_str
     return chosen;
 }
 
-static void start(schedule *plan, bus_peer tick, const content *c, candidate *const pair[2])
+static void start(schedule *s, bus_peer tick, const content *c, candidate *const pair[2])
 {
     Bus__StartDuel request = BUS__START_DUEL__INIT;
     const char *wished = *pair[0]->kit_set ? pair[0]->kit_set : pair[1]->kit_set;
     const kit_set_definition *set = content_kit_set(c, symbols_find(c->symbols, wished));
     if (!set)
-        set = pair[0]->house ? draw_house_kit_set(c, &plan->random) : fight_draw_kit_set(c, &plan->random);
+        set = pair[0]->house ? draw_house_kit_set(c, &s->random) : fight_draw_kit_set(c, &s->random);
     request.kit_set = symbols_name(c->symbols, set->id);
     Bus__Entrant entrants[2] = {BUS__ENTRANT__INIT, BUS__ENTRANT__INIT};
     for (size_t i = 0; i < 2; i++) {
         entrants[i].account = pair[i]->double_number ? pair[i]->double_number : pair[i]->account;
         entrants[i].role = fight_role(set, symbols_find(c->symbols, pair[i]->role)) ? pair[i]->role : "";
         entrants[i].model = pair[i]->model;
-        log_traced(plan->log, LOG_LEVEL_DEBUG, pair[i]->trace, "account %u is paired with account %u",
+        log_traced(s->log, LOG_LEVEL_DEBUG, pair[i]->trace, "account %u is paired with account %u",
                    pair[i]->account, pair[1 - i]->account);
     }
     request.entrants = (Bus__Entrant *[]){&entrants[0], &entrants[1]};
     request.n_entrants = 2;
-    ratings_met(plan->known, pair[0]->account, pair[1]->account);
-    plan->starts_under_way++;
-    bus_request(plan->link, tick, &request.base,
+    ratings_met(s->ratings, pair[0]->account, pair[1]->account);
+    s->starts_under_way++;
+    bus_request(s->bus, tick, &request.base,
                 &(bus_call){.answer_type = &bus__duel_started__descriptor,
                             .done = on_started,
-                            .context = plan,
+                            .context = s,
                             .trace = pair[0]->trace});
 }
 
-static void gather(schedule *plan, const Bus__ArenaReport *report, const idle_agents *house, const content *c)
+static void gather(schedule *s, const Bus__ArenaReport *report, const idle_agents *house, const content *c)
 {
     static const Pb__JoinQueue no_wishes = PB__JOIN_QUEUE__INIT;
-    vector_clear(&plan->waiting);
+    vector_clear(&s->waiting);
     for (size_t i = 0; i < report->n_queue; i++) {
         const Bus__QueueEntry *entry = report->queue[i];
         const Pb__JoinQueue *wishes = entry->wishes ? entry->wishes : &no_wishes;
         const kit_set_definition *set = content_kit_set(c, symbols_find(c->symbols, wishes->kit_set));
-        *vector_push(&plan->waiting) = (candidate){.account = entry->account,
-                                                   .waited_ticks = entry->waited_ticks,
-                                                   .kit_set = wishes->kit_set,
-                                                   .kit_set_is_by_request = set && set->weight == 0,
-                                                   .role = wishes->role,
-                                                   .model = wishes->model,
-                                                   .trace = entry->trace};
+        *vector_push(&s->waiting) = (candidate){.account = entry->account,
+                                                .waited_ticks = entry->waited_ticks,
+                                                .kit_set = wishes->kit_set,
+                                                .kit_set_is_by_request = set && set->weight == 0,
+                                                .role = wishes->role,
+                                                .model = wishes->model,
+                                                .trace = entry->trace};
     }
     vector_each (agent, house)
         if (agent->double_number || agent->idle_ticks >= (uint32_t)c->rules.duels.gap_ticks)
-            *vector_push(&plan->waiting) = (candidate){.account = agent->account,
-                                                       .double_number = agent->double_number,
-                                                       .waited_ticks = agent->idle_ticks,
-                                                       .house = true,
-                                                       .kit_set = "",
-                                                       .role = "",
-                                                       .model = agent->model};
-    ratings_fill(plan->known, &plan->waiting);
+            *vector_push(&s->waiting) = (candidate){.account = agent->account,
+                                                    .double_number = agent->double_number,
+                                                    .waited_ticks = agent->idle_ticks,
+                                                    .house = true,
+                                                    .kit_set = "",
+                                                    .role = "",
+                                                    .model = agent->model};
+    ratings_fill(s->ratings, &s->waiting);
 }
 
 static uint32_t count_outsiders(const Pb__Duel *shown)
@@ -149,7 +149,7 @@ static uint32_t count_outsiders(const Pb__Duel *shown)
 }
 
 /* Gives what schedule_follow() does. */
-static uint32_t start_duels(schedule *plan, bus_peer tick, const Bus__ArenaReport *report, const content *c)
+static uint32_t start_duels(schedule *s, bus_peer tick, const Bus__ArenaReport *report, const content *c)
 {
     const duel_rules *rules = &c->rules.duels;
     int64_t house_duels = 0;
@@ -163,61 +163,61 @@ static uint32_t start_duels(schedule *plan, bus_peer tick, const Bus__ArenaRepor
         /* House duels begin an announcement apart, so that one is about to start whenever the featured ends.
          */
         .house_duel_wanted =
-            house_duels < plan->settings->house_duels &&
-            (house_duels == 0 || plan->ticks_since_house_duel >= (uint32_t)rules->announcement_ticks),
-        .house_wait_ticks = (uint32_t)plan->settings->house_wait_ticks,
+            house_duels < s->settings->house_duels &&
+            (house_duels == 0 || s->ticks_since_house_duel >= (uint32_t)rules->announcement_ticks),
+        .house_wait_ticks = (uint32_t)s->settings->house_wait_ticks,
         .rematch_wait_ticks = REMATCH_WAIT_TICKS,
     };
     uint32_t paired_doubles = 0;
-    for (candidate *pair[2]; pairing_next(&plan->waiting, &terms, pair); terms.room--) {
+    for (candidate *pair[2]; pairing_next(&s->waiting, &terms, pair); terms.room--) {
         terms.free_arenas -= terms.free_arenas > 0;
-        start(plan, tick, c, pair);
+        start(s, tick, c, pair);
         paired_doubles += pair[1]->double_number != 0;
         if (pair[0]->house) {
             terms.house_duel_wanted = false;
-            plan->ticks_since_house_duel = 0;
+            s->ticks_since_house_duel = 0;
         }
     }
-    return paired_doubles + pairing_doubles_wanted(&plan->waiting, &terms);
+    return paired_doubles + pairing_doubles_wanted(&s->waiting, &terms);
 }
 
-static void cancel_overdue(schedule *plan, bus_peer tick, const Bus__ArenaReport *report)
+static void cancel_overdue(schedule *s, bus_peer tick, const Bus__ArenaReport *report)
 {
-    const Pb__Duel *stuck = watchdog_check(&plan->guard, report);
+    const Pb__Duel *stuck = watchdog_check(&s->watchdog, report);
     if (!stuck)
         return;
     const ProtobufCEnumValue *phase =
         protobuf_c_enum_descriptor_get_value(&pb__duel_phase__descriptor, stuck->phase);
-    log_error(plan->log, "duel %u in arena %u is stuck in %s, and is cancelled", stuck->id, stuck->arena,
+    log_error(s->log, "duel %u in arena %u is stuck in %s, and is cancelled", stuck->id, stuck->arena,
               phase ? phase->name : "an unknown phase");
-    metric_add(plan->cancelled, 1);
+    metric_add(s->cancelled, 1);
     Bus__CancelDuel message = BUS__CANCEL_DUEL__INIT;
     message.id = stuck->id;
     message.why = "it outstayed a phase";
-    bus_send(plan->link, tick, &message.base, 0);
+    bus_send(s->bus, tick, &message.base, 0);
 }
 
-uint32_t schedule_follow(schedule *plan, bus_peer tick, const Bus__ArenaReport *report, const content *c,
+uint32_t schedule_follow(schedule *s, bus_peer tick, const Bus__ArenaReport *report, const content *c,
                          const idle_agents *house)
 {
-    region_reset(&plan->report_memory);
-    plan->report = message_copy(&report->base, &plan->report_memory);
-    plan->ticks_since_house_duel++;
-    metric_set(plan->queued, (double)report->n_queue);
-    metric_set(plan->running, (double)report->n_duels);
-    cancel_overdue(plan, tick, report);
-    gather(plan, report, house, c);
+    region_reset(&s->report_memory);
+    s->report = message_copy(&report->base, &s->report_memory);
+    s->ticks_since_house_duel++;
+    metric_set(s->queued, (double)report->n_queue);
+    metric_set(s->running, (double)report->n_duels);
+    cancel_overdue(s, tick, report);
+    gather(s, report, house, c);
     /* A report that crossed a start on its way here still shows that pair as free. */
-    if (report->closed || c->kit_sets.count == 0 || plan->starts_under_way > 0)
+    if (report->closed || c->kit_sets.count == 0 || s->starts_under_way > 0)
         return 0;
-    return start_duels(plan, tick, report, c);
+    return start_duels(s, tick, report, c);
 }
 
-void schedule_inspect(const schedule *plan, json_t *into)
+void schedule_inspect(const schedule *s, json_t *into)
 {
-    if (!plan->report)
+    if (!s->report)
         return;
-    json_t *report = message_to_json_value(&plan->report->base);
+    json_t *report = message_to_json_value(&s->report->base);
     json_object_del(report, "piloted");
     json_object_del(report, "houseFighters");
     json_object_update_new(into, report);

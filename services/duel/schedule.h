@@ -11,12 +11,12 @@ typedef struct {
 } schedule_settings;
 
 /* The settings must outlive it. */
-schedule *schedule_new(service *s, bus_peer store, const schedule_settings *settings);
+schedule *schedule_new(service *owner, bus_peer store, const schedule_settings *settings);
 /* After service_run(). */
-void schedule_free(schedule *plan);
+void schedule_free(schedule *s);
 
 /* Once a tick. Gives how many doubles of house agents it needs, with those that it has just paired. */
-uint32_t schedule_follow(schedule *plan, bus_peer tick, const Bus__ArenaReport *report, const content *c,
+uint32_t schedule_follow(schedule *s, bus_peer tick, const Bus__ArenaReport *report, const content *c,
                          const idle_agents *house);
 /* Adds the queue and the duels, as last reported, to an object. */
-void schedule_inspect(const schedule *plan, json_t *into);
+void schedule_inspect(const schedule *s, json_t *into);

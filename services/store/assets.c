@@ -11,21 +11,13 @@ static const char LOAD_PIECES[] =
     "SELECT data FROM unnest($1::text[], $2::integer[]) WITH ORDINALITY wanted (hash, start, place)"
     " LEFT JOIN asset_pieces USING (hash, start) ORDER BY place";
 
-void assets_add_hashes(pipeline *s, const char *const *hashes, size_t count)
-{
-    row_set rows = {.types = "t"};
-    for (size_t i = 0; i < count; i++)
-        rows_text(&rows, hashes[i]);
-    pipeline_rows(s, &rows);
-}
-
 static void on_find_missing(void *context, const bus_message *message)
 {
     store *st = context;
     const Bus__MissingAssets *request = message->body;
     pipeline *s = pipeline_new();
     pipeline_add(s, FIND_MISSING);
-    assets_add_hashes(s, request->hashes, request->n_hashes);
+    pipeline_texts(s, request->hashes, request->n_hashes);
     request_ask(&st->responder, message, st->reports, s, &bus__missing_assets__descriptor);
 }
 

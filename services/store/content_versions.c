@@ -42,7 +42,7 @@ static void on_store_content(void *context, const bus_message *message)
     pipeline *s = pipeline_new();
     pipeline_add(s, "SELECT " LOCK_CONTENT);
     pipeline_add(s, FORGET_UNUSED_ASSETS);
-    assets_add_hashes(s, request->assets, request->n_assets);
+    pipeline_texts(s, request->assets, request->n_assets);
     pipeline_add(s, STORE_CONTENT);
     pipeline_integer(s, request->version->version);
     pipeline_text(s, request->version->hash);
@@ -50,7 +50,7 @@ static void on_store_content(void *context, const bus_message *message)
     pipeline_bytes(s, request->packed.data, request->packed.len);
     pipeline_integer(s, request->lowest_version);
     pipeline_integer(s, NUMBERS_PER_TIMELINE);
-    assets_add_hashes(s, request->assets, request->n_assets);
+    pipeline_texts(s, request->assets, request->n_assets);
     pending_request *r = request_new(&st->responder, st, message);
     r->answer_type = &bus__stored_content__descriptor;
     r->error_code = "conflict";

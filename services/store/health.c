@@ -5,7 +5,7 @@
 enum {
     /* A frozen database refuses nothing, so silence must count too, and sooner than a request's timeout. */
     SILENT_POLLS = 3000 / COORDINATOR_POLL_MS,
-    LOCK_TIMEOUT_MS = 2000, /* sooner than that, so that the cause is known */
+    LOCK_TIMEOUT_MS = 2000, /* shorter than that silence, so that a lock is reported as the cause */
     RETENTION_PERIOD_MS = 60000
 };
 
@@ -163,7 +163,7 @@ static void on_probed(void *context, const pipeline *probe)
 static void poll_worlds(void *context)
 {
     store *st = context;
-    /* Counted in firings, since by the clock it may be store that was frozen. */
+    /* Count polls rather than time, so that a freeze of store itself does not count against the database. */
     st->migrating_polls = st->migrating ? st->migrating_polls + 1 : 0;
     if (st->migrating_polls == SILENT_POLLS)
         mark_away(st, "its schema is being migrated");

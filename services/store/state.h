@@ -41,9 +41,6 @@ void peers_serve(store *st);
 void content_versions_serve(store *st);
 void assets_serve(store *st);
 
-/* Gives the pipeline's last statement an array of assets' hashes as its next parameter. */
-void assets_add_hashes(pipeline *s, const char *const *hashes, size_t count);
-
 /* Starts watching the database: migrations, the poll of worlds, and the retention of replays. */
 void health_start(store *st);
 /* NULL while store is ready: the database is up, and some world can commit, unless none is trying to. */

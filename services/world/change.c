@@ -43,7 +43,7 @@ typedef struct change {
 
     Pb__PublishResponse answer;
     VECTOR(bus_peer) awaited; /* tick processes that do not use it yet */
-    timer *patience;
+    timer *answer_timer;
 } change;
 
 static change *begin(world *w, change_kind kind, bus_origin origin)
@@ -61,8 +61,8 @@ static change *begin(world *w, change_kind kind, bus_origin origin)
 static void end(change *c)
 {
     c->world->change = NULL;
-    if (c->patience)
-        timer_free(c->patience);
+    if (c->answer_timer)
+        timer_free(c->answer_timer);
     edition_free(c->built);
     asset_index_free(&c->known);
     asset_index_free(&c->transfer.assets);
@@ -128,8 +128,8 @@ static void await_replicas(change *c)
     for (bus_peer peer = bus_next_peer(b, BUS_NO_PEER); peer; peer = bus_next_peer(b, peer))
         if (strcmp(bus_peer_info(b, peer)->role, "tick") == 0)
             *vector_push(&c->awaited) = peer;
-    c->patience = timer_new(service_loop(c->world->service), answer, c);
-    timer_start(c->patience, c->awaited.count ? REPLICA_WAIT_MS : 0, 0);
+    c->answer_timer = timer_new(service_loop(c->world->service), answer, c);
+    timer_start(c->answer_timer, c->awaited.count ? REPLICA_WAIT_MS : 0, 0);
 }
 
 void changes_stop_awaiting(world *w, bus_peer peer)
@@ -139,7 +139,7 @@ void changes_stop_awaiting(world *w, bus_peer peer)
         if (c->awaited.items[i] == peer) {
             vector_remove_swap(&c->awaited, i);
             if (!c->awaited.count)
-                timer_start(c->patience, 0, 0);
+                timer_start(c->answer_timer, 0, 0);
         }
 }
 
@@ -211,7 +211,7 @@ static transfer *begin_transfer(change *c, void (*done)(void *context, const bus
     return &c->transfer;
 }
 
-static void store(change *c, uint32_t version)
+static void store_version(change *c, uint32_t version)
 {
     c->next_version = version;
     transfer *t = begin_transfer(c, on_assets_saved);
@@ -222,7 +222,7 @@ static void store(change *c, uint32_t version)
         on_assets_saved(c, NULL);
 }
 
-/* The game must not wait for a model, so a version does without one that is damaged in the database. */
+/* A damaged asset must not keep the game from starting, so the version is served without it. */
 static void take_loaded_assets(change *c)
 {
     vector_each (each, &c->transfer.assets) {
@@ -281,7 +281,7 @@ static void finish_catching_up(change *c)
         serve(c, newest);
     } else {
         log_info(service_log(w->service), "storing content version %u: %s", newest + 1, c->note);
-        store(c, newest + 1);
+        store_version(c, newest + 1);
     }
 }
 
@@ -306,7 +306,7 @@ static void on_built(uv_work_t *work, int status UNUSED)
     if (!c->built || check_only || c->answer.unchanged)
         answer(c);
     else
-        store(c, w->current->version + 1);
+        store_version(c, w->current->version + 1);
 }
 
 static void start_building(change *c)
@@ -523,8 +523,8 @@ void changes_abandon(world *w)
     if (!c)
         return;
     c->abandoned = true;
-    if (c->patience)
-        timer_stop(c->patience);
+    if (c->answer_timer)
+        timer_stop(c->answer_timer);
     while (c->building)
         uv_run(service_loop(w->service), UV_RUN_ONCE);
     end(c);

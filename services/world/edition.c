@@ -39,8 +39,8 @@ void sources_read(sources *out, const char *const *folders, size_t count, bool l
     take_hash(&bytes, out->assets_hash);
 }
 
-/* Release 0.1.0 passed over the folders' assets and some other files, such as Tiled maps. To find some after
- * an upgrade is no change, or the folders would take the place of all that was published since. */
+/* Release 0.1.0 skipped the folders' assets and some other files, such as Tiled maps. Finding them after an
+ * upgrade does not count as a change, since the folders would then replace all that was published. */
 static bool predates_assets(const Bus__ContentRecord *record)
 {
     return !*record->folder_assets_hash;
@@ -207,8 +207,8 @@ static edition *restore(const sources *disk, const Bus__ContentRecord *record, c
     return make(disk, files, assets, exactly ? &record->bundle : NULL, report);
 }
 
-static edition *restore_somehow(const sources *disk, const Bus__ContentRecord *record,
-                                const asset_set *assets, content_report *report)
+static edition *restore_or_rebuild(const sources *disk, const Bus__ContentRecord *record,
+                                   const asset_set *assets, content_report *report)
 {
     content_report ignored = {0};
     edition *e = restore(disk, record, assets, true, &ignored);
@@ -221,7 +221,7 @@ edition *edition_from_record(const sources *disk, const Bus__ContentRecord *reco
 {
     asset_set assets = {0};
     restore_assets(&assets, record, known);
-    edition *e = restore_somehow(disk, record, &assets, report);
+    edition *e = restore_or_rebuild(disk, record, &assets, report);
     assets_free(&assets);
     return e;
 }
@@ -244,7 +244,7 @@ edition *edition_at_start(const sources *disk, const Bus__ContentRecord *newest,
     if (strcmp(newest->shipped_hash, disk->shipped_hash) != 0)
         e = restore(disk, newest, &assets, false, report);
     if (!e)
-        e = restore_somehow(disk, newest, &assets, report);
+        e = restore_or_rebuild(disk, newest, &assets, report);
     assets_free(&assets);
     if (e)
         return e;
@@ -281,7 +281,8 @@ void edition_note_undone_at_start(const sources *disk, const Bus__ContentRecord 
                                   content_report *report)
 {
     content_report ignored = {0};
-    edition *stored = count_edits(newest) ? restore_somehow(disk, newest, &(asset_set){0}, &ignored) : NULL;
+    edition *stored =
+        count_edits(newest) ? restore_or_rebuild(disk, newest, &(asset_set){0}, &ignored) : NULL;
     if (stored)
         edition_note_undone(disk, stored, next, report);
     edition_free(stored);

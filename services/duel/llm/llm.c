@@ -30,7 +30,7 @@ typedef struct {
     problem last_error;
     int64_t last_error_unix_ms;
     VECTOR(model_record) models;
-} record;
+} provider_stats;
 
 typedef struct {
     llm *owner;
@@ -49,17 +49,17 @@ struct llm {
     logger *log;
     uv_loop_t *loop;
     providers servers;
-    record *records; /* in the order of `servers` */
+    provider_stats *stats; /* in the order of `servers` */
     transport *http;
     VECTOR(call *) calls; /* oldest first */
 };
 
-static record *record_of(const llm *models, const provider *server)
+static provider_stats *stats_of(const llm *models, const provider *server)
 {
-    return &models->records[server - models->servers.list.items];
+    return &models->stats[server - models->servers.list.items];
 }
 
-static void record_register(record *r, metrics *registry, const char *alias)
+static void stats_register(provider_stats *r, metrics *registry, const char *alias)
 {
     region scratch = {0};
     const char *label = region_printf(&scratch, "provider=\"%s\"", alias);
@@ -97,10 +97,10 @@ llm *llm_new(service *s, const llm_settings *settings, problem *why)
                     .log = service_log(s),
                     .loop = service_loop(s),
                     .servers = servers,
-                    .records = memory_new(servers.list.count, sizeof(record)),
+                    .stats = memory_new(servers.list.count, sizeof(provider_stats)),
                     .http = transport_new(service_loop(s))};
     vector_each (server, &models->servers.list) {
-        record_register(record_of(models, server), service_metrics(s), server->alias);
+        stats_register(stats_of(models, server), service_metrics(s), server->alias);
         log_info(models->log, "LLM provider '%s' is %s, by the %s API", server->alias, server->host,
                  server->dialect->name);
     }
@@ -128,8 +128,8 @@ void llm_free(llm *models)
         call_free(models, models->calls.items[0]);
     vector_free(&models->calls);
     vector_each (server, &models->servers.list)
-        vector_free(&record_of(models, server)->models);
-    free(models->records);
+        vector_free(&stats_of(models, server)->models);
+    free(models->stats);
     providers_free(&models->servers);
     free(models);
 }
@@ -152,7 +152,7 @@ const char *llm_model_for(const llm *models, const char *alias, const char *mode
 /* Valid until another model is first asked. */
 static model_record *model_of(const call *c)
 {
-    record *r = record_of(c->owner, c->server);
+    provider_stats *r = stats_of(c->owner, c->server);
     vector_each (known, &r->models)
         if (strcmp(known->name, c->question.model) == 0)
             return known;
@@ -161,7 +161,7 @@ static model_record *model_of(const call *c)
     return added;
 }
 
-static void count(record *r, llm_purpose purpose, outcome end)
+static void count(provider_stats *r, llm_purpose purpose, outcome end)
 {
     metric_add(r->outcomes[purpose][end], 1);
     metric_add(r->fallbacks, end != OUTCOME_USED);
@@ -182,7 +182,7 @@ static void judge_model(const call *c, outcome end, const problem *why)
             "for %u s. The last: %s. A model that must reason needs --llm-reasoning-tokens",
             m->name, c->server->alias, m->unusable_in_row[purpose], PURPOSE_NAMES[purpose],
             (unsigned)(rest_ms / 1000), why->text);
-    record *r = record_of(c->owner, c->server);
+    provider_stats *r = stats_of(c->owner, c->server);
     uint32_t longest = 0;
     vector_each (each, &r->models)
         longest =
@@ -193,7 +193,7 @@ static void judge_model(const call *c, outcome end, const problem *why)
 static void end_question(call *c, outcome end, problem *why)
 {
     llm *models = c->owner;
-    record *r = record_of(models, c->server);
+    provider_stats *r = stats_of(models, c->server);
     uint64_t latency_ms = clock_monotonic_ms() - c->started_ms;
     count(r, c->question.purpose, end);
     metric_observe(r->seconds, (double)latency_ms / 1000);
@@ -254,7 +254,7 @@ static call_verdict call_send(call *c)
                                  .context = c};
     c->request = transport_post(models->http, &message);
     buffer_free(&body);
-    metric_add(record_of(models, c->server)->calls, 1);
+    metric_add(stats_of(models, c->server)->calls, 1);
     return CALL_ALLOWED;
 }
 
@@ -285,7 +285,7 @@ static void on_answer(void *context, const transport_answer *answer)
         problem_set(&reply.why, "%s", answer->failure);
     else
         reply = dialect_read(c->server->dialect, answer->status, answer->body->data, answer->body->size);
-    record *r = record_of(c->owner, c->server);
+    provider_stats *r = stats_of(c->owner, c->server);
     metric_add(r->input_tokens, reply.input_tokens);
     metric_add(r->output_tokens, reply.output_tokens);
 
@@ -343,7 +343,7 @@ bool llm_ask(llm *models, llm_question *question)
     call_verdict verdict = is_resting ? CALL_BACKING_OFF : call_send(c);
     if (verdict == CALL_ALLOWED)
         return true;
-    count(record_of(models, server), question->purpose,
+    count(stats_of(models, server), question->purpose,
           verdict == CALL_BACKING_OFF ? OUTCOME_BACKING_OFF : OUTCOME_OVER_BUDGET);
     call_free(models, c);
     return false;
@@ -354,7 +354,7 @@ static json_int_t whole(const metric *m)
     return (json_int_t)metric_value(m);
 }
 
-static json_t *outcomes_to_json(const record *r, llm_purpose purpose)
+static json_t *outcomes_to_json(const provider_stats *r, llm_purpose purpose)
 {
     json_t *object = json_object();
     for (size_t i = 0; i < OUTCOME_COUNT; i++)
@@ -362,7 +362,7 @@ static json_t *outcomes_to_json(const record *r, llm_purpose purpose)
     return object;
 }
 
-static json_t *models_to_json(const record *r, uint64_t now_ms)
+static json_t *models_to_json(const provider_stats *r, uint64_t now_ms)
 {
     json_t *list = json_array();
     vector_each (m, &r->models) {
@@ -383,7 +383,7 @@ json_t *llm_inspect(const llm *models)
     json_t *list = json_array();
     uint64_t now_ms = clock_monotonic_ms();
     vector_each (server, &models->servers.list) {
-        const record *r = record_of(models, server);
+        const provider_stats *r = stats_of(models, server);
         json_array_append_new(
             list,
             json_pack("{s:s, s:s, s:s, s:s, s:I, s:I, s:I, s:I, s:I, s:o, s:o, s:I, s:s, s:I, s:o}", "alias",

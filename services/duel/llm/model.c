@@ -19,7 +19,8 @@ bool model_learn(model_record *m, request_form sent, const llm_reply *reply, boo
     /* Servers do not all name the field that they reject, but the request was taken without it. */
     bool is_unexplained = reply->is_bad_request && !(reply->quirks & ~sent.quirks);
     bool is_effort_rejected = is_unexplained && request_form_effort(sent);
-    /* Refused with no effort as well: the cause was another, such as a lack of credit, and may pass. */
+    /* The request was refused without an effort too. So the cause was something else, such as a lack of
+     * credit, and the search starts again. */
     if (is_unexplained && sent.effort_step > 0 && !is_effort_rejected)
         m->form.effort_step = 0;
     bool needs_effort = sent.effort_step == 0 && reply->only_reasoned && may_lower_effort;

@@ -162,7 +162,7 @@ void calls_take(void *context, const bus_message *message)
         hosted_create(host, origin, request->account, call->create);
         return;
     }
-    hosted *h = host_find(host, request->id);
+    hosted *h = match_host_find(host, request->id);
     int viewer = h ? viewer_of(h, request->account) : -1;
     if (!h)
         bus_fail(host->bus, origin, "not_found", "this host does not have match %u", request->id);

@@ -15,7 +15,7 @@ enum {
     KEPT_OVER_MAX = 4096,
 };
 
-uint32_t host_room(const match_host *host)
+uint32_t match_host_room(const match_host *host)
 {
     int64_t room = host->content && !host->drain_ends_ms ? host->settings->capacity : 0;
     for (hosted_stage stage = 0; stage < HOSTED_OVER; stage++)
@@ -23,7 +23,7 @@ uint32_t host_room(const match_host *host)
     return (uint32_t)GREATER(room, 0);
 }
 
-hosted *host_find(const match_host *host, uint32_t id)
+hosted *match_host_find(const match_host *host, uint32_t id)
 {
     hosted *found;
     HASH_FIND(hh, host->by_id, &id, sizeof(id), found);
@@ -108,7 +108,7 @@ static void send_result(hosted *h)
 static void pack_result(hosted *h)
 {
     const match *m = &h->bout.match;
-    /* The measuring has gone on meanwhile. Its first few duels can be hundreds of points out. */
+    /* Read the bot's rating again: the first estimate, from a few duels, can be hundreds of points out. */
     if (bot_ratings_are_of(h->host->bot_ratings, h->bout.content))
         rate_bot(h);
     buffer *replay = &h->host->reply;
@@ -257,7 +257,7 @@ static bool check_room(const match_host *host, bout_error *error)
 {
     if (!host->content || host->drain_ends_ms)
         return bout_fail(error, "not_hosting", "this host of matches is starting or stopping");
-    return host_room(host) > 0 ||
+    return match_host_room(host) > 0 ||
            bout_fail(error, "busy", "the hosts of matches are full; try again shortly");
 }
 

@@ -41,7 +41,7 @@ static void on_news(void *context, const bus_message *answer)
     if (news->n_standings > 0)
         apply_standings(host, news->standings, news->n_standings);
     for (size_t i = 0; i < news->n_lost_ids; i++) {
-        hosted *h = host_find(host, news->lost_ids[i]);
+        hosted *h = match_host_find(host, news->lost_ids[i]);
         if (h)
             hosted_cancel(h);
     }
@@ -52,7 +52,7 @@ static void report(match_host *host)
     if (!host->content || host->settings->capacity == 0 || !bus_is_up(host->bus, host->store))
         return;
     Bus__MatchHostReport message = BUS__MATCH_HOST_REPORT__INIT;
-    message.room = host_room(host);
+    message.room = match_host_room(host);
     /* A slow database must neither cost the lease nor pile reports up. */
     if (host->awaits_news) {
         bus_send(host->bus, host->store, &message.base, 0);
@@ -171,7 +171,7 @@ void match_host_drain(match_host *host)
 
 json_t *match_host_inspect(const match_host *host)
 {
-    json_t *state = json_pack("{s:I}", "room", (json_int_t)host_room(host));
+    json_t *state = json_pack("{s:I}", "room", (json_int_t)match_host_room(host));
     for (hosted_stage stage = 0; stage < HOSTED_STAGE_COUNT; stage++)
         json_object_set_new(state, STAGE_NAMES[stage], json_integer(host->counts[stage]));
     return state;

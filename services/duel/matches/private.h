@@ -1,4 +1,5 @@
-/* What the files that give bouts their bus and timers share. */
+/* What the files of this folder share. They connect each match's rules, a `bout`, to the bus and to timers.
+ */
 #pragma once
 
 #include "bout/bout.h"
@@ -26,8 +27,8 @@ typedef enum {
 typedef struct {
     bus_origin origin;
     uint8_t viewer;
-    bool sent_turn;   /* it waits until the side is asked again, and not for the turn after `after` */
-    bool saw_invited; /* so acceptance is news */
+    bool sent_turn;   /* it waits until the side is asked again, rather than for any later turn */
+    bool saw_invited; /* it began before the match was accepted, so the acceptance ends its wait */
     uint32_t after;
     uint64_t since_ms;
 } waiter;
@@ -68,8 +69,8 @@ struct match_host {
 /* life.c */
 
 /* How many more matches it would take. */
-uint32_t host_room(const match_host *host);
-hosted *host_find(const match_host *host, uint32_t id);
+uint32_t match_host_room(const match_host *host);
+hosted *match_host_find(const match_host *host, uint32_t id);
 /* Each answers `origin`, now or later. */
 void hosted_create(match_host *host, bus_origin origin, uint32_t account,
                    const Pb__CreateMatchRequest *request);

@@ -70,7 +70,7 @@ void handle_erase_own(exchange *e)
     ask_with_password(e, e->player.name, &question.base);
 }
 
-/* A key outlasts no token, or a stolen token could be made to last. */
+/* A key expires no later than the token that makes it, so that a stolen token cannot be extended. */
 void handle_make_mcp_key(exchange *e)
 {
     const Pb__McpKeyRequest *request = e->input;

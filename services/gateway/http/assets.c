@@ -27,7 +27,7 @@ static void serve_found(exchange *e, const bus_message *answer)
 void assets_handle_get(exchange *e)
 {
     const Pb__AssetRequest *asked = e->input;
-    /* Should one be opened as a page all the same, it can do nothing there. */
+    /* If a browser opens an asset as a page, the asset can load and run nothing. */
     http_add_header(e->request, "Content-Security-Policy", "default-src 'none'; sandbox");
     e->cache_control = *asked->v ? "public, max-age=31536000, immutable" : NULL;
     resource wanted = asset_resource(e, asked->v);

@@ -450,7 +450,8 @@ static void reader_left(exchange *e)
     reader *r = e->state;
     entry *x = r->entry;
     DL_DELETE(*r->list, r);
-    /* Or clients that ask and leave could fill the queue, since they are soon free of every limit. */
+    /* Drop a query that nobody waits for. A client that has left counts against no limit, so it could
+     * otherwise fill the queue. */
     if (x->is_queued && !x->waiting) {
         dequeue(x);
         if (!x->body)

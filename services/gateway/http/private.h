@@ -34,7 +34,7 @@ exchanges *exchanges_new(metrics *registry);
 /* After the HTTP server has closed the connections. */
 void exchanges_free(exchanges *all);
 size_t exchanges_count(const exchanges *all);
-/* For a stop, which such a poll could outlast. A turn is answered, or sent away, within seconds. */
+/* Ends the long polls of matches, which could outlast a stop. A waiting turn soon ends by itself. */
 void exchanges_end_match_polls(exchanges *all);
 
 exchange *exchange_new(http_api *api, http_request *request);

@@ -21,7 +21,7 @@ typedef struct {
     uint32_t epoch, tick;
     buffer event; /* as it is sent */
     size_t json_start, json_size;
-} moment;
+} kept_tick;
 
 typedef struct channel channel;
 
@@ -29,7 +29,7 @@ typedef struct viewer {
     exchange *exchange;
     channel *channel;
     uint32_t delay_ticks;
-    uint64_t next; /* the number of the moment that it needs */
+    uint64_t next; /* the number of the kept tick that it needs */
     uint64_t written_ms;
     struct viewer *earlier, *later;
 } viewer;
@@ -39,8 +39,8 @@ struct channel {
     world *world;
     session session;
     featured view;
-    moment moments[KEPT_TICKS]; /* a ring */
-    uint64_t count;             /* of all that there have been */
+    kept_tick ticks[KEPT_TICKS]; /* a ring */
+    uint64_t count;              /* of all that there have been */
     viewer *viewers;
     channel *next;
 };
@@ -55,9 +55,9 @@ struct streams {
     metric *slow_viewers;
 };
 
-static moment *moment_at(channel *c, uint64_t number)
+static kept_tick *kept_tick_at(channel *c, uint64_t number)
 {
-    return &c->moments[number % KEPT_TICKS];
+    return &c->ticks[number % KEPT_TICKS];
 }
 
 static uint64_t oldest_kept(const channel *c)
@@ -89,14 +89,14 @@ static void feed(viewer *v)
     }
     while (v->next + v->delay_ticks < c->count &&
            http_stream_backlog(v->exchange->request) < CATCH_UP_BYTES) {
-        const moment *m = moment_at(c, v->next++);
+        const kept_tick *m = kept_tick_at(c, v->next++);
         write_to(v, m->event.data, m->event.size);
     }
 }
 
 static void record(channel *c, const Pb__Update *update)
 {
-    moment *m = moment_at(c, c->count++);
+    kept_tick *m = kept_tick_at(c, c->count++);
     m->epoch = update->epoch;
     m->tick = update->tick;
     buffer_clear(&m->event);
@@ -175,7 +175,7 @@ void streams_free(streams *all)
         session_end(all->upstream->sessions, &c->session, false);
         featured_free(&c->view);
         for (size_t i = 0; i < KEPT_TICKS; i++)
-            buffer_free(&c->moments[i].event);
+            buffer_free(&c->ticks[i].event);
         free(c);
     }
     timer_free(all->tend_timer);
@@ -231,7 +231,7 @@ void streams_handle_state(exchange *e)
         exchange_answer_message(e, 200, &nothing.base);
         return;
     }
-    const moment *m = moment_at(c, c->count - 1 - delay_ticks);
+    const kept_tick *m = kept_tick_at(c, c->count - 1 - delay_ticks);
     http_add_header(e->request, "Cache-Control", "no-store");
     exchange_answer(e, 200, MEDIA_JSON, m->event.data + m->json_start, m->json_size);
 }
@@ -251,13 +251,13 @@ static bool read_event_id(const char *text, uint64_t *position)
     return true;
 }
 
-/* The first moment after the viewer's last; for a new viewer, or one who is too far behind, the present. */
-static uint64_t first_moment(channel *c, uint32_t delay_ticks, const char *last_event_id)
+/* The tick after the viewer's last. A new viewer, or one who is too far behind, starts at the present. */
+static uint64_t first_kept_tick(channel *c, uint32_t delay_ticks, const char *last_event_id)
 {
     uint64_t last;
     if (read_event_id(last_event_id, &last)) {
         for (uint64_t number = c->count; number > oldest_kept(c); number--) {
-            const moment *m = moment_at(c, number - 1);
+            const kept_tick *m = kept_tick_at(c, number - 1);
             if (((uint64_t)m->epoch << 32 | m->tick) <= last)
                 return number;
         }
@@ -272,7 +272,6 @@ static void viewer_left(exchange *e)
     viewer *v = e->state;
     DL_DELETE2(v->channel->viewers, v, earlier, later);
     v->channel->all->viewer_count--;
-    limits_remove_spectator(e->api->limits, e->address);
 }
 
 void streams_handle_events(exchange *e)
@@ -293,9 +292,10 @@ void streams_handle_events(exchange *e)
     }
     viewer *v = region_new(&e->memory, 1, sizeof(*v));
     *v = (viewer){.exchange = e, .channel = c, .delay_ticks = delay_ticks};
-    v->next = first_moment(c, delay_ticks, http_header(e->request, "last-event-id"));
+    v->next = first_kept_tick(c, delay_ticks, http_header(e->request, "last-event-id"));
     DL_APPEND2(c->viewers, v, earlier, later);
     c->all->viewer_count++;
+    e->holds_spectator = true;
     e->state = v;
     e->cleanup = viewer_left;
     http_add_header(e->request, "Cache-Control", "no-store");

@@ -1,5 +1,5 @@
-/* Keeps every service up with who may get in: operators' tokens, bans of addresses, and accounts' standings.
- * The database is read once a second, so that changes made in SQL count too, and at once after a request. */
+/* Tells every service who may get in: operators' tokens, bans of addresses, and accounts' standings. It reads
+ * the database at once after a request, and once a second so that changes made in SQL count too. */
 #include "service/operators.h"
 #include "services/store/accounts/state.h"
 
@@ -98,7 +98,7 @@ static void on_taken(void *context, const bus_message *answer)
         end_round(feed);
 }
 
-/* Gives how many of them had been sent before. They come first. */
+/* Returns how many of the standings were sent in an earlier round. Those come first. */
 static size_t read_standings(access_feed *feed, const PGresult *rows, Bus__AccessLists *lists, region *memory)
 {
     size_t old_count = 0;
@@ -136,7 +136,7 @@ static void send_lists(access_feed *feed, watcher *w, Bus__AccessLists lists, si
                 &(bus_call){.done = on_taken, .context = feed, .timeout_ms = TAKE_TIMEOUT_MS});
 }
 
-static void spread(access_feed *feed, const pipeline *s, region *memory)
+static void tell_watchers(access_feed *feed, const pipeline *s, region *memory)
 {
     accounts *a = feed->accounts;
     const PGresult *summary = pipeline_result(s, s->statements.count - 2);
@@ -172,7 +172,7 @@ static void on_read(void *context, const pipeline *s)
         return;
     region memory = {0};
     if (s->outcome == DATABASE_DONE)
-        spread(feed, s, &memory);
+        tell_watchers(feed, s, &memory);
     else if (s->outcome == DATABASE_REJECTED)
         log_error(from->log, "the bans and the operators' tokens cannot be read: %s", s->why.text);
     region_free(&memory);
@@ -180,15 +180,16 @@ static void on_read(void *context, const pipeline *s)
         end_round(feed);
 }
 
-static void on_tidied(void *context, const pipeline *s)
+static void on_expired_and_saved(void *context, const pipeline *s)
 {
     const responder *from = context;
     if (s->outcome == DATABASE_REJECTED)
         log_error(from->log, "bans that have run out cannot be lifted: %s", s->why.text);
 }
 
-/* In a transaction of its own, so that a lock in its way does not keep the lists from being read. */
-static void tidy(access_feed *feed)
+/* Lifts expired bans and mutes, and saves players' addresses. This is a transaction of its own, so that a
+ * lock in its way does not keep the lists from being read. */
+static void expire_and_save(access_feed *feed)
 {
     pipeline *s = accounts_pipeline(LIFT_EXPIRED("banned", "BAN_EXPIRED"));
     pipeline_add(s, LIFT_EXPIRED("muted", "MUTE_EXPIRED"));
@@ -198,7 +199,7 @@ static void tidy(access_feed *feed)
         pipeline_rows(s, &feed->seen);
         feed->seen = (row_set){.types = "it"};
     }
-    database_run(feed->database, s, on_tidied, (void *)feed->accounts->options.responder);
+    database_run(feed->database, s, on_expired_and_saved, (void *)feed->accounts->options.responder);
 }
 
 static void begin_round(void *context)
@@ -214,7 +215,7 @@ static void begin_round(void *context)
     feed->is_busy = true;
     vector_each (w, &feed->watchers)
         feed->reads_whole |= w->needs_whole && w->with_players;
-    tidy(feed);
+    expire_and_save(feed);
     pipeline *s = accounts_pipeline(READ_LISTS);
     pipeline_add(s, READ_STANDINGS);
     pipeline_integer(s, feed->reads_whole ? 0 : feed->standings_version);

@@ -5,8 +5,7 @@
 #include <strings.h>
 
 enum {
-    NAMES_MAX = 10000,
-    SECONDS_PER_DAY = 86400
+    NAMES_MAX = 10000
 };
 
 static const char FIND_NAME_IN_THE_WAY[] =
@@ -19,8 +18,8 @@ static const char REGISTER[] =
     " audited AS (INSERT INTO audit_events (action, player)"
     "  SELECT 'OPERATOR_ACCOUNT', name FROM made WHERE acting_operator() <> '') TABLE made";
 
-/* Makes all or none, and gives a name that cannot be had, with the one in its way. With `reuse`, a player's
- * name may be given, and any name twice. */
+/* Makes all the accounts or none. If a name is not free, returns it and the name that blocks it. With `reuse`
+ * ($1), a name may be an existing player's, and may be given twice. */
 // clang-format off
 static const char CREATE_ACCOUNTS[] =
     "WITH asked AS MATERIALIZED (SELECT n.name, place, a.id IS NULL AS is_new,"
@@ -40,7 +39,8 @@ static const char READ_CLAIMS[] =
     "SELECT " CLAIM_COLUMNS " FROM unnest($1::text[]) WITH ORDINALITY n (name, place)"
     " JOIN accounts a ON a.id = account_named(n.name) AND NOT house ORDER BY place";
 
-/* Only the very name is in a house agent's way, or a player could keep one out by registering its like. */
+/* Only the exact name blocks a house agent. Otherwise a player could keep one out by registering a
+ * look-alike. */
 static const char RESERVE_HOUSE[] =
     "INSERT INTO accounts (name, house) SELECT name, true FROM unnest($1::text[]) n (name)"
     " WHERE account_named(name) IS NULL ON CONFLICT DO NOTHING";
@@ -83,7 +83,7 @@ static void answer_token(pending_request *r, const PGresult *rows)
     bus_reply(r->responder->bus, r->origin, &answer.base);
 }
 
-/* Takes a name and the one in its way, if there is such a row. Answers if it returns false. */
+/* Takes a name and the one in its way, if there is such a row. On false, it has answered with an error. */
 static bool check_free(pending_request *r, const PGresult *taken)
 {
     if (PQntuples(taken) == 0)
@@ -97,7 +97,8 @@ static bool check_free(pending_request *r, const PGresult *taken)
     return false;
 }
 
-/* No index can keep out look-alikes while old accounts keep theirs, so accounts are made by one at a time. */
+/* Old accounts may have look-alike names, so no unique index can refuse new ones. Instead, transactions that
+ * make accounts take turns under a lock. */
 static pipeline *begin_making_accounts(void)
 {
     pipeline *s = pipeline_new();
@@ -105,7 +106,7 @@ static pipeline *begin_making_accounts(void)
     return s;
 }
 
-/* Answers if it returns false. */
+/* On false, it has answered with an error. */
 static bool check_names(accounts *a, bus_origin origin, const char *const *names, size_t count)
 {
     problem why;
@@ -171,14 +172,6 @@ static void on_register(void *context, const bus_message *message)
     request_run(request_new(a->options.responder, a, message), a->options.database, s, on_name_looked_up);
 }
 
-static void add_names(pipeline *s, const char *const *names, size_t count)
-{
-    row_set r = {.types = "t"};
-    for (size_t i = 0; i < count; i++)
-        rows_text(&r, names[i]);
-    pipeline_rows(s, &r);
-}
-
 static void on_accounts_created(pending_request *r, const pipeline *s)
 {
     const PGresult *rows = pipeline_last_result(s);
@@ -200,9 +193,9 @@ static void on_create_accounts(void *context, const bus_message *message)
     pipeline *s = begin_making_accounts();
     pipeline_add(s, CREATE_ACCOUNTS);
     pipeline_integer(s, request->reuse);
-    add_names(s, request->names, request->n_names);
+    pipeline_texts(s, request->names, request->n_names);
     pipeline_add(s, READ_CLAIMS);
-    add_names(s, request->names, request->n_names);
+    pipeline_texts(s, request->names, request->n_names);
     request_run(request_new(a->options.responder, a, message), a->options.database, s, on_accounts_created);
 }
 
@@ -214,9 +207,9 @@ static void on_reserve_house(void *context, const bus_message *message)
         return;
     pipeline *s = begin_making_accounts();
     pipeline_add(s, RESERVE_HOUSE);
-    add_names(s, request->names, request->n_names);
+    pipeline_texts(s, request->names, request->n_names);
     pipeline_add(s, READ_HOUSE);
-    add_names(s, request->names, request->n_names);
+    pipeline_texts(s, request->names, request->n_names);
     request_ask(a->options.responder, message, a->options.database, s, &bus__house_accounts__descriptor);
 }
 

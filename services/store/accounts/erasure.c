@@ -57,7 +57,7 @@ struct erasures {
     bool is_busy, erases_one;
 };
 
-static bool lists(const PGresult *rows, int64_t account)
+static bool has_account(const PGresult *rows, int64_t account)
 {
     for (int row = 0; row < PQntuples(rows); row++)
         if (cell_integer(rows, row, 0) == account)
@@ -71,7 +71,7 @@ static void end_round(erasures *all, const PGresult *unfinished)
     uint32_t kept = 0;
     vector_each (each, &all->askers) {
         Pb__EraseResponse answer = PB__ERASE_RESPONSE__INIT;
-        answer.finished = unfinished && each->is_covered && !lists(unfinished, each->account);
+        answer.finished = unfinished && each->is_covered && !has_account(unfinished, each->account);
         if (answer.finished || clock_monotonic_ms() >= each->deadline_ms)
             access_answer_in_force(all->accounts, each->origin, &answer.base);
         else
@@ -164,13 +164,9 @@ static void on_closed(pending_request *r, const pipeline *s)
     erasures_resume(a->erasures);
 }
 
-static void close_own(pending_request *r, const proven_password *proven)
+static void close_own(pending_request *r)
 {
-    accounts *a = r->owner;
-    pipeline *s = accounts_pipeline(CLOSE_OWN);
-    pipeline_integer(s, proven->account);
-    pipeline_text(s, proven->hash);
-    request_run(r, a->options.database, s, on_closed);
+    passwords_run_if_unchanged(r, CLOSE_OWN, on_closed);
 }
 
 static void on_erase_own(void *context, const bus_message *message)

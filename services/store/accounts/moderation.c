@@ -4,7 +4,6 @@
 enum {
     REASON_MAX_BYTES = 1024,
     TERM_MAX_DAYS = 3650,
-    SECONDS_PER_DAY = 86400,
     ADDRESS_BANS_MAX = 1000
 };
 
@@ -48,10 +47,10 @@ typedef struct {
     const char *subject, *reason;
     uint32_t seconds; /* 0 for good */
     bool lift;
-} measure;
+} sanction;
 
 /* NULL if it has answered with an error. */
-static pipeline *prepare(accounts *a, bus_origin origin, const measure *m)
+static pipeline *prepare(accounts *a, bus_origin origin, const sanction *m)
 {
     if (strlen(m->reason) > REASON_MAX_BYTES) {
         bus_fail(a->bus, origin, "bad_request", "a reason has at most %d bytes", REASON_MAX_BYTES);
@@ -80,7 +79,7 @@ static pending_request *new_action(accounts *a, const bus_message *message)
     return r;
 }
 
-static void moderate(accounts *a, const bus_message *message, measure m)
+static void moderate(accounts *a, const bus_message *message, sanction m)
 {
     pipeline *s = prepare(a, message->origin, &m);
     if (s)
@@ -91,22 +90,22 @@ static void on_ban(void *context, const bus_message *message)
 {
     const Pb__BanRequest *request = message->body;
     moderate(context, message,
-             (measure){BAN, request->lift ? "OPERATOR_UNBAN" : "OPERATOR_BAN", request->name, request->reason,
-                       request->seconds, request->lift});
+             (sanction){BAN, request->lift ? "OPERATOR_UNBAN" : "OPERATOR_BAN", request->name,
+                        request->reason, request->seconds, request->lift});
 }
 
 static void on_mute(void *context, const bus_message *message)
 {
     const Pb__MuteRequest *request = message->body;
     moderate(context, message,
-             (measure){MUTE, request->lift ? "OPERATOR_UNMUTE" : "OPERATOR_MUTE", request->name,
-                       request->reason, request->seconds, request->lift});
+             (sanction){MUTE, request->lift ? "OPERATOR_UNMUTE" : "OPERATOR_MUTE", request->name,
+                        request->reason, request->seconds, request->lift});
 }
 
 static void on_revoke(void *context, const bus_message *message)
 {
     const Pb__RevokeRequest *request = message->body;
-    moderate(context, message, (measure){REVOKE, "OPERATOR_REVOKE", request->name, "", 0, false});
+    moderate(context, message, (sanction){REVOKE, "OPERATOR_REVOKE", request->name, "", 0, false});
 }
 
 /* The gateway has checked the address. */
@@ -115,9 +114,9 @@ static void on_ban_address(void *context, const bus_message *message)
     accounts *a = context;
     const Pb__BanAddressRequest *request = message->body;
     pipeline *s = prepare(a, message->origin,
-                          &(measure){request->lift ? UNBAN_ADDRESS : BAN_ADDRESS,
-                                     request->lift ? "OPERATOR_UNBAN_ADDRESS" : "OPERATOR_BAN_ADDRESS",
-                                     request->address, request->reason, request->seconds, request->lift});
+                          &(sanction){request->lift ? UNBAN_ADDRESS : BAN_ADDRESS,
+                                      request->lift ? "OPERATOR_UNBAN_ADDRESS" : "OPERATOR_BAN_ADDRESS",
+                                      request->address, request->reason, request->seconds, request->lift});
     if (!s)
         return;
     pending_request *r = new_action(a, message);

@@ -28,7 +28,8 @@ static const char LIST[] =
     " 'createdAt', rfc3339(created_at)) FROM operator_tokens ORDER BY name))";
 // clang-format on
 
-/* Otherwise an operator could outlast its revocation by a second token, or act under another's name. */
+/* A named token may not manage tokens. Its holder could make a spare one against being revoked, or act under
+ * another's name. */
 static bool check_stack_operator(accounts *a, bus_origin origin)
 {
     if (strcmp(origin.operator_name, STACK_OPERATOR_NAME) == 0)

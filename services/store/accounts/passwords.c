@@ -43,7 +43,8 @@ static const char RESET[] = SET_PASSWORD("now() + make_interval(hours => $3)", "
 // clang-format on
 
 typedef struct {
-    proven_password proven;
+    int64_t account;
+    const char *hash; /* the stored one */
     const char *password;
     bool by_token;
     password_function *then;
@@ -90,7 +91,7 @@ static void on_checked(void *context, hash_outcome outcome, UNUSED const char *h
     pending_request *r = context;
     const attempt *tried = r->data;
     if (passwords_check_outcome(r, outcome))
-        tried->then(r, &tried->proven);
+        tried->then(r);
 }
 
 static void on_attempt_begun(pending_request *r, const pipeline *s)
@@ -112,10 +113,10 @@ static void on_attempt_begun(pending_request *r, const pipeline *s)
                  "too many failed logins to this account; try again in %" PRId64 " s",
                  cell_integer(rows, 0, 3));
     } else if (passwords_check_hasher(a, r->origin)) {
-        tried->proven =
-            (proven_password){cell_integer(rows, 0, 0), region_copy_text(&r->memory, cell_text(rows, 0, 1))};
+        tried->account = cell_integer(rows, 0, 0);
+        tried->hash = region_copy_text(&r->memory, cell_text(rows, 0, 1));
         r->goes_on = true;
-        hasher_run(a->hasher, tried->password, tried->proven.hash, on_checked, r);
+        hasher_run(a->hasher, tried->password, tried->hash, on_checked, r);
     }
 }
 
@@ -143,6 +144,16 @@ void passwords_check(accounts *a, const bus_message *message, const char *name, 
     request_run(r, a->options.database, s, on_attempt_begun);
 }
 
+void passwords_run_if_unchanged(pending_request *r, const char *sql, request_function *then)
+{
+    accounts *a = r->owner;
+    const attempt *tried = r->data;
+    pipeline *s = accounts_pipeline(sql);
+    pipeline_integer(s, tried->account);
+    pipeline_text(s, tried->hash);
+    request_run(r, a->options.database, s, then);
+}
+
 static void on_logged_in(pending_request *r, const pipeline *s)
 {
     const PGresult *rows = pipeline_last_result(s);
@@ -163,13 +174,9 @@ static void on_logged_in(pending_request *r, const pipeline *s)
     }
 }
 
-static void finish_login(pending_request *r, const proven_password *proven)
+static void finish_login(pending_request *r)
 {
-    accounts *a = r->owner;
-    pipeline *s = accounts_pipeline(FINISH_LOGIN);
-    pipeline_integer(s, proven->account);
-    pipeline_text(s, proven->hash);
-    request_run(r, a->options.database, s, on_logged_in);
+    passwords_run_if_unchanged(r, FINISH_LOGIN, on_logged_in);
 }
 
 static void on_login(void *context, const bus_message *message)
@@ -199,8 +206,8 @@ static void on_new_password_hashed(void *context, hash_outcome outcome, const ch
         return;
     pipeline *s = accounts_pipeline(CHANGE);
     pipeline_text(s, hash);
-    pipeline_integer(s, tried->proven.account);
-    pipeline_text(s, tried->proven.hash);
+    pipeline_integer(s, tried->account);
+    pipeline_text(s, tried->hash);
     request_run(r, a->options.database, s, on_changed);
 }
 
@@ -214,7 +221,7 @@ static void hash_for(pending_request *r, const char *password, hash_function *th
         request_free(r);
 }
 
-static void hash_new_password(pending_request *r, UNUSED const proven_password *proven)
+static void hash_new_password(pending_request *r)
 {
     hash_for(r, ((const Bus__ChangePassword *)r->request)->new_password, on_new_password_hashed);
 }

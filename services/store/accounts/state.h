@@ -14,7 +14,8 @@
 
 enum {
     /* A row that an operator has locked must not keep the connections from everyone else. */
-    ACCOUNT_LOCK_TIMEOUT_MS = 500
+    ACCOUNT_LOCK_TIMEOUT_MS = 500,
+    SECONDS_PER_DAY = 86400
 };
 
 typedef struct access_feed access_feed;
@@ -39,21 +40,17 @@ void accounts_fail_unknown(const pending_request *r);
 
 /* passwords.c */
 
-/* The account whose password has been checked, and the hash that it matched. A later statement names that
- * hash, so that it does nothing if the password has changed meanwhile. */
-typedef struct {
-    int64_t account;
-    const char *hash;
-} proven_password;
+typedef void password_function(pending_request *r);
 
-typedef void password_function(pending_request *r, const proven_password *proven);
-
-/* Checks a password within the account's limit of attempts. If `holder` is not NULL, it is of a token, which
- * must be current, and `name` is unused. `then` must go on with the request. Otherwise the asker hears why.
- */
+/* Checks a password within the account's limit of attempts. The account is that of `holder`, whose token must
+ * be current, or of `name` if `holder` is NULL. If the password is right, `then` takes over the request. If
+ * not, the request is answered with an error. */
 void passwords_check(accounts *a, const bus_message *message, const char *name, const Bus__Identity *holder,
                      const char *password, password_function *then);
-/* These answer if they return false. */
+/* For a request whose password was right. Runs `sql` with the account as $1 and the hash that matched as $2,
+ * so that the statement can do nothing if the password has changed meanwhile. */
+void passwords_run_if_unchanged(pending_request *r, const char *sql, request_function *then);
+/* On false, these have answered with an error. */
 bool passwords_check_new(accounts *a, bus_origin origin, const char *password, const char *old);
 bool passwords_check_hasher(accounts *a, bus_origin origin);
 /* False, with the request ended, unless the hash was made or matched. */
@@ -66,9 +63,9 @@ access_feed *access_new(accounts *a);
 void access_free(access_feed *feed);
 /* Answers a request once every service that is up enforces what the database now holds. */
 void access_answer_in_force(accounts *a, bus_origin origin, const ProtobufCMessage *answer);
-/* Has that happen soon, with nobody to answer. */
+/* Sends the services the current lists soon, without answering any request. */
 void access_refresh(accounts *a);
-/* request_answer_json(), but in force. The request's owner is the accounts. */
+/* Like request_answer_json(), but through access_answer_in_force(). The request's owner is the accounts. */
 request_function access_answer_json;
 
 /* erasure.c */

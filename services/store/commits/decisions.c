@@ -54,7 +54,7 @@ static const char *find_loss(const world_queue *locked, const transaction *t, bo
         (b && is_current(found, b->epoch) && b->durable_tick > found->tick))
         return "the database has lost transactions that it had committed, as after a failover or a restore";
     *is_certain = false;
-    /* A lost load leaves no trace in a batch, so without a memory from before there is no telling. */
+    /* A lost load leaves no trace in a batch, so a store that has just started cannot rule one out. */
     if (!locked->is_followed && found->state == WORLD_OPEN && found->timeline != t->timeline)
         return "the database was failed over or restored while store was down, and may have lost "
                "transactions";

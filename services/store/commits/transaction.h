@@ -62,7 +62,7 @@ typedef struct {
     uint32_t timeline; /* the database's, which rises whenever it may have lost commits */
 
     /* The plan, in the order in which it is carried out. With none of it set, nothing changes. */
-    bool end_timeline; /* it has lost commits unawares, so a new one must begin after this transaction */
+    bool end_timeline; /* commits were lost within the timeline, so a new one must begin afterwards */
     bool write_batch;  /* and read the standings that have changed */
     bool settle;       /* free the world's characters, and turn its escrow into its owners' claims */
     bool write_record; /* `next` replaces `found` */

@@ -161,6 +161,8 @@ void rows_list_end(row_set *r);
 
 /* Makes the columns the next parameters of the pipeline's last statement, and frees the rows. */
 void pipeline_rows(pipeline *s, row_set *r);
+/* Gives the pipeline's last statement a text[] as its next parameter. */
+void pipeline_texts(pipeline *s, const char *const *texts, size_t count);
 /* For rows that are not to be used after all. */
 void rows_free(row_set *r);
 

@@ -145,6 +145,14 @@ void pipeline_rows(pipeline *s, row_set *r)
     rows_free(r);
 }
 
+void pipeline_texts(pipeline *s, const char *const *texts, size_t count)
+{
+    row_set rows = {.types = "t"};
+    for (size_t i = 0; i < count; i++)
+        rows_text(&rows, texts[i]);
+    pipeline_rows(s, &rows);
+}
+
 void rows_free(row_set *r)
 {
     for (size_t i = 0; r->types[i]; i++)

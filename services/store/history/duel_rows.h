@@ -12,6 +12,3 @@ Pb__Duel *duel_rows_write_record(pipeline *s, rating_book *book, uint32_t world,
 /* A replay needs its content's row, which many share. Neither is written twice. */
 void duel_rows_write_content(pipeline *s, const packed_replay *replay);
 void duel_rows_write_replay(pipeline *s, const Pb__Duel *duel, const packed_replay *replay);
-
-/* A stored record, in `memory`, with the fields that earlier releases did not write. */
-Pb__Duel *duel_rows_read_record(const PGresult *rows, int row, int column, region *memory, problem *why);

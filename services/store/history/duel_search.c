@@ -1,5 +1,4 @@
 /* Lists of finished duels, by player, label, kit set and time. */
-#include "services/store/history/duel_rows.h"
 #include "services/store/history/history.h"
 
 #include "services/store/history/moment.h"
@@ -89,8 +88,6 @@ static void read_duels(pending_request *r, int64_t player, int64_t opponent)
     const Pb__DuelsRequest *request = r->request;
     const search *asked = r->data;
     pipeline *s = pipeline_new();
-    /* Compiling the plan would take far longer than running it. */
-    pipeline_add(s, "SET LOCAL jit = off");
     pipeline_add(s, statement_for(request));
     pipeline_integer(s, asked->page.before);
     pipeline_integer(s, asked->page.limit + 1);

@@ -1,6 +1,5 @@
 /* Reading one duel, its replay, and the worlds. */
 #include "services/store/history/history.h"
-#include "services/store/history/duel_rows.h"
 #include "services/store/history/replay_packing.h"
 #include "tickstone/v1/http.pb-c.h"
 #include "tickstone/v1/replay.pb-c.h"

@@ -30,6 +30,9 @@ static inline bool fighter_is_bot(const Pb__Fighter *f)
     return strncmp(f->name, "bot:", strlen("bot:")) == 0;
 }
 
+/* A stored record, in `memory`, with the fields that earlier releases did not write. */
+Pb__Duel *duel_rows_read_record(const PGresult *rows, int row, int column, region *memory, problem *why);
+
 /* The duels of a world's batch. */
 
 /* Adds statements that lock and read the ratings that they will change. They must be the pipeline's last. */

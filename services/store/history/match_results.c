@@ -56,7 +56,7 @@ static void answer(const match_results *all, const result *r, const pipeline *s)
     if (s->outcome == DATABASE_DONE && r->stored)
         bus_reply(b, r->origin, &r->stored->base);
     else if (s->outcome == DATABASE_AWAY)
-        bus_fail(b, r->origin, STORE_DATABASE_UNAVAILABLE, "the database is unavailable; try again shortly");
+        responder_fail_unavailable(all->responder, r->origin);
     else
         bus_fail(b, r->origin, "internal", "the match cannot be stored; store's log says why");
 }
@@ -230,14 +230,13 @@ static void begin_group(match_results *all)
 
 void match_results_add(match_results *all, bus_origin origin, const Bus__FinishedDuel *finished)
 {
-    bus *b = all->responder->bus;
     problem why;
     if (!duel_rows_check(finished, &why)) {
-        bus_fail(b, origin, "bad_request", "%s", why.text);
+        bus_fail(all->responder->bus, origin, "bad_request", "%s", why.text);
     } else if (!all->responder->database_up) {
-        bus_fail(b, origin, STORE_DATABASE_UNAVAILABLE, "the database is unavailable; try again shortly");
+        responder_fail_unavailable(all->responder, origin);
     } else if (all->waiting.count >= WAITING_MAX || all->waiting_bytes >= WAITING_BYTES_MAX) {
-        bus_fail(b, origin, STORE_BUSY, "store has too many results waiting; try again shortly");
+        responder_fail_busy(all->responder, origin, "results");
     } else {
         result *r = *vector_push(&all->waiting) = memory_new(1, sizeof(*r));
         r->origin = origin;

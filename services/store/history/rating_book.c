@@ -51,7 +51,7 @@ typedef struct {
 
 typedef struct {
     rating_key key;
-    rating standing;
+    rating current;
     uint32_t wins, losses, draws; /* in this transaction */
     const char *model;            /* the last that it fought with; NULL while there is nothing to save */
     UT_hash_handle hh;
@@ -110,7 +110,7 @@ static entry *look_up(rating_book *book, rating_key key)
     HASH_FIND_STR(book->entries, joined, found);
     if (!found) {
         found = region_new(memory, 1, sizeof(*found));
-        *found = (entry){.key = key, .standing = RATING_NEWCOMER};
+        *found = (entry){.key = key, .current = RATING_NEWCOMER};
         HASH_ADD_KEYPTR(hh, book->entries, joined, strlen(joined), found);
     }
     return found;
@@ -132,8 +132,8 @@ rating_book *rating_book_open(const pipeline *read, pipeline *writes)
         double days = (double)cell_integer(rows, row, 11);
         rating_key key = {cell_text(rows, row, 0), cell_text(rows, row, 1), cell_text(rows, row, 2),
                           cell_text(rows, row, 3)};
-        look_up(book, key)->standing = (rating){rested(rows, row, 4, days), rested(rows, row, 7, days),
-                                                (uint32_t)cell_integer(rows, row, 10)};
+        look_up(book, key)->current = (rating){rested(rows, row, 4, days), rested(rows, row, 7, days),
+                                               (uint32_t)cell_integer(rows, row, 10)};
     }
     return book;
 }
@@ -173,7 +173,7 @@ static void note_house_model(rating_book *book, const char *model)
         pipeline_text(book->writes, model);
         for (entry *e = book->entries; e; e = e->hh.next)
             if (strcmp(e->key.kind, MODEL) == 0 && strcmp(e->key.name, model) == 0)
-                *e = (entry){.key = e->key, .standing = RATING_NEWCOMER, .hh = e->hh};
+                *e = (entry){.key = e->key, .current = RATING_NEWCOMER, .hh = e->hh};
     }
     pipeline_add(book->writes, "INSERT INTO house_models VALUES ($1) ON CONFLICT DO NOTHING");
     pipeline_text(book->writes, model);
@@ -194,8 +194,8 @@ static contender contender_on(rating_book *book, int board, const Pb__Duel *duel
     if (fighter_is_bot(f)) {
         c.agent.value = c.model.value = (glicko){f->rating_before, BOT_DEVIATION, GLICKO_NEWCOMER.volatility};
     } else {
-        c.agent = look_up(book, key_on(board, duel, AGENT, f->name))->standing;
-        c.model = look_up(book, key_on(board, duel, MODEL, f->model))->standing;
+        c.agent = look_up(book, key_on(board, duel, AGENT, f->name))->current;
+        c.model = look_up(book, key_on(board, duel, MODEL, f->model))->current;
     }
     return c;
 }
@@ -213,7 +213,7 @@ static void count_result(entry *e, const contender *own)
 
 static rating_hold move(entry *e, const contender *own, rating opponent, bool is_anchor)
 {
-    return rating_update(&e->standing,
+    return rating_update(&e->current,
                          &(rating_result){opponent, is_anchor, own->score, own->fighter->damage_dealt > 0});
 }
 
@@ -225,7 +225,7 @@ static rating_hold rate_agent(entry *e, const contender *own, const contender *o
     return move(e, own, other->agent, other->fighter->house);
 }
 
-/* Only a side that the operator also stands for can move it. */
+/* Only a duel against a bot or another verified model moves a verified model's rating. */
 static void rate_verified_model(entry *e, const contender *own, const contender *other)
 {
     e->model = own->fighter->model;
@@ -261,11 +261,11 @@ static void rate_side(rating_book *book, int board, const Pb__Duel *duel, Pb__Fi
 
     if (board == BOARD_OVERALL) {
         f->rating_before = own->agent.value.rating;
-        f->rating_after = agent->standing.value.rating;
+        f->rating_after = agent->current.value.rating;
         f->rating_held = rating_hold_name(hold);
     } else if (board == BOARD_OWN) {
         f->board_rating_before = own->agent.value.rating;
-        f->board_rating_after = agent->standing.value.rating;
+        f->board_rating_after = agent->current.value.rating;
     }
 }
 
@@ -303,9 +303,9 @@ void rating_book_close(rating_book *book)
         if (!e->model)
             continue;
         add_key(&rows, e->key);
-        add_glicko(&rows, e->standing.value, &book->writes->memory);
-        add_glicko(&rows, e->standing.proven, &book->writes->memory);
-        rows_integer(&rows, e->standing.proven_duels);
+        add_glicko(&rows, e->current.value, &book->writes->memory);
+        add_glicko(&rows, e->current.proven, &book->writes->memory);
+        rows_integer(&rows, e->current.proven_duels);
         rows_integer(&rows, e->wins);
         rows_integer(&rows, e->losses);
         rows_integer(&rows, e->draws);

@@ -97,8 +97,7 @@ static void end_group(void *context, const pipeline *s)
         if (s->outcome == DATABASE_DONE)
             answer(r, pipeline_result(s, i));
         else
-            bus_fail(d->bus, r->origin, STORE_DATABASE_UNAVAILABLE,
-                     "the database is unavailable; try again shortly");
+            responder_fail_unavailable(from, r->origin);
         request_free(r);
     }
     d->admissions.count -= d->group_size;
@@ -149,11 +148,9 @@ static void admit(void *context, const bus_message *message)
         bus_fail(d->bus, message->origin, "maintenance",
                  "no match begins while the server is under maintenance");
     } else if (!d->options.responder->database_up) {
-        bus_fail(d->bus, message->origin, STORE_DATABASE_UNAVAILABLE,
-                 "the database is unavailable; try again shortly");
+        responder_fail_unavailable(d->options.responder, message->origin);
     } else if (d->admissions.count == WAITING_MAX) {
-        bus_fail(d->bus, message->origin, STORE_BUSY,
-                 "store has too many matches waiting; try again shortly");
+        responder_fail_busy(d->options.responder, message->origin, "matches");
     } else {
         *vector_push(&d->admissions) = (admission){request_new(d->options.responder, d, message), host};
         begin_group(d);

@@ -1,8 +1,8 @@
 /* The hosts of matches: their leases, their reports, and cancelling what a dead one leaves behind. */
 #include "services/store/matches/private.h"
 
-/* A host leaves a match out of its report only if the answer that gave it the id was lost. The delay is
- * longer than it waits for that answer. */
+/* A host leaves a match out of its report only if the answer that gave it the id was lost. The 30 s are
+ * longer than a host waits for that answer. */
 static const char DISOWN_UNREPORTED[] = "UPDATE matches SET host = 0 WHERE host = $1 AND state <> 'lapsed' "
                                         "AND opened_at < now() - interval '30 s'"
                                         " AND id NOT IN (SELECT unnest($2::bigint[]))";

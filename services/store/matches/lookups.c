@@ -19,19 +19,14 @@ static const char READ_RUNNING[] =
     "SELECT " MATCH_ROW " FROM (SELECT * FROM matches WHERE state = 'running' ORDER BY id DESC LIMIT 100) m"
     " ORDER BY id";
 
-static Pb__Duel *unpack_duel(const PGresult *rows, int row, int column, region *memory, problem *why)
-{
-    return message_unpack(&pb__duel__descriptor, PQgetvalue(rows, row, column),
-                          (size_t)PQgetlength(rows, row, column), memory, why);
-}
-
 Pb__Duel *match_row_record(const PGresult *rows, int row, region *memory, problem *why)
 {
-    Pb__Duel *record = unpack_duel(rows, row, COLUMN_RECORD, memory, why);
-    if (!record || (record->n_fighters != 2 && !problem_set(why, "a match does not have two fighters")))
+    Pb__Duel *record = duel_rows_read_record(rows, row, COLUMN_RECORD, memory, why);
+    if (!record ||
+        (record->n_fighters != DUEL_FIGHTERS && !problem_set(why, "a match does not have two fighters")))
         return NULL;
     record->id = (uint32_t)cell_integer(rows, row, COLUMN_ID);
-    for (int side = 0; side < 2; side++)
+    for (int side = 0; side < DUEL_FIGHTERS; side++)
         if (cell_integer(rows, row, COLUMN_ACCOUNTS + side))
             record->fighters[side]->name =
                 region_copy_text(memory, cell_text(rows, row, COLUMN_NAMES + side));
@@ -41,7 +36,7 @@ Pb__Duel *match_row_record(const PGresult *rows, int row, region *memory, proble
 /* -1 for an account that has no part in it, and for a spectator. */
 static int side_in_row(const PGresult *rows, int row, uint32_t account)
 {
-    for (int side = 0; account && side < 2; side++)
+    for (int side = 0; account && side < DUEL_FIGHTERS; side++)
         if (cell_integer(rows, row, COLUMN_ACCOUNTS + side) == account)
             return side;
     return -1;
@@ -65,7 +60,7 @@ static void on_found(pending_request *r, const pipeline *s)
     Bus__MatchFound answer = BUS__MATCH_FOUND__INIT;
     if (is_finished || strcmp(cell_text(open, 0, COLUMN_STATE), "lapsed") == 0) {
         problem why;
-        answer.duel = is_finished ? unpack_duel(finished, 0, 0, &r->memory, &why)
+        answer.duel = is_finished ? duel_rows_read_record(finished, 0, 0, &r->memory, &why)
                                   : match_row_record(open, 0, &r->memory, &why);
         if (!answer.duel) {
             request_fail_damaged(r, &why);

@@ -2,6 +2,16 @@
 
 #include "services/store/commits/commits.h"
 
+void responder_fail_unavailable(const responder *from, bus_origin origin)
+{
+    bus_fail(from->bus, origin, STORE_DATABASE_UNAVAILABLE, "the database is unavailable; try again shortly");
+}
+
+void responder_fail_busy(const responder *from, bus_origin origin, const char *what)
+{
+    bus_fail(from->bus, origin, STORE_BUSY, "store has too many %s waiting; try again shortly", what);
+}
+
 pending_request *request_new(const responder *from, void *owner, const bus_message *message)
 {
     pending_request *r = memory_new(1, sizeof(*r));
@@ -39,11 +49,6 @@ static void on_done(void *context, const pipeline *s)
         request_free(r);
 }
 
-static void fail_for_now(pending_request *r, const char *code, const char *message)
-{
-    bus_fail(r->responder->bus, r->origin, code, "%s; try again shortly", message);
-}
-
 void request_run(pending_request *r, database *d, pipeline *s, request_function *then)
 {
     /* Inside `then`, the request is on_done()'s to free. */
@@ -56,9 +61,9 @@ void request_run(pending_request *r, database *d, pipeline *s, request_function 
         return;
     }
     if (r->responder->database_up)
-        fail_for_now(r, STORE_BUSY, "store has too many requests waiting");
+        responder_fail_busy(r->responder, r->origin, "requests");
     else
-        fail_for_now(r, STORE_DATABASE_UNAVAILABLE, "the database is unavailable");
+        responder_fail_unavailable(r->responder, r->origin);
     pipeline_free(s);
     if (!inside)
         request_free(r);

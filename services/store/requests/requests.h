@@ -13,6 +13,10 @@ typedef struct {
     bool stopping;
 } responder;
 
+/* The two errors after which a sender should try again. `what` is a plural, such as "requests". */
+void responder_fail_unavailable(const responder *from, bus_origin origin);
+void responder_fail_busy(const responder *from, bus_origin origin, const char *what);
+
 typedef struct pending_request pending_request;
 typedef void request_function(pending_request *r, const pipeline *s);
 

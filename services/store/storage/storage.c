@@ -126,8 +126,9 @@ static const char READ_CHARACTERS[] =
     " JOIN characters c ON c.account_id = a.id ORDER BY turn";
 // clang-format on
 
-/* Only of those who can be in the world, since any other's comes with its character. So however many there
- * have been, one commit brings a world up to date. The last row has only the newest version. */
+/* Reads only the standings of accounts that are in the world, since any other account's is loaded with its
+ * character. So one commit brings a world up to date, however many have changed. The last row has only the
+ * newest version. */
 static const char READ_STANDINGS[] =
     "SELECT " STANDING_JSON ", NULL FROM accounts a LEFT JOIN characters c ON c.account_id = a.id"
     " WHERE standing_version > $1 AND (house OR (c.world = $2 AND c.epoch IS NOT NULL))"
