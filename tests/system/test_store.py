@@ -380,6 +380,18 @@ def test_registering_and_logging_in(stack, store):
     assert store.refusal("LoginRequest", name=unique_name(), password="long enough") == "bad_credentials"
 
 
+def test_a_login_that_is_refused_as_busy_does_not_count_as_failed(stack, store):
+    names = [unique_name() for _ in range(70)]
+    store.ask("CreateAccountsRequest", names=names)
+    # Checking it takes longer than the database does, so the queue of passwords fills.
+    slow_hash = f"$argon2id$v=19$m=4096,t=2,p=1${'A' * 22}${'A' * 43}"
+    stack.sql("UPDATE accounts SET password_hash = %s WHERE name = ANY (%s)", [slow_hash, names])
+    codes = store.refusals("LoginRequest", [{"name": name, "password": "a guess"} for name in names * 3])
+    assert set(codes) <= {"bad_credentials", "busy"}
+    counted = stack.sql("SELECT sum(login_attempts) FROM accounts WHERE name = ANY (%s)", [names])
+    assert counted == [(codes.count("bad_credentials"),)]
+
+
 def test_one_stranger_cannot_lock_an_owner_out(new_stack):
     stack = new_stack(gateways=3, env={"trusted_edge": "127.0.0.1", "password_memory_kib": 64})
     stack.http("POST", "/v1/accounts", {"name": "ada", "password": "long enough"}).ok()

@@ -26,6 +26,7 @@ static const char BEGIN_BY_NAME[] =
     BEGIN_ATTEMPT("id = account_named($2) AND password_hash IS NOT NULL AND NOT password_spent");
 static const char BEGIN_BY_TOKEN[] = BEGIN_ATTEMPT("id = $2 AND token_generation <= $3 AND NOT banned");
 
+static const char UNCOUNT_ATTEMPT[] = "UPDATE accounts SET login_attempts = greatest(login_attempts - 1, 0) WHERE id = $1";
 static const char FINISH_LOGIN[] =
     "UPDATE accounts a SET login_attempts = 0, password_spent = password_expires_at IS NOT NULL AND NOT banned"
     " WHERE id = $1 AND password_hash = $2 AND NOT password_spent"
@@ -59,11 +60,16 @@ bool passwords_check_new(accounts *a, bus_origin origin, const char *password, c
     return false;
 }
 
+static void fail_busy(const accounts *a, bus_origin origin)
+{
+    bus_fail(a->bus, origin, STORE_BUSY, "too many passwords are being checked; try again shortly");
+}
+
 bool passwords_check_hasher(accounts *a, bus_origin origin)
 {
     if (!hasher_is_full(a->hasher))
         return true;
-    bus_fail(a->bus, origin, STORE_BUSY, "too many passwords are being checked; try again shortly");
+    fail_busy(a, origin);
     return false;
 }
 
@@ -94,6 +100,21 @@ static void on_checked(void *context, hash_outcome outcome, UNUSED const char *h
         tried->then(r);
 }
 
+static void on_attempt_uncounted(pending_request *r, UNUSED const pipeline *s)
+{
+    fail_busy(r->owner, r->origin);
+}
+
+/* The hasher has filled while the attempt was being counted. Its password is never checked, so it must not
+ * bring the account nearer to being locked. */
+static void uncount_attempt(pending_request *r, int64_t account)
+{
+    accounts *a = r->owner;
+    pipeline *s = accounts_pipeline(UNCOUNT_ATTEMPT);
+    pipeline_integer(s, account);
+    request_run(r, a->options.database, s, on_attempt_uncounted);
+}
+
 static void on_attempt_begun(pending_request *r, const pipeline *s)
 {
     accounts *a = r->owner;
@@ -112,7 +133,9 @@ static void on_attempt_begun(pending_request *r, const pipeline *s)
         bus_fail(a->bus, r->origin, "too_many_attempts",
                  "too many failed logins to this account; try again in %" PRId64 " s",
                  cell_integer(rows, 0, 3));
-    } else if (passwords_check_hasher(a, r->origin)) {
+    } else if (hasher_is_full(a->hasher)) {
+        uncount_attempt(r, cell_integer(rows, 0, 0));
+    } else {
         tried->account = cell_integer(rows, 0, 0);
         tried->hash = region_copy_text(&r->memory, cell_text(rows, 0, 1));
         r->goes_on = true;

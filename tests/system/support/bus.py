@@ -32,7 +32,7 @@ def as_dict(decoded):
 
 
 class BusPeer:
-    """Asks one thing at a time. It sends no heartbeats, so the service needs a long --bus-timeout-ms."""
+    """It sends no heartbeats, so the service needs a long --bus-timeout-ms."""
 
     def __init__(self, data_dir, service):
         # A socket's path is limited to about 100 bytes.
@@ -74,6 +74,17 @@ class BusPeer:
         except Refused as refused:
             return refused.code
         return None
+
+    def refusals(self, kind, requests):
+        """Sends all the requests at once. Gives the code of each answer, or None, in the order they come."""
+        asked, codes = {next(self._ids): fields for fields in requests}, []
+        for request_id, fields in asked.items():
+            self.send(kind, fields, request_id)
+        while len(codes) < len(asked):
+            envelope = _class("Envelope").FromString(self._socket.recv_multipart()[0])
+            if envelope.reply_to in asked:
+                codes.append(envelope.error_code or None)
+        return codes
 
     def close(self):
         self._socket.close(linger=0)
