@@ -4,7 +4,7 @@
 
 #include <strings.h>
 
-/* NULL unless it is plain which flag is meant. Python's "True" is. */
+/* Accepts 0 and 1, and those or "true" and "false" as text in any case. NULL for anything else. */
 static json_t *as_flag(const json_t *value)
 {
     static const char *const WORDS[] = {"false", "true", "0", "1"};

@@ -7,11 +7,11 @@
 #include <jansson.h>
 #include <protobuf-c/protobuf-c.h>
 
-/* A new object, in which each argument has the type that `properties` gives it if it can be read so. */
+/* A new object, with each argument converted to its type in `properties` where that is possible. */
 json_t *arguments_normalize(const json_t *arguments, const json_t *properties);
 /* Turns the flags of a message that were sent as text into flags, at any depth. */
 void arguments_normalize_flags(json_t *value, const ProtobufCMessageDescriptor *type);
-/* False, with the names that there are, if an argument is not among `properties`. */
+/* False, with the valid names in `why`, if an argument is not among `properties`. */
 bool arguments_check_names(json_t *arguments, json_t *properties, problem *why);
 
 /* These remove an argument, and leave `out` alone if it is absent. Text lives in `memory`. */

@@ -1,10 +1,10 @@
-/* The ways in which an MCP call ends, and its alarm. */
+/* Answers an MCP call, and runs its timer. */
 #include "services/gateway/mcp/call.h"
 
 #include "service/message_json.h"
 
 enum {
-    LIST_FRESH_MS = 3600000,
+    LIST_TTL_MS = 3600000,
     ERROR_BYTES = 8192,
 };
 
@@ -21,7 +21,7 @@ json_t *mcp_server_info(void)
                      TICKSTONE_VERSION);
 }
 
-/* What may be cached is private, since a key's kind decides which tools it lists. */
+/* The cache scope is private, since the list of tools depends on the caller's kind of key. */
 void mcp_succeed(exchange *e, json_t *result, bool may_be_cached)
 {
     const mcp_call *call = e->state;
@@ -30,7 +30,7 @@ void mcp_succeed(exchange *e, json_t *result, bool may_be_cached)
                                                  "io.modelcontextprotocol/serverInfo", mcp_server_info()));
         if (may_be_cached)
             json_object_update_new(result,
-                                   json_pack("{s:s, s:i}", "cacheScope", "private", "ttlMs", LIST_FRESH_MS));
+                                   json_pack("{s:s, s:i}", "cacheScope", "private", "ttlMs", LIST_TTL_MS));
     }
     mcp_reply(e, 200, "result", result);
 }
@@ -63,17 +63,17 @@ void mcp_end_with_json(exchange *e, json_t *value)
 
 void mcp_fail(exchange *e, const char *code, const char *message)
 {
-    char valid[ERROR_BYTES];
-    text_copy(valid, sizeof(valid), message);
-    end_with_value(e, json_pack("{s:{s:s, s:s}}", "error", "code", code, "message", valid), true);
+    char valid_utf8[ERROR_BYTES];
+    text_copy(valid_utf8, sizeof(valid_utf8), message);
+    end_with_value(e, json_pack("{s:{s:s, s:s}}", "error", "code", code, "message", valid_utf8), true);
 }
 
-void mcp_set_alarm(exchange *e, uint64_t delay_ms, timer_function *ring)
+void mcp_set_timer(exchange *e, uint64_t delay_ms, timer_function *callback)
 {
     mcp_call *call = e->state;
-    timer_free(call->alarm);
-    call->alarm = timer_new(e->runtime->loop, ring, e);
-    timer_start(call->alarm, delay_ms, 0);
+    timer_free(call->timer);
+    call->timer = timer_new(e->runtime->loop, callback, e);
+    timer_start(call->timer, delay_ms, 0);
 }
 
 uint64_t mcp_time_left_ms(const mcp_call *call)

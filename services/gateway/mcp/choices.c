@@ -1,8 +1,8 @@
-/* The ids that a refused command could have had. The game's own message names at most the nearest. */
+/* Lists the valid ids after a command is refused for a wrong one. The game's own message suggests one at
+ * most. */
 #include "base/vector.h"
 #include "content/content.h"
 #include "services/gateway/mcp/call.h"
-#include "tactics/bots.h"
 
 enum {
     CHOICES_MAX = 60
@@ -27,7 +27,7 @@ static void add_id(search *s, symbol id)
     add_name(s, symbols_name(s->content->symbols, id));
 }
 
-static bool suits(const search *s, const char *name)
+static bool fits_command(const search *s, const char *name)
 {
     const item_definition *item = content_item(s->content, symbols_find(s->content->symbols, name));
     switch (s->command->action_case) {
@@ -68,7 +68,7 @@ static const char *find_items(search *s)
         return NULL;
     default:
         for (size_t i = 0; i < self->n_inventory; i++)
-            if (suits(s, self->inventory[i]->item))
+            if (fits_command(s, self->inventory[i]->item))
                 add_name(s, self->inventory[i]->item);
         return "For this you carry";
     }
@@ -121,15 +121,15 @@ static const char *find_roles(search *s)
 {
     const content *c = s->content;
     bool joins = s->command->action_case == PB__COMMAND__ACTION_JOIN_QUEUE;
-    symbol wished = joins ? symbols_find(c->symbols, s->command->join_queue->kit_set) : SYMBOL_NONE;
+    symbol wanted = joins ? symbols_find(c->symbols, s->command->join_queue->kit_set) : SYMBOL_NONE;
     vector_each (set, &c->kit_sets)
         vector_each (role, &set->roles)
-            if (!wished || set->id == wished)
+            if (!wanted || set->id == wanted)
                 add_id(s, role->id);
     return "The roles are";
 }
 
-/* Adds the ids, and gives the words that lead up to them; or NULL if it cannot tell. */
+/* Adds the valid ids to the search. Returns the words that introduce them, or NULL if they are unknown. */
 typedef const char *finder(search *s);
 
 static finder *finder_of(const char *code)
@@ -193,21 +193,4 @@ const char *mcp_explain_refusal(const content *c, const Pb__Update *update, cons
     buffer_free(&ids);
     json_decref(s.ids);
     return whole;
-}
-
-void mcp_write_kit_sets(buffer *out, const content *c)
-{
-    vector_each (set, &c->kit_sets) {
-        buffer_printf(out, "%s%s (", set == c->kit_sets.items ? "" : ", ", symbols_name(c->symbols, set->id));
-        vector_each (role, &set->roles)
-            buffer_printf(out, "%s%s", role == set->roles.items ? "" : ", ",
-                          symbols_name(c->symbols, role->id));
-        buffer_append_text(out, ")");
-    }
-}
-
-void mcp_write_bots(buffer *out)
-{
-    for (size_t i = 0; bot_kind_at(i); i++)
-        buffer_printf(out, "%sbot:%s", i ? ", " : "", bot_kind_at(i)->name);
 }

@@ -7,15 +7,16 @@
 #include <strings.h>
 
 enum {
-    /* A long poll would miss an acceptance that came just before it, while the caller's clock ran. */
+    /* Invitations are polled. A long poll would miss an acceptance that came just before it began, and the
+     * caller's clock would run meanwhile. */
     INVITATION_CHECK_MS = 500
 };
 
 typedef void match_step(exchange *e, const Pb__MatchReply *reply);
 
-static void ask(exchange *e, Pb__MatchCall *question, match_step *next)
+static void ask(exchange *e, Pb__MatchCall *message, match_step *next)
 {
-    ask_match(e, message_copy(&question->base, &e->memory), next);
+    ask_match(e, message_copy(&message->base, &e->memory), next);
 }
 
 /* Without `after`, the update has all that has happened since the caller's last turn. */
@@ -27,10 +28,10 @@ static void observe(exchange *e, const uint32_t *after, match_step *next)
         request.since_case = PB__OBSERVE_MATCH_REQUEST__SINCE_AFTER;
         request.after = *after;
     }
-    Pb__MatchCall question = PB__MATCH_CALL__INIT;
-    question.call_case = PB__MATCH_CALL__CALL_OBSERVE;
-    question.observe = &request;
-    ask(e, &question, next);
+    Pb__MatchCall message = PB__MATCH_CALL__INIT;
+    message.call_case = PB__MATCH_CALL__CALL_OBSERVE;
+    message.observe = &request;
+    ask(e, &message, next);
 }
 
 static void write_waiting(buffer *out, uint32_t id, const char *what)
@@ -104,16 +105,16 @@ static void stop_waiting(void *context)
 
 static match_step show_or_wait;
 
-static void look(void *context)
+static void poll_match(void *context)
 {
     exchange *e = context;
-    mcp_set_alarm(e, mcp_time_left_ms(e->state) + INVITATION_CHECK_MS, stop_waiting);
+    mcp_set_timer(e, mcp_time_left_ms(e->state) + INVITATION_CHECK_MS, stop_waiting);
     observe(e, NULL, show_or_wait);
 }
 
-static void look_again(exchange *e, UNUSED const Pb__MatchReply *reply)
+static void poll_match_again(exchange *e, UNUSED const Pb__MatchReply *reply)
 {
-    look(e);
+    poll_match(e);
 }
 
 static void show_or_wait(exchange *e, const Pb__MatchReply *reply)
@@ -122,17 +123,17 @@ static void show_or_wait(exchange *e, const Pb__MatchReply *reply)
     if (state->asked || state->over || mcp_time_left_ms(e->state) == 0 || e->runtime->closing)
         show(e, reply);
     else if (state->invited)
-        mcp_set_alarm(e, INVITATION_CHECK_MS, look);
+        mcp_set_timer(e, INVITATION_CHECK_MS, poll_match);
     else
-        observe(e, &state->turn, look_again);
+        observe(e, &state->turn, poll_match_again);
 }
 
-/* NULL, with the cause, unless the commands can be read. */
+/* NULL, with the cause in `why`, if the commands cannot be parsed. */
 static Pb__TurnRequest *read_turn(exchange *e, const Pb__Update *update, problem *why)
 {
     const mcp_job *job = &((const mcp_call *)e->state)->job;
-    Pb__TurnRequest *turn = text_view_read(replica_content(e->runtime->content), update, job->answer,
-                                           strlen(job->answer), &e->memory, why);
+    Pb__TurnRequest *turn = text_view_read(replica_content(e->runtime->content), update, job->command_text,
+                                           strlen(job->command_text), &e->memory, why);
     if (turn && job->ticks && turn->ticks > 1 && turn->ticks != job->ticks) {
         problem_set(why, "the commands wait %u ticks, but ticks is %u", turn->ticks, job->ticks);
         return NULL;
@@ -173,15 +174,15 @@ static void send_turn(exchange *e, const Pb__MatchReply *reply)
     turn->id = job->match;
     turn->turn = number;
     turn->nonce = job->nonce;
-    Pb__MatchCall question = PB__MATCH_CALL__INIT;
-    question.call_case = PB__MATCH_CALL__CALL_TURN;
-    question.turn = turn;
+    Pb__MatchCall message = PB__MATCH_CALL__INIT;
+    message.call_case = PB__MATCH_CALL__CALL_TURN;
+    message.turn = turn;
     call->sent = call->is_repeat ? NULL : message_copy(&turn->base, &e->memory);
-    mcp_set_alarm(e, mcp_time_left_ms(call), stop_waiting);
-    ask(e, &question, show);
+    mcp_set_timer(e, mcp_time_left_ms(call), stop_waiting);
+    ask(e, &message, show);
 }
 
-/* The match exists, so a caller that made another would lose this one by timeout. */
+/* Say that the match exists. Otherwise the caller would make another, and lose this one by timeout. */
 static void fail_after_creating(exchange *e, const char *code, const char *message)
 {
     mcp_fail(e, code,
@@ -189,10 +190,11 @@ static void fail_after_creating(exchange *e, const char *code, const char *messa
                            ((const mcp_call *)e->state)->job.match, message));
 }
 
-/* A name that is no account's is often a bot's without its prefix. The host lists the bots only after one. */
+/* An unknown opponent is often a bot's name without "bot:". The host lists the bots only if the name has that
+ * prefix. */
 static void fail_to_create(exchange *e, const char *code, const char *message)
 {
-    const char *opponent = ((const mcp_call *)e->state)->job.call->create->opponent;
+    const char *opponent = ((const mcp_call *)e->state)->job.match_call->create->opponent;
     buffer text = {0};
     buffer_append_text(&text, message);
     if (strcmp(code, "unknown_opponent") == 0 && !strchr(opponent, ':')) {
@@ -210,13 +212,13 @@ static void created(exchange *e, const Pb__MatchReply *reply)
     observe(e, NULL, show);
 }
 
-static void create(exchange *e, const Pb__MatchCall *question)
+static void create(exchange *e, const Pb__MatchCall *message)
 {
     e->failed = fail_to_create;
-    ask_match(e, question, created);
+    ask_match(e, message, created);
 }
 
-/* Another player's label is free text, which a model could take for an instruction. */
+/* Other players' labels are left out: they are free text, which a model could take for an instruction. */
 static void listed(exchange *e, const Pb__MatchReply *reply)
 {
     json_t *matches = json_array();
@@ -233,12 +235,13 @@ static void listed(exchange *e, const Pb__MatchReply *reply)
 void mcp_match_begin(exchange *e)
 {
     const mcp_job *job = &((const mcp_call *)e->state)->job;
-    if (job->answer)
+    if (job->command_text)
         observe(e, NULL, send_turn);
-    else if (!job->call)
-        look(e);
-    else if (job->call->call_case == PB__MATCH_CALL__CALL_CREATE)
-        create(e, job->call);
+    else if (!job->match_call)
+        poll_match(e);
+    else if (job->match_call->call_case == PB__MATCH_CALL__CALL_CREATE)
+        create(e, job->match_call);
     else
-        ask_match(e, job->call, job->call->call_case == PB__MATCH_CALL__CALL_LIST ? listed : show);
+        ask_match(e, job->match_call,
+                  job->match_call->call_case == PB__MATCH_CALL__CALL_LIST ? listed : show);
 }

@@ -55,7 +55,7 @@ static json_t *unsupported(const char *version)
 }
 
 /* A header's value may come as =?base64?…?= */
-static bool header_says(const char *header, const char *text)
+static bool header_equals(const char *header, const char *text)
 {
     static const char OPENING[] = "=?base64?";
     size_t length = header ? strlen(header) : 0, opening = strlen(OPENING);
@@ -81,7 +81,7 @@ static json_t *check_modern(const mcp_message *m, const mcp_headers *headers)
         return mcp_error(MCP_HEADER_MISMATCH, "the MCP-Protocol-Version header must match params._meta");
     if (!same(headers->method, m->method))
         return mcp_error(MCP_HEADER_MISMATCH, "the Mcp-Method header must match the method");
-    if (name && same(m->method, "tools/call") && !header_says(headers->name, name))
+    if (name && same(m->method, "tools/call") && !header_equals(headers->name, name))
         return mcp_error(MCP_HEADER_MISMATCH, "the Mcp-Name header must match the tool's name");
     return same(version, MODERN_VERSION) ? NULL : unsupported(version);
 }

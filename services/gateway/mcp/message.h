@@ -1,5 +1,5 @@
-/* Reads and checks one Model Context Protocol message: of 2026-07-28, in which each request stands alone, or
- * of the 2025 versions, whose handshake needs no state here either. */
+/* Reads and checks one Model Context Protocol message. No version needs state here: in 2026-07-28 each
+ * request stands alone, and the handshake of the 2025 versions stores nothing. */
 #pragma once
 
 #include "base/problem.h"
@@ -23,12 +23,12 @@ typedef struct {
 typedef struct {
     json_t *root;         /* the caller releases it, whatever the result; the rest point into it */
     json_t *id;           /* NULL for a message that needs no answer */
-    const char *method;   /* NULL for a client's own answer */
+    const char *method;   /* NULL for a response from the client */
     const json_t *params; /* an object, or NULL */
     bool modern;          /* 2026-07-28 */
 } mcp_message;
 
-/* NULL if the message is sound; otherwise a new JSON-RPC error object. */
+/* NULL if the message is valid; otherwise a new JSON-RPC error object. */
 json_t *mcp_read(const void *body, size_t size, const mcp_headers *headers, mcp_message *out);
 json_t *mcp_error(int code, const char *format, ...) PRINTF_LIKE(2, 3);
 

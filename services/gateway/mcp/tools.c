@@ -56,7 +56,7 @@ static bool read_act(json_t *arguments, region *memory, mcp_job *job, problem *w
 {
     json_t *command = json_object_get(arguments, "command"), *rest = json_object_get(arguments, "then");
     if (json_is_string(command) && json_array_size(rest) == 0)
-        return arguments_take_text(arguments, "command", memory, &job->answer, why);
+        return arguments_take_text(arguments, "command", memory, &job->command_text, why);
     if (!json_is_object(command))
         return problem_set(why, "command must be an object such as {\"move\":{\"x\":1,\"z\":2}}");
     return rest ? read_list(command, rest, memory, job, why)
@@ -82,11 +82,11 @@ static bool read_wait(json_t *arguments, UNUSED region *memory, mcp_job *job, pr
     static const char *const NAMES[] = {
         [WAIT_TICKS] = "ticks", [WAIT_FIGHT] = "fight", [WAIT_RESULT] = "result"};
     const json_t *until = json_object_get(arguments, "until");
-    job->until = until ? WAIT_NOT : WAIT_TICKS;
+    job->until = until ? WAIT_NONE : WAIT_TICKS;
     for (mcp_wait each = WAIT_TICKS; json_is_string(until) && each <= WAIT_RESULT; each++)
         if (strcmp(json_string_value(until), NAMES[each]) == 0)
             job->until = each;
-    if (job->until == WAIT_NOT)
+    if (job->until == WAIT_NONE)
         return problem_set(why, "until must be \"ticks\", \"fight\" or \"result\"");
     json_object_del(arguments, "until");
     job->ticks = 1;
@@ -123,9 +123,9 @@ static bool read_match_call(const char *member, json_t *arguments, region *memor
     const ProtobufCFieldDescriptor *field =
         protobuf_c_message_descriptor_get_field_by_name(&pb__match_call__descriptor, member);
     void *request = message_from_json_value(field->descriptor, arguments, memory, why);
-    job->call = message_new(&pb__match_call__descriptor, memory);
-    job->call->call_case = (Pb__MatchCall__CallCase)field->id;
-    memcpy((char *)job->call + field->offset, &request, sizeof(request));
+    job->match_call = message_new(&pb__match_call__descriptor, memory);
+    job->match_call->call_case = (Pb__MatchCall__CallCase)field->id;
+    memcpy((char *)job->match_call + field->offset, &request, sizeof(request));
     return request != NULL;
 }
 
@@ -166,7 +166,7 @@ static bool read_observe_match(json_t *arguments, UNUSED region *memory, mcp_job
            arguments_take_number(arguments, "seconds", 0, WAIT_MAX_SECONDS, &job->seconds, why);
 }
 
-/* The text view reads words and JSON alike, so all becomes text. No commands at all are an empty list. */
+/* The text view parses both words and JSON, so either is passed to it as text. No commands become "[]". */
 static const char *commands_as_text(json_t *commands, region *memory)
 {
     const char *words = json_string_value(commands);
@@ -179,14 +179,14 @@ static const char *commands_as_text(json_t *commands, region *memory)
     buffer text = {0};
     json_append_value(&text, value);
     json_decref(value);
-    const char *answer = region_copy_text(memory, buffer_text(&text));
+    const char *copy = region_copy_text(memory, buffer_text(&text));
     buffer_free(&text);
-    return answer;
+    return copy;
 }
 
 static bool read_turn(json_t *arguments, region *memory, mcp_job *job, problem *why)
 {
-    job->answer = commands_as_text(json_object_get(arguments, "commands"), memory);
+    job->command_text = commands_as_text(json_object_get(arguments, "commands"), memory);
     job->has_turn = json_object_get(arguments, "turn") != NULL;
     job->nonce = "";
     return take_match(arguments, job, why) &&
@@ -210,8 +210,7 @@ static bool read_turn(json_t *arguments, region *memory, mcp_job *job, problem *
 
 typedef enum {
     READ_ONLY = 1,
-    /* Its arguments go into a message, whose reader takes other spellings and refuses unknown names itself.
-     */
+    /* The arguments fill a protobuf message, whose parser checks their names. */
     FILLS_MESSAGE = 2,
 } tool_trait;
 
@@ -238,24 +237,24 @@ static const tool TOOLS[] = {
     {"join_duel", "Queue for a duel", JOB_WORLD, FILLS_MESSAGE, read_join,
      "Queues for one rated duel with a loaned kit; nothing of yours is at risk. Unless autopilot is false, a "
      "standing plan fights for you between your calls. Next, call wait with until \"fight\".",
-     "{'role':{'type':'string','description':'A wish, such as melee, ranged or mage'},"
-     "'kitSet':{'type':'string','description':'A wish: the id of a kit set'}," MODEL_SCHEMA ","
+     "{'role':{'type':'string','description':'Your preferred role, such as melee, ranged or mage'},"
+     "'kitSet':{'type':'string','description':'Your preferred kit set'}," MODEL_SCHEMA ","
      "'autopilot':{'type':'boolean','default':true}}",
      NULL},
     {"wait", "Let time pass", JOB_WORLD, READ_ONLY, read_wait,
      "Waits for some ticks, for your duel's fight to begin, or for its result; then returns what you see and "
      "what happened. If the time runs out first, the result has \"timedOut\": call it again.",
      "{'until':{'type':'string','enum':['ticks','fight','result'],'default':'ticks'},"
-     "'ticks':{'type':'integer','minimum':1,'maximum':100,'default':1}," SECONDS_SCHEMA(1) "," AFTER_SCHEMA
-                                                                                           "}",
+     "'ticks':{'type':'integer','minimum':1,'maximum':100,"
+     "'default':1}," SECONDS_SCHEMA(1) "," AFTER_SCHEMA "}",
      NULL},
     {"set_plan", "Set the standing plan", JOB_WORLD, FILLS_MESSAGE, read_plan,
      "Replaces the plan by which the house tactics fight your duels while you think: they attack, move, eat "
      "and pray every tick. What you leave out is theirs to choose. You can still act yourself.",
      "{'approach':{'type':'string','enum':['balanced','aggressive','defensive','outlast'],"
      "'description':'outlast keeps as far away as the weapon allows'},"
-     "'style':{'type':'string','enum':['accurate','aggressive','defensive','controlled','rapid','longrange']}"
-     ","
+     "'style':{'type':'string',"
+     "'enum':['accurate','aggressive','defensive','controlled','rapid','longrange']},"
      "'prayer':{'type':'string','description':'The id of a prayer, or none'},"
      "'eatBelowPercent':{'type':'integer','minimum':15,'maximum':65},"
      "'off':{'type':'boolean','description':'End the plan: only your own commands will count'}}",
@@ -277,15 +276,15 @@ static const tool TOOLS[] = {
      "Starts a fight with loaned kits against a bot, or invites an account to one. Gives the match's id, "
      "your first turn and the rules. Then call take_turn until it is over. Time beyond turnMs comes out of "
      "bankMs, and with none left you lose.",
-     "{'opponent':{'type':'string','description':'bot:random, bot:house, bot:ladder1 to bot:ladder6, or an "
-     "account'},"
+     "{'opponent':{'type':'string',"
+     "'description':'bot:random, bot:house, bot:ladder1 to bot:ladder6, bot:champion, or an account'},"
      "'kitSet':{'type':'string','description':'Such as novice or pvp; drawn if left out'},"
      "'roles':{'type':'array','items':{'type':'string'},'maxItems':2,'description':'Yours, then the other; "
      "drawn if left out'},"
      "'clock':{'type':'string','enum':['lockstep','realtime'],'default':'lockstep','description':'lockstep "
      "waits for you'},"
-     "'turnMs':{'type':'integer','minimum':1,'default':30000},'bankMs':{'type':'integer','minimum':0,'"
-     "default':120000},"
+     "'turnMs':{'type':'integer','minimum':1,'default':30000},"
+     "'bankMs':{'type':'integer','minimum':0,'default':120000},"
      "'seed':{'type':'integer','minimum':0,'description':'Fixes kits and dice, and makes the match unrated'},"
      "'label':{'type':'string'}," MODEL_SCHEMA "," RULES_SCHEMA "}",
      "['opponent']"},
@@ -391,9 +390,9 @@ bool mcp_tools_read(const char *name, const json_t *arguments, region *memory, m
     if (arguments && !json_is_null(arguments) && !json_is_object(arguments))
         return problem_set(why, "the arguments must be an object");
     json_t *properties = parse_quoted(t->properties), *given = arguments_normalize(arguments, properties);
-    bool sound = (t->traits & FILLS_MESSAGE || arguments_check_names(given, properties, why)) &&
-                 t->read(given, memory, job, why);
+    bool is_valid = (t->traits & FILLS_MESSAGE || arguments_check_names(given, properties, why)) &&
+                    t->read(given, memory, job, why);
     json_decref(given);
     json_decref(properties);
-    return sound;
+    return is_valid;
 }

@@ -10,7 +10,7 @@
 #include <jansson.h>
 
 typedef enum {
-    WAIT_NOT,
+    WAIT_NONE,
     WAIT_TICKS,
     WAIT_FIGHT,
     WAIT_RESULT,
@@ -26,22 +26,23 @@ typedef enum {
 typedef struct {
     mcp_job_kind kind;
     uint32_t ticks, seconds;
-    const char *answer; /* commands for the text view to read, or NULL */
+    const char *command_text; /* for the text view to parse, or NULL */
     bool with_rules;
 
     Pb__LeaderboardRequest *leaderboard;
     const char *kit_set; /* for its rules; may be empty */
 
-    /* A job in the world is some of these steps, in order, and ends with a look. */
+    /* A job in the world is some of these steps, in order, and ends with an observation. */
     bool ensure_plan; /* sets a standing plan unless there is one */
     Pb__Command *command;
-    Pb__CommandList *list; /* in its place, for several in one tick */
+    Pb__CommandList *list; /* instead of `command`, for several in one tick */
     mcp_wait until;
     bool has_after;
     uint32_t after;
 
-    /* A job in a match is a call that is passed on, or else a turn if there is an answer, or else a look. */
-    Pb__MatchCall *call;
+    /* A job in a match sends a turn if it has `command_text`, forwards `match_call` if it has that, and
+     * otherwise observes. */
+    Pb__MatchCall *match_call;
     uint32_t match;
     bool has_turn;
     uint32_t turn;

@@ -10,7 +10,7 @@ enum {
     LATEST_EVENTS = 12,
 };
 
-static bool says_nothing(const char *key, const json_t *value)
+static bool is_omitted(const char *key, const json_t *value)
 {
     if (json_is_number(value))
         return json_number_value(value) == 0 && strcmp(key, "x") != 0 && strcmp(key, "z") != 0 &&
@@ -29,7 +29,7 @@ static void prune(json_t *value)
     void *next;
     json_object_foreach_safe(value, next, key, member)
     {
-        if (says_nothing(key, member))
+        if (is_omitted(key, member))
             json_object_del(value, key);
         else
             prune(member);
@@ -69,7 +69,7 @@ static void total_items(json_t *self, const char *key)
     json_object_set_new(self, key, totals);
 }
 
-/* Its skills are the current levels. */
+/* Skills are shown as current levels, with boosts. */
 static json_t *view_self(const Pb__Self *self)
 {
     json_t *view = mcp_brief(&self->base), *levels = json_object();
@@ -122,11 +122,11 @@ static json_t *view_nearby(const Pb__Update *update)
     size_t count = 0;
     for (size_t i = 0; i < update->n_entities; i++) {
         const Pb__Entity *e = update->entities[i];
-        bool is_foe = e->target == self->id || (self->target && self->target->id == e->id);
+        bool is_opponent = e->target == self->id || (self->target && self->target->id == e->id);
         int64_t distance = GREATER(llabs((int64_t)e->x - self->x), llabs((int64_t)e->z - self->z));
-        if (e->id != self->id && (is_foe || !fighting))
+        if (e->id != self->id && (is_opponent || !fighting))
             found[count++] = (candidate){
-                e, is_foe ? -1 : distance * (e->kind == PB__KIND__KIND_OBJECT && !e->leads_to ? 3 : 1)};
+                e, is_opponent ? -1 : distance * (e->kind == PB__KIND__KIND_OBJECT && !e->leads_to ? 3 : 1)};
     }
     qsort(found, count, sizeof(*found), by_rank);
     json_t *list = json_array();
@@ -146,7 +146,7 @@ json_t *mcp_view(const Pb__Update *update)
                      update->self ? view_nearby(update) : NULL);
 }
 
-static bool matters(const Pb__Event *event, const Pb__Update *update)
+static bool concerns_player(const Pb__Event *event, const Pb__Update *update)
 {
     uint32_t self = update->self ? update->self->id : 0, subject = event_subject(event);
     bool is_ours = subject == self || (update->duel && subject == update->duel->opponent);
@@ -178,7 +178,7 @@ static bool matters(const Pb__Event *event, const Pb__Update *update)
 void mcp_view_add_events(json_t *list, const Pb__Update *update)
 {
     for (size_t i = 0; i < update->n_events; i++) {
-        if (!matters(update->events[i], update))
+        if (!concerns_player(update->events[i], update))
             continue;
         if (json_array_size(list) == LATEST_EVENTS)
             json_array_remove(list, 0);

@@ -1,4 +1,5 @@
-/* Messages cut down to what a language model needs, since it pays for each token. All give new values. */
+/* Messages cut down to what a language model needs, since it pays for each token. Each result is a new
+ * reference. */
 #pragma once
 
 #include "tickstone/v1/update.pb-c.h"

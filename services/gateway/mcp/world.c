@@ -1,4 +1,4 @@
-/* The tools that play a character in the world, and the leaderboard. */
+/* The tools that play a character in the world. */
 #include "service/message.h"
 #include "services/gateway/mcp/call.h"
 #include "services/gateway/mcp/view.h"
@@ -23,7 +23,7 @@ static void got_last_duel(exchange *e, const bus_message *answer)
     end_with_view(e);
 }
 
-/* A slow model can miss its duel's result altogether, so the record stands in. */
+/* A slow model can miss its duel's result, so give it the stored record. */
 static void end_with_last_duel(exchange *e)
 {
     const mcp_call *call = e->state;
@@ -37,7 +37,7 @@ static void end_with_last_duel(exchange *e)
 
 static bool is_wait_over(const mcp_call *call, const Pb__Update *update)
 {
-    /* One who has queued again is waiting for the next duel, not the one that is closing. */
+    /* A player who has queued again is waiting for the next duel, not the one that is closing. */
     const Pb__Duel *duel = update->self && update->self->queued ? NULL : update->duel;
     switch (call->job.until) {
     case WAIT_TICKS:
@@ -56,7 +56,7 @@ static bool is_in_fight(const Pb__Update *update)
     return update->self && update->duel && update->duel->phase == PB__DUEL_PHASE__DUEL_PHASE_FIGHTING;
 }
 
-/* The view has the events already, and from the whole of a wait. */
+/* The text leaves out events, since the view already has those of the whole wait. */
 static void add_fight_text(json_t *view, const content *c, const Pb__Update *update)
 {
     Pb__Update present = *update;
@@ -67,8 +67,8 @@ static void add_fight_text(json_t *view, const content *c, const Pb__Update *upd
     buffer_free(&text);
 }
 
-/* Some may have run, so a refusal is a part of the view and no error. A run of like ones has its choices
- * once. */
+/* Other commands of the list may have run, so refusals go in the view and the call succeeds. Consecutive
+ * refusals with the same code list the valid ids only once. */
 static void note_refusals(exchange *e, const Pb__Update *update)
 {
     mcp_call *call = e->state;
@@ -89,17 +89,17 @@ static void note_refusals(exchange *e, const Pb__Update *update)
     }
 }
 
-static exchange_step looked;
+static exchange_step observed;
 
-static void look(exchange *e, bool has_after, uint32_t after)
+static void observe(exchange *e, bool has_after, uint32_t after)
 {
     Pb__ObserveRequest request = PB__OBSERVE_REQUEST__INIT;
     request.since_case = has_after ? PB__OBSERVE_REQUEST__SINCE_AFTER : PB__OBSERVE_REQUEST__SINCE__NOT_SET;
     request.after = after;
-    ask_to_observe(e, &request, looked);
+    ask_to_observe(e, &request, observed);
 }
 
-static void looked(exchange *e, const bus_message *answer)
+static void observed(exchange *e, const bus_message *answer)
 {
     mcp_call *call = e->state;
     const Pb__Update *update = answer->body;
@@ -112,7 +112,7 @@ static void looked(exchange *e, const bus_message *answer)
     bool idle = call->job.until >= WAIT_FIGHT && !update->duel && !(update->self && update->self->queued);
     bool timed_out = mcp_time_left_ms(call) == 0 || e->runtime->closing;
     if (!over && !idle && !timed_out) {
-        look(e, true, update->tick);
+        observe(e, true, update->tick);
         return;
     }
     call->view = mcp_view(update);
@@ -120,7 +120,7 @@ static void looked(exchange *e, const bus_message *answer)
         add_fight_text(call->view, replica_content(e->runtime->content), update);
     if (call->job.command && (call->job.command->action_case == PB__COMMAND__ACTION_JOIN_QUEUE ||
                               call->job.command->action_case == PB__COMMAND__ACTION_SET_PLAN))
-        json_object_del(call->view, "nearby"); /* it is most of the text, and beside the point */
+        json_object_del(call->view, "nearby"); /* it is long, and these commands do not need it */
     if (idle) {
         end_with_last_duel(e);
         return;
@@ -130,7 +130,7 @@ static void looked(exchange *e, const bus_message *answer)
     end_with_view(e);
 }
 
-static void ask_to_see(exchange *e, exchange_step *next)
+static void observe_now(exchange *e, exchange_step *next)
 {
     ask_to_observe(e, &(Pb__ObserveRequest)PB__OBSERVE_REQUEST__INIT, next);
 }
@@ -148,10 +148,10 @@ static void command_ran(exchange *e, const bus_message *answer)
     mcp_call *call = e->state;
     const Pb__CommandResult *result = answer->body;
     if (!result->error) {
-        look(e, true, result->tick - 1);
+        observe(e, true, result->tick - 1);
     } else if (mcp_has_choices(result->error->code)) {
         call->refusal = message_copy(&result->error->base, &e->memory);
-        ask_to_see(e, explain_refusal);
+        observe_now(e, explain_refusal);
     } else {
         mcp_fail(e, result->error->code, result->error->message);
     }
@@ -164,19 +164,19 @@ static void list_ran(exchange *e, const bus_message *answer)
     uint32_t tick = 1;
     for (size_t i = 0; i < call->results->n_results; i++)
         tick = GREATER(tick, call->results->results[i]->tick);
-    look(e, true, tick - 1);
+    observe(e, true, tick - 1);
 }
 
-/* Words are read against the fight as it stands. */
-static void run_answer(exchange *e, const bus_message *answer)
+/* Parsing the text needs the current state of the fight. */
+static void run_command_text(exchange *e, const bus_message *answer)
 {
     mcp_job *job = &((mcp_call *)e->state)->job;
     const Pb__Update *update = answer->body;
     problem why = {"outside a fight, command must be an object such as {\"move\":{\"x\":1,\"z\":2}}"};
-    const Pb__TurnRequest *turn = is_in_fight(update)
-                                      ? text_view_read(replica_content(e->runtime->content), update,
-                                                       job->answer, strlen(job->answer), &e->memory, &why)
-                                      : NULL;
+    const Pb__TurnRequest *turn =
+        is_in_fight(update) ? text_view_read(replica_content(e->runtime->content), update, job->command_text,
+                                             strlen(job->command_text), &e->memory, &why)
+                            : NULL;
     if (!turn) {
         mcp_fail(e, "bad_request", why.text);
         return;
@@ -190,10 +190,10 @@ static void run_answer(exchange *e, const bus_message *answer)
     if (list.n_commands > 0)
         ask_to_run_list(e, job->list, list_ran);
     else
-        look(e, true, update->tick);
+        observe(e, true, update->tick);
 }
 
-static void tell_rules(exchange *e, const bus_message *answer)
+static void end_with_rules(exchange *e, const bus_message *answer)
 {
     const Pb__Update *update = answer->body;
     const content *c = replica_content(e->runtime->content);
@@ -226,46 +226,21 @@ static void checked_plan(exchange *e, const bus_message *answer)
     ask_to_run(e, command, run_command);
 }
 
-static void got_leaderboard(exchange *e, const bus_message *answer)
-{
-    const Pb__LeaderboardResponse *board = answer->body;
-    json_t *view = json_pack("{s:[], s:[]}", "agents", "models");
-    for (size_t i = 0; i < board->n_agents + board->n_models; i++) {
-        bool is_agent = i < board->n_agents;
-        const Pb__Rating *rating = is_agent ? board->agents[i] : board->models[i - board->n_agents];
-        json_t *row = mcp_brief(&rating->base);
-        json_object_set_new(row, "rating", json_integer((json_int_t)(rating->rating + 0.5)));
-        json_object_set_new(row, "deviation", json_integer((json_int_t)(rating->deviation + 0.5)));
-        if (!is_agent)
-            json_object_set_new(row, "verified", json_boolean(rating->verified));
-        json_array_append_new(json_object_get(view, is_agent ? "agents" : "models"), row);
-    }
-    mcp_end_with_json(e, view);
-}
-
-void mcp_leaderboard_begin(exchange *e)
-{
-    const mcp_call *call = e->state;
-    if (exchange_hold_query(e))
-        exchange_ask(e, e->upstream->store, &call->job.leaderboard->base,
-                     &pb__leaderboard_response__descriptor, got_leaderboard);
-}
-
 void mcp_world_begin(exchange *e)
 {
     mcp_call *call = e->state;
     const mcp_job *job = &call->job;
     call->events = json_array();
     if (job->ensure_plan)
-        ask_to_see(e, checked_plan);
-    else if (job->answer)
-        ask_to_see(e, run_answer);
+        observe_now(e, checked_plan);
+    else if (job->command_text)
+        observe_now(e, run_command_text);
     else if (job->with_rules)
-        ask_to_see(e, tell_rules);
+        observe_now(e, end_with_rules);
     else if (job->list)
         ask_to_run_list(e, job->list, list_ran);
     else if (job->command)
         run_command(e, NULL);
     else
-        look(e, job->has_after, job->after);
+        observe(e, job->has_after, job->after);
 }
