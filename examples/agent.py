@@ -14,6 +14,7 @@ from urllib.request import urlopen
 
 import websockets
 
+DEFAULT_URL = os.environ.get("TICKSTONE_URL", "http://127.0.0.1:7380")
 FOODS = ("shark", "swordfish", "lobster", "tuna", "salmon", "trout", "shrimp")
 
 
@@ -23,10 +24,10 @@ def get_token(url: str, name: str, password: str) -> str:
     for route in ("/v1/accounts", "/v1/tokens"):
         try:
             return str(json.load(urlopen(url + route, body))["token"])
-        except HTTPError as answer:
-            reasons.append(json.load(answer)["error"]["message"])
-        except OSError as trouble:
-            sys.exit(f"cannot reach {url}: {trouble}")
+        except HTTPError as refusal:
+            reasons.append(json.load(refusal)["error"]["message"])
+        except OSError as error:
+            sys.exit(f"cannot reach {url}: {error}")
     sys.exit("; ".join(reasons))
 
 
@@ -41,7 +42,7 @@ def decide(me: Any, duel: Any) -> list[Any]:
     return [{"eat": {"item": food[0]}} if hungry else {"attack": {"target": duel["opponent"]}}]
 
 
-async def main(name: str, password: str, url: str = "http://127.0.0.1:7380") -> None:
+async def main(name: str, password: str, url: str = DEFAULT_URL) -> None:
     if urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1"):
         os.environ["no_proxy"] = "*"  # a proxy cannot reach this machine's loopback
     token = get_token(url, name, password)

@@ -113,7 +113,13 @@ def test_errors_name_their_cause():
         async with tickstone.connect(name, PASSWORD) as agent:
             with pytest.raises(tickstone.RefusedError, match=r"lobster.*unknown_item"):
                 await agent.eat("lobstre")
-            with pytest.raises(tickstone.RefusedError, match="bad_credentials"):
+            with pytest.raises(ValueError, match="no style 'agressive'; there are accurate, aggressive"):
+                agent.set_style("agressive")
+            with pytest.raises(ValueError, match="no approach 'bold'; there are balanced"):
+                agent.set_plan("bold")
+            with pytest.raises(TypeError, match="a target is an entity"):
+                agent.attack("goblin")
+            with pytest.raises(tickstone.RefusedError, match=r"is taken.*bad_credentials"):
                 await enter(name, "another password")
             with pytest.raises(tickstone.ConnectionLostError, match="bad_token"):
                 await enter(token="nonsense")

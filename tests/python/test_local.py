@@ -141,6 +141,8 @@ def test_a_bad_turn_leaves_the_side_asked(content, text, code, words):
         (("ada", "ada"), {}, "different names"),
         (("py:agent.py", "ada"), {}, "only ASCII letters"),
         ("ab", {}, "a pair"),
+        (("ada", "bob"), {"roles": "melee"}, "roles must be a pair"),
+        (("ada", "bob"), {"roles": ("melee", "mage", "mage")}, "roles must be a pair"),
         (("ada", "bob"), {"kit_set": "none"}, "there are .*pvp"),
         (("ada", "bob"), {"kit_set": "novice", "roles": ("", "bard")}, "it has melee"),
     ],

@@ -20,17 +20,17 @@ from tickstone.v1.update_pb2 import Update
 
 #: How many events wait for a slow reader of `ticks()` before the oldest are dropped.
 EVENTS_KEPT = 10_000
-#: A world that gives one of these takes the same command a little later.
-PASSING_CODES = frozenset({"paused", "shutting_down", "world_restarted"})
+#: `duel()` tries again when joining the queue is refused with one of these.
+REJOIN_CODES = frozenset({"paused", "shutting_down", "world_restarted"})
 
 
 class Agent(Commands):
-    """Made by `connect()`."""
+    """A connection to a world, with its state and its commands. Made by `connect()`."""
 
     def __init__(self, api: Api, hello: Hello, patience_seconds: float) -> None:
         self.api = api
         self.state = State()
-        #: The last of its duels that ended, with the winner and the reason.
+        #: Its last finished duel, with the winner and the reason.
         self.result = Duel()
         self._events: deque[Event] = deque(maxlen=EVENTS_KEPT)
         self._changed = asyncio.Event()
@@ -53,7 +53,7 @@ class Agent(Commands):
             self.state.events = list(self._events)
             self._events.clear()
             yield self.state
-            await self._next_after(seen)
+            await self._wait_for_update_after(seen)
 
     async def until(self, condition: Callable[[State], object], ticks: int | None = None) -> bool:
         """Waits for a condition on the state. False if it has not held within `ticks`."""
@@ -61,20 +61,20 @@ class Agent(Commands):
         while not condition(self.state):
             if ticks is not None and self.state.tick - first_tick >= ticks:
                 return False
-            await self._next_after(self.state.update)
+            await self._wait_for_update_after(self.state.update)
         return True
 
     async def duel(self, role: str = "", kit_set: str = "", model: str = "") -> AsyncIterator[State]:
         """Joins the queue, and gives the state on each tick of the fight. Afterwards `result` has the outcome.
 
-        A duel that is already under way is resumed. One that a server restart undid is queued for again.
+        A duel that is already under way is resumed. If a server restart undoes the duel, it queues again.
         """
         await self.until(lambda state: not (state.duel and state.duel.reason))
         last_id = self.result.id
         duel_id = nonce_duel_id = 0
         async for state in self.ticks():
             duel = state.duel
-            if not duel and duel_id and self.result.id == last_id and await self._learn_outcome(duel_id):
+            if not duel and duel_id and self.result.id == last_id and await self._look_up_result(duel_id):
                 duel_id = 0
             if self.result.id != last_id:
                 return
@@ -86,20 +86,20 @@ class Agent(Commands):
             if state.fighting:
                 yield state
             elif duel.phase in (DUEL_PHASE_ANNOUNCEMENT, DUEL_PHASE_COUNTDOWN) and duel_id != nonce_duel_id:
-                # With a nonce of its own, the agent need not trust the server's dice.
+                # A random nonce stops the server from choosing the dice.
                 nonce_duel_id = duel_id
                 self.set_nonce(secrets.token_hex(16))
 
     async def close(self) -> None:
-        """Gives the last commands a moment to be answered, and leaves."""
+        """Waits briefly for the last commands' results, and disconnects."""
         try:
             await self._connection.flush()
         finally:
             self._task.cancel()
             await asyncio.wait([self._task])
 
-    async def _learn_outcome(self, duel_id: int) -> bool:
-        """Of a duel that ended, or was undone, while the connection was lost. False if it cannot be told yet."""
+    async def _look_up_result(self, duel_id: int) -> bool:
+        """Looks up a duel that ended or was undone while the connection was lost. False if the lookup failed."""
         try:
             record = await self.api.duel(duel_id)
         except TickstoneError as error:
@@ -112,10 +112,10 @@ class Agent(Commands):
         try:
             await self.join_queue(role, kit_set, model)
         except RefusedError as refusal:
-            if refusal.code not in PASSING_CODES:
+            if refusal.code not in REJOIN_CODES:
                 raise
 
-    async def _next_after(self, seen: Update) -> None:
+    async def _wait_for_update_after(self, seen: Update) -> None:
         while self.state.update is seen:
             if end := self._connection.end:
                 fault = self._task.exception() if self._task.done() and not self._task.cancelled() else None
@@ -155,7 +155,7 @@ async def connect(
     api = Api(url)
     if name and not token:
         token = await api.register_or_log_in(name, password)
-    # A server that has no deltas goes by `compact`.
+    # An older server ignores `deltas`, and uses `compact`.
     hello = Hello(token=token, world=world, compact=True, deltas=True, crowd=crowd, brief_events=brief_events)
     agent = Agent(api, hello, patience_seconds)
     try:

@@ -36,7 +36,7 @@ Answer = TypeVar("Answer", bound=Message)
 
 
 class Api:
-    """A server's address: `url`, or else TICKSTONE_URL, or else a local stack's."""
+    """Calls the server at `url`, which defaults to TICKSTONE_URL, or else to a local stack."""
 
     def __init__(self, url: str | None = None) -> None:
         self.url = (url or os.environ.get("TICKSTONE_URL") or DEFAULT_URL).rstrip("/")
@@ -58,16 +58,19 @@ class Api:
     async def register_or_log_in(self, name: str, password: str) -> str:
         try:
             return await self.log_in(name, password)
-        except RefusedError as first:
-            if first.code != "bad_credentials":
+        except RefusedError as login:
+            if login.code != "bad_credentials":
                 raise
             try:
                 return await self.register(name, password)
-            except RefusedError as second:
-                raise (first if second.code == "name_taken" else second) from None
+            except RefusedError as registration:
+                if registration.code != "name_taken":
+                    raise registration from None
+                message = f"cannot log in: {login.message}; cannot register: {registration.message}"
+                raise RefusedError(login.code, message) from None
 
     async def change_password(self, token: str, password: str, new_password: str) -> str:
-        """Returns a new token. Every earlier one ends, with its connections."""
+        """Returns a new token. All earlier tokens are revoked, and their connections closed."""
         body = {"password": password, "newPassword": new_password}
         return (await self._call("/v1/account/password", TokenResponse(), body, token)).token
 
@@ -81,7 +84,7 @@ class Api:
         return whole
 
     async def erase_account(self, token: str, password: str) -> bool:
-        """Erases the account for good. False if it is closed, and the rest goes once a fight lets it."""
+        """Erases the account for good. False means that the erasure will finish later, such as after a fight."""
         body = {"password": password}
         return (await self._call("/v1/account/erase", EraseResponse(), body, token)).finished
 
@@ -145,9 +148,9 @@ class Api:
         try:
             return ParseDict(fields, answer, ignore_unknown_fields=True)
         except ParseError:
-            raise self._stranger() from None
+            raise self._not_a_gateway() from None
 
-    def _stranger(self) -> ConnectionLostError:
+    def _not_a_gateway(self) -> ConnectionLostError:
         return ConnectionLostError("unreachable", f"{self.url} does not answer as a Tickstone gateway does")
 
     def _fetch(self, path: str, body: dict[str, str] | None, token: str = "") -> dict[str, Any]:
@@ -167,11 +170,11 @@ class Api:
         with suppress(ValueError):
             if isinstance(fields := json.loads(text), dict):
                 return fields
-        raise self._stranger()
+        raise self._not_a_gateway()
 
 
 def _with_query(path: str, fields: Mapping[str, object]) -> str:
-    """Leaves out what was not given, which an older server would not know."""
+    """Leaves out empty fields, since an older server refuses those that it does not know."""
     query = urlencode({name: value for name, value in fields.items() if value})
     return f"{path}?{query}" if query else path
 

@@ -16,7 +16,7 @@ from tickstone.v1.match_call_pb2 import MatchCall, MatchReply
 
 #: A reply can take as long as an opponent thinks, so only pings show that the gateway is still there.
 PING_SECONDS = 15.0
-#: After these, a call that is safe to repeat is sent again. None of them says whether it had run.
+#: Temporary errors, after which a call may or may not have run. It is sent again if that is safe.
 PASSING_CODES = frozenset(
     {"busy", "database_unavailable", "rate_limited", "reconnect", "timeout", "unavailable", "unreachable"}
 )
@@ -29,7 +29,7 @@ class Calls:
         self._token = token
         self._patience_seconds = patience_seconds
         self._ids = itertools.count(1)
-        self._open: dict[int, asyncio.Future[MatchReply]] = {}
+        self._unanswered: dict[int, asyncio.Future[MatchReply]] = {}
         self._socket: ClientConnection | None = None
         self._reader: asyncio.Task[None] | None = None
         self._connecting = asyncio.Lock()
@@ -40,7 +40,7 @@ class Calls:
             if self._is_closed:
                 raise ConnectionLostError("closed", "the connection was closed")
             if not self._socket:
-                self._socket = await self._greet()
+                self._socket = await self._open_with_hello()
                 self._reader = asyncio.create_task(self._read(self._socket))
                 self.reconnects += 1
             return self._socket
@@ -74,19 +74,19 @@ class Calls:
     async def _ask_once(self, socket: ClientConnection, call: MatchCall) -> MatchReply:
         call.id = next(self._ids)
         answered: asyncio.Future[MatchReply] = asyncio.get_running_loop().create_future()
-        self._open[call.id] = answered
+        self._unanswered[call.id] = answered
         try:
-            # If the socket is lost, the reader says so.
+            # If the socket is lost, the reader task fails this call.
             with suppress(WebSocketException):
                 await socket.send(call.SerializeToString())
             reply = await answered
         finally:
-            del self._open[call.id]
+            del self._unanswered[call.id]
         if reply.HasField("error"):
             raise RefusedError(reply.error.code, reply.error.message)
         return reply
 
-    async def _greet(self) -> ClientConnection:
+    async def _open_with_hello(self) -> ClientConnection:
         socket = None
         try:
             socket = await open_socket(self._url, PING_SECONDS)
@@ -107,12 +107,12 @@ class Calls:
         with suppress(OSError, WebSocketException, DecodeError):
             while True:
                 reply = MatchReply.FromString(await socket.recv(decode=False))
-                if (answered := self._open.get(reply.id)) and not answered.done():
+                if (answered := self._unanswered.get(reply.id)) and not answered.done():
                     answered.set_result(reply)
                 elif reply.error.code in FINAL_CODES:
                     code, message = reply.error.code, reply.error.message
         socket.transport.abort()
         self._socket = None
-        for answered in self._open.values():
+        for answered in self._unanswered.values():
             if not answered.done():
                 answered.set_exception(ConnectionLostError(code, message))

@@ -1,13 +1,14 @@
-"""A method for each command. Each is sent at once, so several made together are taken in one tick."""
+"""A method for each command. An `Agent` sends it at once, and a `Match` adds it to the next turn."""
 
 import operator
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from typing import SupportsIndex
 
 from tickstone.outbox import Pending
 from tickstone.v1 import command_pb2 as pb
-from tickstone.v1.common_pb2 import Stack, Tile
-from tickstone.v1.duel_pb2 import DuelRules, Plan
+from tickstone.v1.common_pb2 import Stack, Style, Tile
+from tickstone.v1.duel_pb2 import Approach, DuelRules, Plan
 from tickstone.v1.trade_pb2 import AcceptTrade, DeclineTrade, RequestTrade, SetOffer
 from tickstone.v1.update_pb2 import Entity
 
@@ -16,11 +17,21 @@ Target = Entity | int
 
 
 def _id(target: Target) -> int:
-    return target.id if isinstance(target, Entity) else operator.index(target)
+    if isinstance(target, Entity):
+        return target.id
+    if not isinstance(target, SupportsIndex):
+        raise TypeError(f"a target is an entity, such as state.opponent, or its id; not {target!r}")
+    return operator.index(target)
 
 
-def _constant(prefix: str, name: str) -> str:
-    return prefix + name.upper().removeprefix(prefix)
+def _constant(kind: str, constants: Collection[str], name: str) -> str:
+    """The enum's constant for a name, such as "STYLE_RAPID" for the style "rapid"."""
+    prefix = f"{kind.upper()}_"
+    constant = prefix + name.upper().removeprefix(prefix)
+    if constant not in constants:
+        known = (each.removeprefix(prefix).lower() for each in constants if each != f"{prefix}UNSPECIFIED")
+        raise ValueError(f"there is no {kind} {name!r}; there are {', '.join(known)}")
+    return constant
 
 
 def _stacks(items: Mapping[str, int]) -> list[Stack]:
@@ -50,14 +61,14 @@ class Commands(ABC):
         return self.send(pb.Command(unequip=pb.Unequip(item=item)))
 
     def drop(self, item: str, quantity: int = 0) -> Pending:
-        """Without a quantity, the whole stack."""
+        """Drops the whole stack, unless a quantity is given."""
         return self.send(pb.Command(drop=pb.Drop(item=item, quantity=quantity)))
 
     def pick_up(self, target: Target) -> Pending:
         return self.send(pb.Command(pick_up=pb.PickUp(target=_id(target))))
 
     def loot(self, grave: Target, item: str = "", quantity: int = 0) -> Pending:
-        """Without an item, all that fits."""
+        """Takes all that fits, unless an item is given."""
         return self.send(pb.Command(loot=pb.Loot(target=_id(grave), item=item, quantity=quantity)))
 
     def chat(self, text: str) -> Pending:
@@ -65,7 +76,7 @@ class Commands(ABC):
 
     def set_style(self, style: str) -> Pending:
         """Such as "aggressive" or "rapid"."""
-        return self.send(pb.Command(set_style=pb.SetStyle(style=_constant("STYLE_", style))))
+        return self.send(pb.Command(set_style=pb.SetStyle(style=_constant("style", Style.keys(), style))))
 
     def set_autocast(self, spell: str, *, defensive: bool = False) -> Pending:
         """An empty spell stops casting."""
@@ -111,7 +122,7 @@ class Commands(ABC):
         return self.send(pb.Command(close_session=pb.CloseSession()))
 
     def deposit(self, item: str = "", quantity: int = 0) -> Pending:
-        """Without an item, the whole inventory; without a quantity, all of that item."""
+        """Deposits the whole inventory, unless an item is given. The quantity defaults to all of that item."""
         return self.send(pb.Command(deposit=pb.Deposit(item=item, quantity=quantity)))
 
     def withdraw(self, item: str, quantity: int = 0) -> Pending:
@@ -135,9 +146,9 @@ class Commands(ABC):
         return self.send(pb.Command(set_offer=SetOffer(items=_stacks(items))))
 
     def accept_trade(self, revision: int) -> Pending:
-        """Once for the offers, and again to confirm.
+        """Call it once to accept the offers, and again to confirm.
 
-        The revision is that of the trade whose offers were checked: `state.trade.revision`."""
+        Pass `state.trade.revision` as it was when you checked the offers."""
         return self.send(pb.Command(accept_trade=AcceptTrade(revision=revision)))
 
     def decline_trade(self) -> Pending:
@@ -153,7 +164,7 @@ class Commands(ABC):
         return self.send(pb.Command(leave_queue=pb.LeaveQueue()))
 
     def challenge(self, name: str) -> Pending:
-        """Challenging one's challenger takes the challenge up."""
+        """To accept a challenge, challenge its sender."""
         return self.send(pb.Command(challenge=pb.Challenge(name=name)))
 
     def set_duel_rules(self, rules: DuelRules) -> Pending:
@@ -163,7 +174,7 @@ class Commands(ABC):
         return self.send(pb.Command(set_stake=pb.SetStake(items=_stacks(items))))
 
     def accept_duel(self, revision: int) -> Pending:
-        """The revision is that of the duel whose terms were checked: `state.duel.revision`."""
+        """Pass `state.duel.revision` as it was when you checked the terms."""
         return self.send(pb.Command(accept_duel=pb.AcceptDuel(revision=revision)))
 
     def decline_duel(self) -> Pending:
@@ -180,8 +191,8 @@ class Commands(ABC):
     ) -> Pending:
         """Has the house tactics fight by this plan between one's own commands."""
         plan = Plan(
-            approach=_constant("APPROACH_", approach),
-            style=_constant("STYLE_", style or "unspecified"),
+            approach=_constant("approach", Approach.keys(), approach),
+            style=_constant("style", Style.keys(), style or "unspecified"),
             prayer=prayer,
             eat_below_percent=eat_below_percent,
         )

@@ -1,6 +1,6 @@
 """An Inspect AI task: `inspect eval tickstone/duels --model ...`. It needs the extra `inspect`.
 
-It has the tournament's seeds, its view, and its price for a failed turn, so that the two scores can be compared.
+It uses a tournament's seeds, text view and handling of failed turns, so that the two scores can be compared.
 """
 
 import base64
@@ -25,9 +25,9 @@ from tickstone.v1.match_pb2 import TurnRequest
 from tickstone.v1.update_pb2 import Update
 
 DUELS_MAX = 100_000
-#: Inspect has its own limits of time.
+#: In effect no limit, since Inspect has its own time limits.
 TURN_MS = 24 * 3600 * 1000
-#: The model's place among the entrants.
+#: The model's index among the entrants.
 MODEL = 0
 
 

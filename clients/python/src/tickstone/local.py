@@ -1,4 +1,4 @@
-"""Matches with no server. They run the host's own code, so a seed and the same turns give the same fight."""
+"""Matches with no server. They run the server's code, so the same seed and turns give the same fight."""
 
 import ctypes
 import os
@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 
 from tickstone.errors import RefusedError
 from tickstone.native import PROBLEM_BYTES, Folder, call, declare, library, load_content, names
+from tickstone.roles import role_pair
 from tickstone.v1.analysis_pb2 import Analysis
 from tickstone.v1.command_pb2 import Command
 from tickstone.v1.duel_pb2 import Duel
@@ -38,7 +39,7 @@ _UINT32_MAX = 2**32 - 1
 _SIDES_OF_MASK: tuple[tuple[int, ...], ...] = ((), (0,), (1,), (0, 1))
 
 
-def _pair(what: str, given: Sequence[str]) -> Sequence[str]:
+def _name_pair(what: str, given: Sequence[str]) -> Sequence[str]:
     if isinstance(given, str) or len(given) != 2 or "\0" in "".join(given):
         raise ValueError(f"{what} must be a pair of names, one for each side, not {given!r}")
     return given
@@ -59,24 +60,26 @@ class Content:
     def __init__(self, folders: Folder | Sequence[Folder] = (), lenient: bool = False) -> None:
         self.folders = (folders,) if isinstance(folders, str | os.PathLike) else tuple(folders)
         self.lenient = lenient
-        self._own(load_content(self.folders, lenient), (type(self), (self.folders, lenient)))
+        self._take_handle(load_content(self.folders, lenient), (type(self), (self.folders, lenient)))
 
     @classmethod
     def from_bundle(cls, bundle: bytes) -> "Content":
         """A server's content, from the body of `GET /v1/content`, which leaves out the terrain."""
         made = cls.__new__(cls)
         made.folders, made.lenient = (), False
-        made._own(call(library.env_content_from_bundle, bundle, len(bundle)), (cls.from_bundle, (bundle,)))
+        made._take_handle(
+            call(library.env_content_from_bundle, bundle, len(bundle)), (cls.from_bundle, (bundle,))
+        )
         return made
 
-    def _own(self, handle: int, recipe: tuple[Any, ...]) -> None:
+    def _take_handle(self, handle: int, pickled_as: tuple[Any, ...]) -> None:
         #: The library's `env_content *`.
         self.handle = handle
-        self._recipe = recipe
+        self._pickled_as = pickled_as
         weakref.finalize(self, library.env_content_free, handle).atexit = False
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._recipe
+        return self._pickled_as
 
     @property
     def kit_sets(self) -> dict[str, tuple[str, ...]]:
@@ -88,14 +91,14 @@ class Content:
 
 
 def _free(handle: int, _content: Content) -> None:
-    """The finalizer's reference keeps the content until the match has gone."""
+    """Takes the content only so that the finalizer keeps it alive for as long as the match."""
     library.env_match_free(handle)
 
 
 class LocalMatch:
     """A lockstep match. Each of `sides` is a bot, such as "bot:house", or a name for a side that the caller plays.
 
-    Two bots have finished by the time it is made. The seed gives kits and dice to sides 0 and 1, whoever they are.
+    A match between two bots is over when the constructor returns. The seed assigns kits and dice by side, not name.
     No clock runs: `turn_ms` and `bank_ms` are only shown in the observations. Use a match in one thread at a time.
     """
 
@@ -113,16 +116,14 @@ class LocalMatch:
         bank_ms: int | None = None,
         match_id: int = 1,
     ) -> None:
-        if isinstance(roles, str):
-            raise ValueError(f"roles must be a pair such as ('melee', 'mage'), not {roles!r}")
         if not 1 <= match_id <= _UINT32_MAX:
             raise ValueError(f"match_id must be from 1 to {_UINT32_MAX}, not {match_id}")
-        first, second = _pair("sides", sides)
-        first_model, second_model = _pair("models", models)
+        first, second = _name_pair("sides", sides)
+        first_model, second_model = _name_pair("models", models)
         terms = CreateMatchRequest(
             opponent=second,
             kit_set=kit_set,
-            roles=roles,
+            roles=role_pair(roles),
             seed=seed,
             label=label,
             model=first_model,
@@ -166,16 +167,16 @@ class LocalMatch:
         return Update.FromString(self.observe_bytes(side))
 
     def observe_bytes(self, side: int) -> bytes:
-        return self._read(library.env_match_observe, self._checked(side), False)
+        return self._read(library.env_match_observe, self._checked_side(side), False)
 
     def observe_json(self, side: int) -> str:
-        """One line, as a gateway writes it."""
-        return self._read(library.env_match_observe, self._checked(side), True).decode()
+        """The observation as one line of JSON, as a gateway writes it."""
+        return self._read(library.env_match_observe, self._checked_side(side), True).decode()
 
     def play(self, side: int, commands: Iterable[Command] = (), ticks: int = 1, thinking_ms: int = 0) -> None:
-        """Sends the side's turn. Ticks run until a side is asked again, which this one is not for `ticks`.
+        """Sends the side's turn, and runs ticks until a side is asked again. This side is next asked after `ticks`.
 
-        A command that the game refuses appears in `results`. A turn that cannot be taken raises `RefusedError`,
+        A command that the game refuses appears in `results`. An invalid turn raises `RefusedError`,
         and the side is still asked.
         """
         self._send(side, TurnRequest(commands=commands, ticks=ticks).SerializeToString(), False, thinking_ms)
@@ -187,32 +188,32 @@ class LocalMatch:
     @property
     def winner(self) -> int | None:
         """The side that won, or None for a draw."""
-        self._need_end()
+        self._require_over()
         side: int = library.env_match_winner(self._handle)
         return None if side < 0 else side
 
     @property
     def result(self) -> Duel:
-        self._need_end()
+        self._require_over()
         return Duel.FromString(self._read(library.env_match_result))
 
     def replay(self) -> bytes:
         """A packed `Replay`, for `tickstone replay` and the replay page."""
-        self._need_end()
+        self._require_over()
         return self._read(library.env_match_replay)
 
     def analysis(self) -> Analysis:
-        """Luck and skill, from verifying the replay."""
-        self._need_end()
+        """Runs the replay again, and splits the lead in damage into luck and skill."""
+        self._require_over()
         packed = call(library.env_match_analysis, self._handle, ctypes.byref(self._size))
         return Analysis.FromString(ctypes.string_at(packed, self._size.value))
 
-    def _need_end(self) -> None:
+    def _require_over(self) -> None:
         if not self.over:
             raise RuntimeError(f"the match is not over; it is at turn {self.turn}")
 
     @staticmethod
-    def _checked(side: int) -> int:
+    def _checked_side(side: int) -> int:
         if side not in (0, 1):
             raise ValueError(f"a side is 0 or 1, not {side!r}")
         return side
@@ -224,7 +225,7 @@ class LocalMatch:
     def _send(self, side: int, turn: bytes, is_json: bool, thinking_ms: int) -> None:
         thinking_ms = min(max(thinking_ms, 0), _UINT32_MAX)
         code = library.env_match_play(
-            self._handle, self._checked(side), turn, len(turn), is_json, thinking_ms, self._problem
+            self._handle, self._checked_side(side), turn, len(turn), is_json, thinking_ms, self._problem
         )
         if code:
             raise RefusedError(code.decode(), self._problem.value.decode(errors="replace"))

@@ -10,6 +10,7 @@ from tickstone.calls import Calls
 from tickstone.commands import Commands
 from tickstone.errors import RefusedError
 from tickstone.outbox import Pending
+from tickstone.roles import role_pair
 from tickstone.state import State
 from tickstone.v1 import match_pb2 as pb
 from tickstone.v1.command_pb2 import Command, CommandResult
@@ -18,14 +19,14 @@ from tickstone.v1.match_call_pb2 import MatchCall, MatchReply
 from tickstone.v1.update_pb2 import Update
 
 
-class Answerer(Protocol):
-    """What answers a match's calls: a server, or a tournament."""
+class CallHandler(Protocol):
+    """Answers the calls of a `Match`. It is a connection to a server, or a tournament."""
 
     async def ask(self, call: MatchCall) -> MatchReply: ...
 
 
 class _TurnCommand(Pending):
-    """Awaiting it sends its turn, since the tick may be waiting for that."""
+    """A command in a turn. Awaiting it sends the turn, since the tick would otherwise never run."""
 
     def __init__(self, command: Command, match: "Match") -> None:
         super().__init__(command)
@@ -38,9 +39,9 @@ class _TurnCommand(Pending):
 
 
 class Match(Commands):
-    """One side of a match. Its command methods add to the turn that is being put together."""
+    """One side of a match. Each command method adds a command to the next turn."""
 
-    def __init__(self, calls: Answerer, match_id: int) -> None:
+    def __init__(self, calls: CallHandler, match_id: int) -> None:
         self.id = match_id
         self.state = State()
         self._calls = calls
@@ -66,7 +67,7 @@ class Match(Commands):
     async def end_turn(self, ticks: int = 1) -> State:
         """Sends the commands that have been given, and waits until this side is asked again or the match is over."""
         sent, self._commands = self._commands, []
-        # With a nonce of its own, a side need not trust the server's dice.
+        # A random nonce stops the server from choosing the dice.
         nonce = secrets.token_hex(16) if self.turn == 0 else ""
         commands = [pending.command for pending in sent]
         request = pb.TurnRequest(id=self.id, turn=self.turn, commands=commands, ticks=ticks, nonce=nonce)
@@ -80,8 +81,10 @@ class Match(Commands):
         return self.state
 
     async def turns(self) -> AsyncIterator[State]:
-        """The state at each of this side's turns. A turn is sent when the loop comes round, unless its body has
-        sent it. An invitation is waited for first. Afterwards `result` has the outcome."""
+        """Yields the state at each of this side's turns, after waiting for an invitation to be accepted.
+
+        The turn is sent at the end of the loop's body, unless the body sent it. Afterwards `result` has the outcome.
+        """
         while not self.over:
             turn = self.turn
             if not self.state.update.match.asked:
@@ -124,12 +127,10 @@ class Matches:
         model: str = "",
     ) -> Match:
         """Starts a match against a bot, such as "bot:house", or invites an account to one."""
-        if isinstance(roles, str):
-            raise ValueError(f"roles must be a pair such as ('melee', 'mage'), not {roles!r}")
         terms = pb.CreateMatchRequest(
             opponent=opponent,
             kit_set=kit_set,
-            roles=roles,
+            roles=role_pair(roles),
             clock=clock,
             turn_ms=turn_ms,
             bank_ms=bank_ms,
@@ -140,18 +141,18 @@ class Matches:
         return await self.resume((await self._calls.ask(MatchCall(create=terms))).created.id)
 
     async def resume(self, match_id: int) -> Match:
-        """Any match of this account's, as it stands."""
+        """Continues a match of this account from its current turn."""
         return await self._open(match_id, MatchCall(observe=pb.ObserveMatchRequest(id=match_id)))
 
     async def accept(self, match_id: int, model: str = "") -> Match:
         return await self._open(match_id, MatchCall(accept=pb.AcceptMatchRequest(id=match_id, model=model)))
 
     async def decline(self, match_id: int) -> None:
-        """Turns an invitation down, or withdraws one's own."""
+        """Declines an invitation, or withdraws one that this account sent."""
         await self._calls.ask(MatchCall(decline=pb.DeclineMatchRequest(id=match_id)))
 
     async def list(self) -> Sequence[pb.MatchSummary]:
-        """Its running matches and invitations. Those with `invitation` are for it to accept."""
+        """The account's running matches and invitations. It can accept those that have `invitation` set."""
         return (await self._calls.ask(MatchCall(list=pb.ListMatchesRequest()))).list.matches
 
     async def _open(self, match_id: int, call: MatchCall) -> Match:

@@ -1,4 +1,4 @@
-"""Commands from when they are made until they are answered, over however many sockets that takes."""
+"""Keeps each command until it is answered, so that it can be sent again after a lost connection."""
 
 import asyncio
 import itertools
@@ -9,9 +9,9 @@ from typing import Any
 from tickstone.errors import RefusedError, TickstoneError
 from tickstone.v1.command_pb2 import Command, CommandResult
 
-#: These turn a command away unread, so to a repeat they do not say whether the first one ran.
+#: The server gives these without reading the command. For a repeat, they do not show whether the original ran.
 UNREAD_CODES = frozenset({"paused", "rate_limited", "shutting_down", "too_many_commands"})
-#: A gateway does not look for the id of a command this long that comes too fast.
+#: When a gateway rate-limits a command this long, its refusal does not have the command's id.
 LONG_COMMAND_BYTES = 1024
 
 
@@ -60,7 +60,7 @@ class Outbox:
         return pending.command
 
     def settle(self, result: CommandResult) -> Command | None:
-        """Gives the command that this result has settled, if any."""
+        """Applies a result. Returns the command that it finished, if any."""
         pending = self._unanswered.get(result.id)
         if not pending:
             return None
@@ -71,12 +71,12 @@ class Outbox:
         return pending.command
 
     def settle_unnamed(self, code: str, message: str) -> None:
-        """Takes a gateway's refusal that names no command."""
+        """Applies a gateway's refusal that has no command id."""
         sizes = {id_: each.command.ByteSize() for id_, each in self._unanswered.items() if each._sends}
         if code == "rate_limited":
             self._held_ids.update(id_ for id_, size in sizes.items() if size >= LONG_COMMAND_BYTES)
         elif code == "too_large" and sizes:
-            # Sent again, it would close every later connection too.
+            # Fail the largest command, since sending it again would close the next connection too.
             self._finish(self._unanswered[max(sizes, key=sizes.__getitem__)], RefusedError(code, message))
 
     def resend_held(self) -> None:
@@ -86,7 +86,7 @@ class Outbox:
         self._held_ids.clear()
 
     def resend_all(self) -> None:
-        """After a gap, in which a command or its result may have been lost. The server runs no repeat."""
+        """Call this when commands or results may have been lost. The server does not run a repeat twice."""
         while not self._due.empty():
             self._due.get_nowait()
         self._held_ids = set(self._unanswered)

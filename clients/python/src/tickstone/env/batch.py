@@ -12,6 +12,7 @@ from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
 from tickstone.native import Folder, call, declare, library, load_content
+from tickstone.roles import role_pair
 from tickstone.v1.command_pb2 import Command
 from tickstone.v1.replay_pb2 import Replay
 
@@ -89,8 +90,7 @@ class Batch:
     ) -> None:
         check_count("duels", count)
         check_count("threads", threads, THREADS_MAX)
-        if isinstance(roles, str) or len(roles) != 2:
-            raise ValueError(f"roles must be a pair such as ('melee', 'mage'), not {roles!r}")
+        roles = role_pair(roles)
         # The library would read the name only up to there, and might write more rows than there are.
         if any("\0" in name for name in opponents):
             raise ValueError("an opponent's name must not have a NUL character")
