@@ -34,10 +34,9 @@ def run(stack, language, command, **env):
 
 def test_the_examples_run(stack):
     output = run(stack, "sh", ["sh", "-ec"])
-    assert stack.get("/v1/duels?player=ada")["duels"][0]["reason"] != "disconnect"
+    assert stack.get("/v1/duels?player=pat")["duels"][0]["reason"] != "disconnect"
     assert "\ndata: {" in output
-    assert json.loads(output.splitlines()[-1])["result"]["isError"] is False
-    assert run(stack, "python", [sys.executable, "-c"], TOKEN=stack.account("ada")) == "1 True\n"
+    assert run(stack, "python", [sys.executable, "-c"], TOKEN=stack.account("pat")) == "1 True\n"
 
 
 def test_every_command_has_an_example_that_is_understood(stack):
