@@ -153,6 +153,35 @@ def test_effects_follow_the_events(visit, world):
     ]
 
 
+def test_a_crowd_shows_the_labels_that_matter_and_those_that_fit(visit, world):
+    script = """async () => {
+      const { Content } = await import("/src/net/content.js");
+      const { Stage } = await import("/src/scene/stage.js");
+      const stage = new Stage(document.createElement("canvas"), await Content.load(() => {}));
+      stage.view.draw = () => {};
+      Object.assign(stage.camera, { width: 800, height: 600, scale: 40 });
+      const entities = ["hero", "target", "hovered", "covered", "first", "second"].map((name, i) =>
+        ({ id: i + 1, x: i < 4 ? 0 : 5, z: 0, kind: "KIND_PLAYER", name, gear: [], effects: [] }));
+      const events = [5, 6].map((entityId) => ({ chat: { entityId, text: `from ${entityId}` } }));
+      stage.scene.apply({ entities, events });
+      const frame = (marks) => {
+        drawn.clear();
+        Object.assign(stage, marks).draw();
+        return [...drawn].sort();
+      };
+      return [
+        frame({ hero: 1, rings: new Map([[2, "red"]]), hovered: 3 }),
+        frame({ hovered: 6 }),
+        frame({ hovered: 0 }),
+      ];
+    }"""
+    assert visit(world).open("/console").page.evaluate(script) == [
+        ["first", "from 5", "hero", "hovered", "target"],
+        ["from 6", "hero", "second", "target"],
+        ["from 6", "hero", "second", "target"],
+    ]
+
+
 def test_a_replay_is_scrubbed(visit, arena):
     duel = wait_until(lambda: arena.get("/v1/duels")["duels"], "a finished duel")[0]
     frames = arena.get(f"/v1/duels/{duel['id']}/replay")["frames"]

@@ -36,7 +36,10 @@ export class Controls {
       if (this.self) this.#openMenu(this.self, event);
     });
     canvas.addEventListener("mousemove", (event) => this.self && this.#hover(this.self, event));
-    canvas.addEventListener("mouseleave", () => fill(byId("hint")));
+    canvas.addEventListener("mouseleave", () => {
+      game.stage.hovered = 0;
+      fill(byId("hint"));
+    });
     canvas.addEventListener(
       "keydown",
       (event) => this.self && this.#press(this.self, event) && event.preventDefault(),
@@ -133,6 +136,7 @@ export class Controls {
   /** @param {Self} self @param {MouseEvent} event */
   #hover(self, event) {
     const entity = this.#firstUsable(self, event);
+    this.game.stage.hovered = entity?.id ?? 0;
     this.game.stage.canvas.style.cursor = entity ? "pointer" : "";
     fill(
       byId("hint"),

@@ -30,12 +30,16 @@ export function drawIce(pen, camera, { entity, place, height }) {
   }
 }
 
-/** A row of discs that stands on `at`. @type {(pen: Pen, entity: Entity, content: import("../net/content.js").Content, at: Point, radius: number) => void} */
-export function drawSigns(pen, { overhead, effects }, content, at, radius) {
-  const signs = [
-    ...(overhead ? [{ sign: signOf(content.prayers.get(overhead)), colour: "#f7e6b0" }] : []),
-    ...effects.filter(({ type }) => SHOWN_OVERHEAD.includes(type)).map(({ type }) => CONDITIONS[type]),
-  ];
+/** @typedef {{sign: string, colour: string}} Sign */
+
+/** @type {(entity: Entity, content: import("../net/content.js").Content) => Sign[]} */
+export const signsOf = ({ overhead, effects }, content) => [
+  ...(overhead ? [{ sign: signOf(content.prayers.get(overhead)), colour: "#f7e6b0" }] : []),
+  ...effects.filter(({ type }) => SHOWN_OVERHEAD.includes(type)).map(({ type }) => CONDITIONS[type]),
+];
+
+/** A row of discs that stands on `at`. @type {(pen: Pen, signs: Sign[], at: Point, radius: number) => void} */
+export function drawSigns(pen, signs, at, radius) {
   for (const [i, { sign, colour }] of signs.entries()) {
     pen.save();
     pen.translate(at.x + (i - (signs.length - 1) / 2) * radius * 2.2, at.y - radius);

@@ -3,7 +3,7 @@
 import { penOf } from "../art/paint.js";
 import { Painter } from "../render2d/painter.js";
 import { Camera } from "./camera.js";
-import { drawOverlay } from "./labels.js";
+import { Overlay } from "./labels.js";
 import { orbit } from "./orbit.js";
 import { Scene } from "./scene.js";
 import { openSurface } from "./webgl.js";
@@ -15,13 +15,17 @@ export class Stage {
   camera = new Camera();
   /** The colour of the ring under each marked entity. @type {Map<number, string>} */
   rings = new Map();
-  /** The entity that celebrates, and the one that tall scenery must not hide. */
+  /** The entity that celebrates. */
   winner = 0;
+  /** The viewer's own entity, which tall scenery must not hide. */
   hero = 0;
+  /** The entity under the pointer. */
+  hovered = 0;
   /** Canvas pixels to a CSS pixel. */
   density = 1;
   /** What draws the world; none until `ready`. @type {Painter | import("../render3d/renderer.js").Renderer | undefined} */
   view;
+  #overlay = new Overlay(this);
 
   /** @param {HTMLCanvasElement} canvas @param {import("../net/content.js").Content} content */
   constructor(canvas, content) {
@@ -97,6 +101,6 @@ export class Stage {
       reportError(error);
       this.#usePainter();
     }
-    drawOverlay(this, actors);
+    this.#overlay.draw(actors);
   }
 }
