@@ -138,7 +138,7 @@ class Visitor:
         self.page.get_by_label("Name").fill(self.name)
         self.page.get_by_label("Password").fill("a long password")
         self.press("Register")
-        self.page.get_by_label("The same again").fill("a long password")
+        self.page.get_by_label("Repeat password").fill("a long password")
         self.page.keyboard.press("Enter")
         self.sees(self.name, "#vitals")
         return self

@@ -405,7 +405,7 @@ def test_two_pages_stake_a_duel(visit, world):
         winner.admin("level", skill=skill, level=99)
     winner.tab("Nearby")
     winner.press(f"Challenge {loser.name}")
-    loser.press("Take it up")
+    loser.press("Set terms")
     winner.page.get_by_label("No food").press("Space")
 
     def both_accept(step):
@@ -651,7 +651,7 @@ def test_a_player_reconnects_after_the_gateway_dies_but_not_after_being_replaced
     player.excuse(OUTAGE)
     world.socket(player.name)
     player.sees("Another connection has taken over this account.")
-    player.press("Go on as before")
+    player.press("Continue with the same account")
     player.sees(player.name, "#vitals")
 
 

@@ -30,11 +30,11 @@ def test_a_player_registers_changes_the_password_exports_and_erases(visit, world
     player, name = visit(world).open("/play"), unique_name()
     fill(player, {"Name": name, "Password": PASSWORD})
     player.press("Register")
-    fill(player, {"The same again": "a long passwodr"})
+    fill(player, {"Repeat password": "a long passwodr"})
     player.page.keyboard.press("Enter")
     player.sees("The two passwords differ.")
     assert log_in(world, name, PASSWORD) == 401
-    fill(player, {"The same again": PASSWORD})
+    fill(player, {"Repeat password": PASSWORD})
     player.press("Register")
     player.sees(name, "#vitals")
 
@@ -42,7 +42,7 @@ def test_a_player_registers_changes_the_password_exports_and_erases(visit, world
     player.sees(name, "#owner")
     fill(
         player,
-        {"Current password": "wrong", "New password": "a better one", "The same again": "a better one"},
+        {"Current password": "wrong", "New password": "a better one", "Repeat password": "a better one"},
     )
     player.press("Change password")
     player.sees("The password is wrong.")
@@ -102,7 +102,7 @@ def test_the_console_helps_an_offline_player_who_then_chooses_a_password(visit, 
     player = visit(world).open("/account")
     fill(player, {"Name": name, "Password": once})
     player.page.keyboard.press("Enter")
-    fill(player, {"New password": PASSWORD, "The same again": PASSWORD})
+    fill(player, {"New password": PASSWORD, "Repeat password": PASSWORD})
     player.page.keyboard.press("Enter")
     player.sees(name, "#owner")
     assert [log_in(world, name, each) for each in (once, PASSWORD)] == [401, 200]

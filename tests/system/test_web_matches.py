@@ -22,6 +22,7 @@ def test_a_visitor_watches_a_match_turn_by_turn(new_stack, visit):
 
     visitor.open(f"/match?id={match + 1}").sees("No match has the id")
     visitor.excuse("status of 404")
+    visitor.open("/play?opponent=bot:house").sees("Fight bot:house", "#gate")
 
 
 @pytest.mark.slow

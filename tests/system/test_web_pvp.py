@@ -65,7 +65,7 @@ def test_a_pvp_duel_is_played_with_the_quick_bar_and_analysed_afterwards(visit, 
     rival.until(lambda _: any(each["special"] for each in rival.events("attack")), "the special attack")
     ada.tap_key("KeyS")
     ada.until(
-        "() => [...document.querySelectorAll('#scoreboard .status .health')].some((e) => e.textContent != '100 / 100')"
+        "() => [...document.querySelectorAll('#scoreboard .status .health')].some((e) => e.textContent != 'Special 100 / 100')"
     )
 
     rival.do(forfeit={})

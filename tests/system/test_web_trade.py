@@ -52,7 +52,7 @@ def test_a_late_change_to_an_offer_is_plain_to_see_and_holds_back_accept(visit, 
         cheat.do(acceptTrade={"revision": cheat.observe()["trade"]["revision"]})
 
     cheat.do(trade={"name": page.name})
-    page.press("Take it up")
+    page.press("Open trade")
     page.sees(f"Trade with {cheat.name}")
     cheat.do(setOffer={"items": [{"item": "relic", "quantity": 2}]})
     page.press("10", "#window")

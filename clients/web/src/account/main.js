@@ -1,9 +1,11 @@
 // The account page: a player changes the password, saves what is stored, or erases the account.
 import { ApiError, get, messageOf, post } from "../net/api.js";
 import { leave, newPasswordField, remember, signIn, typedTwice } from "../play/gate.js";
+import { loadGameName } from "../ui/brand.js";
 import { byId, fill, inputById } from "../ui/dom.js";
 import { saveExport } from "../ui/export.js";
 
+loadGameName();
 let token = await signIn();
 
 /** Shows in the form how its action went. @type {(id: string, act: () => Promise<string>) => void} */
@@ -63,6 +65,6 @@ inputById("username").defaultValue = name;
 fill(
   byId("new-password"),
   newPasswordField("New password", "chosen"),
-  newPasswordField("The same again", "again"),
+  newPasswordField("Repeat password", "again"),
 );
 byId("care").hidden = false;

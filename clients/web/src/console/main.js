@@ -13,6 +13,8 @@ const SLOW_MS = 2000;
 
 const operator = await unlock();
 const content = await Content.load(report);
+// Not sooner, since a form that has no handler yet would reload the page.
+byId("desk").hidden = false;
 
 /** @type {import("./boards.js").Desk} */
 const desk = {

@@ -14,6 +14,7 @@ const operator = await unlock();
 const content = await Content.load(report);
 /** @type {Record<string, Schema>} */
 const schemas = await persist(() => get("/v1/content/schemas"), report);
+byId("desk").hidden = false;
 const drafts = new Drafts(content);
 const tabs = new Tabs(byId("kinds"), Object.keys(KINDS), () => open(""));
 const kind = () => KINDS[tabs.current];

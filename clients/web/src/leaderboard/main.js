@@ -1,5 +1,6 @@
 // The leaderboard page: one board, chosen by `?kitSet=` and `?clock=`.
 import { get, persist } from "../net/api.js";
+import { loadGameName } from "../ui/brand.js";
 import { byId, el, fill, inputById, report, table } from "../ui/dom.js";
 import { CLOCKS, titleOf } from "../ui/words.js";
 
@@ -69,4 +70,5 @@ async function load() {
   );
 }
 
+loadGameName();
 await load();

@@ -6,8 +6,9 @@ import { Scoreboard } from "../duel/scoreboard.js";
 import { ApiError, get, messageOf, pause } from "../net/api.js";
 import { Content } from "../net/content.js";
 import { Stage } from "../scene/stage.js";
+import { setTitle } from "../ui/brand.js";
 import { byId, canvasById, el, report, show } from "../ui/dom.js";
-import { titleOf } from "../ui/words.js";
+import { CLOCKS, titleOf } from "../ui/words.js";
 import { commentate } from "../watch/commentary.js";
 
 /**
@@ -40,8 +41,8 @@ function draw(seen, isFirst) {
   duel = seen.duel;
   const names = duel.fighters.map(({ name }) => name).join(" against ");
   const { kitSet, clock, label } = seen.duel;
-  document.title = `${names} · Tickstone`;
-  const terms = [`${titleOf(kitSet)} kits`, clock, label, `turn ${seen.match.turn}`];
+  setTitle(names);
+  const terms = [`${titleOf(kitSet)} kits`, CLOCKS[clock], label, `turn ${seen.match.turn}`];
   byId("terms").textContent = terms.filter(Boolean).join(" · ");
   banner(seen.match.invited ? names : undefined, "Waiting for the invitation to be accepted");
   content.follow(seen.contentVersion);

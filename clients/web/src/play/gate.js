@@ -61,7 +61,7 @@ export function signIn() {
     if (finish) return finish();
     if (registers) {
       finish = () => post("/v1/accounts", { ...credentials(), password: typedTwice("password") });
-      showStep("Register", [newPasswordField("The same again", "again")]);
+      showStep("Register", [newPasswordField("Repeat password", "again")]);
       return undefined;
     }
     const given = credentials();
@@ -73,10 +73,10 @@ export function signIn() {
         { password: given.password, newPassword: typedTwice("chosen") },
         entered.token,
       );
-    showStep("Save and enter", [
+    showStep("Save and continue", [
       el("p", {}, "That password works only once, so choose your own before you leave this page."),
       newPasswordField("New password", "chosen"),
-      newPasswordField("The same again", "again"),
+      newPasswordField("Repeat password", "again"),
     ]);
     return undefined;
   }

@@ -20,7 +20,7 @@ export function showVitals(game, self) {
   ]);
   show(byId("health"), [hp, maxHp], () => meter(hp, maxHp));
   show(byId("prayer"), [prayerPoints, maxPrayerPoints], () =>
-    meter(prayerPoints, maxPrayerPoints, "#3d86c6"),
+    meter(prayerPoints, maxPrayerPoints, "#3d86c6", "Prayer"),
   );
   const body = game.stage.scene.actors.get(self.id)?.entity;
   show(byId("status"), [statusOf(body), gear], () => [
@@ -40,23 +40,25 @@ export function showVitals(game, self) {
     ...challenges.map(({ challengerId: target, name: from }) => ({
       from,
       words: " challenges you.",
+      answer: "Set terms",
       yes: { challenge: { target } },
       no: { declineDuel: {} },
     })),
     ...self.tradeRequests.map(({ requesterId: target, name: from }) => ({
       from,
       words: " wishes to trade with you.",
+      answer: "Open trade",
       yes: { trade: { target } },
       no: { declineTrade: {} },
     })),
   ].filter(() => !game.duel && !game.trade);
   show(byId("challenges"), invitations, () =>
-    invitations.map(({ from, words, yes, no }) =>
+    invitations.map(({ from, words, answer, yes, no }) =>
       el(
         "div",
         { class: "panel row" },
         el("span", {}, el("b", {}, from), words),
-        button("Take it up", () => game.send(yes), { class: "primary" }),
+        button(answer, () => game.send(yes), { class: "primary" }),
         button("Decline", () => game.send(no)),
       ),
     ),

@@ -12,7 +12,7 @@ import { Controls } from "./controls.js";
 import { Deaths } from "./death.js";
 import { Dock } from "./dock.js";
 import { leave, signIn } from "./gate.js";
-import { HINTS } from "./hints.js";
+import { HINTS, welcome } from "./hints.js";
 import { announce, showVitals } from "./hud.js";
 import { drawMinimap } from "./minimap.js";
 import { Quickbar } from "./quickbar.js";
@@ -23,7 +23,8 @@ import { showWindow } from "./windows.js";
 
 const ARENA_PHASES = /ANNOUNCEMENT|COUNTDOWN|FIGHTING|RESULT/;
 /** With `?opponent=bot:NAME` the page plays one match, and enters no world. */
-const SPARS = new URLSearchParams(location.search).has("opponent");
+const OPPONENT = new URLSearchParams(location.search).get("opponent");
+const IS_MATCH = OPPONENT !== null;
 
 const content = await Content.load(report);
 export const stage = new Stage(canvasById("stage"), content);
@@ -89,15 +90,15 @@ function receive(update) {
   if (!self) {
     document.body.classList.add("entered");
     stage.canvas.focus({ preventScroll: true });
-    game.tell(SPARS ? "The fight begins with your first move." : HINTS.welcome);
+    stage.ready.then(() => game.tell(IS_MATCH ? HINTS.match : welcome(stage.camera.perspective)));
   }
   controls.self = self = update.self;
   controls.steer(self);
   stage.hero = self.id;
   document.body.classList.toggle("duelling", Boolean(fight));
   scoreboard.update(fight);
-  herald(byId("herald"), fight, update.tickMs, SPARS);
-  byId("rematch").hidden = !(SPARS && fight?.reason);
+  herald(byId("herald"), fight, update.tickMs, IS_MATCH);
+  byId("rematch").hidden = !(IS_MATCH && fight?.reason);
   game.refresh();
 }
 
@@ -127,8 +128,10 @@ stage.run((elapsedMs) => {
   if (self) drawMinimap(canvasById("minimap"), game, place, deaths.place);
 });
 
+// The address is anyone's to write, so the title takes only what can be a bot's name.
+if (IS_MATCH) byId("gate-title").textContent = `Fight ${OPPONENT.match(/^bot:\w+$/) ?? "a bot"}`;
 signIn().then((token) => {
-  connection = new (SPARS ? Sparring : Connection)(token, {
+  connection = new (IS_MATCH ? Sparring : Connection)(token, {
     update: receive,
     status(trouble) {
       report(trouble);

@@ -78,7 +78,9 @@ function layOutLabel(stage, actor, essential) {
   pen.font = fontOf(700, size);
   const nameWidth = hasName ? pen.measureText(name).width : 0;
   const nameAt = {
-    x: side ? keepOnScreen(camera, at.x + side * Math.max(0, nameWidth / 2 - at.scale * 0.4), nameWidth) : at.x,
+    x: side
+      ? keepOnScreen(camera, at.x + side * Math.max(0, nameWidth / 2 - at.scale * 0.4), nameWidth)
+      : at.x,
     y: at.y - (hasHealth ? size * 0.8 : 0),
   };
   const signsAt = { x: at.x, y: nameAt.y - (hasName ? size * 0.7 : 0) };

@@ -1,4 +1,6 @@
 // The game's own name, in the place of the engine's in each page's title and header.
+import { get } from "../net/api.js";
+
 const ENGINE = "Tickstone";
 
 let shown = ENGINE;
@@ -15,4 +17,10 @@ export function showGameName(name = ENGINE) {
   if (document.title.endsWith(shown)) document.title = document.title.slice(0, -shown.length) + next;
   shown = next;
   for (const label of document.querySelectorAll(".brand span")) label.textContent = next;
+}
+
+/** For a page that needs nothing else from the content. Without an answer, the engine's name stays. */
+export async function loadGameName() {
+  const content = await get("/v1/content").catch(() => undefined);
+  showGameName(content?.game?.name);
 }

@@ -35,7 +35,6 @@ export function unlock() {
       sessionStorage.setItem(KEY, token);
       inputById("token").value = "";
       byId("gate").hidden = true;
-      byId("desk").hidden = false;
       resolve({
         name: who.name,
         readOnly: who.readOnly,

@@ -78,6 +78,6 @@ export function energyOf(entity, content, kitSet) {
   const armed = [...entity.gear, ...carriedIn(content, kitSet)].some((item) => content.item(item).special);
   const most = content.bundle.rules.effects.specialEnergy;
   return armed || entity.specialEnergySpent
-    ? meter(most - entity.specialEnergySpent, most, "#3fa35a")
+    ? meter(most - entity.specialEnergySpent, most, "#3fa35a", "Special")
     : undefined;
 }

@@ -1,12 +1,17 @@
 // Turns the protocol's names and numbers into words for people.
 
+/** @type {Record<string, string>} */
+const ABBREVIATIONS = { hp: "HP", npc: "NPC", npcs: "NPCs", pvp: "PvP", xp: "XP" };
+const ABBREVIATED = new RegExp(`\\b(${Object.keys(ABBREVIATIONS).join("|")})\\b`, "g");
+
 /** "STYLE_RAPID" with the prefix "STYLE_", "no_food" and "noFood" become "Rapid" and "No food". @param {string} name */
 export function titleOf(name, prefix = "") {
   const words = name
     .replace(prefix, "")
     .replace(/([a-z])([A-Z])/g, "$1 $2")
     .replaceAll("_", " ")
-    .toLowerCase();
+    .toLowerCase()
+    .replace(ABBREVIATED, (word) => ABBREVIATIONS[word]);
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
