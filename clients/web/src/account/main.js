@@ -1,9 +1,9 @@
 // The account page: a player changes the password, saves what is stored, or erases the account.
 import { ApiError, get, messageOf, post } from "../net/api.js";
-import { leave, newPasswordField, remember, signIn, typedTwice } from "../play/gate.js";
 import { loadGameName } from "../ui/brand.js";
 import { byId, fill, inputById } from "../ui/dom.js";
 import { saveExport } from "../ui/export.js";
+import { leave, newPasswordField, remember, signIn, typedTwice } from "../ui/login.js";
 
 loadGameName();
 let token = await signIn();
@@ -67,4 +67,4 @@ fill(
   newPasswordField("New password", "chosen"),
   newPasswordField("Repeat password", "again"),
 );
-byId("care").hidden = false;
+byId("account").hidden = false;

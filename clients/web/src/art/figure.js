@@ -18,7 +18,10 @@ const STATURE = 1.12;
 /** In tiles. @param {Look} look */
 export const heightOf = (look) => BUILDS[look.build ?? "humanoid"].height * (look.scale ?? 1) * STATURE;
 
-/** `fall` runs from 0, upright, to 1, lying dead. @type {(look: Look, motion?: Motion, fall?: number) => Model} */
+/**
+ * `fall` runs from 0, upright, to 1, lying dead.
+ * @type {(look: Look, motion?: Motion, fall?: number) => Model}
+ */
 export function figureOf(look, motion = STILL, fall = 0) {
   const model = new Model();
   const size = (look.scale ?? 1) * STATURE;

@@ -12,7 +12,10 @@ const BLADE_ROLL = 0.9;
 /** @param {Look} look */
 const girthOf = (look) => (look.skin === BONE ? 0.45 : (look.bulk ?? 1));
 
-/** Hip, knee and foot, on the left (-1) or right (1). @type {(side: number, motion: Motion, lunge: number) => Vector[]} */
+/**
+ * Hip, knee and foot, on the left (-1) or right (1).
+ * @type {(side: number, motion: Motion, lunge: number) => Vector[]}
+ */
 export function legJoints(side, { stride, pace }, lunge) {
   const step = Math.sin(stride) * side * pace * 0.34 - side * 0.13 * (1 - pace);
   const raised = Math.max(0, Math.cos(stride) * side) * pace * 0.16;
@@ -32,7 +35,11 @@ export function armJoints(look, side, hand) {
   return [shoulder, add(between(shoulder, hand, 0.5), [side * 0.07, -0.06, -0.07]), hand];
 }
 
-/** A pose, with how far the trunk is moved and leans. Figures from content that lack a clip take it too. @param {Look} look @param {Motion} motion */
+/**
+ * A pose, with how far the trunk is moved and leans. Figures from content that lack a clip take it too.
+ * @param {Look} look
+ * @param {Motion} motion
+ */
 export function stanceOf({ weapon, hunch = 0 }, motion) {
   const pose = poseOf(weapon, motion);
   const lunge = pose.lunge - motion.flinch * 0.08;

@@ -114,7 +114,10 @@ const DEMON = {
   features: ["horns", "wings"],
 };
 
-/** The first row that matches the look that content names, or else an NPC's id. @type {[RegExp, Look | ((base: Look) => Look)][]} */
+/**
+ * The first row that matches the look that content names, or else an NPC's id.
+ * @type {[RegExp, Look | ((base: Look) => Look)][]}
+ */
 const CREATURES = [
   [
     /hobgoblin/,
@@ -209,14 +212,20 @@ function dyed(look, colours) {
   };
 }
 
-/** `words` choose the figure, and `name` its face and clothes. @type {(words: string, name: string) => Look} */
+/**
+ * `words` choose the figure, and `name` its face and clothes.
+ * @type {(words: string, name: string) => Look}
+ */
 function creature(words, name) {
   const found = match(CREATURES, words) ?? ((/** @type {Look} */ base) => base);
   const look = typeof found === "function" ? found(townsfolk(name)) : found;
   return { ...look, weapon: look.weapon && { ...look.weapon, innate: true } };
 }
 
-/** Lays what content says over a built-in figure. @type {(look: Look, appearance: Appearance, size: number, content: Content) => Look} */
+/**
+ * Lays what content says over a built-in figure.
+ * @type {(look: Look, appearance: Appearance, size: number, content: Content) => Look}
+ */
 function styled(look, { scale, modelPath, iconPath, colors = {}, clips = {} }, size, content) {
   const url = content.assetUrl(modelPath);
   const sources = Object.entries(clips).map(([action, name]) => [
@@ -252,7 +261,11 @@ export function lookOfNpc({ id, size = 1, combat, appearance = {} }, content) {
   return styled(look, appearance, size, content);
 }
 
-/** @param {Pick<Entity, "kind" | "name" | "contentId" | "gear">} entity @param {Content} content @returns {Look} */
+/**
+ * @param {Pick<Entity, "kind" | "name" | "contentId" | "gear">} entity
+ * @param {Content} content
+ * @returns {Look}
+ */
 export function lookOf({ kind, name, contentId, gear }, content) {
   if (kind === "KIND_NPC") return lookOfNpc(content.npc(contentId), content);
   const { agents, starter } = content.bundle;

@@ -111,7 +111,13 @@ export class Model {
     this.parts.push({ kind: "glow", points: [centre], faces: [], colour, size: radius, lift: 0.05 });
   }
 
-  /** Marks where something is held: the point, the way that it aims, and the way of its edge. It is not drawn. @param {string} name @param {Vector} at @param {Vector} aim @param {Vector} edge */
+  /**
+   * Marks where something is held: the point, the way that it aims, and the way of its edge. It is not drawn.
+   * @param {string} name
+   * @param {Vector} at
+   * @param {Vector} aim
+   * @param {Vector} edge
+   */
   grip(name, at, aim, edge) {
     const points = [at, add(at, aim, 0.01), add(at, edge, 0.01)];
     this.parts.push({ kind: "grip", name, points, faces: [], colour: "", size: 0, lift: 0 });
@@ -133,14 +139,21 @@ export class Model {
       if (isShadeOf(part.colour, main)) part.colour = shifted(part.colour, main, colour);
   }
 
-  /** Moves every point of the parts that `build` adds. @param {(point: Vector) => Vector} move @param {() => void} build */
+  /**
+   * Moves every point of the parts that `build` adds.
+   * @param {(point: Vector) => Vector} move
+   * @param {() => void} build
+   */
   warped(move, build) {
     const first = this.parts.length;
     build();
     for (const part of this.parts.slice(first)) part.points = part.points.map(move);
   }
 
-  /** Gives a dark edge to the parts that `build` adds, so that bronze still shows against sandstone. @param {() => void} build */
+  /**
+   * Gives a dark edge to the parts that `build` adds, so that bronze still shows against sandstone.
+   * @param {() => void} build
+   */
   outlined(build) {
     const first = this.parts.length;
     build();

@@ -65,13 +65,19 @@ const hexOf = (values) =>
     )
     .join("")}`;
 
-/** A colour from content, if it is one: the editor shows entries that the server has not checked yet. @param {string | undefined} text */
+/**
+ * A colour from content, if it is one: the editor shows entries that the server has not checked yet.
+ * @param {string | undefined} text
+ */
 export const colourOf = (text) => (/^#[0-9a-f]{6}$/i.test(text ?? "") ? text?.toLowerCase() : undefined);
 
 /** @type {(a: string, b: string) => boolean} */
 export const isShadeOf = (a, b) => channels(a).every((value, i) => Math.abs(value - channels(b)[i]) < 36);
 
-/** The colour that is to `to` as `colour` is to `from`. @type {(colour: string, from: string, to: string) => string} */
+/**
+ * The colour that is to `to` as `colour` is to `from`.
+ * @type {(colour: string, from: string, to: string) => string}
+ */
 export const shifted = (colour, from, to) =>
   hexOf(channels(colour).map((value, i) => value - channels(from)[i] + channels(to)[i]));
 

@@ -25,7 +25,10 @@ const CHEER = { ...EASY, right: [0.36, 1.74, 0.1], left: [-0.42, 1.2, 0.2], aim:
 /** A melee blow lands at this share of its motion. */
 export const IMPACT = 0.36;
 
-/** Each motion leaves its resting pose, passes through these, and goes back. @type {Record<string, [number, Partial<Pose>][]>} */
+/**
+ * Each motion leaves its resting pose, passes through these, and goes back.
+ * @type {Record<string, [number, Partial<Pose>][]>}
+ */
 const MOTIONS = {
   slash: [
     [0.2, { right: [0.42, 1.6, -0.05], aim: [0.3, 0.6, -0.75], lunge: -0.06, twist: 0.5 }],

@@ -126,7 +126,10 @@ export const FLAMES = [
   [/campfire|^fire|furnace/, 0.12],
 ];
 
-/** The first row that matches a thing's id. Walls and fences run east from their origin. @type {[RegExp, Maker][]} */
+/**
+ * The first row that matches a thing's id. Walls and fences run east from their origin.
+ * @type {[RegExp, Maker][]}
+ */
 const THINGS = [
   [
     /^upper_timbers/,

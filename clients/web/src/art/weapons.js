@@ -141,7 +141,10 @@ const WEAPONS = {
   },
 };
 
-/** The way of the edge of a weapon that points along `aim`. `roll` turns the flat of a blade to the front. @type {(aim: Vector, roll?: number) => Vector} */
+/**
+ * The way of the edge of a weapon that points along `aim`. `roll` turns the flat of a blade to the front.
+ * @type {(aim: Vector, roll?: number) => Vector}
+ */
 export const edgeOf = (aim, roll = 0) => unit(cross([1, 0, -roll * unit(aim)[1]], aim));
 
 /** @param {string | undefined} style */

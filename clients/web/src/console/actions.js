@@ -30,7 +30,10 @@ export const reasonAndTerm = () => [
   choice("seconds", "For how long", Object.entries(TERMS)),
 ];
 
-/** Runs an action, and says in `outcome` how it went. @type {(outcome: HTMLElement, act: () => Promise<string>) => Promise<void>} */
+/**
+ * Runs an action, and says in `outcome` how it went.
+ * @type {(outcome: HTMLElement, act: () => Promise<string>) => Promise<void>}
+ */
 export async function perform(outcome, act) {
   Object.assign(outcome, { className: "", textContent: "Working…" });
   await act().then(

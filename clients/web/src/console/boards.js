@@ -34,7 +34,10 @@ export const placeLink = (desk, place) =>
 export const playerLink = (desk, name) =>
   button(name, () => desk.lookUp(name), { class: "link", title: "Look up" });
 
-/** The role of each instance that has been listed. The server lists only those that are running. @type {Map<string, string>} */
+/**
+ * The role of each instance that has been listed. The server lists only those that are running.
+ * @type {Map<string, string>}
+ */
 const known = new Map();
 
 /** @param {Desk} desk */

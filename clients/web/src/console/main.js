@@ -44,7 +44,10 @@ async function showWorlds() {
   );
 }
 
-/** One panel's failure is shown in that panel, and leaves the others running. @type {(id: string, load: (desk: import("./boards.js").Desk) => Promise<unknown>, gapMs: number) => Promise<void>} */
+/**
+ * One panel's failure is shown in that panel, and leaves the others running.
+ * @type {(id: string, load: (desk: import("./boards.js").Desk) => Promise<unknown>, gapMs: number) => Promise<void>}
+ */
 async function keepFresh(id, load, gapMs) {
   const trouble = el("p", { class: "error", role: "status" });
   byId(id).before(trouble);

@@ -4,7 +4,7 @@ import { get, messageOf } from "../net/api.js";
 import { centreOf } from "../scene/actor.js";
 import { DOT_COLOURS } from "../scene/chart.js";
 import { middleOf } from "../scene/land.js";
-import { RovingChart } from "../scene/roving.js";
+import { PannableChart } from "../scene/pannable.js";
 import { dab } from "../scene/surfaces.js";
 import { byId, canvasById, el, fill, inputById, report, show, table } from "../ui/dom.js";
 import { titleOf } from "../ui/words.js";
@@ -15,7 +15,7 @@ const SIGHT_TILES = 8;
 const LONGEST_REACH = 127;
 
 export class WorldMap {
-  #chart = new RovingChart(canvasById("map"), {
+  #chart = new PannableChart(canvasById("map"), {
     moved: () => this.draw(),
     chose: (place) => this.#choose(place),
   });

@@ -8,7 +8,10 @@ import { phaseOf } from "../ui/words.js";
 
 export const SIDE_COLOURS = ["#ef6a55", "#5fa8f5"];
 
-/** Rings the fighters, turns them to each other, and lets the winner cheer. @type {(stage: Stage, duel: Duel | undefined) => void} */
+/**
+ * Rings the fighters, turns them to each other, and lets the winner cheer.
+ * @type {(stage: Stage, duel: Duel | undefined) => void}
+ */
 export function castDuel(stage, duel) {
   const fighters = duel?.fighters ?? [];
   stage.rings = new Map(fighters.map(({ id }, side) => [id, SIDE_COLOURS[side]]));
@@ -20,7 +23,10 @@ export function castDuel(stage, duel) {
 const SPECTATOR_PITCH = 0.5;
 const OFF_SQUARE = 0.3;
 
-/** The nearest yaw from which the line between two places runs across the screen, or up a narrow one. @type {(camera: Stage["camera"], places: Tile[]) => number} */
+/**
+ * The nearest yaw from which the line between two places runs across the screen, or up a narrow one.
+ * @type {(camera: Stage["camera"], places: Tile[]) => number}
+ */
 function sideOn(camera, [a, b]) {
   const apart = Math.hypot(b.x - a.x, b.z - a.z);
   if (apart < 0.5) return camera.yaw;

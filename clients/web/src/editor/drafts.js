@@ -55,7 +55,11 @@ export class Drafts {
     return [...drafted, ...published.filter(({ id }) => !drafted.some((entry) => entry.id === id))];
   }
 
-  /** @param {Kind} kind @param {string} id @param {Entry | undefined} entry Undefined to discard the draft. */
+  /**
+   * @param {Kind} kind
+   * @param {string} id
+   * @param {Entry | undefined} entry Undefined to discard the draft.
+   */
   set(kind, id, entry) {
     const old = this.find(kind, id);
     const base = old ? old.base : this.published(kind, id);
@@ -82,7 +86,10 @@ export class Drafts {
     return lines;
   }
 
-  /** To the server, a new entry with a taken id would be an edit of the one that has it. @returns {Fault[]} */
+  /**
+   * To the server, a new entry with a taken id would be an edit of the one that has it.
+   * @returns {Fault[]}
+   */
   get takenIds() {
     return this.all
       .filter(({ kind, entry, base }) => entry.id !== base?.id && this.published(kind, entry.id))

@@ -8,7 +8,10 @@ import { titleOf } from "../ui/words.js";
  * @typedef {Record<string, unknown>} Entry
  */
 
-/** Fields that are other names for one that is shown, that have no effect, or that act on other entries. @type {(name: string, schema: Schema) => boolean} */
+/**
+ * Fields that are other names for one that is shown, that have no effect, or that act on other entries.
+ * @type {(name: string, schema: Schema) => boolean}
+ */
 const isHidden = (name, { type, enum: choices, anyOf }) =>
   ["extends", "remove", "aggressive", "restockTime"].includes(name) || !(type || choices || anyOf);
 

@@ -31,7 +31,11 @@ export class Publisher {
   /** @type {Promise<unknown>} */
   #underWay = Promise.resolve();
 
-  /** @param {import("../ui/operator.js").Operator} operator @param {import("./drafts.js").Drafts} drafts @param {Sheet} sheet */
+  /**
+   * @param {import("../ui/operator.js").Operator} operator
+   * @param {import("./drafts.js").Drafts} drafts
+   * @param {Sheet} sheet
+   */
   constructor(operator, drafts, sheet) {
     this.operator = operator;
     this.drafts = drafts;
@@ -82,14 +86,24 @@ export class Publisher {
     this.sheet.mark(faults);
   }
 
-  /** One at a time, since the server refuses a second. @param {string} path @param {object} request @returns {Promise<Published>} */
+  /**
+   * One at a time, since the server refuses a second.
+   * @param {string} path
+   * @param {object} request
+   * @returns {Promise<Published>}
+   */
   #post(path, request) {
     const answer = this.#underWay.then(() => this.operator.post(path, request));
     this.#underWay = answer.catch(() => {});
     return answer;
   }
 
-  /** Publishes or rolls back. Nothing can be edited meanwhile. @param {string} path @param {object} request @param {import("./drafts.js").Draft[]} sent */
+  /**
+   * Publishes or rolls back. Nothing can be edited meanwhile.
+   * @param {string} path
+   * @param {object} request
+   * @param {import("./drafts.js").Draft[]} sent
+   */
   async #change(path, request, sent) {
     this.#checks++;
     byId("desk").inert = true;
@@ -101,7 +115,12 @@ export class Publisher {
     this.check();
   }
 
-  /** The drafts that were sent go only once they are stored. @param {string} path @param {object} request @param {import("./drafts.js").Draft[]} sent */
+  /**
+   * The drafts that were sent go only once they are stored.
+   * @param {string} path
+   * @param {object} request
+   * @param {import("./drafts.js").Draft[]} sent
+   */
   async #send(path, request, sent) {
     const baseVersion = this.drafts.content.version;
     try {
@@ -120,7 +139,11 @@ export class Publisher {
     }
   }
 
-  /** Returns warnings of what the drafts would now undo. @param {number} version @param {import("./drafts.js").Draft[]} published */
+  /**
+   * Returns warnings of what the drafts would now undo.
+   * @param {number} version
+   * @param {import("./drafts.js").Draft[]} published
+   */
   async #catchUp(version, published) {
     await persist(() => this.drafts.content.reload(version), report);
     const clashes = this.drafts.rebase();

@@ -1,7 +1,7 @@
 // The map of the Spawns tab: it shows what the areas hold, and a click puts an NPC or an item into the open one.
 import { DOT_COLOURS } from "../scene/chart.js";
 import { middleOf } from "../scene/land.js";
-import { RovingChart } from "../scene/roving.js";
+import { PannableChart } from "../scene/pannable.js";
 import { dab } from "../scene/surfaces.js";
 import { byId, canvasById, el, fill, inputById } from "../ui/dom.js";
 
@@ -37,7 +37,7 @@ const marksOf = (area) =>
  */
 
 export class SpawnMap {
-  #chart = new RovingChart(canvasById("map"), {
+  #chart = new PannableChart(canvasById("map"), {
     moved: () => this.draw(),
     chose: (place) => this.#choose(place),
   });

@@ -1,5 +1,6 @@
 // The page of running matches: follows the one of `?id=ID`, or else the newest.
 
+import { commentate } from "../duel/commentary.js";
 import { castDuel, frameDuel } from "../duel/director.js";
 import { herald } from "../duel/herald.js";
 import { Scoreboard } from "../duel/scoreboard.js";
@@ -9,7 +10,6 @@ import { Stage } from "../scene/stage.js";
 import { setTitle } from "../ui/brand.js";
 import { byId, canvasById, el, report, show } from "../ui/dom.js";
 import { CLOCKS, titleOf } from "../ui/words.js";
-import { commentate } from "../watch/commentary.js";
 
 /**
  * @typedef {{id: number, sides: string[], clock: string, label: string}} Summary
@@ -18,7 +18,9 @@ import { commentate } from "../watch/commentary.js";
 
 const LIST_EVERY_MS = 3000;
 const RETRY_MS = 2000;
-/** A lockstep match can run thousands of ticks a second. What happens between two looks comes with the second. */
+/**
+ * A lockstep match can run thousands of ticks a second. What happens between two looks comes with the second.
+ */
 const LEAST_GAP_MS = 100;
 const RESULT_SHOWN_MS = 6000;
 const FINAL_CODES = ["not_found", "bad_request", "forbidden"];
@@ -47,7 +49,7 @@ function draw(seen, isFirst) {
   banner(seen.match.invited ? names : undefined, "Waiting for the invitation to be accepted");
   content.follow(seen.contentVersion);
   if (seen.tickMs) stage.scene.tickMs = seen.tickMs;
-  // Every observation is whole, but only the first may put an end to what is in motion.
+  // Every observation is complete, but a snapshot would cut off running animations, so only the first is one.
   stage.scene.apply({ ...seen, snapshot: isFirst });
   castDuel(stage, duel);
   scoreboard.update(seen.entities.length ? duel : undefined);

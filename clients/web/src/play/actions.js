@@ -1,7 +1,10 @@
 // What can be tried on an entity. The server decides whether it is allowed.
 import { titleOf } from "../ui/words.js";
 
-/** Where a portal or a teleport leads, with a warning if that is wilderness. @type {(game: Game, place: Tile) => string} */
+/**
+ * Where a portal or a teleport leads, with a warning if that is wilderness.
+ * @type {(game: Game, place: Tile) => string}
+ */
 export function destinationOf({ content }, place) {
   const area = content.land.areaAt(place);
   return `to ${area?.name ?? `(${place.x}, ${place.z})`}${area?.pvpEnabled ? ", in the wilderness" : ""}`;
@@ -18,7 +21,10 @@ export function nameOf(game, { kind, name, contentId, combatLevel, quantity, lea
   return peaceful ? name : `${name} (level ${combatLevel})`;
 }
 
-/** Whether a plain click should mean an attack. @type {(game: Game, self: Self, entity: Entity) => boolean} */
+/**
+ * Whether a plain click should mean an attack.
+ * @type {(game: Game, self: Self, entity: Entity) => boolean}
+ */
 export function isFoe({ content, duel }, self, { id, kind, contentId, dead }) {
   if (dead || id === self.id) return false;
   if (kind === "KIND_NPC") return content.npc(contentId).combat?.attackable !== false;

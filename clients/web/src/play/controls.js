@@ -8,7 +8,10 @@ import { actionsOn, actorsAround, distance, examine, isFoe, nameOf } from "./act
 const PICK_TILES = 1.75;
 const KEY_STEP_TILES = 2;
 const LONG_PRESS_MS = 500;
-/** By the key's place on the keyboard, so that the four lie together in every layout. @type {Record<string, number[]>} */
+/**
+ * By the key's place on the keyboard, so that the four lie together in every layout.
+ * @type {Record<string, number[]>}
+ */
 const STEPS = {
   KeyW: ARROWS.ArrowUp,
   KeyA: ARROWS.ArrowLeft,
@@ -67,7 +70,10 @@ export class Controls {
     this.game.stage.scene.add("marker", { place: tile, height: 0 }, "#ffe06a");
   }
 
-  /** Walks the way of the keys that are held: on the screen, to the nearest quarter turn. @param {Self} self */
+  /**
+   * Walks the way of the keys that are held: on the screen, to the nearest quarter turn.
+   * @param {Self} self
+   */
   steer(self) {
     const [right, up] = [0, 1].map((axis) =>
       Math.sign([...this.#held.values()].reduce((sum, step) => sum + step[axis], 0)),
@@ -90,7 +96,11 @@ export class Controls {
     }, LONG_PRESS_MS);
   }
 
-  /** Those drawn under the pointer, and then the foes that stand near it. @param {Self} self @param {Spot} event */
+  /**
+   * Those drawn under the pointer, and then the foes that stand near it.
+   * @param {Self} self
+   * @param {Spot} event
+   */
   #pick(self, { offsetX: x, offsetY: y }) {
     const { camera } = this.game.stage;
     const place = camera.placeAt({ x, y });

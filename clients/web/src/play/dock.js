@@ -52,7 +52,11 @@ export class Dock {
     show(byId("panel"), [this.tabs.current, this.game.content.version, state], build);
   }
 
-  /** For each tab: what its panel depends on, and how to build it. @param {Self} self @returns {Record<string, () => [unknown, () => Child | Child[]]>} */
+  /**
+   * For each tab: what its panel depends on, and how to build it.
+   * @param {Self} self
+   * @returns {Record<string, () => [unknown, () => Child | Child[]]>}
+   */
   #panels(self) {
     const { game, inventory } = this;
     const levels = [game.duel?.kitSet, self.skills.map(({ level, boost }) => [level, boost])];
@@ -88,7 +92,11 @@ export class Dock {
     };
   }
 
-  /** Everything that a click on the world could do, for the keyboard. @param {Self} self @returns {[unknown, () => Child | Child[]]} */
+  /**
+   * Everything that a click on the world could do, for the keyboard.
+   * @param {Self} self
+   * @returns {[unknown, () => Child | Child[]]}
+   */
   #nearby(self) {
     const rows = actorsAround(this.game, self)
       .map(({ entity }) => ({

@@ -65,7 +65,10 @@ export function showVitals(game, self) {
   );
 }
 
-/** Puts an event into the chat log, or over the player's head. @type {(game: Game, self: Self, event: GameEvent) => void} */
+/**
+ * Puts an event into the chat log, or over the player's head.
+ * @type {(game: Game, self: Self, event: GameEvent) => void}
+ */
 export function announce(game, self, { chat, notice, levelUp, xpGained, duel, tradeEnded }) {
   const { scene } = game.stage;
   if (chat) game.tell(`${chat.name}: ${chat.text}`, "said");

@@ -6,7 +6,10 @@ import { distance } from "./actions.js";
 
 const PIXELS_PER_TILE = 6;
 
-/** A place of death that is off the map is shown on its rim. @type {(canvas: HTMLCanvasElement, game: Game, centre: Tile, death: Tile | undefined) => void} */
+/**
+ * A place of death that is off the map is shown on its rim.
+ * @type {(canvas: HTMLCanvasElement, game: Game, centre: Tile, death: Tile | undefined) => void}
+ */
 export function drawMinimap(canvas, { content, stage }, centre, death) {
   const pen = penOf(canvas);
   drawChart(pen, content.land, centre, PIXELS_PER_TILE);

@@ -4,7 +4,10 @@ import { glyph, itemIcon } from "../ui/icons.js";
 import { ATTACK_SIGNS, protectionOf } from "../ui/status.js";
 import { gearFor, levelOf, offered, switchTo, weaponFor } from "./switches.js";
 
-/** `key` is a KeyboardEvent's code. @typedef {{key: string, name: string, item?: string, sign?: string, on?: boolean, commands: Command[]}} Shortcut */
+/**
+ * `key` is a KeyboardEvent's code.
+ * @typedef {{key: string, name: string, item?: string, sign?: string, on?: boolean, commands: Command[]}} Shortcut
+ */
 
 const TYPES = Object.keys(ATTACK_SIGNS);
 
@@ -25,7 +28,10 @@ function switches(game, self) {
   return found.length > 1 ? found : [];
 }
 
-/** A weapon that no switch takes up is carried for its special attack, so those come first. @type {(game: Game, self: Self) => Shortcut[]} */
+/**
+ * A weapon that no switch takes up is carried for its special attack, so those come first.
+ * @type {(game: Game, self: Self) => Shortcut[]}
+ */
 function specials(game, self) {
   const main = new Set(TYPES.map((type) => weaponFor(game, self, type)));
   const weapons = [...new Set(gearFor(game, self, "weapon"))]

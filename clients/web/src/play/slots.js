@@ -31,7 +31,10 @@ export function shelf(game, stacks, actionOf, ifEmpty) {
 export const countOf = (stacks, item) =>
   stacks.reduce((sum, stack) => sum + (stack.item === item ? stack.quantity : 0), 0);
 
-/** A stake or an offer with more of an item, or fewer, as it is about to be sent. @type {(game: Game, self: Self, shown: Stack[], change: Stack) => Stack[]} */
+/**
+ * A stake or an offer with more of an item, or fewer, as it is about to be sent.
+ * @type {(game: Game, self: Self, shown: Stack[], change: Stack) => Stack[]}
+ */
 export function nextOffer(game, self, shown, { item, quantity: change }) {
   const before = game.sentOffer ?? shown;
   const quantity = Math.min(countOf(before, item) + change, countOf(self.inventory, item));
@@ -42,7 +45,10 @@ export function nextOffer(game, self, shown, { item, quantity: change }) {
   return game.sentOffer;
 }
 
-/** It changes in place, since a window that was built again would swallow the click that follows typing. @param {Game} game */
+/**
+ * It changes in place, since a window that was built again would swallow the click that follows typing.
+ * @param {Game} game
+ */
 export function amounts(game) {
   const choices = [1, 5, 10, ALL];
   const choose = (/** @type {number} */ amount) => {

@@ -9,10 +9,17 @@ const TICK_MS = 600;
 const RETRY_MS = 2000;
 /** The most that a turn may hold. */
 const TURN_COMMANDS = 64;
-/** Errors that may pass. A turn is safe to send again. */
-const PASSING = ["unreachable", "bad_answer", "busy", "unavailable", "database_unavailable", "rate_limited"];
+/** After these errors, it is safe to send the turn again. */
+const TRANSIENT_CODES = [
+  "unreachable",
+  "bad_answer",
+  "busy",
+  "unavailable",
+  "database_unavailable",
+  "rate_limited",
+];
 /** Errors that only signing in again can mend. */
-const SIGNED_OUT = ["bad_token", "banned"];
+const SIGNED_OUT_CODES = ["bad_token", "banned"];
 
 export class Sparring {
   /** @type {Command[]} */
@@ -26,7 +33,7 @@ export class Sparring {
     this.listener = listener;
     this.#fight()
       .catch((error) => {
-        if (error instanceof ApiError && SIGNED_OUT.includes(error.code)) listener.ended?.(error);
+        if (error instanceof ApiError && SIGNED_OUT_CODES.includes(error.code)) listener.ended?.(error);
         else listener.status(messageOf(error));
       })
       .finally(() => {
@@ -91,7 +98,7 @@ export class Sparring {
         this.listener.status("");
         return seen;
       } catch (error) {
-        if (!(error instanceof ApiError && PASSING.includes(error.code))) throw error;
+        if (!(error instanceof ApiError && TRANSIENT_CODES.includes(error.code))) throw error;
         this.listener.status(`${error.message} Trying again…`);
         await pause(RETRY_MS);
       }
@@ -102,7 +109,7 @@ export class Sparring {
   #show(seen, isFirst) {
     for (const { error } of seen.results)
       if (error) this.listener.refused?.({ ...error, message: sentenceOf(error.message) });
-    // Every observation is whole, but only the first may put an end to what is in motion.
+    // Every observation is complete, but a snapshot would cut off running animations, so only the first is one.
     this.listener.update({ ...seen, snapshot: isFirst, tickMs: seen.tickMs || TICK_MS });
   }
 }

@@ -1,7 +1,10 @@
 // Works out the commands that switch a player to its best gear, prayer and spell for one attack type.
 import { countOf } from "./slots.js";
 
-/** For each attack type: its attack bonuses, its strength bonus and that one's weight, and its prayers' boost. @type {Record<string, {accuracy: string[], power: string, weight: number, boost: string}>} */
+/**
+ * For each attack type: its attack bonuses, its strength bonus and that one's weight, and its prayers' boost.
+ * @type {Record<string, {accuracy: string[], power: string, weight: number, boost: string}>}
+ */
 const TYPES = {
   melee: {
     accuracy: ["attackStab", "attackSlash", "attackCrush"],
@@ -16,7 +19,10 @@ const TYPES = {
 const LEVELS_AS_BONUS = 192;
 const SHIELD_AS_BONUS = 40;
 
-/** The first of those that score highest. @type {<T>(list: T[], score: (each: T) => number) => T | undefined} */
+/**
+ * The first of those that score highest.
+ * @type {<T>(list: T[], score: (each: T) => number) => T | undefined}
+ */
 const bestOf = (list, score) => list.toSorted((a, b) => score(b) - score(a))[0];
 
 /** @type {(item: Item, type: string) => number} */
@@ -38,7 +44,10 @@ const canWear = (self, { requirements }) =>
     ([skill, level]) => level <= levelOf(self, `SKILL_${skill.toUpperCase()}`),
   );
 
-/** What is worn, and then what is carried, if its levels allow it. @type {(game: Game, self: Self, slot: string) => Item[]} */
+/**
+ * What is worn, and then what is carried, if its levels allow it.
+ * @type {(game: Game, self: Self, slot: string) => Item[]}
+ */
 export const gearFor = ({ content }, self, slot) =>
   [...self.equipment, ...self.inventory]
     .map(({ item }) => content.item(item))
@@ -51,13 +60,19 @@ export const weaponFor = (game, self, type) =>
     (weapon) => worthOf(weapon, type),
   );
 
-/** Its base level, or with `current` the one that spells use. @type {(self: Self, skill: string, current?: boolean) => number} */
+/**
+ * Its base level, or with `current` the one that spells use.
+ * @type {(self: Self, skill: string, current?: boolean) => number}
+ */
 export function levelOf({ skills }, skill, current) {
   const { level = 0, boost = 0 } = skills.find((each) => each.skill === skill) ?? {};
   return current ? level + boost : level;
 }
 
-/** The prayers or spells of the duel's kit set, or all of them, by level. @type {<K extends "prayers" | "spells">(game: Game, kind: K) => Bundle[K][number][]} */
+/**
+ * The prayers or spells of the duel's kit set, or all of them, by level.
+ * @type {<K extends "prayers" | "spells">(game: Game, kind: K) => Bundle[K][number][]}
+ */
 export function offered({ content, duel }, kind) {
   const set = content.bundle.kitSets.find(({ id }) => id === duel?.kitSet);
   return [...content.bundle[kind]]
@@ -78,7 +93,10 @@ function outfitFor(game, self, weapon) {
   return [weapon, ...armour];
 }
 
-/** The chosen one if it can be cast, and otherwise the highest that can. @type {(game: Game, self: Self, weapon: Item) => Spell | undefined} */
+/**
+ * The chosen one if it can be cast, and otherwise the highest that can.
+ * @type {(game: Game, self: Self, weapon: Item) => Spell | undefined}
+ */
 function spellFor(game, self, weapon) {
   const castable = offered(game, "spells").filter(
     ({ onSelf, level, runes = [] }) =>

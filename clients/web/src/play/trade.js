@@ -3,7 +3,9 @@ import { button, el } from "../ui/dom.js";
 import { listOf } from "../ui/words.js";
 import { amounts, nextOffer, shelf } from "./slots.js";
 
-/** Accept waits this long after the other's offer has changed, so that a click on its way cannot land on it. */
+/**
+ * Accept waits this long after the other's offer has changed, so that a click on its way cannot land on it.
+ */
 const SETTLING_MS = 2400;
 
 /** @type {Record<string, string>} */
@@ -43,7 +45,10 @@ function worthOf({ content }, stacks) {
   return `Value ${worth.toLocaleString("en")} gp`;
 }
 
-/** In words and whole numbers, since two icons can look alike. @type {(game: Game, stacks: Stack[]) => HTMLElement} */
+/**
+ * In words and whole numbers, since two icons can look alike.
+ * @type {(game: Game, stacks: Stack[]) => HTMLElement}
+ */
 const inWords = (game, stacks) =>
   stacks.length
     ? el(

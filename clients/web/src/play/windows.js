@@ -71,7 +71,10 @@ function storeScreen(game, store) {
   };
 }
 
-/** What a response would do, or why it cannot be chosen. @type {(game: Game, terms: ResponseTerms) => HTMLElement} */
+/**
+ * What a response would do, or why it cannot be chosen.
+ * @type {(game: Game, terms: ResponseTerms) => HTMLElement}
+ */
 function termsOf(game, { gives, takes, teleport, once, refusal }) {
   const sentences = [
     takes.length > 0 && `You give ${listOf(takes, game.content)}.`,
@@ -130,8 +133,11 @@ function currentScreen(game, self) {
   return game.grave && graveScreen(game, game.grave);
 }
 
-/** `salt` changes when the window must be built again though the server's state is the same. @type {(game: Game, self: Self, salt: number) => void} */
-export function showWindow(game, self, salt) {
+/**
+ * Each new refusal builds the window again, which undoes what the player had changed in it.
+ * @type {(game: Game, self: Self, refusals: number) => void}
+ */
+export function showWindow(game, self, refusals) {
   const [element, screen] = [byId("window"), currentScreen(game, self)];
   if (!screen && element.contains(document.activeElement)) game.stage.canvas.focus();
   const opened = screen && element.hidden;
@@ -143,7 +149,7 @@ export function showWindow(game, self, salt) {
   const scrolled = element.querySelector(".wares, .shelf")?.scrollTop ?? 0;
   element.ariaLabel = screen.title;
   element.onkeydown = (event) => void (event.key === "Escape" && screen.close?.());
-  const built = show(element, [screen.title, screen.state, game.content.version, salt], () => [
+  const built = show(element, [screen.title, screen.state, game.content.version, refusals], () => [
     el(
       "header",
       {},

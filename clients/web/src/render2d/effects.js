@@ -108,7 +108,10 @@ export const PAINTERS = {
   marker: (pen, camera, { on, colour }, age) => drawRing(pen, camera, on.place, 0.55 * (1 - age), colour),
 };
 
-/** A circle on the ground. @type {(pen: Pen, camera: Camera, place: Tile, radius: number, colour: string) => void} */
+/**
+ * A circle on the ground.
+ * @type {(pen: Pen, camera: Camera, place: Tile, radius: number, colour: string) => void}
+ */
 export function drawRing(pen, camera, place, radius, colour) {
   const { x, y } = camera.project(place);
   pen.beginPath();

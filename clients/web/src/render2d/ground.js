@@ -32,7 +32,11 @@ export class Ground {
     this.land = land;
   }
 
-  /** @param {Pen} pen @param {import("../scene/camera.js").Camera} camera @param {number} detail Pixels to a tile. */
+  /**
+   * @param {Pen} pen
+   * @param {import("../scene/camera.js").Camera} camera
+   * @param {number} detail Pixels to a tile.
+   */
   draw(pen, camera, detail) {
     const origin = camera.project({ x: 0, z: 0 });
     const size = (PATCH_PIXELS / detail) * camera.scale;

@@ -55,7 +55,12 @@ export class Painter {
     drawEffects(pen, camera, scene, PAINTERS);
   }
 
-  /** Draws the shadow now, under everything, and returns what draws the figure. @param {Actor} actor @param {Look} look @param {boolean} shadowed */
+  /**
+   * Draws the shadow now, under everything, and returns what draws the figure.
+   * @param {Actor} actor
+   * @param {Look} look
+   * @param {boolean} shadowed
+   */
   #prepareFigure(actor, look, shadowed) {
     const { pen, camera, scene } = this.stage;
     const motion = actor.motion(scene.now, actor.entity.id === this.stage.winner);
@@ -107,7 +112,10 @@ export class Painter {
   }
 }
 
-/** A wall counts from its middle, and a post stands in front of the fence that it is part of. @param {Prop} prop */
+/**
+ * A wall counts from its middle, and a post stands in front of the fence that it is part of.
+ * @param {Prop} prop
+ */
 function depthOf({ id, x, z, north }) {
   if (id === "wall" || id === "fence") return flatten(north ? { x, z: z + 0.5 } : { x: x + 0.5, z }).y;
   return flatten({ x, z }).y + (id === "torch" || id === "banner" ? 0.4 : 0);

@@ -51,7 +51,10 @@ function aimWeapon(rig, { weapon }, motion) {
   rig.aimFist(handOf(weapon), gripFrame(new THREE.Vector3(), along, edge));
 }
 
-/** Its limbs point as a built-in figure's do. One without limbs hops and lunges. @type {(rig: Rig, look: Look, motion: Motion) => void} */
+/**
+ * Its limbs point as a built-in figure's do. One without limbs hops and lunges.
+ * @type {(rig: Rig, look: Look, motion: Motion) => void}
+ */
 function mimic(rig, look, motion) {
   const plain = { skin: "", weapon: look.weapon };
   const stance = stanceOf(plain, motion);
@@ -82,7 +85,10 @@ function mimic(rig, look, motion) {
   aimWeapon(rig, look, motion);
 }
 
-/** Takes the pose of another humanoid, whatever its proportions and its pose at rest. @type {(rig: Rig, other: Rig) => void} */
+/**
+ * Takes the pose of another humanoid, whatever its proportions and its pose at rest.
+ * @type {(rig: Rig, other: Rig) => void}
+ */
 function follow(rig, other) {
   const [own, hips] = [rig.rest.hips.position, other.rest.hips.position];
   rig.root.position.copy(

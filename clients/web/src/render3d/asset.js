@@ -7,18 +7,28 @@ import { THREE } from "./three.js";
 /** three.js's draw modes, besides a list of triangles. */
 const [STRIP, FAN] = [1, 2];
 
-/** Places in a mesh's indices, three for each triangle. @param {number | undefined} mode @param {number} count */
+/**
+ * Places in a mesh's indices, three for each triangle.
+ * @param {number | undefined} mode
+ * @param {number} count
+ */
 export function* cornersOf(mode, count) {
   if (mode === STRIP) for (let i = 2; i < count; i++) yield* i % 2 ? [i - 1, i - 2, i] : [i - 2, i - 1, i];
   else if (mode === FAN) for (let i = 2; i < count; i++) yield* [0, i - 1, i];
   else for (let i = 0; i < count; i++) yield i;
 }
 
-/** A node that moves vertices. `hand` is set on a weapon or shield that came with the figure. @typedef {{node: Three.Object3D, inverseBind?: Three.Matrix4, hand?: string}} Joint */
+/**
+ * A node that moves vertices. `hand` is set on a weapon or shield that came with the figure.
+ * @typedef {{node: Three.Object3D, inverseBind?: Three.Matrix4, hand?: string}} Joint
+ */
 /** @typedef {{material: Three.Material, index: Three.BufferAttribute, attributes: Record<string, Three.BufferAttribute>}} Surface */
 /** @typedef {{vrmBoneName?: string, version?: number, relativeMatrix?: number[]}} Attachment */
 
-/** Each attribute, with its size and the value that it has in a mesh without it. @type {Record<string, number[]>} */
+/**
+ * Each attribute, with its size and the value that it has in a mesh without it.
+ * @type {Record<string, number[]>}
+ */
 const ATTRIBUTES = {
   position: [0, 0, 0],
   normal: [0, 1, 0],
@@ -30,7 +40,10 @@ const ATTRIBUTES = {
 const ARMS = /sword|shield|axe|bow|staff|wand|dagger|knife|spear|hammer|mace|book|mug/i;
 const MOST_JOINTS = 1024;
 
-/** The numbers of an attribute, however they are packed. @type {(attribute: Three.BufferAttribute | undefined, vertex: number, fallback: number[]) => number[]} */
+/**
+ * The numbers of an attribute, however they are packed.
+ * @type {(attribute: Three.BufferAttribute | undefined, vertex: number, fallback: number[]) => number[]}
+ */
 function read(attribute, vertex, fallback) {
   if (!attribute) return fallback;
   const { array, itemSize, normalized, offset = 0, data } = attribute;
@@ -39,7 +52,10 @@ function read(attribute, vertex, fallback) {
   return fallback.map((_, i) => array[vertex * (data?.stride ?? itemSize) + offset + i] / unit);
 }
 
-/** A figure may come with a choice of arms. One stays in each hand: for the left, a shield if it has one. @type {(meshes: Three.Mesh[], bones: Record<string, Three.Object3D>) => Map<Three.Mesh, string>} */
+/**
+ * A figure may come with a choice of arms. One stays in each hand: for the left, a shield if it has one.
+ * @type {(meshes: Three.Mesh[], bones: Record<string, Three.Object3D>) => Map<Three.Mesh, string>}
+ */
 function sortArms(meshes, bones) {
   /** The hand of each, or "" for a spare. @type {Map<Three.Mesh, string>} */
   const hands = new Map();
@@ -170,7 +186,10 @@ export class Asset {
       }
   }
 
-  /** The matrix of each joint as its nodes now stand. @param {string[]} fullHands What came in these shrinks to nothing. */
+  /**
+   * The matrix of each joint as its nodes now stand.
+   * @param {string[]} fullHands What came in these shrinks to nothing.
+   */
   readPose(fullHands = []) {
     const [pose, matrix] = [new Float32Array(this.joints.length * 16), new THREE.Matrix4()];
     for (const [i, { node, inverseBind, hand }] of this.joints.entries())

@@ -1,4 +1,4 @@
-// The frames that the graphics device has not finished. More that queued behind them would make the page lag.
+// Tracks the frames that the graphics device has not finished. Queuing more behind them would make the page lag.
 
 /** A quick device works on two or three frames at once. */
 const LATE_MS = 50;

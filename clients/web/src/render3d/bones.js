@@ -17,7 +17,10 @@ export const ancestorsOf = (node) => (node?.parent ? [node.parent, ...ancestorsO
 /** @type {(a?: Three.Object3D, b?: Three.Object3D) => Three.Object3D | undefined} */
 const forkOf = (a, b) => a && b && ancestorsOf(a).find((node) => ancestorsOf(b).includes(node));
 
-/** Hands and feet are told by their names, and the rest by the way up from them. @param {Three.Object3D} scene */
+/**
+ * Hands and feet are told by their names, and the rest by the way up from them.
+ * @param {Three.Object3D} scene
+ */
 function guessBones(scene) {
   /** @type {Three.Object3D[]} */
   const nodes = [];

@@ -9,7 +9,10 @@ export class Buffers {
   index = new Uint32Array(0);
   #capacity = 0;
 
-  /** @param {Record<string, number>} sizes How many numbers a vertex has in each attribute. @param {Three.Material} material */
+  /**
+   * @param {Record<string, number>} sizes How many numbers a vertex has in each attribute.
+   * @param {Three.Material} material
+   */
   constructor(sizes, material) {
     this.sizes = sizes;
     this.mesh = Object.assign(new THREE.Mesh(new THREE.BufferGeometry(), material), { frustumCulled: false });
@@ -20,7 +23,11 @@ export class Buffers {
     this.vertices = this.indices = 0;
   }
 
-  /** Takes room for more vertices, and adds triangles among them. Returns the first vertex. @param {number} vertices @param {ArrayLike<number>} triangles */
+  /**
+   * Takes room for more vertices, and adds triangles among them. Returns the first vertex.
+   * @param {number} vertices
+   * @param {ArrayLike<number>} triangles
+   */
   add(vertices, triangles) {
     const first = this.vertices;
     if (first + vertices > this.#capacity || this.indices + triangles.length > this.index.length)

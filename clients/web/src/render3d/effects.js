@@ -51,7 +51,12 @@ export class Missiles {
     this.batch = batch;
   }
 
-  /** @param {Missile} missile @param {Three.Vector3 | undefined} muzzle Where its shooter's weapon is now. @param {number} now @returns {Lamp[]} */
+  /**
+   * @param {Missile} missile
+   * @param {Three.Vector3 | undefined} muzzle Where its shooter's weapon is now.
+   * @param {number} now
+   * @returns {Lamp[]}
+   */
   draw(missile, muzzle, now) {
     const { from, to, leavesAt, landsAt, colour, kind } = missile;
     const left = now > leavesAt ? this.#origins.get(missile) : undefined;
@@ -76,7 +81,12 @@ export class Missiles {
     return [];
   }
 
-  /** @param {Missile} missile @param {(tiles: number) => Three.Vector3} behind @param {number} now @returns {Lamp} */
+  /**
+   * @param {Missile} missile
+   * @param {(tiles: number) => Three.Vector3} behind
+   * @param {number} now
+   * @returns {Lamp}
+   */
   #drawSpell({ kind, colour, leavesAt }, behind, now) {
     const { sprites } = this;
     const [head, gathered] = [behind(0), clamp(1 - (leavesAt - now) / GATHER_MS)];
@@ -104,7 +114,10 @@ export class Missiles {
   }
 }
 
-/** `age` runs from 0 to 1. @type {Record<string, (sprites: Sprites, effect: import("../scene/scene.js").Effect, age: number) => Lamp[]>} */
+/**
+ * `age` runs from 0 to 1.
+ * @type {Record<string, (sprites: Sprites, effect: import("../scene/scene.js").Effect, age: number) => Lamp[]>}
+ */
 export const EFFECTS = {
   burst(sprites, { on, colour, at }, age) {
     const middle = pointAt(on.place, on.height * 0.6);

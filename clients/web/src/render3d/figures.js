@@ -52,7 +52,10 @@ export class Figures {
   #posed = new WeakMap();
   #frame = 0;
 
-  /** @param {import("./shapes.js").Batch} batch @param {(url: string) => import("./troupe.js").Troupe} troupeOf */
+  /**
+   * @param {import("./shapes.js").Batch} batch
+   * @param {(url: string) => import("./troupe.js").Troupe} troupeOf
+   */
   constructor(batch, troupeOf) {
     this.batch = batch;
     this.troupeOf = troupeOf;
@@ -153,7 +156,12 @@ export class Figures {
     return posed;
   }
 
-  /** @param {Posed} posed @param {Look} look @param {Body} body @param {boolean} builtInToo Whether the body lacks its built-in weapon and shield. */
+  /**
+   * @param {Posed} posed
+   * @param {Look} look
+   * @param {Body} body
+   * @param {boolean} builtInToo Whether the body lacks its built-in weapon and shield.
+   */
   #hold(posed, look, { grip, bone, reach }, builtInToo) {
     for (const name of /** @type {const} */ (["weapon", "shield"])) {
       const piece = look[name];

@@ -6,7 +6,11 @@ const LIMITS = { bytes: 32 * 2 ** 20, nodes: 2048, vertices: 500_000, values: 32
 const EXTENSIONS = /^(KHR_(materials_\w+|mesh_quantization|texture_transform|lights_punctual)|VRM\w*)$/;
 const [GLB_HEADER_BYTES, CHUNK_HEADER_BYTES, SPACE] = [12, 8, 32];
 
-/** The JSON of a binary file, or of one that is all JSON. @param {ArrayBuffer} bytes @returns {Three.GltfJson} */
+/**
+ * The JSON of a binary file, or of one that is all JSON.
+ * @param {ArrayBuffer} bytes
+ * @returns {Three.GltfJson}
+ */
 function jsonOf(bytes) {
   const [all, words] = [new Uint8Array(bytes), new DataView(bytes)];
   const text = (/** @type {number} */ from, /** @type {number} */ to) =>

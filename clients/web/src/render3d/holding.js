@@ -2,9 +2,15 @@
 import { gripFrame, partsOf, reversed, THREE } from "./three.js";
 
 /** @typedef {import("./asset.js").Asset} Asset */
-/** A model hangs on a bone as its author placed it, or else in the grip where a built-in one would be. @typedef {{bone?: string, matrix: Three.Matrix4}} Hold */
+/**
+ * A model hangs on a bone as its author placed it, or else in the grip where a built-in one would be.
+ * @typedef {{bone?: string, matrix: Three.Matrix4}} Hold
+ */
 
-/** Of a model that is fitted: its length in tiles, and the share of that below the hand. @type {Record<string, number[]>} */
+/**
+ * Of a model that is fitted: its length in tiles, and the share of that below the hand.
+ * @type {Record<string, number[]>}
+ */
 const FITS = {
   dagger: [0.6, 0.2],
   longsword: [1.15, 0.13],
@@ -22,7 +28,10 @@ const FITS = {
 const USUAL_FIT = [1, 0.14];
 const AXES = /** @type {const} */ (["x", "y", "z"]);
 
-/** The hand bones of a VRM figure at rest, from the grips of a built-in figure, which has no bones. @type {Record<string, Three.Matrix4>} */
+/**
+ * The hand bones of a VRM figure at rest, from the grips of a built-in figure, which has no bones.
+ * @type {Record<string, Three.Matrix4>}
+ */
 export const BONES_IN_GRIP = Object.fromEntries(
   Object.entries({ leftHand: 1, rightHand: -1 }).map(([hand, out]) => {
     const along = new THREE.Vector3(out, 0, 0);
@@ -33,7 +42,10 @@ export const BONES_IN_GRIP = Object.fromEntries(
   }),
 );
 
-/** Sizes a model that says nothing of how it is held, and finds its handle by its shape. @type {(asset: Asset, style: string) => Three.Matrix4} */
+/**
+ * Sizes a model that says nothing of how it is held, and finds its handle by its shape.
+ * @type {(asset: Asset, style: string) => Three.Matrix4}
+ */
 function fit({ box, points }, style) {
   const size = box.getSize(new THREE.Vector3());
   const [long, wide] =

@@ -6,7 +6,10 @@ import { linear, pointAt, THREE } from "./three.js";
 /** @typedef {{at: Three.Vector3, colour: string, strength: number, reach: number}} Lamp */
 /** @typedef {import("../scene/camera.js").Camera} Camera */
 
-/** Every pixel pays for each of these, lit or not, and a change in their number would compile the shaders again. */
+/**
+ * Every pixel pays for each of these, lit or not, and a change in their number would compile the shaders
+ * again.
+ */
 const LAMPS = 6;
 const SHADOW_PIXELS = 2048;
 const TO_SUN = new THREE.Vector3(-0.72, 0.78, 0.34).normalize();
@@ -50,7 +53,12 @@ export class Lighting {
     Object.assign(world, { fog: this.#fog, background: this.#fog.color });
   }
 
-  /** @param {Camera} camera @param {import("../scene/scene.js").Scene} scene @param {Lamp[]} flames @param {Lamp[]} flashes These come first. */
+  /**
+   * @param {Camera} camera
+   * @param {import("../scene/scene.js").Scene} scene
+   * @param {Lamp[]} flames
+   * @param {Lamp[]} flashes These come first.
+   */
   update(camera, { now, content }, flames, flashes) {
     const share = 1 - Math.exp((this.#moodAt - now) / 900);
     const mood = moodAt(content.land, camera.place).map((value, i) =>
@@ -91,7 +99,10 @@ export class Lighting {
     }
   }
 
-  /** The shadows cover what is in view, and move by whole pixels so that their edges keep still. @param {Camera} camera */
+  /**
+   * The shadows cover what is in view, and move by whole pixels so that their edges keep still.
+   * @param {Camera} camera
+   */
   #aimSun(camera) {
     const wanted = (Math.max(camera.width, camera.height * 1.7) / camera.scale) * 0.95;
     const radius = Math.min(REACH_TILES, Math.ceil(wanted / 6) * 6);

@@ -21,7 +21,10 @@ import { Troupe } from "./troupe.js";
 const KEEP_MODEL_MS = 20_000;
 const ITEM_TILES = 0.6;
 
-/** Stands a model on the ground, about its middle. @type {(place: Three.Matrix4, box: Three.Box3) => Three.Matrix4} */
+/**
+ * Stands a model on the ground, about its middle.
+ * @type {(place: Three.Matrix4, box: Three.Box3) => Three.Matrix4}
+ */
 function standing(place, { min, max }) {
   return place.multiply(new THREE.Matrix4().setPosition(-(min.x + max.x) / 2, -min.y, -(min.z + max.z) / 2));
 }

@@ -91,7 +91,12 @@ export class Rig {
     }
   }
 
-  /** `inPlace` takes out the travel of a clip that walks away from its origin. @param {Three.Clip} clip @param {number} seconds @param {boolean} inPlace */
+  /**
+   * `inPlace` takes out the travel of a clip that walks away from its origin.
+   * @param {Three.Clip} clip
+   * @param {number} seconds
+   * @param {boolean} inPlace
+   */
   play(clip, seconds, inPlace) {
     const players =
       this.#players.get(clip) ?? clip.tracks.flatMap((track) => this.#playerOf(track, clip.duration));
@@ -99,7 +104,11 @@ export class Rig {
     for (const play of players) play(seconds, inPlace);
   }
 
-  /** @param {Three.Track} track @param {number} duration @returns {((seconds: number, inPlace: boolean) => void)[]} */
+  /**
+   * @param {Three.Track} track
+   * @param {number} duration
+   * @returns {((seconds: number, inPlace: boolean) => void)[]}
+   */
   #playerOf(track, duration) {
     const [, target, property] = track.name.match(/^(.*)\.(position|quaternion|scale)$/) ?? [];
     const node = this.#nodes.find(({ name, uuid }) => name === target || uuid === target);
@@ -129,7 +138,11 @@ export class Rig {
     return this.#partsOf(this.bones[name]).rotation.multiply(this.rest[name].rotation.clone().conjugate());
   }
 
-  /** The reverse of `turnOf`. A bone that the figure lacks is passed over. @param {string} name @param {Three.Quaternion} turn */
+  /**
+   * The reverse of `turnOf`. A bone that the figure lacks is passed over.
+   * @param {string} name
+   * @param {Three.Quaternion} turn
+   */
   setTurn(name, turn) {
     const bone = this.bones[name];
     if (!bone?.parent) return;
@@ -137,7 +150,12 @@ export class Rig {
     bone.quaternion.copy(parent.conjugate().multiply(turn).multiply(this.rest[name].rotation)).normalize();
   }
 
-  /** Turns a bone so that the next one lies in this direction from it. @param {string} name @param {string} next @param {Three.Vector3} direction */
+  /**
+   * Turns a bone so that the next one lies in this direction from it.
+   * @param {string} name
+   * @param {string} next
+   * @param {Three.Vector3} direction
+   */
   point(name, next, direction) {
     if (!this.bones[name] || !this.bones[next]) return;
     const now = this.positionOf(next).sub(this.positionOf(name)).normalize();

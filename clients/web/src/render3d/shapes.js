@@ -27,7 +27,10 @@ function barsOf({ points, size, colour }) {
   return model.parts;
 }
 
-/** Whether a face of a convex part runs anticlockwise when seen from outside, once z is reversed. @type {(points: Vector[], face: number[], inside: number[]) => boolean} */
+/**
+ * Whether a face of a convex part runs anticlockwise when seen from outside, once z is reversed.
+ * @type {(points: Vector[], face: number[], inside: number[]) => boolean}
+ */
 function facesOut(points, face, inside) {
   const [a, b, c, d] = [points[face[0]], points[face[1]], points[face[2]], points[face[face.length - 1]]];
   const [ux, uy, uz, vx, vy, vz] = [
@@ -80,7 +83,11 @@ function addPart({ positions, colours, shines, triangles }, { kind, points, face
     }
 }
 
-/** @param {Model} model @param {boolean} grounded Whether it stands on the ground at its origin. @returns {Shape} */
+/**
+ * @param {Model} model
+ * @param {boolean} grounded Whether it stands on the ground at its origin.
+ * @returns {Shape}
+ */
 export function shapeOf(model, grounded = false) {
   /** @type {Shape} */
   const shape = { positions: [], colours: [], shines: [], triangles: [], glows: [], grips: {} };

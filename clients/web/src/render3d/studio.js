@@ -7,9 +7,15 @@ import { newRenderer, THREE } from "./three.js";
 import { Troupe } from "./troupe.js";
 
 /** @typedef {"item" | "figure" | "faceLeft" | "faceRight"} Framing */
-/** What the eye looks at, in a space where it sees from -1 to 1 along -z. @typedef {{place: Three.Matrix4, pose: Float32Array}} Sitting */
+/**
+ * What the eye looks at, in a space where it sees from -1 to 1 along -z.
+ * @typedef {{place: Three.Matrix4, pose: Float32Array}} Sitting
+ */
 
-/** Turns a model, and then fits the points of it that must show. @type {(turn: Three.Matrix4, points: Three.Vector3[]) => Three.Matrix4} */
+/**
+ * Turns a model, and then fits the points of it that must show.
+ * @type {(turn: Three.Matrix4, points: Three.Vector3[]) => Three.Matrix4}
+ */
 function framing(turn, points) {
   const box = new THREE.Box3().setFromPoints(points.map((point) => point.clone().applyMatrix4(turn)));
   const [size, { x, y, z }] = [box.getSize(new THREE.Vector3()), box.getCenter(new THREE.Vector3())];
@@ -23,7 +29,11 @@ function framing(turn, points) {
 /** @type {(x: number, y: number, z: number) => Three.Matrix4} */
 const turned = (x, y, z) => new THREE.Matrix4().makeRotationFromEuler(new THREE.Euler(x, y, z, "ZXY"));
 
-/** A long thing lies from corner to corner, with its flat to the eye. @param {import("./asset.js").Asset} asset @returns {Sitting} */
+/**
+ * A long thing lies from corner to corner, with its flat to the eye.
+ * @param {import("./asset.js").Asset} asset
+ * @returns {Sitting}
+ */
 function seatItem(asset) {
   const [least, middle, most] = asset.box
     .getSize(new THREE.Vector3())
@@ -62,7 +72,12 @@ export class Studio {
     this.#world.add(lamp, new THREE.HemisphereLight(0xd0dcff, 0x806850, 0.8));
   }
 
-  /** Gives nothing for a model that cannot be used. @param {string} url @param {number} pixels @param {Framing} wanted */
+  /**
+   * Gives nothing for a model that cannot be used.
+   * @param {string} url
+   * @param {number} pixels
+   * @param {Framing} wanted
+   */
   async photograph(url, pixels, wanted) {
     const troupe = new Troupe(url, new THREE.Group());
     try {

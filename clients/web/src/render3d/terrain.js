@@ -72,7 +72,11 @@ class Chunk {
   /** By the yaw that looks out through them. @type {Map<number, Three.Object3D>} */
   #upperWalls = new Map();
 
-  /** @param {Land} land @param {Bounds} bounds @param {{scenery: Three.Material, water: Three.Material}} materials */
+  /**
+   * @param {Land} land
+   * @param {Bounds} bounds
+   * @param {{scenery: Three.Material, water: Three.Material}} materials
+   */
   constructor(land, bounds, materials) {
     this.land = land;
     this.bounds = bounds;
@@ -110,7 +114,11 @@ class Chunk {
     for (const [outward, mesh] of this.#upperWalls) mesh.visible = Math.cos(outward - yaw) > 0.02;
   }
 
-  /** A corner or an edge leaves the level only if every tile that it touches does. @param {number} x @param {number} z */
+  /**
+   * A corner or an edge leaves the level only if every tile that it touches does.
+   * @param {number} x
+   * @param {number} z
+   */
   #heightAt(x, z) {
     const levels = [Math.floor(x), Math.ceil(x)].flatMap((column) =>
       [Math.floor(z), Math.ceil(z)].map((row) => LEVELS[this.#types.get(`${column} ${row}`) ?? ""] || 0),
@@ -119,7 +127,11 @@ class Chunk {
     return level * (0.4 + smoothNoise(x / 3, z / 3) * 0.8 + noise(x * 2, z * 2) * 0.4);
   }
 
-  /** @param {number} steps @param {Three.Material} material @param {(x: number, z: number) => number} heightAt */
+  /**
+   * @param {number} steps
+   * @param {Three.Material} material
+   * @param {(x: number, z: number) => number} heightAt
+   */
   #addSheet(steps, material, heightAt) {
     const { x, z } = middleOf(this.bounds);
     /** @type {number[][]} */
@@ -141,7 +153,12 @@ class Chunk {
     this.group.add(sheet);
   }
 
-  /** Grass or stones on open ground, and a wood beyond the edge of the world. @param {Batch} batch @param {number} x @param {number} z */
+  /**
+   * Grass or stones on open ground, and a wood beyond the edge of the world.
+   * @param {Batch} batch
+   * @param {number} x
+   * @param {number} z
+   */
   #plant(batch, x, z) {
     const type = this.#types.get(`${x} ${z}`) ?? "";
     const [luck, surface] = [noise(x, z, 50), surfaceOf(type)];
@@ -233,7 +250,11 @@ export class Terrain {
     this.scenery = scenery;
   }
 
-  /** Returns where the flames in view are. @param {import("../scene/camera.js").Camera} camera @param {import("../scene/scene.js").Scene} scene */
+  /**
+   * Returns where the flames in view are.
+   * @param {import("../scene/camera.js").Camera} camera
+   * @param {import("../scene/scene.js").Scene} scene
+   */
   update(camera, { now, content: { land } }) {
     if (land !== this.#land) this.#chunks.clear();
     this.#land = land;
@@ -268,7 +289,11 @@ export class Terrain {
     return chunk;
   }
 
-  /** Paints the nearest chunks first, for half as long as a frame takes, so that walking never stalls. @param {import("../scene/camera.js").Camera} camera @param {Chunk[]} chunks */
+  /**
+   * Paints the nearest chunks first, for half as long as a frame takes, so that walking never stalls.
+   * @param {import("../scene/camera.js").Camera} camera
+   * @param {Chunk[]} chunks
+   */
   #refine(camera, chunks) {
     const began = performance.now();
     const deadline = began + Math.min(began - this.#drawnAt, 1200) / 2;

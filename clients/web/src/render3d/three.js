@@ -11,14 +11,20 @@ export const pointAt = ({ x, z }, height = 0) => new THREE.Vector3(x, height, -z
 /** From the space of the built-in models, in which a figure faces along z. @param {Vector} vector */
 export const vectorOf = ([x, y, z]) => new THREE.Vector3(x, y, -z);
 
-/** Puts a figure or a thing on the ground. @type {(place: Tile, heading?: number, size?: number, height?: number) => Three.Matrix4} */
+/**
+ * Puts a figure or a thing on the ground.
+ * @type {(place: Tile, heading?: number, size?: number, height?: number) => Three.Matrix4}
+ */
 export const placing = ({ x, z }, heading = 0, size = 1, height = 0) =>
   new THREE.Matrix4()
     .makeRotationY(-heading)
     .scale(new THREE.Vector3(size, size, size))
     .setPosition(x, height, -z);
 
-/** The frame of something held: its y is the way that it aims, and its edge is towards -z. @type {(at: Three.Vector3, aim: Three.Vector3, edge: Three.Vector3) => Three.Matrix4} */
+/**
+ * The frame of something held: its y is the way that it aims, and its edge is towards -z.
+ * @type {(at: Three.Vector3, aim: Three.Vector3, edge: Three.Vector3) => Three.Matrix4}
+ */
 export function gripFrame(at, aim, edge) {
   const y = aim.clone().normalize();
   const x = edge.clone().cross(y).normalize();
@@ -78,7 +84,10 @@ export const textureOf = (canvas) =>
     anisotropy: 4,
   });
 
-/** Adds code after the chunks of a built-in shader that `additions` names. @type {(source: string, additions: Record<string, string>) => string} */
+/**
+ * Adds code after the chunks of a built-in shader that `additions` names.
+ * @type {(source: string, additions: Record<string, string>) => string}
+ */
 export const extended = (source, additions) =>
   source.replace(/#include <(\w+)>/g, (line, chunk) =>
     additions[chunk] ? `${line}\n${additions[chunk]}` : line,

@@ -111,7 +111,11 @@ export class Troupe {
     this.group.add(mesh);
   }
 
-  /** Adds a copy to this frame. @param {Three.Matrix4} place @param {Float32Array} pose The matrix of each joint. */
+  /**
+   * Adds a copy to this frame.
+   * @param {Three.Matrix4} place
+   * @param {Float32Array} pose The matrix of each joint.
+   */
   put(place, pose) {
     if (this.copies === MOST_COPIES) return;
     const width = (pose.length / 16 + 1) * 3;

@@ -5,7 +5,7 @@ import { CLOCKS, titleOf } from "../ui/words.js";
 /** @type {Record<string, string>} */
 const UNRATED = {
   challenge: "the fighters chose each other",
-  seed: "its maker chose the seed",
+  seed: "the seed was chosen by a player",
   many_at_once: "an account had many matches running",
   cancelled: "it was cancelled",
   unmeasured_bot: "the bot has no rating",
@@ -17,7 +17,7 @@ const HELD = {
   opponent_without_record: "met an account without a record, so the rating stays",
   opponent_too_weak: "is too far above this opponent to gain",
   at_proven_rank: "gains no more than either has proven against the house",
-  house: "is of the house, whose ratings players do not move",
+  house: "belongs to the house, so players cannot change its rating",
 };
 
 /** @type {[string, (conduct: Conduct) => string | number][]} */

@@ -7,7 +7,11 @@ const MOST_FRAMES = 100_000;
 /** The tag of `format_version`, with which every packed replay begins, and no JSON. */
 const FIRST_PACKED_BYTE = 8;
 
-/** Unlike File.text(), this goes by a UTF-16 byte-order mark. @param {File} file @returns {Promise<string>} */
+/**
+ * Unlike File.text(), this goes by a UTF-16 byte-order mark.
+ * @param {File} file
+ * @returns {Promise<string>}
+ */
 const textOf = (file) =>
   new Promise((resolve, reject) => {
     const reader = new FileReader();
@@ -36,7 +40,10 @@ export async function readReplay(file) {
   return replay;
 }
 
-/** Calls `open` with a file that is chosen, or dropped on `area`. @type {(area: HTMLElement, open: (file: File) => void) => void} */
+/**
+ * Calls `open` with a file that is chosen, or dropped on `area`.
+ * @type {(area: HTMLElement, open: (file: File) => void) => void}
+ */
 export function offerFile(area, open) {
   const input = inputById("file");
   input.onchange = () => {

@@ -64,7 +64,12 @@ export class Actor {
     this.walk.from = this.place = this.#onPath = this.walk.to;
   }
 
-  /** @param {number} now @param {number} elapsedMs @param {Actor | undefined} faced @param {Tile} [audience] It turns there instead. */
+  /**
+   * @param {number} now
+   * @param {number} elapsedMs
+   * @param {Actor | undefined} faced
+   * @param {Tile} [audience] It turns there instead.
+   */
   advance(now, elapsedMs, faced, audience) {
     const { from, to, at, lastsMs } = this.walk;
     const share = clamp((now - at) / lastsMs);

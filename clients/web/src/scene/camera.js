@@ -54,7 +54,12 @@ export class Camera {
     this.scale = mix(this.scale, scale * this.zoom, share(600));
   }
 
-  /** Turns slowly towards these angles, unless the viewer has chosen others. @param {number} yaw @param {number} pitch @param {number} elapsedMs */
+  /**
+   * Turns slowly towards these angles, unless the viewer has chosen others.
+   * @param {number} yaw
+   * @param {number} pitch
+   * @param {number} elapsedMs
+   */
   drift(yaw, pitch, elapsedMs) {
     if (!this.#perspective || this.turns) return;
     const [turn, share] = [yaw - this.yaw, 1 - Math.exp(-elapsedMs / 2200)];
@@ -95,7 +100,11 @@ export class Camera {
     return { x: this.place.x + right * cosine - away * sine, z: this.place.z + right * sine + away * cosine };
   }
 
-  /** Where a place is on the screen, and how many pixels a tile takes there. @param {Tile} place @returns {Point & {scale: number}} */
+  /**
+   * Where a place is on the screen, and how many pixels a tile takes there.
+   * @param {Tile} place
+   * @returns {Point & {scale: number}}
+   */
   project(place, height = 0) {
     const { right, away } = this.offsetOf(place);
     const [upright, tilt] = [Math.cos(this.pitch), Math.sin(this.pitch)];
@@ -126,7 +135,10 @@ export class Camera {
     return boundsAround(corners, margin);
   }
 
-  /** Whether something that stands here may show, if it is at most `size` tiles tall or wide. @param {Tile} place */
+  /**
+   * Whether something that stands here may show, if it is at most `size` tiles tall or wide.
+   * @param {Tile} place
+   */
   shows(place, size = 3) {
     const { x, y, scale } = this.project(place);
     const margin = size * Math.min(scale, this.scale * 3);

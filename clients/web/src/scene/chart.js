@@ -18,7 +18,10 @@ export const DOT_COLOURS = {
   KIND_OBJECT: "#1d3a1a",
 };
 
-/** Fills the sides of a tile that have walls. @type {(pen: Pen, x: number, z: number, flags: number) => void} */
+/**
+ * Fills the sides of a tile that have walls.
+ * @type {(pen: Pen, x: number, z: number, flags: number) => void}
+ */
 export function paintWalls(pen, x, z, flags) {
   if (flags & FLAGS.north) pen.fillRect(x - 0.5, z + 0.35, 1, 0.15);
   if (flags & FLAGS.south) pen.fillRect(x - 0.5, z - 0.5, 1, 0.15);
@@ -78,7 +81,10 @@ export function drawChart(pen, land, centre, scale) {
   return view;
 }
 
-/** The place under the pointer, on a chart that `drawChart` drew. @type {(canvas: HTMLCanvasElement, event: MouseEvent) => Tile} */
+/**
+ * The place under the pointer, on a chart that `drawChart` drew.
+ * @type {(canvas: HTMLCanvasElement, event: MouseEvent) => Tile}
+ */
 export function placeOnChart(canvas, { offsetX, offsetY }) {
   const density = canvas.width / canvas.clientWidth;
   const { x, y } = penOf(canvas)

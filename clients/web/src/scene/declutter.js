@@ -1,12 +1,17 @@
 // Chooses which labels to show, so that those of a crowd do not cover each other.
 
-/** A rectangle of the screen, by its top left corner. @typedef {Point & {width: number, height: number}} Box */
+/**
+ * A rectangle of the screen, by its top left corner.
+ * @typedef {Point & {width: number, height: number}} Box
+ */
 /**
  * A label that asks for room over an entity. An essential one is shown whatever it overlaps.
  * @typedef {{id: number, box: Box, essential: boolean}} Candidate
  */
 
-/** A hidden label needs this much room around it to appear, so that one which barely fits does not flicker. */
+/**
+ * A hidden label needs this much room around it to appear, so that one which barely fits does not flicker.
+ */
 const MARGIN_PIXELS = 6;
 
 /** @type {(a: Box, b: Box, margin: number) => boolean} */

@@ -7,7 +7,10 @@ import { drawIce, drawSigns, signsOf } from "./marks.js";
 /** @typedef {import("./camera.js").Camera} Camera */
 /** @typedef {import("./scene.js").Scene} Scene */
 /** @typedef {import("./stage.js").Stage} Stage */
-/** The room that something needs on the screen, and how to draw it there. @typedef {{box: import("./declutter.js").Box, draw: () => void}} Layout */
+/**
+ * The room that something needs on the screen, and how to draw it there.
+ * @typedef {{box: import("./declutter.js").Box, draw: () => void}} Layout
+ */
 
 const FONT = 'system-ui, "Segoe UI", sans-serif';
 const SPEECH_MS = 4200;
@@ -18,10 +21,16 @@ const SPEECH_LINE = /\S.{0,25}(?=\s|$)|\S{1,26}/gu;
 /** @type {(weight: number, size: number) => string} */
 const fontOf = (weight, size) => `${weight} ${Math.round(size)}px ${FONT}`;
 
-/** Moves the middle of something this wide so that all of it is on the screen. @type {(camera: Camera, x: number, width: number) => number} */
+/**
+ * Moves the middle of something this wide so that all of it is on the screen.
+ * @type {(camera: Camera, x: number, width: number) => number}
+ */
 const keepOnScreen = (camera, x, width) => clamp(x, width / 2 + 4, camera.width - width / 2 - 4);
 
-/** Outlined text, centred on a point. @type {(pen: Pen, text: string, at: Point, size: number, colour: string) => void} */
+/**
+ * Outlined text, centred on a point.
+ * @type {(pen: Pen, text: string, at: Point, size: number, colour: string) => void}
+ */
 function drawText(pen, text, { x, y }, size, colour) {
   Object.assign(pen, {
     font: fontOf(700, size),
@@ -42,7 +51,12 @@ function fillRounded(pen, box, radius, colour) {
   pen.fill();
 }
 
-/** The point over a figure's head, and the size of its text. `side` is left (-1) or right (1), away from a rival, so that two who stand together can both be read. @param {Stage} stage @param {Actor} actor */
+/**
+ * The point over a figure's head, and the size of its text. `side` is left (-1) or right (1), away from a
+ * rival, so that two who stand together can both be read.
+ * @param {Stage} stage
+ * @param {Actor} actor
+ */
 function anchorOf({ camera, scene }, actor) {
   const rival = scene.actors.get(scene.rivals.get(actor.entity.id) ?? 0);
   const at = camera.project(actor.place, actor.height + 0.25);
@@ -63,7 +77,10 @@ function drawHealth(pen, { entity: { hp, maxHp }, shownHp }, at, width, height) 
   part(hp, "#4fc24a");
 }
 
-/** A figure's label: from its head upwards, its health, its name and its overhead signs. @type {(stage: Stage, actor: Actor, essential: boolean) => Layout | undefined} */
+/**
+ * A figure's label: from its head upwards, its health, its name and its overhead signs.
+ * @type {(stage: Stage, actor: Actor, essential: boolean) => Layout | undefined}
+ */
 function layOutLabel(stage, actor, essential) {
   const { pen, camera, scene } = stage;
   const { id, kind, contentId, name, hp, maxHp, target, dead } = actor.entity;
@@ -138,7 +155,10 @@ const SPLAT_SHIFTS = [
 ];
 
 /** @typedef {import("./scene.js").Effect} Effect */
-/** `age` runs from 0 to 1. @typedef {Partial<Record<Effect["kind"], (pen: Pen, camera: Camera, effect: Effect, age: number) => void>>} Painters */
+/**
+ * `age` runs from 0 to 1.
+ * @typedef {Partial<Record<Effect["kind"], (pen: Pen, camera: Camera, effect: Effect, age: number) => void>>} Painters
+ */
 
 /** @type {Painters} */
 const PAINTERS = {
@@ -175,7 +195,10 @@ const PAINTERS = {
   },
 };
 
-/** Draws the effects that `painters` knows. @type {(pen: Pen, camera: Camera, scene: Scene, painters: Painters) => void} */
+/**
+ * Draws the effects that `painters` knows.
+ * @type {(pen: Pen, camera: Camera, scene: Scene, painters: Painters) => void}
+ */
 export function drawEffects(pen, camera, scene, painters) {
   for (const { effect, age } of scene.runningEffects()) {
     painters[effect.kind]?.(pen, camera, effect, age);
@@ -209,7 +232,12 @@ export class Overlay {
     this.#drawThoseThatFit(this.#bubbles, figures, layOutSpeech);
   }
 
-  /** The player, its targets, the fighters of a duel and the figure under the pointer need not fit. @param {Declutterer} declutterer @param {Actor[]} figures @param {typeof layOutLabel} layOut */
+  /**
+   * The player, its targets, the fighters of a duel and the figure under the pointer need not fit.
+   * @param {Declutterer} declutterer
+   * @param {Actor[]} figures
+   * @param {typeof layOutLabel} layOut
+   */
   #drawThoseThatFit(declutterer, figures, layOut) {
     const { hero, hovered, rings } = this.stage;
     const candidates = figures.flatMap((actor) => {

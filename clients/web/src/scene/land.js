@@ -109,7 +109,11 @@ export class Land {
     );
   }
 
-  /** A map has no patches of terrain, so its flags alone say where its walls are. @param {number} x @param {number} z */
+  /**
+   * A map has no patches of terrain, so its flags alone say where its walls are.
+   * @param {number} x
+   * @param {number} z
+   */
   #isSolidOnMap(x, z) {
     return (
       this.flagsAt(x, z) & FLAGS.blocked &&
@@ -131,7 +135,10 @@ export class Land {
     return this.#region(column, row)?.[(z - row * REGION) * REGION + x - column * REGION] ?? FLAGS.blocked;
   }
 
-  /** Whether the flags of these tiles have come. The bounds are no larger than a region. @param {Bounds} bounds */
+  /**
+   * Whether the flags of these tiles have come. The bounds are no larger than a region.
+   * @param {Bounds} bounds
+   */
   knows({ minX, minZ, maxX, maxZ }) {
     return [minX, maxX]
       .flatMap((x) => [minZ, maxZ].map((z) => this.#region(Math.floor(x / REGION), Math.floor(z / REGION))))

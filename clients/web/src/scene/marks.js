@@ -38,7 +38,10 @@ export const signsOf = ({ overhead, effects }, content) => [
   ...effects.filter(({ type }) => SHOWN_OVERHEAD.includes(type)).map(({ type }) => CONDITIONS[type]),
 ];
 
-/** A row of discs that stands on `at`. @type {(pen: Pen, signs: Sign[], at: Point, radius: number) => void} */
+/**
+ * A row of discs that stands on `at`.
+ * @type {(pen: Pen, signs: Sign[], at: Point, radius: number) => void}
+ */
 export function drawSigns(pen, signs, at, radius) {
   for (const [i, { sign, colour }] of signs.entries()) {
     pen.save();

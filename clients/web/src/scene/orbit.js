@@ -4,7 +4,10 @@
 const DRAG_PIXELS = 8;
 const RADIANS_PER_PIXEL = 0.007;
 
-/** Letters go by their place on the keyboard, beside those that walk. @type {Record<string, (camera: import("./camera.js").Camera) => void>} */
+/**
+ * Letters go by their place on the keyboard, beside those that walk.
+ * @type {Record<string, (camera: import("./camera.js").Camera) => void>}
+ */
 const KEYS = {
   KeyQ: (camera) => camera.turnBy(Math.PI / 16, 0),
   KeyE: (camera) => camera.turnBy(-Math.PI / 16, 0),

@@ -21,7 +21,10 @@ function furnish({ minX, minZ, maxX, maxZ }) {
   return props;
 }
 
-/** On the south side of a tile, or running north on its west side. @type {(land: import("./land.js").Land, x: number, z: number, north: boolean) => Prop} */
+/**
+ * On the south side of a tile, or running north on its west side.
+ * @type {(land: import("./land.js").Land, x: number, z: number, north: boolean) => Prop}
+ */
 function wallAt(land, x, z, north) {
   const place = { x: x - 0.5, z: z - 0.5, north };
   const building = land.buildings.find(
@@ -56,7 +59,10 @@ export function propsWithin(land, view) {
   return props;
 }
 
-/** What stands for a grave or an object of the world. @type {(actor: import("./actor.js").Actor, content: import("../net/content.js").Content) => Prop} */
+/**
+ * What stands for a grave or an object of the world.
+ * @type {(actor: import("./actor.js").Actor, content: import("../net/content.js").Content) => Prop}
+ */
 export function propOf({ entity, place }, content) {
   const seed = Math.floor(noise(entity.x, entity.z) * 3);
   if (entity.kind === "KIND_GRAVE" || entity.depleted)

@@ -88,7 +88,12 @@ export class Scene {
       .map((effect) => ({ effect, age: Math.min(1, (this.now - effect.at) / effect.lastsMs) }));
   }
 
-  /** @param {Effect["kind"]} kind @param {Effect["on"] | undefined} on @param {string} colour @param {Partial<Effect>} [more] */
+  /**
+   * @param {Effect["kind"]} kind
+   * @param {Effect["on"] | undefined} on
+   * @param {string} colour
+   * @param {Partial<Effect>} [more]
+   */
   add(kind, on, colour, more) {
     if (!on) return;
     const taken = this.effects
@@ -162,7 +167,10 @@ export class Scene {
     });
   }
 
-  /** The damage ends its missile's flight, so the two always arrive together. @param {NonNullable<GameEvent["entityDamaged"]>} hit */
+  /**
+   * The damage ends its missile's flight, so the two always arrive together.
+   * @param {NonNullable<GameEvent["entityDamaged"]>} hit
+   */
   #land({ entityId, sourceId, damage, attackType, effect }) {
     const victim = this.actors.get(entityId);
     if (!victim) return;

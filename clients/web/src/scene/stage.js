@@ -23,7 +23,10 @@ export class Stage {
   hovered = 0;
   /** Canvas pixels to a CSS pixel. */
   density = 1;
-  /** What draws the world; none until `ready`. @type {Painter | import("../render3d/renderer.js").Renderer | undefined} */
+  /**
+   * What draws the world; none until `ready`.
+   * @type {Painter | import("../render3d/renderer.js").Renderer | undefined}
+   */
   view;
   #overlay = new Overlay(this);
 

@@ -4,7 +4,10 @@ import { blend } from "../art/palette.js";
 import { eachTile, middleOf } from "./land.js";
 
 /** @typedef {(pen: Pen, x: number, z: number, colour: string) => void} Detail */
-/** Higher layers are painted over lower ones. @typedef {{dark: string, light: string, layer: number, detail?: Detail, grassy?: boolean, stony?: boolean}} Surface */
+/**
+ * Higher layers are painted over lower ones.
+ * @typedef {{dark: string, light: string, layer: number, detail?: Detail, grassy?: boolean, stony?: boolean}} Surface
+ */
 
 /** @type {(pen: Pen, x: number, z: number, radius: number, colour: string) => void} */
 export function dab(pen, x, z, radius, colour) {
@@ -123,7 +126,10 @@ const SURFACES = {
 /** @type {Map<string, Surface>} */
 const dyed = new Map();
 
-/** @param {string} type A name, perhaps followed by a space and the colour that content gives it. @returns {Surface} */
+/**
+ * @param {string} type A name, perhaps followed by a space and the colour that content gives it.
+ * @returns {Surface}
+ */
 export function surfaceOf(type) {
   if (Object.hasOwn(SURFACES, type)) return SURFACES[type];
   const [name, colour] = type.split(" ");
@@ -177,7 +183,10 @@ function paintInlay(pen, arena) {
   );
 }
 
-/** `drained` paints the bed of water, and not its top. @type {(pen: Pen, land: import("./land.js").Land, bounds: Bounds, drained?: boolean) => void} */
+/**
+ * `drained` paints the bed of water, and not its top.
+ * @type {(pen: Pen, land: import("./land.js").Land, bounds: Bounds, drained?: boolean) => void}
+ */
 export function paintGround(pen, land, bounds, drained = false) {
   /** @type {{x: number, z: number, colour: string, surface: Surface}[]} */
   const tiles = [];

@@ -2,7 +2,10 @@
 
 /** @typedef {{canvas: HTMLCanvasElement, context: WebGL2RenderingContext}} Surface */
 
-/** A new canvas with WebGL 2, unless the browser has none or the address says `?view=2d`. @returns {Surface | undefined} */
+/**
+ * A new canvas with WebGL 2, unless the browser has none or the address says `?view=2d`.
+ * @returns {Surface | undefined}
+ */
 export function openSurface(alpha = false) {
   if (new URLSearchParams(location.search).get("view") === "2d") return undefined;
   const canvas = Object.assign(document.createElement("canvas"), { className: "world", ariaHidden: "true" });

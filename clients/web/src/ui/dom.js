@@ -51,7 +51,11 @@ export const inputById = (id) => /** @type {HTMLInputElement} */ (byId(id));
 export const controlsOf = (parent) =>
   /** @type {HTMLElement[]} */ ([...parent.querySelectorAll("button, a, input, select")]);
 
-/** Replaces what an element holds, and keeps the keyboard's place in it. @param {Element} parent @param {...(Child | Child[])} children */
+/**
+ * Replaces what an element holds, and keeps the keyboard's place in it.
+ * @param {Element} parent
+ * @param {...(Child | Child[])} children
+ */
 export function fill(parent, ...children) {
   const focused = controlsOf(parent).indexOf(/** @type {HTMLElement} */ (document.activeElement));
   const key = document.activeElement?.getAttribute("data-key");
@@ -65,7 +69,12 @@ export function fill(parent, ...children) {
 /** @type {WeakMap<Element, string>} */
 const shown = new WeakMap();
 
-/** Fills an element only if `state` is not what it already shows. @param {Element} parent @param {unknown} state @param {() => Child | Child[]} build */
+/**
+ * Fills an element only if `state` is not what it already shows.
+ * @param {Element} parent
+ * @param {unknown} state
+ * @param {() => Child | Child[]} build
+ */
 export function show(parent, state, build) {
   const key = JSON.stringify(state) ?? "";
   if (shown.get(parent) === key) return false;

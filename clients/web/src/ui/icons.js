@@ -6,14 +6,20 @@ import { Cache } from "../scene/cache.js";
 import { openSurface } from "../scene/webgl.js";
 
 /** @typedef {import("../net/content.js").Content} Content */
-/** `image` has the built-in look at once, and content's own when `finished`. @typedef {{image: HTMLCanvasElement, finished: Promise<void>}} Picture */
+/**
+ * `image` has the built-in look at once, and content's own when `finished`.
+ * @typedef {{image: HTMLCanvasElement, finished: Promise<void>}} Picture
+ */
 /** @typedef {import("../render3d/studio.js").Framing} Framing */
 
 /** @type {Cache<Picture>} */
 const pictures = new Cache(400);
 /** @type {Promise<import("../render3d/studio.js").Studio | undefined> | undefined} */
 let studio;
-/** Models are photographed one at a time, so that a long list never holds them all. @type {Promise<unknown>} */
+/**
+ * Models are photographed one at a time, so that a long list never holds them all.
+ * @type {Promise<unknown>}
+ */
 let lastSitting = Promise.resolve();
 
 async function openStudio() {

@@ -72,7 +72,10 @@ const carriedIn = (content, kitSet) =>
     .flatMap(({ loadouts }) => loadouts)
     .flatMap(({ carried = [] }) => carried.map(({ item }) => item));
 
-/** The special bar, for one who has used a special attack or may have one at hand. @type {(entity: Entity | undefined, content: import("../net/content.js").Content, kitSet?: string) => HTMLElement | undefined} */
+/**
+ * The special bar, for one who has used a special attack or may have one at hand.
+ * @type {(entity: Entity | undefined, content: import("../net/content.js").Content, kitSet?: string) => HTMLElement | undefined}
+ */
 export function energyOf(entity, content, kitSet) {
   if (!entity) return undefined;
   const armed = [...entity.gear, ...carriedIn(content, kitSet)].some((item) => content.item(item).special);

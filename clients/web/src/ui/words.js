@@ -4,7 +4,10 @@
 const ABBREVIATIONS = { hp: "HP", npc: "NPC", npcs: "NPCs", pvp: "PvP", xp: "XP" };
 const ABBREVIATED = new RegExp(`\\b(${Object.keys(ABBREVIATIONS).join("|")})\\b`, "g");
 
-/** "STYLE_RAPID" with the prefix "STYLE_", "no_food" and "noFood" become "Rapid" and "No food". @param {string} name */
+/**
+ * "STYLE_RAPID" with the prefix "STYLE_", "no_food" and "noFood" become "Rapid" and "No food".
+ * @param {string} name
+ */
 export function titleOf(name, prefix = "") {
   const words = name
     .replace(prefix, "")

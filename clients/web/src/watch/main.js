@@ -1,5 +1,6 @@
 // The front page and the stream view: follows the featured duel, or one that the viewer picks.
 
+import { commentate } from "../duel/commentary.js";
 import { castDuel, frameDuel } from "../duel/director.js";
 import { herald } from "../duel/herald.js";
 import { Scoreboard } from "../duel/scoreboard.js";
@@ -7,7 +8,6 @@ import { Connection } from "../net/connection.js";
 import { Content } from "../net/content.js";
 import { Stage } from "../scene/stage.js";
 import { byId, canvasById, report } from "../ui/dom.js";
-import { commentate } from "./commentary.js";
 import { Standings, showArenas } from "./standings.js";
 
 const content = await Content.load(report);

@@ -1,6 +1,6 @@
 // Registers or logs in, and remembers the token in this browser.
 import { messageOf, post } from "../net/api.js";
-import { byId, el, fill, inputById } from "../ui/dom.js";
+import { byId, el, fill, inputById } from "./dom.js";
 
 const KEY = "tickstone.token";
 const REASON_KEY = "tickstone.left";
@@ -23,13 +23,17 @@ export const newPasswordField = (label, id) =>
     el("input", { id, type: "password", autocomplete: "new-password", required: true }),
   );
 
-/** What the field has, if the field "again" has the same. @param {string} id */
+/** The password in a field. It throws unless the field "again" repeats it. @param {string} id */
 export function typedTwice(id) {
   if (inputById(id).value !== inputById("again").value) throw new Error("The two passwords differ.");
   return inputById(id).value;
 }
 
-/** Shows the gate's second step, or with no fields its first. @param {string} action @param {HTMLElement[]} fields */
+/**
+ * Shows the form's second step, or with no fields its first.
+ * @param {string} action
+ * @param {HTMLElement[]} fields
+ */
 function showStep(action, fields) {
   fill(byId("gate-more"), fields);
   byId("register").textContent = action;
@@ -52,11 +56,18 @@ export function signIn() {
   byId("resume").hidden = !token;
   byId(token ? "resume" : "name").focus();
 
-  /** The second step, while there is one. It gives the token. @type {(() => Promise<{token: string}>) | undefined} */
+  /**
+   * The second step, while there is one. It gives the token.
+   * @type {(() => Promise<{token: string}>) | undefined}
+   */
   let finish;
   const credentials = () => ({ name: inputById("name").value.trim(), password: inputById("password").value });
 
-  /** Gives the token, or begins a second step. @param {boolean} registers @returns {Promise<{token: string} | undefined>} */
+  /**
+   * Gives the token, or begins a second step.
+   * @param {boolean} registers
+   * @returns {Promise<{token: string} | undefined>}
+   */
   async function submit(registers) {
     if (finish) return finish();
     if (registers) {
@@ -109,7 +120,7 @@ export function signIn() {
   });
 }
 
-/** Starts the page afresh at the gate, which says why. @param {Refusal} refusal */
+/** Starts the page afresh at the login form, which says why. @param {Refusal} refusal */
 export function leave({ code, message }) {
   if (code !== "replaced" && code !== "kicked" && localStorage.getItem(KEY) === current)
     localStorage.removeItem(KEY);

@@ -4,7 +4,7 @@ import { penOf } from "../art/paint.js";
 import { ARROWS } from "../ui/keys.js";
 import { drawChart, placeOnChart } from "./chart.js";
 
-export class RovingChart {
+export class PannableChart {
   centre = { x: 0, z: 0 };
   /** CSS pixels to a tile. */
   scale = 12;
@@ -47,7 +47,10 @@ export class RovingChart {
     this.listener.moved();
   }
 
-  /** Draws the land. Returns a pen that draws in tiles, and the tiles that show. @param {import("./land.js").Land} land */
+  /**
+   * Draws the land. Returns a pen that draws in tiles, and the tiles that show.
+   * @param {import("./land.js").Land} land
+   */
   drawLand(land) {
     const [{ canvas }, density] = [this, Math.ceil(devicePixelRatio)];
     Object.assign(canvas, { width: canvas.clientWidth * density, height: canvas.clientHeight * density });

@@ -1,7 +1,7 @@
 // Tells a duel in words, line by line.
 
-import { SIDE_COLOURS } from "../duel/director.js";
 import { appendLine, el } from "../ui/dom.js";
+import { SIDE_COLOURS } from "./director.js";
 
 /** @type {(log: HTMLElement, duel: Duel, events: GameEvent[], content: import("../net/content.js").Content) => void} */
 export function commentate(log, duel, events, content) {
