@@ -110,6 +110,8 @@ byId("logout").onclick = byId("abandon").onclick = () =>
 for (const id of ["dock", "chat"])
   byId(id).onkeydown = (event) => void (event.key === "Escape" && stage.canvas.focus());
 byId("minimap").onclick = (event) => controls.walk(placeOnChart(canvasById("minimap"), event));
+// The log follows new lines only from its end, and turning a phone would scroll it away from there.
+addEventListener("resize", () => byId("log").scrollTo(0, byId("log").scrollHeight));
 inputById("say").maxLength = content.bundle.rules.items.chatCharacters;
 byId("chat").onsubmit = (event) => {
   event.preventDefault();

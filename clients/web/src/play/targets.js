@@ -74,7 +74,7 @@ export class Targets {
           el(
             "div",
             { class: "target", "data-slot": slot + 1, "data-id": frame.id, "--side": COLOURS[slot] },
-            el("span", {}, frame.name),
+            el("span", {}, el("b", {}, `T${slot + 1} `), frame.name),
             meter(frame.hp, frame.maxHp),
           ),
       ),

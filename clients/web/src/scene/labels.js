@@ -13,6 +13,7 @@ import { drawIce, drawSigns, signsOf } from "./marks.js";
  */
 
 const FONT = 'system-ui, "Segoe UI", sans-serif';
+const NAME_COLOURS = { own: "#8dff9a", player: "#fff6e0", npc: "#ffe06a" };
 const SPEECH_MS = 4200;
 const SPEECH_LINES = 6;
 /** Up to 26 characters that end with a word, or else the first 26 of a longer word. */
@@ -108,7 +109,8 @@ function layOutLabel(stage, actor, essential) {
     draw() {
       if (hasHealth) drawHealth(pen, actor, at, barWidth, size * 0.42);
       drawSigns(pen, signs, signsAt, size * 0.95);
-      if (hasName) drawText(pen, name, nameAt, size, isPlayer ? "#fff6e0" : "#ffe06a");
+      const colour = NAME_COLOURS[id === stage.hero ? "own" : isPlayer ? "player" : "npc"];
+      if (hasName) drawText(pen, name, nameAt, size, colour);
     },
   };
 }
