@@ -55,7 +55,7 @@ def test_a_player_registers_changes_the_password_exports_and_erases(visit, world
         player.press("Download my data")
     assert json.loads(saving.value.path().read_text())["tables"]["characters"][0]["name"] == name
 
-    fill(player, {"Your password, to be sure": "a better one"})
+    fill(player, {"Your password": "a better one"})
     player.page.get_by_label("I know that this cannot be undone").check()
     player.press("Erase my account")
     player.sees("Your account has been erased.")
