@@ -227,6 +227,27 @@ def test_a_file_that_the_shell_made_for_the_output_becomes_private(source, tmp_p
     assert (tmp_path / "shell.backup").stat().st_mode & 0o777 == 0o600
 
 
+def test_no_password_is_in_the_arguments_of_pg_dump(source, tmp_path):
+    spy = tmp_path / "pg_dump"
+    spy.write_text(
+        f'#!/bin/sh\necho "$@" >{tmp_path}/arguments\necho "$PGPASSWORD" | cat - "$PGSERVICEFILE" >{tmp_path}/secrets\n'
+        'exec pg_dump --table=worlds "$@"\n'
+    )
+    spy.chmod(0o755)
+
+    def back_up(query, status=0):
+        env = {"database_url": f"{source.stack.database_url}&{query}"}
+        return source.stack.cli(
+            "backup", tmp_path / "file", "--postgres-bin", tmp_path, env=env, status=status
+        )
+
+    back_up("password=first&sslpassword=sec%20ond")
+    assert "password=" not in (tmp_path / "arguments").read_text()
+    assert (tmp_path / "secrets").read_text() == "first\n[tickstone]\nsslpassword=sec ond\n"
+    for unfit in ("a%0Ab", "a%20"):
+        assert "an sslpassword cannot" in back_up(f"sslpassword={unfit}", status=1).stderr
+
+
 def test_the_dump_can_be_read_with_postgresqls_own_tools(source):
     listing = subprocess.run(
         f"'{BIN}/tickstone' backup - --data-dir '{source.stack.data_dir}' | tail -n +3 | pg_restore --list",

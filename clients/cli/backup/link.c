@@ -3,11 +3,13 @@
 #include "base/vector.h"
 #include "clients/cli/stack.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <pwd.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -126,28 +128,61 @@ bool link_audit(database_link *l, const char *action, const char *file, const ar
     return link_ask(l, SQL, values, why) != NULL;
 }
 
-/* Any user can read a program's arguments, so the password goes into its environment instead. */
-static const char *name_database(const database_link *l, const char **password_variable)
+/* How a program is told of the database. Any user can read a program's arguments, so they hold no secret. */
+typedef struct {
+    const char *flag;
+    const char *variables[4]; /* ends with NULL */
+    size_t variable_count;
+    int service_fd; /* or 0 */
+} connection_details;
+
+/* libpq has no variable for the password of a client's key. It does read one from a service file, which here
+ * exists only in memory. */
+static bool pass_key_password(const database_link *l, const char *password, bool names_service,
+                              connection_details *details, problem *why)
 {
-    buffer text = {0};
-    buffer_append_text(&text, "--dbname=");
+    if (names_service)
+        return problem_set(why, "the database's URL has an sslpassword, and a service is named too; move the "
+                                "sslpassword into that service's file");
+    if (strchr(password, '\n') || isspace((unsigned char)password[strlen(password) - 1]))
+        return problem_set(why, "an sslpassword cannot hold a line break, or end in a space");
+    int file = memfd_create("service", MFD_CLOEXEC);
+    details->service_fd = GREATER(file, 0);
+    if (file < 0 || dprintf(file, "[tickstone]\nsslpassword=%s\n", password) < 0)
+        return problem_set(why, "cannot pass the sslpassword on: %s", strerror(errno));
+    details->variables[details->variable_count++] = "PGSERVICE=tickstone";
+    details->variables[details->variable_count++] =
+        region_printf(l->memory, "PGSERVICEFILE=/proc/self/fd/%d", file);
+    return true;
+}
+
+static bool describe_connection(const database_link *l, connection_details *details, problem *why)
+{
+    buffer flag = {0};
+    buffer_append_text(&flag, "--dbname=");
+    const char *key_password = "";
+    bool names_service = getenv("PGSERVICE") != NULL;
     PQconninfoOption *parsed = PQconninfoParse(l->url, NULL);
     for (const PQconninfoOption *option = parsed; option && option->keyword; option++) {
         if (!option->val)
             continue;
+        names_service |= strcmp(option->keyword, "service") == 0;
         if (strcmp(option->keyword, "password") == 0) {
-            *password_variable = region_printf(l->memory, "PGPASSWORD=%s", option->val);
-            continue;
+            details->variables[details->variable_count++] =
+                region_printf(l->memory, "PGPASSWORD=%s", option->val);
+        } else if (strcmp(option->keyword, "sslpassword") == 0) {
+            key_password = region_copy_text(l->memory, option->val);
+        } else {
+            buffer_printf(&flag, "%s='", option->keyword);
+            for (const char *at = option->val; *at; at++)
+                buffer_printf(&flag, "%s%c", strchr("'\\", *at) ? "\\" : "", *at);
+            buffer_append_text(&flag, "' ");
         }
-        buffer_printf(&text, "%s='", option->keyword);
-        for (const char *at = option->val; *at; at++)
-            buffer_printf(&text, "%s%c", strchr("'\\", *at) ? "\\" : "", *at);
-        buffer_append_text(&text, "' ");
     }
     PQconninfoFree(parsed);
-    const char *flag = region_copy_text(l->memory, buffer_text(&text));
-    buffer_free(&text);
-    return flag;
+    details->flag = region_copy_text(l->memory, buffer_text(&flag));
+    buffer_free(&flag);
+    return !*key_password || pass_key_password(l, key_password, names_service, details, why);
 }
 
 bool link_start_program(database_link *l, const char *const *words, int input_fd, int results_fd,
@@ -161,20 +196,25 @@ bool link_start_program(database_link *l, const char *const *words, int input_fd
         return problem_set(
             why, "%s was not found; install it (`apt install postgresql-client`), or give --postgres-bin",
             words[0]);
-    const char *variables[] = {NULL, NULL};
+    connection_details details = {0};
+    bool is_described = describe_connection(l, &details, why);
     VECTOR(const char *) arguments = {0};
     *vector_push(&arguments) = region_printf(l->memory, "%s/%s", folder, words[0]);
-    *vector_push(&arguments) = name_database(l, &variables[0]);
+    *vector_push(&arguments) = details.flag;
     *vector_push(&arguments) = "--no-password";
     do
         *vector_push(&arguments) = *++words;
     while (*words);
-    l->program = process_start(&(process_spec){.arguments = arguments.items,
-                                               .variables = variables,
-                                               .input_fd = input_fd,
-                                               .results_fd = results_fd,
-                                               .orphan_signal = SIGTERM},
-                               why);
+    if (is_described)
+        l->program = process_start(&(process_spec){.arguments = arguments.items,
+                                                   .variables = details.variables,
+                                                   .shared_fd = details.service_fd,
+                                                   .input_fd = input_fd,
+                                                   .results_fd = results_fd,
+                                                   .orphan_signal = SIGTERM},
+                                   why);
+    if (details.service_fd)
+        close(details.service_fd);
     vector_free(&arguments);
     return l->program != 0;
 }
