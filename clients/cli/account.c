@@ -1,4 +1,4 @@
-/* tickstone account: a player's care of an account. It needs a password, and no operator's token. */
+/* tickstone account: a player's own commands. They need a password, and no operator's token. */
 #include "clients/cli/account_care.h"
 #include "clients/cli/duration.h"
 #include "clients/cli/prompt.h"
@@ -134,12 +134,13 @@ static int run_erase(const cli_call *call)
 }
 
 typedef struct {
-    const char *term;
+    const char *duration;
     bool world;
 } key_options;
 
 static const setting KEY_SETTINGS[] = {
-    SETTING_TEXT(key_options, term, "for", "TIME", "7d", "How long the key lasts, such as 30m, 12h or 2w"),
+    SETTING_TEXT(key_options, duration, "for", "TIME", "7d",
+                 "How long the key lasts, such as 30m, 12h or 2w"),
     SETTING_SWITCH(key_options, world, "with-world",
                    "Let it play your character too, and so give your items away"),
 };
@@ -149,7 +150,7 @@ static int run_mcp(const cli_call *call)
     const key_options *options = call->options;
     Pb__McpKeyRequest request = PB__MCP_KEY_REQUEST__INIT;
     request.world = options->world;
-    if (!duration_read(options->term, &request.seconds))
+    if (!duration_read(options->duration, &request.seconds))
         return EXIT_USAGE;
     const Pb__TokenResponse *entered = ask_and_log_in(call);
     stack *s = entered ? open_as(call, entered->token) : NULL;
@@ -171,7 +172,7 @@ static int run_mcp(const cli_call *call)
                 .least_arguments = 1, .most_arguments = 1, .uses_stack = true, .run = run_##id, __VA_ARGS__)
 
 ACCOUNT_COMMAND(register, .summary = "Make an account with a password, and print its token");
-ACCOUNT_COMMAND(password, .summary = "Change your password, end your tokens, and print a new one");
+ACCOUNT_COMMAND(password, .summary = "Change your password, end your tokens, and print a new token");
 ACCOUNT_COMMAND(export, .summary = "Print all that is stored about your account, as JSON", .has_json = true);
 ACCOUNT_COMMAND(erase, .summary = "Erase your account, for good", .has_json = true);
 ACCOUNT_COMMAND(mcp, .summary = "Print a URL with a key, by which an MCP client plays as you",

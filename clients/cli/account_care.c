@@ -60,7 +60,7 @@ int account_care_report_erasure(const cli_call *call, const Pb__EraseResponse *a
     else if (answer->finished)
         fputs("Erased.\n", stderr);
     else
-        fputs("The account is closed. The rest goes by itself, once its world has let the character go.\n",
+        fputs("The account is closed. Its data will be removed once its character has left the world.\n",
               stderr);
     return EXIT_SUCCESS;
 }

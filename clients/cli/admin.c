@@ -20,11 +20,11 @@ static const setting OBJECT_SETTINGS[] = {
 };
 
 typedef struct {
-    const char *term;
-} term_options;
+    const char *duration;
+} duration_options;
 
-static const setting TERM_SETTINGS[] = {
-    SETTING_TEXT(term_options, term, "for", "TIME", NULL,
+static const setting DURATION_SETTINGS[] = {
+    SETTING_TEXT(duration_options, duration, "for", "TIME", NULL,
                  "How long, such as 90s, 30m, 12h, 7d or 2w; without it, for good"),
 };
 
@@ -73,21 +73,21 @@ static int act(const cli_call *call, const char *route, const ProtobufCMessageDe
     return EXIT_SUCCESS;
 }
 
-static json_t *lifting(void)
+static json_t *lift_fields(void)
 {
     return json_pack("{sb}", "lift", true);
 }
 
-static json_t *lasting(const cli_call *call)
+static json_t *duration_fields(const cli_call *call)
 {
-    const char *term = ((const term_options *)call->options)->term;
+    const char *duration = ((const duration_options *)call->options)->duration;
     uint32_t seconds;
-    if (!term)
+    if (!duration)
         return json_object();
-    return duration_read(term, &seconds) ? json_pack("{sI}", "seconds", (json_int_t)seconds) : NULL;
+    return duration_read(duration, &seconds) ? json_pack("{sI}", "seconds", (json_int_t)seconds) : NULL;
 }
 
-static json_t *on_object(const cli_call *call, const char *action)
+static json_t *object_fields(const cli_call *call, const char *action)
 {
     return json_pack("{ss sI}", "action", action, "world",
                      (json_int_t)((const object_options *)call->options)->world);
@@ -113,32 +113,35 @@ ACTION(damage, "damage", damage, "name amount", json_object(), 2, 2,
        .usage = "NAME N", .summary = "Hurt a player who is in the world");
 ACTION(kick, "kick", kick, "name reason", json_object(), 1, 2,
        .usage = "NAME [REASON]", .summary = "Disconnect a player, who may come back");
-ACTION(ban, "ban", ban, "name reason", lasting(call), 1, 2,
-       .usage = "NAME [REASON]", .summary = "Keep an account out", CLI_SETTINGS(term_options, TERM_SETTINGS));
-ACTION(unban, "ban", ban, "name", lifting(), 1, 1,
+ACTION(ban, "ban", ban, "name reason", duration_fields(call), 1, 2,
+       .usage = "NAME [REASON]", .summary = "Keep an account out",
+       CLI_SETTINGS(duration_options, DURATION_SETTINGS));
+ACTION(unban, "ban", ban, "name", lift_fields(), 1, 1,
        .usage = "NAME", .summary = "Lift a ban");
-NAMED_ACTION(ban_address, "ban-address", "ban-address", ban_address, "address reason", lasting(call), 1, 2,
+NAMED_ACTION(ban_address, "ban-address", "ban-address", ban_address, "address reason",
+       duration_fields(call), 1, 2,
        .usage = "ADDRESS[/BITS] [REASON]", .summary = "Keep an IP address or a range out",
-       CLI_SETTINGS(term_options, TERM_SETTINGS));
-NAMED_ACTION(unban_address, "unban-address", "ban-address", ban_address, "address", lifting(), 1, 1,
+       CLI_SETTINGS(duration_options, DURATION_SETTINGS));
+NAMED_ACTION(unban_address, "unban-address", "ban-address", ban_address, "address", lift_fields(), 1, 1,
        .usage = "ADDRESS[/BITS]", .summary = "Lift the ban of an address or a range");
-ACTION(mute, "mute", mute, "name reason", lasting(call), 1, 2,
-       .usage = "NAME [REASON]", .summary = "Stop an account's chat", CLI_SETTINGS(term_options, TERM_SETTINGS));
-ACTION(unmute, "mute", mute, "name", lifting(), 1, 1,
+ACTION(mute, "mute", mute, "name reason", duration_fields(call), 1, 2,
+       .usage = "NAME [REASON]", .summary = "Stop an account's chat",
+       CLI_SETTINGS(duration_options, DURATION_SETTINGS));
+ACTION(unmute, "mute", mute, "name", lift_fields(), 1, 1,
        .usage = "NAME", .summary = "Let an account chat again");
 ACTION(revoke, "revoke", revoke, "name", json_object(), 1, 1,
        .usage = "NAME", .summary = "End every token of an account");
 ACTION(vouch, "vouch", vouch, "name model reason", json_object(), 2, 3,
        .usage = "NAME MODEL [REASON]", .summary = "Vouch that an account runs a model, which makes it verified");
-ACTION(unvouch, "vouch", vouch, "name model reason", lifting(), 2, 3,
+ACTION(unvouch, "vouch", vouch, "name model reason", lift_fields(), 2, 3,
        .usage = "NAME MODEL [REASON]", .summary = "Stop vouching that an account runs a model");
-ACTION(place, "objects", object, "object x z", on_object(call, "place"), 3, 3,
+ACTION(place, "objects", object, "object x z", object_fields(call, "place"), 3, 3,
        .usage = "OBJECT X Z", .summary = "Put an object in the world, and print its id",
        CLI_SETTINGS(object_options, OBJECT_SETTINGS));
-ACTION(deplete, "objects", object, "id", on_object(call, "deplete"), 1, 1,
+ACTION(deplete, "objects", object, "id", object_fields(call, "deplete"), 1, 1,
        .usage = "ID", .summary = "Deplete an object, as felling does a tree",
        CLI_SETTINGS(object_options, OBJECT_SETTINGS));
-ACTION(remove, "objects", object, "id", on_object(call, "remove"), 1, 1,
+ACTION(remove, "objects", object, "id", object_fields(call, "remove"), 1, 1,
        .usage = "ID", .summary = "Take an object out of the world",
        CLI_SETTINGS(object_options, OBJECT_SETTINGS));
 // clang-format on

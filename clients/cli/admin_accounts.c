@@ -26,7 +26,7 @@ static void add_stacks(table *t, const char *heading, Pb__Stack *const *stacks, 
     buffer_free(&list);
 }
 
-static const char *term_text(const char *until, region *memory)
+static const char *until_text(const char *until, region *memory)
 {
     return *until ? region_printf(memory, "until %s", until) : "for good";
 }
@@ -38,9 +38,9 @@ static void print_player(const Pb__PlayerResponse *p, region *memory)
     table_row(&t, "Account\t%" PRIu32 ", made %s, with %s password", p->account, p->created_at,
               p->has_password ? "a" : "no");
     if (p->banned)
-        table_row(&t, "Banned\t%s", term_text(p->banned_until, memory));
+        table_row(&t, "Banned\t%s", until_text(p->banned_until, memory));
     if (p->muted)
-        table_row(&t, "Muted\t%s", term_text(p->muted_until, memory));
+        table_row(&t, "Muted\t%s", until_text(p->muted_until, memory));
     if (*p->address)
         table_row(&t, "Address\t%s, seen %s", p->address, p->address_seen_at);
     if (p->position)
@@ -136,7 +136,7 @@ static void add_restrictions(table *t, const char *kind, Pb__Restriction *const 
                              region *memory)
 {
     for (size_t i = 0; i < count; i++)
-        table_row(t, "%s\t%s\t%s\t%s", kind, list[i]->name, term_text(list[i]->until, memory),
+        table_row(t, "%s\t%s\t%s\t%s", kind, list[i]->name, until_text(list[i]->until, memory),
                   list[i]->reason);
 }
 
@@ -155,7 +155,7 @@ static int run_bans(const cli_call *call)
     add_restrictions(&t, "mute", bans->muted, bans->n_muted, call->memory);
     for (size_t i = 0; i < bans->n_addresses; i++)
         table_row(&t, "address\t%s\t%s\t%s", bans->addresses[i]->address,
-                  term_text(bans->addresses[i]->until, call->memory), bans->addresses[i]->reason);
+                  until_text(bans->addresses[i]->until, call->memory), bans->addresses[i]->reason);
     table_print(&t);
     return EXIT_SUCCESS;
 }

@@ -13,7 +13,7 @@ typedef struct {
 
 static const setting SETTINGS[] = {
     SETTING_TEXT(options, player, "player", "NAME", NULL, "Only this player's"),
-    SETTING_TEXT(options, action, "action", "ACTION", NULL, "Only this action"),
+    SETTING_TEXT(options, action, "action", "ACTION", NULL, "Only this action, such as OPERATOR_GIVE"),
     SETTING_TEXT(options, operator, "by", "NAME", NULL, "Only what this operator did"),
     SETTING_INTEGER(options, limit, "limit", "50", 1, 500, "How many events to list"),
 };

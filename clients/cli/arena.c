@@ -31,7 +31,7 @@ typedef struct {
     double rate, low, high;
 } estimate;
 
-static estimate estimate_of(standing s)
+static estimate wilson_estimate(standing s)
 {
     const double z = 1.959964;
     uint64_t duels = s.wins + s.losses + s.draws;
@@ -63,7 +63,7 @@ static void add_row(row_list *rows, const tournament *t, const role_definition *
 
 static json_t *standing_json(standing s)
 {
-    estimate e = estimate_of(s);
+    estimate e = wilson_estimate(s);
     return json_pack("{s:I,s:I,s:I,s:f,s:[f,f]}", "duels", (json_int_t)e.duels, "wins", (json_int_t)s.wins,
                      "draws", (json_int_t)s.draws, "winRate", e.rate, "interval", e.low, e.high);
 }
@@ -92,7 +92,7 @@ static void print_json(const tournament *t, const row_list *rows)
 
 static void print_row(table *lines, const row *r)
 {
-    estimate e = estimate_of(r->standing);
+    estimate e = wilson_estimate(r->standing);
     table_row(lines, "%s\t%s\t%s\t%" PRIu64 "\t%.1f\t%.1f to %.1f\t%" PRIu64, r->role,
               *r->kit ? r->kit : "all", *r->against ? r->against : "others", e.duels, e.rate * 100,
               e.low * 100, e.high * 100, r->standing.draws);

@@ -37,12 +37,12 @@ static int run(const cli_call *call)
     const Pb__LedgerResponse *ledger =
         stack_ask(call, "/v1/admin/ledger", NULL, &pb__ledger_response__descriptor);
     if (!ledger)
-        return 1;
+        return EXIT_FAILURE;
     if (call->json)
         print_json(ledger);
     else
         print_table(ledger);
-    (void)fflush(stdout);
+    fflush(stdout);
     for (size_t i = 0; i < ledger->n_items; i++) {
         const Pb__LedgerLine *line = ledger->items[i];
         if (line->difference != 0)
@@ -50,8 +50,8 @@ static int run(const cli_call *call)
                      line->created - line->destroyed);
     }
     if (ledger->exact && !call->json)
-        (void)fprintf(stderr, "The ledger is exact.\n");
-    return ledger->exact ? 0 : 1;
+        fputs("The ledger is exact.\n", stderr);
+    return ledger->exact ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 CLI_COMMAND(audit, .name = "audit", .summary = "Check the item ledger against the holdings in the database",

@@ -11,7 +11,7 @@ static const setting SETTINGS[] = {
     SETTING_INTEGER(options, world, "world", NULL, 0, 1000, "The world to look in; without it, each in turn"),
 };
 
-/* These are tick's, and need no service named before them. "duel" does only when it has no key. */
+/* The tick service answers these, so they need no service's name. So does "duel" with an id after it. */
 static const char *const WORLD_THINGS[] = {"player", "players", "npc", "zone", "map", "timings"};
 
 static bool is_world_thing(const cli_call *call)
@@ -86,11 +86,13 @@ static int run(const cli_call *call)
 }
 
 CLI_COMMAND(
-    inspect, .name = "inspect", .usage = "SERVICE | player NAME | npc ID | zone X Z | duel ID | players",
+    inspect, .name = "inspect",
+    .usage = "SERVICE | player NAME | npc ID | zone X Z | duel ID | players | map | timings",
     .summary = "Show one service's state, or one player, NPC, zone or duel",
     .details =
         "SERVICE is tick, world, store, duel or gateway, or one instance such as tick-2. The output is\n"
-        "JSON. `inspect timings` shows where recent ticks spent their time.\n"
+        "JSON. `map` lists the entities around 0,0, or within MIN_X MIN_Z MAX_X MAX_Z.\n"
+        "`timings` shows where recent ticks spent their time.\n"
         "A player who is offline is shown as last saved.",
-    .least_arguments = 1, .most_arguments = 4, CLI_SETTINGS(options, SETTINGS), .has_json = true,
+    .least_arguments = 1, .most_arguments = 5, CLI_SETTINGS(options, SETTINGS), .has_json = true,
     .uses_stack = true, .run = run);

@@ -197,6 +197,13 @@ static bool asks_for_help(const char *word)
 
 static int dispatch(char *const *words, size_t count, region *memory)
 {
+    /* `help admin give` is `admin give --help`. */
+    if (count > 1 && strcmp(words[0], "help") == 0) {
+        char **reordered = region_new(memory, count + 1, sizeof(*reordered));
+        memcpy(reordered, words + 1, (count - 1) * sizeof(*reordered));
+        reordered[count - 1] = region_copy_text(memory, "--help");
+        words = reordered;
+    }
     const char *pair = count > 1 ? region_printf(memory, "%s %s", words[0], words[1]) : "";
     const cli_command *command = find_command(pair);
     if (command)

@@ -39,11 +39,40 @@ static Pb__ServicesResponse *list_children(const json_t *children, const char *d
     return list;
 }
 
+static bool has_role(const Pb__ServicesResponse *list, const char *role)
+{
+    for (size_t i = 0; i < list->n_services; i++)
+        if (strcmp(list->services[i]->name, role) == 0)
+            return true;
+    return false;
+}
+
+/* A gateway lists only the services that are running, so a role that has none gets a row here. */
+static Pb__ServicesResponse *list_through_gateway(stack *s, region *memory, problem *why)
+{
+    Pb__ServicesResponse *list =
+        stack_call(s, "GET", "/v1/admin/services", NULL, &pb__services_response__descriptor, memory, why);
+    if (!list)
+        return NULL;
+    Pb__ServiceStatus **rows = region_new(memory, list->n_services + STACK_ROLE_COUNT, sizeof(*rows));
+    for (size_t i = 0; i < list->n_services; i++)
+        rows[i] = list->services[i];
+    list->services = rows;
+    for (size_t i = 0; i < STACK_ROLE_COUNT; i++) {
+        if (has_role(list, STACK_ROLES[i]))
+            continue;
+        Pb__ServiceStatus *status = message_new(&pb__service_status__descriptor, memory);
+        status->name = status->instance = STACK_ROLES[i];
+        status->waiting_for = "start";
+        rows[list->n_services++] = status;
+    }
+    return list;
+}
+
 Pb__ServicesResponse *roster_list(stack *s, const stack_options *options, region *memory, problem *why)
 {
     if (!stack_record(s))
-        return stack_call(s, "GET", "/v1/admin/services", NULL, &pb__services_response__descriptor, memory,
-                          why);
+        return list_through_gateway(s, memory, why);
     return stack_refresh(s, options, why)
                ? list_children(json_object_get(stack_record(s), "children"), options->data_dir, memory, why)
                : NULL;
@@ -52,7 +81,7 @@ Pb__ServicesResponse *roster_list(stack *s, const stack_options *options, region
 json_t *roster_inspect(stack *s, const Pb__ServiceStatus *service, const char *what, const char *key,
                        problem *why)
 {
-    if (stack_record(s) && !*service->admin) {
+    if (stack_record(s) ? !*service->admin : !service->ready && !service->pid) {
         problem_set(why, "%s is not running", service->instance);
         return NULL;
     }

@@ -18,6 +18,8 @@ enum {
     CALL_TIMEOUT_MS = 130000
 };
 
+const char *const STACK_ROLES[] = {"store", "world", "tick", "duel", "gateway"};
+
 struct stack {
     region memory;
     VECTOR(const char *) gateways;

@@ -8,6 +8,12 @@
 #define STACK_LOCK_FILE "up.lock"
 #define STACK_RECORD_FILE "up.json"
 
+enum {
+    STACK_ROLE_COUNT = 5
+};
+/* The services that make up a stack. */
+extern const char *const STACK_ROLES[STACK_ROLE_COUNT];
+
 /* Takes a data folder's lock, which is held until the descriptor that it gives is closed; or gives -1. */
 int stack_claim(const char *data_dir, problem *why);
 /* A new copy of the record of the `up` that runs there, or NULL. */

@@ -27,7 +27,7 @@ static bool are_all_ready(const Pb__ServicesResponse *list)
     return list != NULL;
 }
 
-static void take_stores_word(const json_t *store, Pb__ServiceStatus *status, region *memory)
+static void correct_from_store(const json_t *store, Pb__ServiceStatus *status, region *memory)
 {
     if (strcmp(status->name, "postgres") == 0 &&
         json_is_true(json_object_get(json_object_get(store, "database"), "up"))) {
@@ -57,7 +57,7 @@ static void add_stalls(stack *s, const Pb__ServicesResponse *list, region *memor
         problem why;
         json_t *state = roster_inspect(s, store, NULL, NULL, &why);
         for (size_t each = 0; each < list->n_services; each++)
-            take_stores_word(state, list->services[each], memory);
+            correct_from_store(state, list->services[each], memory);
         json_decref(state);
     }
 }

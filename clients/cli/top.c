@@ -77,7 +77,7 @@ static double total(const json_t *samples, const figure *f, const char *suffix)
 }
 
 /* 0 without an earlier sample, and across a restart. */
-static double rise(const json_t *before, const json_t *now, const figure *f, const char *suffix)
+static double increase(const json_t *before, const json_t *now, const figure *f, const char *suffix)
 {
     return before ? fmax(total(now, f, suffix) - total(before, f, suffix), 0) : 0;
 }
@@ -85,8 +85,8 @@ static double rise(const json_t *before, const json_t *now, const figure *f, con
 static double read_figure(const json_t *before, const json_t *now, const figure *f, double elapsed_s)
 {
     if (f->reading == MEAN_MS)
-        return 1000 * rise(before, now, f, "_sum") / fmax(rise(before, now, f, "_count"), 1);
-    return f->scale * (f->reading == LATEST ? total(now, f, "") : rise(before, now, f, "") / elapsed_s);
+        return 1000 * increase(before, now, f, "_sum") / fmax(increase(before, now, f, "_count"), 1);
+    return f->scale * (f->reading == LATEST ? total(now, f, "") : increase(before, now, f, "") / elapsed_s);
 }
 
 static bool applies(const figure *f, const char *role)

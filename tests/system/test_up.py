@@ -126,10 +126,19 @@ def test_a_child_that_refuses_to_start_stops_all(new_stack, options, cause):
     assert "could not start" in refused.stderr
 
 
+def test_a_service_that_is_not_running_is_listed_through_a_gateway(new_stack):
+    stack = new_stack(without=["duel"])
+    said = stack.cli("status", "--url", stack.url, "--json").stdout
+    (duel,) = (each for each in json.loads(said)["services"] if each["name"] == "duel")
+    assert (duel["ready"], duel["waitingFor"]) == (False, "start")
+    assert "duel is not running" in stack.cli("inspect", "duel", "--url", stack.url, status=1).stderr
+
+
 def test_wrong_usage_exits_2_with_advice():
     assert 'did you mean "status"?' in cli("stauts", status=2).stderr
     assert 'did you mean "admin give"?' in cli("admin", "giev", status=2).stderr
     assert "admin teleport" in cli("admin", status=2).stderr
+    assert cli("help", "admin", "give").stdout == cli("admin", "give", "--help").stdout
     assert "too few arguments" in cli("admin", "give", "ada", status=2).stderr
     assert "quantity: expected a whole number" in cli("admin", "give", "ada", "coins", "-1", status=2).stderr
     assert "is not a folder" in cli("up", "--content", "/nonexistent", status=2).stderr

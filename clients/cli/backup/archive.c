@@ -19,7 +19,7 @@ enum {
 };
 
 /* Reads up to `limit` bytes, adds them to `hash` and writes them to `out`. Either of those may be NULL. */
-static uint64_t pass_on(FILE *in, uint64_t limit, crypto_hash_sha256_state *hash, FILE *out)
+static uint64_t hash_and_copy(FILE *in, uint64_t limit, crypto_hash_sha256_state *hash, FILE *out)
 {
     uint8_t step[STEP_BYTES];
     uint64_t total = 0;
@@ -51,7 +51,7 @@ bool archive_write(FILE *out, const json_t *header, FILE *dump, archive_dump_che
     crypto_hash_sha256_update(&hash, start.data, start.size);
     summary->bytes = fwrite(start.data, 1, start.size, out) + DIGEST_BYTES;
     buffer_free(&start);
-    summary->bytes += pass_on(dump, UINT64_MAX, &hash, out);
+    summary->bytes += hash_and_copy(dump, UINT64_MAX, &hash, out);
     if (ferror(out) || ferror(dump))
         return problem_set(why, "cannot write the backup: %s", strerror(errno));
     if (!check(context, why))
@@ -71,7 +71,7 @@ static FILE *spool(FILE *in, problem *why)
     int descriptor = mkostemp(path, O_CLOEXEC);
     FILE *copy = descriptor >= 0 && unlink(path) == 0 ? fdopen(descriptor, "w+b") : NULL;
     if (copy) {
-        pass_on(in, UINT64_MAX, NULL, copy);
+        hash_and_copy(in, UINT64_MAX, NULL, copy);
         if (!ferror(in) && !ferror(copy) && fseeko(copy, 0, SEEK_SET) == 0)
             return copy;
     }
@@ -123,7 +123,7 @@ static bool check_digest(archive *a, const char *path, problem *why)
     fseeko(a->file, 0, SEEK_SET);
     crypto_hash_sha256_state hash;
     crypto_hash_sha256_init(&hash);
-    pass_on(a->file, a->summary.bytes - LESSER(a->summary.bytes, DIGEST_BYTES), &hash, NULL);
+    hash_and_copy(a->file, a->summary.bytes - LESSER(a->summary.bytes, DIGEST_BYTES), &hash, NULL);
     uint8_t stated[DIGEST_BYTES], found[DIGEST_BYTES];
     finish_hash(&hash, found, &a->summary);
     if (fread(stated, sizeof stated, 1, a->file) == 1 && memcmp(stated, found, sizeof found) == 0)

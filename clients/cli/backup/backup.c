@@ -33,7 +33,7 @@ static const setting SETTINGS[] = {
 /* The file that is being written, for the signal handler; "" if there is none. */
 static char draft[PATH_MAX];
 
-static void stop(int signal_number)
+static void on_stop_signal(int signal_number)
 {
     unlink(draft);
     _exit(128 + signal_number);
@@ -113,7 +113,9 @@ static bool write_file(database_link *l, const json_t *header, const char *path,
     int descriptor = mkostemp(draft, O_CLOEXEC);
     FILE *out = descriptor >= 0 ? fdopen(descriptor, "wb") : NULL;
     if (!out)
-        return problem_set(why, "cannot write %s: %s", path, strerror(errno));
+        return problem_set(
+            why, "cannot write %s: %s%s", path, strerror(errno),
+            errno == EROFS ? "; under compose, run `docker compose run --rm -T cli backup - > FILE`" : "");
     bool is_written =
         write_stream(l, header, out, summary, why) &&
         ((fsync(descriptor) == 0 && rename(draft, path) == 0 && sync_folder_of(path, l->memory)) ||
@@ -180,7 +182,7 @@ static int run(const cli_call *call)
     struct stat status;
     bool exists = !is_output && stat(path, &status) == 0, is_folder = exists && S_ISDIR(status.st_mode);
     if (!is_folder && (o->keep || o->every_minutes))
-        return cli_wrong_usage("--keep and --every-minutes need a folder, and %s is none", path);
+        return cli_wrong_usage("--keep and --every-minutes need a folder, and %s is not one", path);
     if (exists && !is_folder && !S_ISREG(status.st_mode))
         return cli_wrong_usage("%s is neither a file nor a folder; - stands for the output", path);
     if (is_output && isatty(STDOUT_FILENO))
@@ -190,8 +192,8 @@ static int run(const cli_call *call)
     if (is_output && fstat(STDOUT_FILENO, &status) == 0 && S_ISREG(status.st_mode) &&
         fchmod(STDOUT_FILENO, status.st_mode & S_IRWXU) != 0)
         cli_fail("warning: the output file cannot be made private: %s", strerror(errno));
-    signal(SIGINT, stop);
-    signal(SIGTERM, stop);
+    signal(SIGINT, on_stop_signal);
+    signal(SIGTERM, on_stop_signal);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     if (o->every_minutes)

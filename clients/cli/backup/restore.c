@@ -85,9 +85,9 @@ static bool check_database_is_empty(database_link *l, problem *why)
                         found));
 }
 
-/* Store begins a timeline when the newest names another server. It could not tell by itself if this database
- * has the identity of the one that was backed up. A schema from before timelines finds the audit event
- * instead. */
+/* Store begins a timeline when the newest one names another server. This database may have the same identity
+ * as the one that was backed up, so change that name. For a schema from before timelines, store goes by the
+ * audit event. */
 static const char END_TIMELINE[] = "DO $$ BEGIN IF to_regclass('timelines') IS NOT NULL THEN"
                                    " UPDATE timelines SET server = server || ' (backed up)'"
                                    " WHERE number = current_timeline(); END IF; END $$";

@@ -219,7 +219,7 @@ bool cluster_prepare(cluster *c, const char *data_dir, const char *bin_folder, s
     for (size_t i = 0; i < server_settings.count; i++)
         arguments[COUNT_OF(fixed) + i] = region_printf(memory, "--%s", server_settings.items[i]);
     c->server.arguments = arguments;
-    c->was_claimed = faccessat(c->folder_fd, "postmaster.pid", F_OK, 0) == 0;
+    c->had_pid_file = faccessat(c->folder_fd, "postmaster.pid", F_OK, 0) == 0;
     c->url = make_url(c, memory);
     return true;
 }

@@ -12,7 +12,7 @@ typedef struct {
     process_spec server; /* how to start it */
     process_user user;
     int folder_fd, log_fd;
-    bool was_claimed; /* by an earlier server, when this was prepared */
+    bool had_pid_file; /* left by an earlier server, which may still be stopping */
 } cluster;
 
 /* Finds PostgreSQL, in `bin_folder` if that is not NULL, and creates the cluster if there is none. `data_dir`

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 /* Returns only if it fails. */
-static void become(const process_spec *spec, pid_t parent)
+static void exec_in_child(const process_spec *spec, pid_t parent)
 {
     sigset_t none;
     sigemptyset(&none);
@@ -46,7 +46,7 @@ pid_t process_start(const process_spec *spec, problem *why)
     pid_t parent = getpid(), child = fork();
     int error = errno;
     if (child == 0) {
-        become(spec, parent);
+        exec_in_child(spec, parent);
         error = errno;
         _exit(write(report[1], &error, sizeof(error)) > 0 ? 127 : 126);
     }

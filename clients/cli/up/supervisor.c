@@ -18,7 +18,7 @@ enum {
     RESTART_LONGEST_MS = 5000,
     STEADY_MS = 5000, /* a child that lived this long is started again at once */
     DATABASE_FIRST_TRIES = 10,
-    STRAGGLER_WAIT_MS = 5000,
+    ORPHAN_WAIT_MS = 5000,
 };
 
 typedef struct {
@@ -85,7 +85,7 @@ static bool is_database_ready(const supervisor *s)
     return true;
 }
 
-/* While the ticks save, what they save through is still brought back. */
+/* Store and the database are still restarted during a stop, until the ticks have saved through them. */
 static bool is_wanted(const run *r, const child *c)
 {
     return !r->is_stopping || (r->has_announced && r->stage <= STAGE_TICKS && c->stage > STAGE_TICKS);
@@ -124,7 +124,7 @@ static bool start_those_due(run *r)
     return has_waiting;
 }
 
-static void mourn(run *r, child *c, int status)
+static void on_child_exit(run *r, child *c, int status)
 {
     supervisor *s = r->s;
     problem end;
@@ -141,7 +141,7 @@ static void mourn(run *r, child *c, int status)
     }
     bool is_database = c->stage == STAGE_DATABASE;
     /* The server of a stack that was killed may still be on its way out. */
-    bool may_recover = is_database && c->starts < DATABASE_FIRST_TRIES && s->cluster->was_claimed;
+    bool may_recover = is_database && c->starts < DATABASE_FIRST_TRIES && s->cluster->had_pid_file;
     bool refused = WIFEXITED(status) && status != 0 && !r->has_announced && !may_recover;
     if (refused) {
         if (is_database)
@@ -163,7 +163,7 @@ static void reap(run *r)
     for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;)
         vector_each (c, &r->s->children)
             if (c->pid == pid)
-                mourn(r, c, status);
+                on_child_exit(r, c, status);
 }
 
 static bool are_all_ready(supervisor *s)
@@ -179,8 +179,8 @@ static bool are_all_ready(supervisor *s)
 
 static void ask_to_stop(const child *c)
 {
-    /* Wakes a frozen child. Sent any later, it could undo the stop by which LeakSanitizer halts one that
-     * exits. */
+    /* SIGCONT wakes a frozen child. It goes first, since LeakSanitizer pauses an exiting process, and a later
+     * SIGCONT would undo that. */
     kill(c->pid, SIGCONT);
     /* SIGINT is PostgreSQL's fast shutdown. */
     kill(c->pid, c->stage == STAGE_DATABASE ? SIGINT : SIGTERM);
@@ -227,10 +227,10 @@ static void take_signal(run *r, uint64_t wait_ms)
     }
 }
 
-/* The workers of a database server that was killed end by themselves, and come to us. */
-static void await_stragglers(supervisor *s)
+/* The workers of a database server that was killed become our children, and exit by themselves. */
+static void await_orphans(supervisor *s)
 {
-    uint64_t deadline_ms = clock_monotonic_ms() + STRAGGLER_WAIT_MS;
+    uint64_t deadline_ms = clock_monotonic_ms() + ORPHAN_WAIT_MS;
     while (waitpid(-1, NULL, WNOHANG) >= 0 && clock_monotonic_ms() < deadline_ms)
         sigtimedwait(&s->signals, NULL, &(struct timespec){.tv_nsec = BUSY_WAIT_MS * 1000000L});
 }
@@ -249,7 +249,7 @@ int supervisor_run(supervisor *s)
         take_signal(&r, has_waiting || r.is_stopping || !r.has_announced ? BUSY_WAIT_MS : IDLE_WAIT_MS);
         reap(&r);
     }
-    await_stragglers(s);
+    await_orphans(s);
     char path[PATH_MAX];
     record_path(s, path);
     unlink(path);

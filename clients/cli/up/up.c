@@ -43,8 +43,6 @@ static const setting SETTINGS[] = {
                    "auto is text on a terminal, and otherwise JSON"),
 };
 
-static const char *const ROLES[] = {"store", "world", "tick", "duel", "gateway"};
-
 typedef struct {
     const options *options;
     bool lenient;
@@ -209,7 +207,7 @@ static bool check_usage(const options *o, problem *why)
     if (o->port + o->gateways - 1 > UINT16_MAX)
         return problem_set(why, "the last gateway's port would be above 65535");
     for (size_t i = 0; i < o->without.count; i++)
-        if (!is_listed(ROLES, COUNT_OF(ROLES), o->without.items[i]))
+        if (!is_listed(STACK_ROLES, STACK_ROLE_COUNT, o->without.items[i]))
             return problem_set(why, "--without takes store, world, tick, duel or gateway, not \"%s\"",
                                o->without.items[i]);
     for (size_t i = 0; i < o->content.count; i++) {
