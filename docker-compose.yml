@@ -26,7 +26,7 @@ x-service: &service
   env_file: ${TICKSTONE_SETTINGS_FILE:-deploy/settings.env}
   environment: *environment
   volumes: ["secrets:/var/lib/tickstone:ro"]
-  # The name of a service that is away gets no answer, and a new address is found only after that look-up.
+  # A look-up of a stopped service gets no answer, and its new address is found only once that has timed out.
   dns_opt: ["timeout:1"]
   networks: [backend]
   logging: *logging
@@ -118,15 +118,19 @@ services:
       <<: *environment
       TICKSTONE_BUS_ADVERTISE: tcp://tick:7391
 
-  # Each copy hosts matches, and one runs the schedule: docker compose up --scale duel=3
+  # Each replica hosts matches, and one runs the schedule.
   duel:
     <<: *duel
+    deploy:
+      replicas: ${TICKSTONE_DUEL_REPLICAS:-1}
     environment:
       <<: [*environment, *llm]
 
   gateway:
     <<: *service
     command: [tickstone-gateway]
+    deploy:
+      replicas: ${TICKSTONE_GATEWAY_REPLICAS:-1}
     environment:
       <<: *environment
       TICKSTONE_HOST: 0.0.0.0
@@ -156,7 +160,9 @@ services:
     <<: *image
     profiles: [cli]
     entrypoint: [tickstone]
-    environment: *with-database
+    environment:
+      <<: *with-database
+      TICKSTONE_OPERATOR_TOKEN: ${TICKSTONE_OPERATOR_TOKEN:-}
     volumes:
       - secrets:/var/lib/tickstone:ro
       - database-secret:/var/lib/tickstone-database:ro
@@ -179,7 +185,7 @@ services:
     depends_on:
       postgres: {condition: service_healthy}
 
-  # They go to a folder of the host, since `docker compose down --volumes` would delete a volume.
+  # Backups go to a folder of the host, since `docker compose down --volumes` would delete a volume.
   backups:
     <<: *image
     profiles: [backups]
