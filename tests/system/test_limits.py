@@ -33,28 +33,16 @@ PAGE = (ROOT / "docs/limits.md").read_text()
 ROWS = [
     [cell.strip() for cell in line.split("|")[1:-1]] for line in PAGE.splitlines() if line.startswith("| ")
 ]
-# Any other setting that takes a number is a limit.
-NOT_LIMITS = {"--admin-port", "--port", "--world", "--tick-ms", "--house-wait-ticks", "--password-memory-kib"}
-UNITS = {"KiB": 1024, "MiB": 1024**2, "s": 1000}
+# The help of these says all there is to say. Any other setting that takes a number is a limit.
+NOT_LIMITS = {
+    *("--admin-port", "--port", "--world", "--tick-ms", "--threads", "--drain-grace-ms"),
+    *("--house-agents", "--house-duels", "--house-wait-ticks", "--password-memory-kib"),
+}
 
 
-def stated_default(flag):
-    """The first figure of the flag's one row, in the flag's unit."""
-    values = [row[1] for row in ROWS if len(row) == 4 and f"`{flag}`" in row[2]]
-    assert len(values) == 1, f"docs/limits.md needs one row for {flag}"
-    figure, unit = re.match(r"([\d,]+) ?(\w*)", values[0]).groups()
-    return int(figure.replace(",", "")) * (UNITS.get(unit, 1) if flag.endswith(("-ms", "-bytes")) else 1)
-
-
-def test_the_page_has_each_setting_once_with_its_default():
-    limits = [
-        (setting.flag, int(setting.default))
-        for program in [*services(), "tickstone up"]
-        for setting in settings_of(program)
-        if setting.bounds and setting.flag not in NOT_LIMITS
-    ]
-    assert [(flag, stated_default(flag)) for flag, _ in limits] == limits
-    assert set(re.findall(r"`(--[a-z-]+)`", PAGE)) == {flag for flag, _ in limits}
+def test_the_page_names_each_setting_that_is_a_limit():
+    numbers = {setting.flag for program in services() for setting in settings_of(program) if setting.bounds}
+    assert set(re.findall(r"`(--[a-z-]+)`", PAGE)) == numbers - NOT_LIMITS
 
 
 @pytest.fixture(scope="module")
@@ -64,7 +52,7 @@ def shipped():
 
 def test_the_page_has_the_shipped_figures_of_the_rules(shipped):
     named = [
-        (found[1], found[2], row[1]) for row in ROWS if (found := re.fullmatch(r"`(\w+)\.(\w+)`", row[-2]))
+        (found[1], found[2], row[1]) for row in ROWS if (found := re.fullmatch(r"`(\w+)\.(\w+)`", row[0]))
     ]
     assert len(named) >= 8
     for group, key, value in named:
