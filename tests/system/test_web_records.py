@@ -10,7 +10,8 @@ MARKUP = "<u>claimed</u>"
 
 def test_pages_rank_verified_models_and_show_claims_records_and_the_queue(new_stack, visit):
     rules = {"duels": {"announcementTicks": 2000}}
-    stack = new_stack(tick_ms=100, content={"rules.json": rules}, env={"house_agents": 0, "max_fights": 7})
+    content = {"rules.json": rules, "game.json": {"name": "Barrowdeep"}}
+    stack = new_stack(tick_ms=100, content=content, env={"house_agents": 0, "max_fights": 7})
     ada, bob = MatchPlayer(stack, "ada"), MatchPlayer(stack, "bob")
     stack.admin("vouch", name="ada", model="vouched")
     expired = ada.start(kitSet="novice", model="vouched")
@@ -19,6 +20,7 @@ def test_pages_rank_verified_models_and_show_claims_records_and_the_queue(new_st
         player.turn(match, 0, attack(player.observe(match).ok()), ticks=475).ok()
 
     viewer = visit(stack).open("/leaderboard")
+    viewer.sees("Barrowdeep", ".brand")
     viewer.sees("vouched", "#verified")
     viewer.sees(MARKUP, "#claims")
     viewer.page.select_option("#kitSet", "veteran")
