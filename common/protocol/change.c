@@ -5,7 +5,8 @@
 #include <assert.h>
 
 enum {
-    FIELD_LIMIT = 64
+    FIELD_LIMIT = 64,
+    SPLICE_BYTES = 9 /* of a packed Splice */
 };
 
 /* A field's bytes, with its tag. Of a list, those of all its items. */
@@ -105,4 +106,60 @@ void change_write_cleared(buffer *out, uint32_t field, field_set cleared)
     for (; cleared; cleared &= cleared - 1)
         wire_list_add(&numbers, (uint64_t)__builtin_ctzll(cleared));
     wire_list_end(&numbers);
+}
+
+void change_drop_fields(buffer *out, size_t mark, field_set fields)
+{
+    uint8_t *kept = out->data + mark;
+    for (const uint8_t *at = kept, *end = out->data + out->size; at != end;) {
+        const uint8_t *start = at;
+        if (fields >> skip_item(&at) & 1)
+            continue;
+        while (start != at)
+            *kept++ = *start++;
+    }
+    wire_commit(out, kept);
+}
+
+static field_bytes first_item(field_bytes list)
+{
+    field_bytes item = {list.start, list.start};
+    skip_item(&item.end);
+    return item;
+}
+
+list_splice change_find_splice(const uint8_t *before, size_t before_size, const uint8_t *now, size_t now_size)
+{
+    if (before_size == 0 || now_size == 0)
+        return (list_splice){0};
+    field_bytes old_rest = {before, before + before_size};
+    field_bytes new_rest = {now, now + now_size};
+    uint32_t start = 0, removed = 0, added = 0;
+    for (; size_of(old_rest) && size_of(new_rest); start++) {
+        field_bytes old_item = first_item(old_rest), new_item = first_item(new_rest);
+        if (!is_same(old_item, new_item))
+            break;
+        old_rest.start = old_item.end;
+        new_rest.start = new_item.end;
+    }
+    size_t kept_size = (size_t)(new_rest.start - now);
+    while (!is_same(old_rest, new_rest)) {
+        bool old_is_longer = size_of(old_rest) >= size_of(new_rest);
+        skip_item(old_is_longer ? &old_rest.start : &new_rest.start);
+        removed += old_is_longer;
+        added += !old_is_longer;
+    }
+    if (kept_size + size_of(new_rest) <= SPLICE_BYTES || (start | removed | added) > UINT8_MAX)
+        return (list_splice){0};
+    return (list_splice){(uint8_t)start, (uint8_t)removed, (uint8_t)added};
+}
+
+void change_write_added(buffer *out, const uint8_t *now, list_splice splice)
+{
+    for (uint32_t i = 0; i < splice.start; i++)
+        skip_item(&now);
+    const uint8_t *end = now;
+    for (uint32_t i = 0; i < splice.added; i++)
+        skip_item(&end);
+    buffer_append(out, now, (size_t)(end - now));
 }

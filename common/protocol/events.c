@@ -239,7 +239,8 @@ static void write_texts(buffer *out, const symbols *names, const event *e)
     }
 }
 
-void event_write(buffer *out, uint32_t field, const symbols *names, uint32_t tick, const event *e)
+static void write_event(buffer *out, uint32_t field, const symbols *names, uint32_t tick, const event *e,
+                        field_set left_out)
 {
     size_t whole = wire_open(out, field);
     uint8_t *at = wire_put_uint(buffer_reserve(out, NUMBERS_BYTES_MAX), EVENT_TICK, tick);
@@ -247,6 +248,19 @@ void event_write(buffer *out, uint32_t field, const symbols *names, uint32_t tic
     size_t kind = (size_t)(at - out->data);
     wire_commit(out, put_numbers(at, e));
     write_texts(out, names, e);
+    if (left_out)
+        change_drop_fields(out, kind, left_out);
     wire_close(out, kind);
     wire_close(out, whole);
+}
+
+void event_write(buffer *out, uint32_t field, const symbols *names, uint32_t tick, const event *e)
+{
+    write_event(out, field, names, tick, e, 0);
+}
+
+void event_write_without(buffer *out, uint32_t field, const symbols *names, const event *e,
+                         field_set left_out)
+{
+    write_event(out, field, names, 0, e, left_out);
 }

@@ -1,7 +1,6 @@
 #include "protocol/self.h"
 
 #include "game/game.h"
-#include "protocol/change.h"
 #include "protocol/effects.h"
 #include "protocol/trade_message.h"
 #include "protocol/values.h"
@@ -176,10 +175,14 @@ static bool replace_part(self_cache *cache, size_t part, const buffer *with)
 {
     uint32_t start = part_start(cache, part);
     uint32_t end = cache->ends[part];
-    if (with->size == end - start) {
-        if (with->size == 0 || memcmp(cache->bytes.data + start, with->data, with->size) == 0)
-            return false;
-    } else {
+    bool same_size = with->size == end - start;
+    cache->splices[part] = (list_splice){0};
+    if (same_size && (with->size == 0 || memcmp(cache->bytes.data + start, with->data, with->size) == 0))
+        return false;
+    if (cache->finds_splices && end > start)
+        cache->splices[part] =
+            change_find_splice(cache->bytes.data + start, end - start, with->data, with->size);
+    if (!same_size) {
         uint32_t growth =
             (uint32_t)with->size - (end - start); /* may wrap, and adds up rightly all the same */
         buffer_reserve(&cache->bytes, with->size > end - start ? growth : 0);
@@ -367,6 +370,25 @@ static field_set empty_parts(const self_cache *cache, uint32_t parts)
     return empty;
 }
 
+/* Gives those of `parts` that have no splice. */
+static uint32_t write_splices(buffer *out, const self_cache *cache, uint32_t parts)
+{
+    for (uint32_t left = parts; left; left &= left - 1) {
+        size_t part = (size_t)__builtin_ctz(left);
+        list_splice splice = cache->splices[part];
+        if (splice_is_empty(splice))
+            continue;
+        change_write_added(out, cache->bytes.data + part_start(cache, part), splice);
+        size_t mark = wire_open(out, SELF_SPLICES);
+        wire_uint(out, SPLICE_PART, part + 1);
+        wire_uint(out, SPLICE_START, splice.start);
+        wire_uint(out, SPLICE_COUNT, splice.removed);
+        wire_close(out, mark);
+        parts &= ~(1U << part);
+    }
+    return parts;
+}
+
 void self_write_change(buffer *out, uint32_t field, const player *p, const self_cache *cache, uint32_t parts,
                        buffer *last, buffer *scratch)
 {
@@ -376,7 +398,7 @@ void self_write_change(buffer *out, uint32_t field, const player *p, const self_
         return;
     size_t mark = wire_open(out, field);
     field_set cleared = change_write_fields(out, last->data, last->size, scratch->data, scratch->size);
-    write_parts(out, cache, parts);
+    write_parts(out, cache, last->size ? write_splices(out, cache, parts) : parts);
     if (last->size)
         change_write_cleared(out, SELF_CLEARED, cleared | empty_parts(cache, parts));
     wire_close(out, mark);

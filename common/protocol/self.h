@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "game/game.h"
+#include "protocol/change.h"
 #include "tickstone/v1/update.pb-c.h"
 
 /* In the order of the protocol's SelfPart. */
@@ -28,6 +29,8 @@ typedef struct {
     uint32_t ends[SELF_PART_COUNT];
     legal_memo legal;
     bool filled, away;
+    bool finds_splices;                   /* set it before a refresh, for shorter changes */
+    list_splice splices[SELF_PART_COUNT]; /* of the parts that the last refresh changed */
 } self_cache;
 
 /* Call after each step, with the player's PART_* of that step. Gives 1 << self_part for each that changed. */

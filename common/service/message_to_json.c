@@ -253,8 +253,8 @@ bool message_value_is_zero(const ProtobufCFieldDescriptor *field, const void *va
 /* Such a list is never written while it is empty, so clients that take no deltas do not see it. */
 static bool is_for_deltas(const ProtobufCFieldDescriptor *field)
 {
-    return strcmp(field->name, "cleared") == 0 ||
-           (field->type == PROTOBUF_C_TYPE_MESSAGE && strcmp(field->name, "changes") == 0);
+    return strcmp(field->name, "cleared") == 0 || strcmp(field->name, "splices") == 0 ||
+           strcmp(field->name, "emotes") == 0;
 }
 
 static void append_members(buffer *out, const ProtobufCMessage *message, json_style style)

@@ -11,9 +11,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     uint64_t deeds[DEED_COUNT] = {0};
     view_apply(&v, data, size, &n, deeds);
     buffer packed = {0};
-    if (transcode(&pb__update__descriptor, data, size, &packed) &&
-        !view_apply(&v, packed.data, packed.size, &n, deeds))
-        abort();
+    if (transcode(&pb__update__descriptor, data, size, &packed)) {
+        view_apply(&v, packed.data, packed.size, &n, deeds);
+        wire_reader reader = wire_read(packed.data, packed.size);
+        for (wire_field field; wire_next(&reader, &field);)
+            continue;
+        if (reader.malformed)
+            abort();
+    }
     buffer_free(&packed);
     vector_free(&v.entities);
     return 0;

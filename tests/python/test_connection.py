@@ -283,21 +283,44 @@ def test_deltas_become_whole_updates():
     held = state.entities[7]
     change = Entity(id=7, hp=4, gear=["cap"], cleared=[Entity.TARGET_FIELD_NUMBER, 999])
     own_change = Self(target={"id": 8}, cleared=[Self.MOVING_FIELD_NUMBER])
-    state.apply(Update(tick=2, changes=[change], self_change=own_change, events=[{"chat": {}}]))
+    state.apply(Update(tick=2, entities=[change], self_change=own_change, events=[{"chat": {}}]))
     goblin, me = Entity(id=7, x=3, hp=4, gear=["cap"]), Self(id=1, hp=9, legal=["eat"], target={"id": 8})
     assert state.update == Update(tick=2, self=me, entities=[goblin], events=[{"tick": 2, "chat": {}}])
-    state.apply(Update(tick=3))
+    state.apply(Update(tick=3, emotes=[7 * 16 + 4]))
+    goblin.emote = 4
+    assert state.update == Update(tick=3, self=me, entities=[goblin])
     assert (state.me, state.update.self, held) == (me, me, goblin)
     state.apply(Update(snapshot=True))
     assert (state.me, state.entities) == (Self(), {})
+
+
+def test_a_splice_replaces_some_items_of_a_list():
+    state = State()
+    state.apply(Update(snapshot=True, self=Self(legal=["move", "eat", "drop"], claims=[{"item": "coins"}])))
+    splices = [
+        {"part": "SELF_PART_LEGAL", "start": 1, "count": 1},
+        {"part": "SELF_PART_CLAIMS", "start": 1},
+        {"part": 99},
+    ]
+    state.apply(Update(self_change=Self(claims=[{"item": "bones"}], splices=splices)))
+    assert state.me == Self(legal=["move", "drop"], claims=[{"item": "coins"}, {"item": "bones"}])
+
+
+def test_an_event_with_a_tick_or_of_a_match_is_whole():
+    victim = Entity(id=7, kind="KIND_NPC", hp=3, max_hp=5)
+    for epoch, tick, health in [(1, 0, 3), (1, 2, 0), (0, 0, 0)]:
+        event = {"tick": tick, "health_updated": {"entity_id": 7}}
+        update = Update(epoch=epoch, tick=2, entities=[victim], events=[event])
+        State().apply(update)
+        assert update.events[0].health_updated.health == health
 
 
 def test_a_later_release_s_fields_do_not_pile_up():
     field_999 = b"\xb8\x3e\x01"
     state = State()
     state.apply(Update(snapshot=True, self=Self(id=1), entities=[Entity(id=7)]))
-    update = Update(changes=[Entity(id=7, hp=4)], self_change=Self(hp=9))
-    update.changes[0].MergeFromString(field_999)
+    update = Update(entities=[Entity(id=7, hp=4)], self_change=Self(hp=9))
+    update.entities[0].MergeFromString(field_999)
     update.self_change.MergeFromString(field_999)
     state.apply(update)
     assert state.entities[7].SerializeToString() == Entity(id=7, hp=4).SerializeToString()

@@ -32,6 +32,7 @@ SETTINGS = {
     "lease_ms": 500,
 }
 TICKS_COMPARED = 15
+SHORT_KINDS = {"attack", "projectileLaunched", "entityDamaged", "healthUpdated", "movementEnded"}
 
 
 @pytest.fixture(scope="module")
@@ -68,7 +69,7 @@ class PageClient:
       const { Deltas } = await import("/src/net/deltas.js");
       const { expand } = Deltas.prototype;
       Deltas.prototype.expand = function (message) {
-        window.sawChanges ||= "changes" in message;
+        window.sawChanges ||= message.entities?.some((entity) => !entity.kind);
         return expand.call(this, message);
       };
       const entities = new Map();
@@ -98,7 +99,10 @@ class PageClient:
 
 
 def comparable(update):
-    return update["self"], {entity["id"]: entity for entity in update["entities"]}
+    """An observation may have the events of several ticks, and has those of one tick in another order."""
+    events = [event for event in update["events"] if event["tick"] == update["tick"]]
+    events.sort(key=lambda event: json.dumps(event, sort_keys=True))
+    return update["self"], {entity["id"]: entity for entity in update["entities"]}, events
 
 
 class Trial:
@@ -116,7 +120,7 @@ class Trial:
             [
                 {"move": {"x": me["x"] + dice.randint(-3, 3), "z": me["z"] + dice.randint(-3, 3)}},
                 {"attack": {"target": dice.choice(goblins or [1])}},
-                {"equip": {"item": "bronze_sword"}},
+                {"equip": {"item": dice.choice(["bronze_sword", "shortbow"])}},
                 {"unequip": {"item": "bronze_sword"}},
                 {"setRun": {"on": dice.random() < 0.5}},
                 {"stop": {}},
@@ -124,23 +128,41 @@ class Trial:
         )
         self.player.send(command)
 
-    def play_until(self, condition, what):
+    def play_until(self, condition, what, act=None):
         deadline = time.monotonic() + PATIENCE_S
         while not condition():
             assert time.monotonic() < deadline, f"gave up waiting for {what}"
             if self.player.next() and self.dice.random() < 0.25:
-                self.act()
+                (act or self.act)()
 
-    def agrees(self):
-        """Plays until both have shown enough of the same ticks, from now on."""
+    def shoot_and_eat(self):
+        seen = self.player.updates[-1]
+        goblins = [
+            each["id"] for each in seen["entities"] if each["contentId"] == "goblin" and not each["dead"]
+        ]
+        self.player.send({"equip": {"item": "shortbow"}})
+        self.player.send(
+            self.dice.choice([{"attack": {"target": max(goblins, default=1)}}, {"eat": {"item": "shrimp"}}])
+        )
+
+    def agrees(self, kinds=frozenset()):
+        """Plays until both have shown enough of the same ticks from now on, with events of those kinds."""
         del self.player.updates[:-1]
         held = {}
 
         def common():
-            held.update({(state["epoch"], state["tick"]): state for state in self.client.take_states()})
+            # A paused world repeats its tick, without the events.
+            states = [state for state in self.client.take_states() if not state["paused"]]
+            held.update({(state["epoch"], state["tick"]): state for state in states})
             pairs = [(held.get((whole["epoch"], whole["tick"])), whole) for whole in self.player.updates[1:]]
             return [pair for pair in pairs if pair[0]]
 
+        def has_the_kinds():
+            return kinds <= {
+                kind for _, whole in common() for event in comparable(whole)[2] for kind in event
+            }
+
+        self.play_until(has_the_kinds, f"events of {kinds}", self.shoot_and_eat)
         self.play_until(lambda: len(common()) >= TICKS_COMPARED, "the client to keep up")
         for state, whole in common():
             assert comparable(state) == comparable(whole)
@@ -161,7 +183,9 @@ def test_a_client_with_deltas_holds_the_whole_state(world, request, kind):
     player = HttpPlayer(world.urls[1], name, token)
     player.next()
     world.admin("level", name=name, skill="constitution", level=99)
-    world.admin("give", name=name, item="bronze_sword", quantity=1)
+    for item, quantity in {"bronze_sword": 1, "shortbow": 1, "bronze_arrow": 500, "shrimp": 5}.items():
+        world.admin("give", name=name, item=item, quantity=quantity)
+    player.do(equip={"item": "bronze_arrow"})
 
     def count(service, metric):
         return world.metrics(service)[f"tickstone_{metric}"]
@@ -175,7 +199,7 @@ def test_a_client_with_deltas_holds_the_whole_state(world, request, kind):
         with contextlib.closing(client):
             trial = Trial(client, player)
             trial.climb()
-            trial.agrees()
+            trial.agrees(SHORT_KINDS)
 
             relay.cut()
             trial.agrees()
@@ -232,15 +256,15 @@ def test_after_a_lost_frame_only_results_pass_until_the_snapshot(new_service, tm
             world.show(tick, session=opened.session, **update)
 
         show(1, snapshot=True, entities=[{"id": 5, "x": 1}])
-        show(2, changes=[{"id": 5, "cleared": [4]}])
-        show(4, changes=[{"id": 5, "z": 2}], results=[{"id": 9, "ok": True}])
+        show(2, entities=[{"id": 5, "cleared": [4]}])
+        show(4, entities=[{"id": 5, "z": 2}], results=[{"id": 9, "ok": True}])
         assert opened.session in [world.next_opened().session for _ in range(2)]
-        show(5, changes=[{"id": 5, "z": 3}])
+        show(5, entities=[{"id": 5, "z": 3}])
         show(6, snapshot=True)
         spectator.until(lambda update: update.get("tick") == 6)
         assert spectator.updates == [
             {"epoch": 1, "tick": 1, "entities": [{"id": 5, "x": 1}], "snapshot": True},
-            {"epoch": 1, "tick": 2, "changes": [{"id": 5, "cleared": [4], "x": 0}]},
+            {"epoch": 1, "tick": 2, "entities": [{"id": 5, "cleared": [4], "x": 0}]},
             {"results": [{"id": 9, "ok": True}]},
             {"epoch": 1, "tick": 6, "snapshot": True},
         ]

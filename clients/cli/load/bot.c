@@ -128,7 +128,7 @@ static uint32_t aim_at(turn *t, const sighted *e)
 
 static bool is_loot(const view *v, const sighted *e)
 {
-    return e->is_mine && (e->kind == PB__KIND__KIND_GRAVE || v->used_slots < ROOMY_SLOTS);
+    return e->is_mine && (e->kind == PB__KIND__KIND_GRAVE || v->inventory.count < ROOMY_SLOTS);
 }
 
 static bool is_quarry(const view *v, const sighted *e)

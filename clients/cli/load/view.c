@@ -85,10 +85,12 @@ static void read_whole(const wire_field *message, fields *out)
     out->known = UINT32_MAX;
 }
 
-static void read_change(const wire_field *message, unsigned cleared_number, fields *out)
+/* After read_fields(). */
+static void read_cleared(const wire_field *message, unsigned cleared_number, fields *out)
 {
-    read_fields(message, out);
     out->known = out->present;
+    if (cleared_number < FIELDS_KEPT && !(out->present >> cleared_number & 1))
+        return;
     wire_reader reader = wire_read(message->bytes, message->size);
     for (wire_field field; wire_next(&reader, &field);)
         if (field.number == cleared_number)
@@ -130,6 +132,7 @@ static void merge_entity(const view *v, const fields *f, sighted *e)
 {
     e->id = number_at(f, ENTITY_ID);
     e->kind = (uint8_t)number_or(f, ENTITY_KIND, e->kind);
+    e->attack_type = (uint8_t)number_or(f, ENTITY_ATTACK_TYPE, e->attack_type);
     e->x = signed_or(f, ENTITY_X, e->x);
     e->z = signed_or(f, ENTITY_Z, e->z);
     e->is_dead = number_or(f, ENTITY_DEAD, e->is_dead);
@@ -142,62 +145,105 @@ static void merge_entity(const view *v, const fields *f, sighted *e)
             e->kind == PB__KIND__KIND_PLAYER ? e->id != v->id : text_is(f, ENTITY_CONTENT_ID, v->prey);
 }
 
-static void put_entity(view *v, const wire_field *message)
+/* False for a change of an entity that is not in view. */
+static bool put_entity(view *v, const wire_field *message)
 {
     fields f;
     read_whole(message, &f);
     sighted *e = find_entity(v, number_at(&f, ENTITY_ID));
+    if (!number_at(&f, ENTITY_KIND)) {
+        if (!e)
+            return false;
+        read_cleared(message, ENTITY_CLEARED, &f);
+    }
     merge_entity(v, &f, e ? e : vector_push(&v->entities));
+    return true;
 }
 
-/* False if the entity is not in view. */
-static bool change_entity(view *v, const wire_field *message)
+/* What a Self says of its inventory or its equipment: `added` takes the place of `count` items from `start`.
+ */
+typedef struct {
+    uint32_t start, count;
+    stack_list added;
+} stacks_change;
+
+static void begin_stacks_change(stacks_change *change, bool replaces_all)
 {
-    fields f;
-    read_change(message, ENTITY_CLEARED, &f);
-    sighted *e = find_entity(v, number_at(&f, ENTITY_ID));
-    if (e)
-        merge_entity(v, &f, e);
-    return e != NULL;
+    change->start = change->added.count = 0;
+    change->count = replaces_all ? UINT32_MAX : 0;
 }
 
-static uint32_t add_stack(const wire_field *message, unsigned item_field, unsigned quantity_field,
-                          uint32_t totals[SUPPLY_COUNT])
+static void add_stack(const wire_field *message, unsigned item_field, unsigned quantity_field, stack_list *to)
 {
     fields f;
     read_fields(message, &f);
-    for (supply s = 0; s < SUPPLY_COUNT; s++)
-        if (text_is(&f, item_field, SUPPLY_IDS[s]))
-            totals[s] += number_at(&f, quantity_field);
-    return number_at(&f, quantity_field);
+    supply s = 0;
+    while (s < SUPPLY_COUNT && !text_is(&f, item_field, SUPPLY_IDS[s]))
+        s++;
+    if (to->count == COUNT_OF(to->items))
+        return;
+    to->items[to->count].supply = s;
+    to->items[to->count++].quantity = number_at(&f, quantity_field);
+}
+
+/* Gives the quantity of all the items together. */
+static uint64_t change_stacks(stack_list *list, const stacks_change *change, uint32_t totals[SUPPLY_COUNT])
+{
+    uint32_t start = LESSER(change->start, list->count);
+    uint32_t end = start + LESSER(change->count, list->count - start);
+    uint32_t added =
+        LESSER(change->added.count, (uint32_t)COUNT_OF(list->items) - (list->count - (end - start)));
+    memmove(list->items + start + added, list->items + end, (list->count - end) * sizeof(*list->items));
+    memcpy(list->items + start, change->added.items, added * sizeof(*list->items));
+    list->count = list->count - (end - start) + added;
+
+    uint64_t total = 0;
+    memset(totals, 0, SUPPLY_COUNT * sizeof(*totals));
+    for (uint32_t i = 0; i < list->count; i++) {
+        total += list->items[i].quantity;
+        if (list->items[i].supply < SUPPLY_COUNT)
+            totals[list->items[i].supply] += list->items[i].quantity;
+    }
+    return total;
+}
+
+static void read_splice(const wire_field *message, stacks_change *inventory, stacks_change *equipment)
+{
+    fields f;
+    read_fields(message, &f);
+    uint32_t part = number_at(&f, SPLICE_PART);
+    if (part != PB__SELF_PART__SELF_PART_INVENTORY && part != PB__SELF_PART__SELF_PART_EQUIPMENT)
+        return;
+    stacks_change *change = part == PB__SELF_PART__SELF_PART_INVENTORY ? inventory : equipment;
+    change->start = number_at(&f, SPLICE_START);
+    change->count = number_at(&f, SPLICE_COUNT);
 }
 
 static void read_holdings(view *v, const wire_field *self, const fields *f)
 {
-    uint32_t carried[SUPPLY_COUNT] = {0}, worn[SUPPLY_COUNT] = {0}, used_slots = 0, unchanged = 0;
-    uint64_t total = 0;
+    stacks_change inventory, equipment;
+    begin_stacks_change(&inventory, is_known(f, SELF_INVENTORY));
+    begin_stacks_change(&equipment, is_known(f, SELF_EQUIPMENT));
+    uint32_t unchanged = 0;
     wire_reader reader = wire_read(self->bytes, self->size);
     wire_field field;
     fields stance;
     while (wire_next(&reader, &field)) {
-        if (field.number == SELF_INVENTORY) {
-            total += add_stack(&field, SLOT_STACK_ITEM, SLOT_STACK_QUANTITY, carried);
-            used_slots++;
-        } else if (field.number == SELF_EQUIPMENT) {
-            add_stack(&field, WORN_STACK_ITEM, WORN_STACK_QUANTITY, worn);
-        } else if (field.number == SELF_UNCHANGED) {
+        if (field.number == SELF_INVENTORY)
+            add_stack(&field, SLOT_STACK_ITEM, SLOT_STACK_QUANTITY, &inventory.added);
+        else if (field.number == SELF_EQUIPMENT)
+            add_stack(&field, WORN_STACK_ITEM, WORN_STACK_QUANTITY, &equipment.added);
+        else if (field.number == SELF_SPLICES)
+            read_splice(&field, &inventory, &equipment);
+        else if (field.number == SELF_UNCHANGED)
             for_numbers(&field, set_bit, &unchanged);
-        } else if (field.number == SELF_STANCE) {
+        else if (field.number == SELF_STANCE)
             v->casting = inner_field(&field, STANCE_AUTOCAST, &stance)->size > 0;
-        }
     }
-    if (is_known(f, SELF_INVENTORY) && !(unchanged >> PB__SELF_PART__SELF_PART_INVENTORY & 1)) {
-        memcpy(v->carried, carried, sizeof(carried));
-        v->used_slots = used_slots;
-        v->carried_total = total;
-    }
-    if (is_known(f, SELF_EQUIPMENT) && !(unchanged >> PB__SELF_PART__SELF_PART_EQUIPMENT & 1))
-        memcpy(v->worn, worn, sizeof(worn));
+    if ((inventory.count || inventory.added.count) && !(unchanged >> PB__SELF_PART__SELF_PART_INVENTORY & 1))
+        v->carried_total = change_stacks(&v->inventory, &inventory, v->carried);
+    if ((equipment.count || equipment.added.count) && !(unchanged >> PB__SELF_PART__SELF_PART_EQUIPMENT & 1))
+        change_stacks(&v->equipment, &equipment, v->worn);
 }
 
 static void merge_self(view *v, const wire_field *self, const fields *f, uint64_t deeds[DEED_COUNT])
@@ -227,12 +273,23 @@ static void read_self(view *v, const fields *update, uint64_t deeds[DEED_COUNT])
         read_whole(field_at(update, UPDATE_SELF), &f);
         merge_self(v, field_at(update, UPDATE_SELF), &f, deeds);
     } else if (update->present >> UPDATE_SELF_CHANGE & 1) {
-        read_change(field_at(update, UPDATE_SELF_CHANGE), SELF_CLEARED, &f);
+        read_fields(field_at(update, UPDATE_SELF_CHANGE), &f);
+        read_cleared(field_at(update, UPDATE_SELF_CHANGE), SELF_CLEARED, &f);
         merge_self(v, field_at(update, UPDATE_SELF_CHANGE), &f, deeds);
     }
 }
 
-static void count_event(const view *v, const wire_field *event, uint64_t deeds[DEED_COUNT])
+static deed deed_of_attack(uint32_t type)
+{
+    return type == PB__ATTACK_TYPE__ATTACK_TYPE_RANGED  ? DEED_RANGED
+           : type == PB__ATTACK_TYPE__ATTACK_TYPE_MAGIC ? DEED_MAGIC
+                                                        : DEED_MELEE;
+}
+
+/* A short attack may leave its type to its attacker, whose change may come later in the update. Such an
+ * attack is counted in `untyped_attacks`. Short events of these kinds always have their subject. */
+static void count_event(const view *v, const wire_field *event, uint64_t deeds[DEED_COUNT],
+                        uint32_t *untyped_attacks)
 {
     static const struct {
         uint32_t kind, subject;
@@ -248,10 +305,12 @@ static void count_event(const view *v, const wire_field *event, uint64_t deeds[D
         if (!(kinds.present >> COUNTED[i].kind & 1) ||
             inner_field(field_at(&kinds, COUNTED[i].kind), COUNTED[i].subject, &f)->value != v->id)
             continue;
-        uint32_t type = COUNTED[i].deed == DEED_MELEE ? number_at(&f, ATTACK_MADE_ATTACK_TYPE) : 0;
-        deeds[type == PB__ATTACK_TYPE__ATTACK_TYPE_RANGED  ? DEED_RANGED
-              : type == PB__ATTACK_TYPE__ATTACK_TYPE_MAGIC ? DEED_MAGIC
-                                                           : COUNTED[i].deed]++;
+        if (COUNTED[i].kind != EVENT_ATTACK)
+            deeds[COUNTED[i].deed]++;
+        else if (number_at(&f, ATTACK_MADE_ATTACK_TYPE))
+            deeds[deed_of_attack(number_at(&f, ATTACK_MADE_ATTACK_TYPE))]++;
+        else
+            ++*untyped_attacks;
     }
 }
 
@@ -285,15 +344,17 @@ bool view_apply(view *v, const uint8_t *bytes, size_t size, news *out, uint64_t 
         if (field.number == UPDATE_REMOVED)
             for_numbers(&field, remove_entity, v);
     reader = wire_read(bytes, size);
+    uint32_t untyped_attacks = 0;
     while (wire_next(&reader, &field)) {
-        if (field.number == UPDATE_ENTITIES)
-            put_entity(v, &field);
-        else if (field.number == UPDATE_CHANGES && !change_entity(v, &field))
+        if (field.number == UPDATE_ENTITIES && !put_entity(v, &field))
             return false;
-        else if (field.number == UPDATE_EVENTS)
-            count_event(v, &field, deeds);
+        if (field.number == UPDATE_EVENTS)
+            count_event(v, &field, deeds, &untyped_attacks);
         else if (field.number == UPDATE_RESULTS)
             deeds[DEED_REFUSALS] += !inner_field(&field, COMMAND_RESULT_OK, &result)->value;
     }
+    const sighted *own = untyped_attacks ? find_entity(v, v->id) : NULL;
+    if (own)
+        deeds[deed_of_attack(own->attack_type)] += untyped_attacks;
     return !reader.malformed;
 }

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "base/vector.h"
+#include "content/rules.h"
 
 /* What simulated players use. The shipped starter kit has all of it. */
 typedef enum {
@@ -37,12 +38,21 @@ typedef enum {
 typedef struct {
     uint32_t id;
     int32_t x, z;
-    uint8_t kind;
+    uint8_t kind, attack_type;
     bool is_mine; /* a grave or an item */
     bool is_prey; /* an NPC of the kind that the player hunts, or another player */
     bool is_dead;
     bool is_busy; /* it fights someone */
 } sighted;
+
+/* The inventory or the equipment, in the order of the update, which is what a splice counts by. */
+typedef struct {
+    uint32_t count;
+    struct {
+        supply supply; /* SUPPLY_COUNT for anything else */
+        uint32_t quantity;
+    } items[INVENTORY_SLOTS_MAX];
+} stack_list;
 
 typedef struct {
     /* Set these, and zero the rest. */
@@ -52,8 +62,8 @@ typedef struct {
     uint32_t id, hp, max_hp, ticks_until_eat, area_type;
     int32_t x, z;
     bool dead, moving, attacking, casting;
-    uint32_t carried[SUPPLY_COUNT], worn[SUPPLY_COUNT];
-    uint32_t used_slots;
+    stack_list inventory, equipment;
+    uint32_t carried[SUPPLY_COUNT], worn[SUPPLY_COUNT]; /* the totals of those lists */
     uint64_t carried_total;
     VECTOR(sighted) entities;
 } view;

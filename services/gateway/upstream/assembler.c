@@ -116,7 +116,7 @@ static void write_value(buffer *out, const ProtobufCFieldDescriptor *field, cons
                         json_style style)
 {
     message_value_to_json(field, value, style, out);
-    if (style == JSON_STYLE_SPARSE && field->id == UPDATE_CHANGES) {
+    if (style == JSON_STYLE_SPARSE && field->id == UPDATE_ENTITIES) {
         const Pb__Entity *change = *(const Pb__Entity *const *)value;
         write_cleared(out, field->descriptor, change->cleared, change->n_cleared);
     } else if (style == JSON_STYLE_SPARSE && field->id == UPDATE_SELF_CHANGE) {
@@ -201,7 +201,7 @@ static void write_joined(const assembler *a, buffer *out)
     for (unsigned i = 0; i < UPDATE->n_fields; i++) {
         const ProtobufCFieldDescriptor *field = &UPDATE->fields[i];
         bool repeated = field->label == PROTOBUF_C_LABEL_REPEATED, has = present >> i & 1;
-        bool is_optional = repeated ? field->id == UPDATE_CHANGES : field->type == PROTOBUF_C_TYPE_MESSAGE;
+        bool is_optional = repeated ? field->id == UPDATE_EMOTES : field->type == PROTOBUF_C_TYPE_MESSAGE;
         if (!has && (a->style == JSON_STYLE_SPARSE || is_optional))
             continue;
         buffer_append(out, ",", out->size > empty);

@@ -34,9 +34,3 @@ static inline bool form_tells(update_form form, const event *e)
 {
     return !(form & FORM_BRIEF) || e->kind == EVENT_CHAT;
 }
-
-/* With deltas, an event does not repeat its update's tick. */
-static inline uint32_t form_event_tick(update_form form, uint32_t tick)
-{
-    return form & FORM_DELTAS ? 0 : tick;
-}

@@ -2,7 +2,7 @@
  * costs about as much as the crowd is large, however many more stand near. */
 #include "services/tick/views/crowds.h"
 
-#include "protocol/events.h"
+#include "protocol/event_run.h"
 #include "services/tick/views/zones_state.h"
 #include "tickstone/v1/update.fields.h"
 
@@ -270,6 +270,36 @@ static void find_shown(crowd_finder *f, const id_list *ids)
     }
 }
 
+typedef struct {
+    const game *game;
+    entity_id id;
+} chunk_owner;
+
+/* Whoever is sent a player's chunk holds that player, but perhaps nobody else. */
+static const entity *find_owner(const void *context, entity_id id)
+{
+    const chunk_owner *owner = context;
+    const player *p = id == owner->id ? game_player(owner->game, id) : NULL;
+    return p ? &player_avatar(p)->body : NULL;
+}
+
+static void write_deeds(const crowd_finder *f, entity_id id, update_form form, buffer *out)
+{
+    const zone_views *m = f->zones;
+    if (!inbox_first(f->deeds, id))
+        return;
+    chunk_owner owner = {m->game, id};
+    event_run run = {out,
+                     game_content(m->game)->symbols,
+                     m->output->tick,
+                     form & FORM_DELTAS,
+                     find_owner,
+                     .context = &owner};
+    inbox_each (deed, f->deeds, id)
+        if (form_tells(form, deed->event))
+            event_run_write(&run, deed->event);
+}
+
 static void list_player(crowd_finder *f, uint32_t place, update_form form, frame_chunks *c)
 {
     const candidate *who = &f->candidates.items[place];
@@ -281,10 +311,7 @@ static void list_player(crowd_finder *f, uint32_t place, update_form form, frame
             look_write_news(m->looks, who->id, form & FORM_DELTAS, c->frame);
         else
             look_write_whole(m->looks, who->id, c->frame);
-        inbox_each (deed, f->deeds, who->id)
-            if (form_tells(form, deed->event))
-                event_write(c->frame, UPDATE_EVENTS, game_content(m->game)->symbols,
-                            form_event_tick(form, m->output->tick), deed->event);
+        write_deeds(f, who->id, form, c->frame);
         chunk_end(c, number);
     }
     chunk_list(c, number);

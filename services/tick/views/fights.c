@@ -1,6 +1,6 @@
 /* A view of one fight, and duels as messages. */
 #include "protocol/duel_message.h"
-#include "protocol/events.h"
+#include "protocol/event_run.h"
 #include "services/tick/views/private.h"
 
 enum {
@@ -47,15 +47,26 @@ void view_gather_fighters(view_writer *w, const fight *f)
         *vector_push(&w->extras) = &f->fighters[side]->body;
 }
 
+static const entity *find_fighter(const void *context, entity_id id)
+{
+    const fight *f = context;
+    for (int side = 0; side < DUEL_SIDES; side++)
+        if (f->fighters[side]->body.id == id)
+            return &f->fighters[side]->body;
+    return NULL;
+}
+
 void view_write_fight_events(const view_state *views, const fight *f, entity_id viewer, update_form form,
                              buffer *out)
 {
     if (!views->ctx->output)
         return;
+    event_run run = {
+        out,         context_symbols(views->ctx), views->ctx->output->tick, form & FORM_DELTAS, find_fighter,
+        .context = f};
     vector_each (e, &f->output->events)
         if (event_is_for(e, viewer))
-            event_write(out, UPDATE_EVENTS, context_symbols(views->ctx),
-                        form_event_tick(form, views->ctx->output->tick), e);
+            event_run_write(&run, e);
 }
 
 void view_write_duel(view_writer *w, uint32_t field, const duel *d, entity_id viewer, buffer *out)

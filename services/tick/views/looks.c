@@ -41,6 +41,13 @@ static wire_field entity_in(const uint8_t *whole, size_t size)
     return packed;
 }
 
+/* The new emote if `fields` are that alone and fit a number of Update.emotes, or else 0. */
+static uint32_t lone_emote(entity_id id, const uint8_t *fields, size_t size)
+{
+    bool is_emote = size == 2 && fields[0] == (ENTITY_EMOTE << 3 | WIRE_VARINT);
+    return is_emote && fields[1] < EMOTES_RADIX && id <= UINT32_MAX / EMOTES_RADIX ? fields[1] : 0;
+}
+
 /* `bytes` holds the new look, and gets the change after it. */
 static void append_change(buffer *bytes, const look *old)
 {
@@ -49,11 +56,19 @@ static void append_change(buffer *bytes, const look *old)
     buffer_reserve(bytes, whole_size + sizeof(field_set) * CHAR_BIT + (size_t)4 * WIRE_FIELD_MAX);
     wire_field before = entity_in(look_bytes(old), old->whole_size);
     wire_field now = entity_in(bytes->data, whole_size);
-    size_t mark = wire_open(bytes, UPDATE_CHANGES);
+    size_t mark = wire_open(bytes, UPDATE_ENTITIES);
     wire_uint(bytes, ENTITY_ID, old->id);
+    size_t fields = bytes->size;
     field_set cleared = change_write_fields(bytes, before.bytes, before.size, now.bytes, now.size);
     change_write_cleared(bytes, ENTITY_CLEARED, cleared);
-    wire_close(bytes, mark);
+    uint32_t shown = lone_emote(old->id, bytes->data + fields, bytes->size - fields);
+    if (shown) {
+        /* Not as a packed list, whose length would cost a byte. Every protobuf parser takes both. */
+        bytes->size = whole_size;
+        wire_uint(bytes, UPDATE_EMOTES, old->id * EMOTES_RADIX + shown);
+    } else {
+        wire_close(bytes, mark);
+    }
 }
 
 static void keep_bytes(look *l, const buffer *bytes)

@@ -17,7 +17,7 @@ enum {
 typedef struct {
     entity_id id;
     uint32_t changed_round;
-    uint32_t whole_size, change_size; /* Update.entities, and after it Update.changes */
+    uint32_t whole_size, change_size; /* of two Update fields, the whole first */
     uint32_t capacity;                /* of `overflow` */
     bool shown;                       /* by its zone; zones.c keeps this */
     uint8_t *overflow;                /* NULL while the bytes fit inline */

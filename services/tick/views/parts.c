@@ -1,5 +1,5 @@
 /* A player's view of the world, and the parts of an update that every view has. */
-#include "protocol/events.h"
+#include "protocol/event_run.h"
 #include "services/tick/views/private.h"
 
 static rect surroundings_of(const view_state *views, const player *p)
@@ -65,6 +65,7 @@ void view_refresh_self(view_writer *w, presence *p)
     if (p->self_round == w->views->ctx->round)
         return;
     p->self_round = w->views->ctx->round;
+    p->self.finds_splices = w->views->looks.with_changes;
     p->changed_self = self_refresh(&p->self, p->player, p->changed_parts, &w->scratch);
     p->changed_parts = 0;
 }
@@ -96,15 +97,25 @@ static bool is_in_chunks(const view_writer *w, const viewpoint *v, const inbox_i
     return item->in_chunk && rect_contains(v->now, item->zone);
 }
 
+/* While it is away, its id stands for its fighter. */
+static const entity *find_own_body(const void *context, entity_id id)
+{
+    const player *p = context;
+    return id == p->body.id && !player_is_away(p) ? &p->body : NULL;
+}
+
 void view_write_own_events(const view_writer *w, const player *p, const viewpoint *v, buffer *out)
 {
     const tick_context *ctx = w->views->ctx;
     if (player_is_away(p))
         view_write_fight_events(w->views, p->duel.duel->fight, p->body.id, v->form, out);
+    if (!ctx->output || !inbox_first(&w->views->inboxes, p->body.id))
+        return;
+    event_run run = {out,           context_symbols(ctx), ctx->output->tick, v->form & FORM_DELTAS,
+                     find_own_body, .context = p};
     inbox_each (item, &w->views->inboxes, p->body.id)
         if (item->event && is_for(v, item) && !is_in_chunks(w, v, item))
-            event_write(out, UPDATE_EVENTS, context_symbols(ctx), form_event_tick(v->form, ctx->output->tick),
-                        item->event);
+            event_run_write(&run, item->event);
 }
 
 void view_write_zones(const view_state *views, rect view, rect known, uint32_t known_version, buffer *out)

@@ -1,5 +1,5 @@
 /* Encodes a page's news, once for each form that is in use. */
-#include "protocol/events.h"
+#include "protocol/event_run.h"
 #include "services/tick/views/zones_state.h"
 #include "tickstone/v1/update.fields.h"
 
@@ -26,12 +26,32 @@ static void encode_entities(const zone_views *m, page *p, const zone_news *own, 
     }
 }
 
-static void encode_events(const zone_views *m, page *p, const zone_news *own, update_form form)
+typedef struct {
+    const zone *zone;
+    update_form form;
+} zone_in_form;
+
+/* Whoever is sent a zone's events holds all that it shows, but perhaps nothing of its neighbours. */
+static const entity *find_shown(const void *context, entity_id id)
 {
-    news_each (n, p, own->first_event)
+    const zone_in_form *in = context;
+    vector_each (who, &in->zone->shown)
+        if (who->id == id)
+            return form_has(in->form, who->kind) ? who->entity : NULL;
+    return NULL;
+}
+
+static void encode_events(const zone_views *m, page *p, size_t place, update_form form)
+{
+    if (!p->zone_news[place].first_event)
+        return;
+    zone_in_form in = {&p->zones[place], form};
+    event_run run = {&p->bytes,       game_content(m->game)->symbols,
+                     m->output->tick, form & FORM_DELTAS,
+                     find_shown,      .context = &in};
+    news_each (n, p, p->zone_news[place].first_event)
         if (form_tells(form, n->event) && !(form & FORM_CROWD && event_is_by_player(m->game, n->event)))
-            event_write(&p->bytes, UPDATE_EVENTS, game_content(m->game)->symbols,
-                        form_event_tick(form, m->output->tick), n->event);
+            event_run_write(&run, n->event);
 }
 
 static void encode_form(const zone_views *m, page *p, update_form form)
@@ -41,7 +61,7 @@ static void encode_form(const zone_views *m, page *p, update_form form)
         spans[place].start = (uint32_t)p->bytes.size;
         encode_entities(m, p, &p->zone_news[place], form);
         spans[place].events_start = (uint32_t)p->bytes.size;
-        encode_events(m, p, &p->zone_news[place], form);
+        encode_events(m, p, place, form);
     }
     spans[PAGE_ZONES].start = (uint32_t)p->bytes.size;
 }

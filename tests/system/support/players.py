@@ -35,7 +35,7 @@ def decode_update(packed):
         message("Update").FromString(packed), including_default_value_fields=True
     )
     for part in [update, update.get("self", {}), *update["entities"]]:
-        for name in ("changes", "cleared"):
+        for name in ("cleared", "splices", "emotes"):
             if part.get(name) == []:
                 del part[name]
     return update

@@ -79,7 +79,7 @@ START_TEST(a_json_change_names_the_fields_that_it_clears)
     Bus__Frame frame = BUS__FRAME__INIT;
     Bus__Delivery delivery = BUS__DELIVERY__INIT;
     delivery.own =
-        packed_update("{\"changes\":[{\"id\":1,\"cleared\":[10,11,14,16,23,40,999]},{\"id\":2,\"x\":3}],"
+        packed_update("{\"entities\":[{\"id\":1,\"cleared\":[10,11,14,16,23,40,999]},{\"id\":2,\"x\":3}],"
                       "\"selfChange\":{\"cleared\":[14]}}",
                       &memory);
     assembler *a = assembler_new();
@@ -87,14 +87,15 @@ START_TEST(a_json_change_names_the_fields_that_it_clears)
     ck_assert(assembler_begin(a, &frame) && assembler_write_json(a, &delivery, JSON_STYLE_SPARSE, &out));
     ck_assert_str_eq(
         buffer_text(&out),
-        "{\"changes\":[{\"id\":1,\"cleared\":[10,11,14,16,23,40,999],\"emote\":\"EMOTE_UNSPECIFIED\","
+        "{\"entities\":[{\"id\":1,\"cleared\":[10,11,14,16,23,40,999],\"emote\":\"EMOTE_UNSPECIFIED\","
         "\"target\":0,\"gear\":[],\"dead\":false,\"owner\":\"\",\"leadsTo\":null},{\"id\":2,\"x\":3}],"
         "\"selfChange\":{\"cleared\":[14],\"target\":null}}");
 
     buffer_clear(&out);
     delivery.own = packed_update("{\"entities\":[{\"id\":1}],\"self\":{\"id\":1}}", &memory);
     ck_assert(assembler_write_json(a, &delivery, JSON_STYLE_FULL, &out));
-    ck_assert(!strstr(buffer_text(&out), "cleared") && !strstr(buffer_text(&out), "changes"));
+    ck_assert(!strstr(buffer_text(&out), "cleared") && !strstr(buffer_text(&out), "splices") &&
+              !strstr(buffer_text(&out), "emotes"));
     buffer_free(&out);
     assembler_free(a);
     region_free(&memory);

@@ -17,18 +17,17 @@ START_TEST(a_step_into_another_zone_changes_only_the_place)
     viewer *v = enter_with(r, 1, FIELD(3, 3), ", 'deltas': true");
     viewer *walker = rig_enter(r, 2, FIELD(6, 0));
     rig_tick(r, 1);
-    ck_assert(v->update->n_entities + v->update->n_changes == 0 && !v->update->self &&
-              !v->update->self_change);
+    ck_assert(v->update->n_entities == 0 && !v->update->self && !v->update->self_change);
     rig_do(r, walker, "'setRun': {'on': false}");
     rig_do(r, walker, "'move': {'x': %d, 'z': %d}", FIELD(12, 0).x, FIELD(12, 0).z);
     rig_tick(r, 1);
 
-    ck_assert(v->update->n_entities + v->update->n_removed == 0 && v->update->n_changes == 1);
+    ck_assert(v->update->n_removed == 0 && v->update->n_entities == 1);
     Pb__Entity expected = PB__ENTITY__INIT;
     expected.id = walker->self->id;
     expected.x = FIELD(8, 0).x;
-    ck_assert_int_eq(v->update->changes[0]->x, expected.x);
-    ck_assert_uint_eq(pb__entity__get_packed_size(v->update->changes[0]),
+    ck_assert_int_eq(v->update->entities[0]->x, expected.x);
+    ck_assert_uint_eq(pb__entity__get_packed_size(v->update->entities[0]),
                       pb__entity__get_packed_size(&expected));
     rig_free(r);
 }
@@ -39,7 +38,7 @@ START_TEST(a_list_that_empties_is_cleared)
     rig *r = rig_new(NULL);
     viewer *v = enter_with(r, 1, FIELD(0, 0), ", 'deltas': true");
     rig_do(r, v, "'equip': {'item': 'bronze_sword'}");
-    ck_assert(v->update->self_change->n_equipment == 1 && v->update->changes[0]->n_gear == 1);
+    ck_assert(v->update->self_change->n_equipment == 1 && v->update->entities[0]->n_gear == 1);
     ck_assert_str_eq(rig_do(r, v, "'unequip': {'slot': 'WORN_SLOT_WEAPON'}"), "");
     ck_assert(v->update->self_change->n_cleared == 1 && v->update->self_change->n_skills == 0);
     ck_assert(v->self->n_equipment == 0 && viewer_entity(v, v->self->id)->n_gear == 0);

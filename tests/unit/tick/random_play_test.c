@@ -8,6 +8,7 @@ enum {
     TICKS = 150,
     CRASH_TICK = 120,
     SEEDS = 4,
+    FIELDS_IN_TABLE = 21, /* of short events, in docs/updates.md */
 };
 
 typedef struct {
@@ -25,7 +26,8 @@ typedef struct {
     /* What came of it. */
     buffer states; /* all that each client knew after each tick */
     buffer frames;
-    uint32_t deaths, changes, cleared, fighter_ticks;
+    uint32_t deaths, changes, cleared, emotes, splices, fighter_ticks;
+    uint64_t filled_fields[EVENT_KIND_LIMIT];
 } play;
 
 static uint32_t roll(play *p, uint32_t sides)
@@ -163,20 +165,23 @@ static int compare_ids(const void *a, const void *b)
 static void note_state(play *p, viewer *v)
 {
     Pb__Update whole = *v->update;
-    for (size_t i = 0; i < whole.n_changes; i++)
-        p->cleared += (uint32_t)whole.changes[i]->n_cleared;
-    p->changes += (uint32_t)whole.n_changes;
+    for (size_t i = 0; i < whole.n_entities; i++) {
+        p->cleared += (uint32_t)whole.entities[i]->n_cleared;
+        p->changes += !whole.entities[i]->kind;
+    }
+    p->emotes += (uint32_t)whole.n_emotes;
+    p->splices += whole.self_change ? (uint32_t)whole.self_change->n_splices : 0;
+    for (size_t kind = 0; kind < EVENT_KIND_LIMIT; kind++)
+        p->filled_fields[kind] |= v->filled_fields[kind];
     if (v->entities.count)
         qsort(v->entities.items, v->entities.count, sizeof(Pb__Entity *), compare_ids);
     whole.entities = v->entities.items;
     whole.n_entities = v->entities.count;
     whole.self = v->self;
     whole.self_change = NULL;
-    whole.n_changes = whole.n_removed = 0;
-    for (size_t i = 0; i < whole.n_events; i++) {
-        whole.events[i]->tick = whole.events[i]->tick ? whole.events[i]->tick : whole.tick;
+    whole.n_removed = whole.n_emotes = 0;
+    for (size_t i = 0; i < whole.n_events; i++)
         p->deaths += whole.events[i]->kind_case == PB__EVENT__KIND_ENTITY_DEATH;
-    }
     message_pack(&whole.base, &p->states);
 }
 
@@ -237,15 +242,23 @@ static void play_free(play *p)
 
 START_TEST(deltas_give_the_same_true_state_as_whole_updates)
 {
+    uint64_t filled_fields[EVENT_KIND_LIMIT] = {0};
     for (uint64_t seed = 1; seed <= SEEDS; seed++) {
         play first = play_out((play_plan){seed, 1, false});
         play swapped = play_out((play_plan){seed, 1, true});
         ck_assert_msg(are_equal(&first.states, &swapped.states), "the states differ with seed %u",
                       (unsigned)seed);
-        ck_assert(first.deaths > 0 && first.changes > 1000 && first.cleared > 0 && first.fighter_ticks > 0);
+        ck_assert(first.deaths > 0 && first.changes > 1000 && first.fighter_ticks > 0);
+        ck_assert(first.cleared > 0 && first.emotes > 0 && first.splices > 0);
+        for (size_t kind = 0; kind < EVENT_KIND_LIMIT; kind++)
+            filled_fields[kind] |= first.filled_fields[kind] | swapped.filled_fields[kind];
         play_free(&first);
         play_free(&swapped);
     }
+    int filled = 0;
+    for (size_t kind = 0; kind < EVENT_KIND_LIMIT; kind++)
+        filled += __builtin_popcountll(filled_fields[kind]);
+    ck_assert_int_eq(filled, FIELDS_IN_TABLE);
 }
 END_TEST
 

@@ -24,7 +24,8 @@ typedef struct {
     bool closed;
     Pb__Self *self; /* the latest, with any changes merged in */
     VECTOR(Pb__Entity *) entities;
-    VECTOR(Pb__Event *) events;
+    VECTOR(Pb__Event *) events;               /* made whole, as are those in `update` */
+    uint64_t filled_fields[EVENT_KIND_LIMIT]; /* 1 << number, for each that a short event has lacked */
     VECTOR(Pb__CommandResult *) results;
     buffer received; /* every byte so far */
 } viewer;
@@ -115,6 +116,8 @@ viewer *rig_start_duel(rig *r, viewer *v, uint32_t house_account);
 
 /* Fails the test if the update breaks the rules of update.proto. */
 void viewer_apply(viewer *v, const Pb__Update *update, region *memory);
+/* short_events.c. `before` may be NULL. */
+void viewer_complete_event(viewer *v, Pb__Event *e, const Pb__Event *before, region *memory);
 const Pb__Entity *viewer_entity(const viewer *v, entity_id id);
 uint32_t viewer_count_events(const viewer *v, Pb__Event__KindCase kind);
 bool viewer_was_sent(const viewer *v, const char *text);

@@ -1,6 +1,7 @@
-/* A client that applies its updates as update.proto says. */
+/* A client that applies its updates as docs/updates.md says. */
 #include "service/message.h"
 #include "tests/unit/tick/rig.h"
+#include "tickstone/v1/update.fields.h"
 
 static size_t *count_of(void *message, const ProtobufCFieldDescriptor *field)
 {
@@ -37,7 +38,8 @@ static void *merged(const ProtobufCMessage *old, ProtobufCMessage *change, const
     const ProtobufCMessageDescriptor *type = old->descriptor;
     void *result = region_copy(memory, old, type->sizeof_message);
     for (const ProtobufCFieldDescriptor *field = type->fields; field < type->fields + type->n_fields; field++)
-        if (has_field(change, field) && strcmp(field->name, "cleared") != 0)
+        if (has_field(change, field) && strcmp(field->name, "cleared") != 0 &&
+            strcmp(field->name, "splices") != 0)
             copy_field(result, change, field);
     for (size_t i = 0; i < cleared_count; i++) {
         const ProtobufCFieldDescriptor *field = protobuf_c_message_descriptor_get_field(type, cleared[i]);
@@ -62,8 +64,8 @@ static uint32_t count_mentions(const Pb__Update *update, entity_id id)
         count += update->removed[i] == id;
     for (size_t i = 0; i < update->n_entities; i++)
         count += update->entities[i]->id == id;
-    for (size_t i = 0; i < update->n_changes; i++)
-        count += update->changes[i]->id == id;
+    for (size_t i = 0; i < update->n_emotes; i++)
+        count += update->emotes[i] / EMOTES_RADIX == id;
     return count;
 }
 
@@ -78,6 +80,34 @@ static void apply_change(viewer *v, Pb__Entity *change, region *memory)
         merged(&old->base, &change->base, change->cleared, change->n_cleared, memory);
 }
 
+/* Every list of Self that can be spliced is one of pointers. */
+static void make_list_whole(Pb__Self *change, const Pb__Splice *splice, Pb__Self *old, region *memory)
+{
+    const ProtobufCFieldDescriptor *field = protobuf_c_message_descriptor_get_field(
+        &pb__self__descriptor, SELF_INVENTORY + splice->part - PB__SELF_PART__SELF_PART_INVENTORY);
+    size_t added = *count_of(change, field), end = (size_t)splice->start + splice->count;
+    ck_assert(is_list(field) && end <= *count_of(old, field));
+    void **before = *(void ***)((char *)old + field->offset);
+    void ***after = (void ***)((char *)change + field->offset);
+    size_t count = *count_of(old, field) - splice->count + added;
+    void **items = region_new(memory, count, sizeof *items);
+    for (size_t i = 0; i < count; i++)
+        items[i] = i < splice->start           ? before[i]
+                   : i < splice->start + added ? (*after)[i - splice->start]
+                                               : before[i - added + splice->count];
+    *after = items;
+    *count_of(change, field) = count;
+}
+
+static void apply_self_change(viewer *v, Pb__Self change, region *memory)
+{
+    if (v->update->self || !v->self)
+        ck_abort_msg("session %u cannot apply a change of its self", v->session);
+    for (size_t i = 0; i < change.n_splices; i++)
+        make_list_whole(&change, change.splices[i], v->self, memory);
+    v->self = merged(&v->self->base, &change.base, change.cleared, change.n_cleared, memory);
+}
+
 void viewer_apply(viewer *v, const Pb__Update *update, region *memory)
 {
     v->update = update;
@@ -89,20 +119,28 @@ void viewer_apply(viewer *v, const Pb__Update *update, region *memory)
     for (size_t i = 0; i < update->n_removed; i++)
         forget_entity(v, update->removed[i]);
     for (size_t i = 0; i < update->n_entities; i++) {
+        if (!update->entities[i]->kind) {
+            apply_change(v, update->entities[i], memory);
+            continue;
+        }
         forget_entity(v, update->entities[i]->id);
         *vector_push(&v->entities) = update->entities[i];
     }
-    for (size_t i = 0; i < update->n_changes; i++)
-        apply_change(v, update->changes[i], memory);
-    Pb__Self *change = update->self_change;
-    if (change && (update->self || !v->self))
-        ck_abort_msg("session %u cannot apply a change of its self", v->session);
-    if (change)
-        v->self = merged(&v->self->base, &change->base, change->cleared, change->n_cleared, memory);
+    for (size_t i = 0; i < update->n_emotes; i++) {
+        Pb__Entity change = PB__ENTITY__INIT;
+        change.id = update->emotes[i] / EMOTES_RADIX;
+        change.emote = update->emotes[i] % EMOTES_RADIX;
+        apply_change(v, &change, memory);
+    }
+    if (update->self_change)
+        apply_self_change(v, *update->self_change, memory);
     else if (update->self)
         v->self = update->self;
-    for (size_t i = 0; i < update->n_events; i++)
+    for (size_t i = 0; i < update->n_events; i++) {
+        if (!update->events[i]->tick)
+            viewer_complete_event(v, update->events[i], i ? update->events[i - 1] : NULL, memory);
         *vector_push(&v->events) = update->events[i];
+    }
     for (size_t i = 0; i < update->n_results; i++)
         *vector_push(&v->results) = update->results[i];
 }

@@ -2,16 +2,14 @@
 
 from collections.abc import Callable
 
-from google.protobuf.message import Message
-
+from tickstone import _deltas
 from tickstone.v1.command_pb2 import Command
 from tickstone.v1.duel_pb2 import DUEL_PHASE_FIGHTING, Duel
 from tickstone.v1.event_pb2 import Event
 from tickstone.v1.trade_pb2 import Trade
-from tickstone.v1.update_pb2 import Entity, Self, SelfPart, Update
+from tickstone.v1.update_pb2 import Entity, Self, Update
 
 _JSON_NAMES = {field.name: field.json_name for field in Command.DESCRIPTOR.fields}
-_PART_FIELDS = {number: name.removeprefix("SELF_PART_").lower() for name, number in SelfPart.items()}
 
 
 class State:
@@ -73,35 +71,21 @@ class State:
             self.entities.clear()
         for entity_id in update.removed:
             self.entities.pop(entity_id, None)
+        _deltas.list_emotes_as_changes(update)
         for entity in update.entities:
-            # A copy, since a part of a message would keep the whole update in memory.
-            self.entities.setdefault(entity.id, Entity()).CopyFrom(entity)
-        for change in update.changes:
-            entity = self.entities.setdefault(change.id, Entity())
-            _merge(change, entity)
-            update.entities.append(entity)
+            if not entity.kind and entity.id in self.entities:
+                _deltas.merge(entity, self.entities[entity.id])
+                entity.CopyFrom(self.entities[entity.id])
+            else:
+                # A copy, since a part of a message would keep the whole update in memory.
+                self.entities.setdefault(entity.id, Entity()).CopyFrom(entity)
         if not update.HasField("self") and not update.snapshot and self.me.ByteSize():
             update.self.CopyFrom(self.me)
-            _merge(update.self_change, update.self)
-        update.ClearField("changes")
+            _deltas.merge_self(update.self_change, update.self)
         update.ClearField("self_change")
-        for event in update.events:
-            event.tick = event.tick or update.tick
+        _deltas.complete_events(update, self.entities)
         self.me = _whole(update.self, self.me)
         self.update = update
-
-
-def _merge(change: Entity | Self, into: Message) -> None:
-    # A later server may clear or set fields that this package does not know. Those that it sets could never be
-    # replaced, and would pile up with every change.
-    change.DiscardUnknownFields()
-    fields = into.DESCRIPTOR.fields_by_number
-    replaced = [field.number for field, _ in change.ListFields()]
-    for number in (*replaced, *change.cleared):
-        if number in fields:
-            into.ClearField(fields[number].name)
-    into.MergeFrom(change)
-    into.ClearField("cleared")
 
 
 def _whole(changed: Self, before: Self) -> Self:
@@ -109,7 +93,7 @@ def _whole(changed: Self, before: Self) -> Self:
     whole.CopyFrom(changed)
     whole.ClearField("unchanged")
     # A later server may name parts that this package does not know.
-    left_out = {_PART_FIELDS.get(part) for part in changed.unchanged}
+    left_out = {_deltas.PART_FIELDS.get(part) for part in changed.unchanged}
     for field, value in before.ListFields():
         if field.name in left_out:
             getattr(whole, field.name).MergeFrom(value)
