@@ -72,9 +72,9 @@ static rect write_terrain(grid *g, tile t, uint32_t flags, bool set)
 
 static void change_terrain(grid *g, tile t, uint32_t flags, bool set)
 {
-    assert(!(flags & ~(uint32_t)(FLAGS_TERRAIN | FLAGS_OCCUPIED)));
+    assert(!(flags & ~(uint32_t)FLAGS_TERRAIN));
     rect changed = write_terrain(g, t, flags, set);
-    if (!rect_is_empty(changed) && (flags & FLAGS_TERRAIN))
+    if (!rect_is_empty(changed))
         settle(g, changed);
 }
 
@@ -132,7 +132,7 @@ grid *grid_extract(const grid *g, rect area)
     storage_cover(part, area);
     rect_each (t, area) {
         uint32_t flags = storage_flags(g, t);
-        *storage_own_flags(part, t) = flags & ~(uint32_t)(FLAGS_OCCUPIED | FLAGS_WALLS);
+        *storage_own_flags(part, t) = flags & ~(uint32_t)FLAGS_WALLS;
     }
     rect_each (t, area) {
         uint32_t walls = storage_flags(g, t) & FLAGS_WALLS;
@@ -153,7 +153,7 @@ static uint64_t holder_key(tile t, uint32_t flag)
 
 void grid_hold(grid *g, rect area, uint32_t flags)
 {
-    assert(!(flags & ~(uint32_t)(FLAGS_STOP_WALKING | FLAGS_STOP_SIGHT | FLAGS_OCCUPIED)));
+    assert(!(flags & ~(uint32_t)(FLAGS_STOP_WALKING | FLAGS_STOP_SIGHT)));
     area = rect_intersection(area, LIMITS);
     rect_each (t, area) {
         uint32_t *stored = storage_own_flags(g, t);
@@ -161,7 +161,7 @@ void grid_hold(grid *g, rect area, uint32_t flags)
             tally_add(&g->extra_holders, holder_key(t, again & -again));
         *stored |= flags;
     }
-    if ((flags & FLAGS_TERRAIN) && !rect_is_empty(area))
+    if (flags && !rect_is_empty(area))
         settle(g, area);
 }
 
@@ -175,8 +175,44 @@ void grid_release(grid *g, rect area, uint32_t flags)
             if (!tally_take(&g->extra_holders, holder_key(t, left & -left)))
                 *stored &= ~(left & -left);
     }
-    if ((flags & FLAGS_TERRAIN) && !rect_is_empty(area))
+    if (flags && !rect_is_empty(area))
         settle(g, area);
+}
+
+static uint64_t *occupied_row(grid *g, tile t, uint32_t flag)
+{
+    assert(flag == FLAG_OCCUPIED_PLAYER || flag == FLAG_OCCUPIED_NPC);
+    grid_chunk *chunk = storage_chunk(g, t);
+    if (chunk == &g->chunks.items[CHUNK_OUTSIDE])
+        chunk = storage_own_chunk(g, t);
+    return &chunk->occupied[(uint32_t)t.z % CHUNK_SIZE][flag == FLAG_OCCUPIED_NPC];
+}
+
+void grid_occupy(grid *g, rect area, uint32_t flag)
+{
+    area = rect_intersection(area, LIMITS);
+    rect_each (t, area) {
+        uint64_t *row = occupied_row(g, t, flag);
+        if (storage_bit(*row, t))
+            tally_add(&g->extra_holders, holder_key(t, flag));
+        *row |= UINT64_C(1) << (uint32_t)t.x % CHUNK_SIZE;
+    }
+}
+
+void grid_vacate(grid *g, rect area, uint32_t flag)
+{
+    area = rect_intersection(area, LIMITS);
+    rect_each (t, area) {
+        uint64_t *row = occupied_row(g, t, flag);
+        assert(storage_bit(*row, t));
+        if (!tally_take(&g->extra_holders, holder_key(t, flag)))
+            *row &= ~(UINT64_C(1) << (uint32_t)t.x % CHUNK_SIZE);
+    }
+}
+
+bool grid_is_occupied(const grid *g, tile t)
+{
+    return storage_occupancy(g, t) != 0;
 }
 
 rect grid_bounds(const grid *g)
@@ -191,27 +227,23 @@ bool grid_contains(const grid *g, tile t)
 
 uint32_t grid_flags(const grid *g, tile t)
 {
-    uint32_t flags = storage_flags(g, t);
+    uint32_t flags = storage_flags(g, t) | storage_occupancy(g, t);
     return flags & FLAG_OUTSIDE ? (flags & ~(uint32_t)FLAG_OUTSIDE) | FLAG_BLOCKED : flags;
 }
 
 void grid_prefetch(const grid *g, tile t)
 {
-    for (int32_t side = -1; side <= 1; side += 2) {
-        tile corner = {t.x + side, t.z + side};
-        uint32_t zone = storage_chunk(g, corner)->zones[storage_zone_in_chunk(corner)];
-        __builtin_prefetch(&g->zones.items[zone].flags[storage_tile_in_zone(corner)]);
-    }
     const grid_chunk *chunk = storage_chunk(g, t);
     for (size_t kind = 0; kind < LINK_COUNT; kind++)
         __builtin_prefetch(&chunk->links[kind][(uint32_t)t.z % CHUNK_SIZE]);
     __builtin_prefetch(&chunk->clear[(uint32_t)t.z % CHUNK_SIZE]);
+    __builtin_prefetch(&chunk->occupied[(uint32_t)t.z % CHUNK_SIZE]);
     PREFETCH_KEEP_CALLS();
 }
 
 bool grid_is_walkable(const grid *g, tile t)
 {
-    return rect_contains(g->clearing, t) || !(storage_flags(g, t) & FLAGS_NO_FOOTING);
+    return rect_contains(g->clearing, t) || storage_bit(storage_chunk(g, t)->footing[(uint32_t)t.z % CHUNK_SIZE], t);
 }
 
 bool grid_has_any(const grid *g, rect area, uint32_t flags)

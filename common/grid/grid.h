@@ -48,6 +48,7 @@ size_t grid_memory_bytes(const grid *g);
 /* Any coordinates may be read. Writes beyond TILE_LIMIT are ignored. */
 uint32_t grid_flags(const grid *g, tile t);
 bool grid_is_walkable(const grid *g, tile t);
+bool grid_is_occupied(const grid *g, tile t);
 /* Asks memory for what a step or a short line of sight from the tile will read. */
 void grid_prefetch(const grid *g, tile t);
 /* Whether any tile of `area` has any of `flags`. */
@@ -59,10 +60,13 @@ void grid_remove(grid *g, tile t, uint32_t flags);
 /* Walls along the outer edges of `area`. */
 void grid_fence(grid *g, rect area);
 
-/* Counted flags, for objects and occupants: a flag goes when its last holder releases it, and terrain that
+/* Counted flags, for objects: a flag goes when its last holder releases it, and terrain that
  * was there before the first stays. Not for walls. Each release must match an earlier hold. */
 void grid_hold(grid *g, rect area, uint32_t flags);
 void grid_release(grid *g, rect area, uint32_t flags);
+/* The same for a player or an NPC, with one of FLAGS_OCCUPIED. */
+void grid_occupy(grid *g, rect area, uint32_t flag);
+void grid_vacate(grid *g, rect area, uint32_t flag);
 
 enum {
     ZONE_SHIFT = 3,

@@ -90,7 +90,7 @@ void search_begin(search *s, rect area)
         rect near = rect_intersection(area, rect_grown(rect_of_tile(start), ROUTE_AVOID_RADIUS));
         f->work += (uint32_t)rect_area(near);
         rect_each (t, near)
-            if ((storage_flags(s->map, t) & s->request->avoid_flags) && !tile_equals(t, start))
+            if ((storage_occupancy(s->map, t) & s->request->avoid_flags) && !tile_equals(t, start))
                 field_close(f, t);
     }
     if (!s->start_is_blocked) {

@@ -25,8 +25,7 @@ typedef struct {
     /* With no route to a goal, go to the reachable tile nearest to `target`. This gives a far goal's next
      * leg. */
     bool or_nearest;
-    /* Do not step on tiles with these flags within ROUTE_AVOID_RADIUS of the start: to get round occupants.
-     */
+    /* Do not step on tiles with these of FLAGS_OCCUPIED within ROUTE_AVOID_RADIUS of the start. */
     uint32_t avoid_flags;
     /* Try only the straight line, which costs next to nothing, and do not search. */
     bool only_straight;

@@ -8,57 +8,55 @@ static bool detour_is_walled(uint32_t from_flags, uint32_t to_flags, direction f
     return (from_flags >> first | to_flags >> direction_opposite(second)) & 1U;
 }
 
-static bool line_is_clear(const grid *g, tile a, tile b)
+/* One step of a line. `lean` tells on which side of the corner a diagonal step's true line passes, and is 0 if
+ * it goes right through it, where either side will do. */
+static bool step_is_walled(uint32_t from_flags, uint32_t to_flags, tile step, bool is_flat, int32_t lean)
 {
-    /* Bresenham's ties depend on the end that it starts from, so it always starts from the same one. */
-    bool swap = a.x > b.x || (a.x == b.x && a.z > b.z);
-    tile at = swap ? b : a;
-    tile end = swap ? a : b;
+    if (from_flags >> direction_of(step.x, step.z) & 1U)
+        return true;
+    if (step.x == 0 || step.z == 0)
+        return false;
+    direction along = is_flat ? EAST : direction_of(0, step.z);
+    direction aside = is_flat ? direction_of(0, step.z) : EAST;
+    return (lean > 0 || detour_is_walled(from_flags, to_flags, along, aside)) &&
+           (lean < 0 || detour_is_walled(from_flags, to_flags, aside, along));
+}
+
+/* `end` is not west of `at`. */
+static bool line_is_clear(const grid *g, tile at, tile end)
+{
     int32_t dx = end.x - at.x;
-    int32_t dz = end.z - at.z;
-    int32_t length = tile_distance(a, b);
-    int32_t drift = LESSER(dx, abs(dz));
-    direction along = dx >= abs(dz) ? direction_of(dx, 0) : direction_of(0, dz);
-    direction aside = dx >= abs(dz) ? direction_of(0, dz) : direction_of(dx, 0);
-    direction across = direction_of(dx, dz);
-    int32_t error = 0;
-    uint32_t flags = storage_sight_flags(g, at);
-    for (int32_t i = 1; i <= length; i++) {
+    int32_t dz = abs(end.z - at.z);
+    int32_t length = GREATER(dx, dz);
+    int32_t drift = LESSER(dx, dz);
+    bool is_flat = dx >= dz;
+    tile across = {1, end.z < at.z ? -1 : 1};
+    tile along = {is_flat, is_flat ? 0 : across.z};
+    const grid_chunk *chunk = storage_chunk(g, at);
+    uint32_t flags = storage_sight_flags(g, chunk, at);
+    for (int32_t left = length, error = 0; left > 0; left--) {
         error += 2 * drift;
-        direction d = error > length ? across : along;
-        at = tile_step(at, d);
-        uint32_t next = storage_sight_flags(g, at);
-        if ((flags >> d & 1U) || (i < length && (next & (FLAGS_STOP_SIGHT | FLAG_OUTSIDE))))
+        bool is_diagonal = error > length;
+        tile step = is_diagonal ? across : along;
+        tile to = {at.x + step.x, at.z + step.z};
+        if (!storage_share_chunk(at, to))
+            chunk = storage_chunk(g, to);
+        uint32_t next = storage_sight_flags(g, chunk, to);
+        if ((flags | next) && ((left > 1 && (next & (FLAGS_STOP_SIGHT | FLAG_OUTSIDE))) ||
+                               step_is_walled(flags, next, step, is_flat, error - drift - length)))
             return false;
-        if (error > length) {
-            /* The true line passes on one side of the corner, or right through it, where either side will do.
-             */
-            int32_t lean = error - drift - length;
-            if ((lean > 0 || detour_is_walled(flags, next, along, aside)) &&
-                (lean < 0 || detour_is_walled(flags, next, aside, along)))
-                return false;
-            error -= 2 * length;
-        }
+        error -= is_diagonal ? 2 * length : 0;
         flags = next;
+        at = to;
     }
     return true;
 }
 
-/* Whether nothing in the box between two tiles of one chunk bears on sight. */
-static bool box_is_clear(const grid *g, tile a, tile b)
-{
-    if ((uint32_t)((a.x ^ b.x) | (a.z ^ b.z)) >= CHUNK_SIZE)
-        return false;
-    const uint64_t *rows = storage_chunk(g, a)->clear;
-    uint64_t hindered = 0;
-    for (int32_t z = LESSER(a.z, b.z); z <= GREATER(a.z, b.z); z++)
-        hindered |= ~rows[(uint32_t)z % CHUNK_SIZE];
-    return hindered >> (uint32_t)LESSER(a.x, b.x) % CHUNK_SIZE << (CHUNK_SIZE - 1 - abs(a.x - b.x)) == 0;
-}
-
 bool sight_is_clear(const grid *g, tile a, tile b)
 {
-    return storage_both_in_clearing(g, a, b) || box_is_clear(g, a, b) || line_is_clear(g, a, b);
+    /* Bresenham's ties depend on the end that it starts from, so it always starts from the same one. */
+    bool swap = a.x > b.x || (a.x == b.x && a.z > b.z);
+    return storage_both_in_clearing(g, a, b) || line_is_clear(g, swap ? b : a, swap ? a : b);
 }
 
 bool sight_between(const grid *g, rect a, rect b)

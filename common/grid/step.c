@@ -18,7 +18,7 @@ static bool can_leave_blocked_tile(const grid *g, tile from, direction d)
 bool step_is_legal(const grid *g, tile from, direction d)
 {
     return storage_both_in_clearing(g, from, tile_step(from, d)) || storage_is_linked(g, from, d) ||
-           ((storage_flags(g, from) & FLAGS_NO_FOOTING) && can_leave_blocked_tile(g, from, d));
+           (!grid_is_walkable(g, from) && can_leave_blocked_tile(g, from, d));
 }
 
 bool step_is_legal_for_body(const grid *g, rect body, direction d)
@@ -33,7 +33,7 @@ bool step_enters(const grid *g, rect body, direction d, uint32_t flags)
 {
     rect moved = rect_step(body, d);
     rect_each (t, moved)
-        if (!rect_contains(body, t) && (grid_flags(g, t) & flags))
+        if (!rect_contains(body, t) && (storage_occupancy(g, t) & flags))
             return true;
     return false;
 }

@@ -7,7 +7,8 @@
 bool step_is_legal(const grid *g, tile from, direction d);
 /* Every tile of the body must be able to take the step. */
 bool step_is_legal_for_body(const grid *g, rect body, direction d);
-/* Whether the step would bring the body onto a tile, not under it now, that has any of `flags`. */
+/* Whether the step would bring the body onto a tile, not under it now, that has any of `flags`, which
+ * are among FLAGS_OCCUPIED. */
 bool step_enters(const grid *g, rect body, direction d, uint32_t flags);
 
 /* Whether a body can stand there: on walkable tiles, with no wall through it. */

@@ -113,6 +113,11 @@ uint32_t *storage_own_flags(grid *g, tile t)
     return &g->zones.items[*zone].flags[storage_tile_in_zone(t)];
 }
 
+static void replace_bits(uint64_t *row, uint64_t which, uint64_t bits)
+{
+    *row = (*row & ~which) | bits;
+}
+
 /* For the squares from `first` eastwards to `last_x`, which lie in one chunk. */
 static void relink_run(grid *g, tile first, int32_t last_x)
 {
@@ -121,6 +126,7 @@ static void relink_run(grid *g, tile first, int32_t last_x)
         return;
     uint64_t run = 0;
     uint64_t clear = 0;
+    uint64_t footing = 0;
     uint64_t rows[LINK_COUNT] = {0};
     uint32_t south = storage_flags(g, first);
     uint32_t north = storage_flags(g, tile_step(first, NORTH));
@@ -131,17 +137,17 @@ static void relink_run(grid *g, tile first, int32_t last_x)
         uint32_t column = (uint32_t)t.x % CHUNK_SIZE;
         run |= (uint64_t)1 << column;
         clear |= (uint64_t) !(south & FLAGS_BEAR_ON_SIGHT) << column;
+        footing |= (uint64_t) !(south & FLAGS_NO_FOOTING) << column;
         for (uint32_t kind = 0; kind < LINK_COUNT; kind++)
             rows[kind] |= (links >> kind & 1U) << column;
         south = south_east;
         north = north_east;
     }
-    uint64_t *clear_row = &chunk->clear[(uint32_t)first.z % CHUNK_SIZE];
-    *clear_row = (*clear_row & ~run) | clear;
-    for (uint32_t kind = 0; kind < LINK_COUNT; kind++) {
-        uint64_t *row = &chunk->links[kind][(uint32_t)first.z % CHUNK_SIZE];
-        *row = (*row & ~run) | rows[kind];
-    }
+    uint32_t row = (uint32_t)first.z % CHUNK_SIZE;
+    replace_bits(&chunk->clear[row], run, clear);
+    replace_bits(&chunk->footing[row], run, footing);
+    for (uint32_t kind = 0; kind < LINK_COUNT; kind++)
+        replace_bits(&chunk->links[kind][row], run, rows[kind]);
 }
 
 void storage_relink(grid *g, rect changed)

@@ -10,6 +10,7 @@ enum {
     CHUNK_SHIFT = 6,
     CHUNK_SIZE = 1 << CHUNK_SHIFT,
     CHUNK_ZONES = CHUNK_SIZE / ZONE_SIZE,
+    OCCUPANT_KINDS = 2,
     /* Never shown: grid_flags gives FLAG_BLOCKED for it. */
     FLAG_OUTSIDE = 0x40000000,
     FLAGS_NO_FOOTING = FLAGS_STOP_WALKING | FLAG_OUTSIDE,
@@ -39,6 +40,9 @@ typedef enum {
 typedef struct {
     uint64_t links[LINK_COUNT][CHUNK_SIZE]; /* a word for each row, a bit for each column */
     uint64_t clear[CHUNK_SIZE];             /* likewise: the tiles with none of FLAGS_BEAR_ON_SIGHT */
+    uint64_t footing[CHUNK_SIZE];           /* and those with none of FLAGS_NO_FOOTING */
+    /* Players and NPCs, which are in no zone's flags. So a step reads only bits, and those stay in the cache. */
+    uint64_t occupied[CHUNK_SIZE][OCCUPANT_KINDS];
     uint32_t zones[CHUNK_ZONES * CHUNK_ZONES];
     uint32_t versions[CHUNK_ZONES * CHUNK_ZONES];
 } grid_chunk;
@@ -85,18 +89,36 @@ static inline uint32_t storage_tile_in_zone(tile t)
     return ((uint32_t)t.z % ZONE_SIZE) * ZONE_SIZE + (uint32_t)t.x % ZONE_SIZE;
 }
 
+/* All but FLAGS_OCCUPIED. */
 static inline uint32_t storage_flags(const grid *g, tile t)
 {
     return g->zones.items[storage_chunk(g, t)->zones[storage_zone_in_chunk(t)]]
         .flags[storage_tile_in_zone(t)];
 }
 
-/* Has at least the tile's FLAGS_BEAR_ON_SIGHT. A large map's bits stay in the cache, where its flags do not.
- */
-static inline uint32_t storage_sight_flags(const grid *g, tile t)
+/* The tile's bit in one row of a chunk's bitmap. */
+static inline bool storage_bit(uint64_t row, tile t)
 {
-    uint64_t row = storage_chunk(g, t)->clear[(uint32_t)t.z % CHUNK_SIZE];
-    return row >> ((uint32_t)t.x % CHUNK_SIZE) & 1U ? 0 : storage_flags(g, t);
+    return row >> (uint32_t)t.x % CHUNK_SIZE & 1U;
+}
+
+/* Which of FLAGS_OCCUPIED the tile has. */
+static inline uint32_t storage_occupancy(const grid *g, tile t)
+{
+    const uint64_t *rows = storage_chunk(g, t)->occupied[(uint32_t)t.z % CHUNK_SIZE];
+    return storage_bit(rows[0], t) * FLAG_OCCUPIED_PLAYER | storage_bit(rows[1], t) * FLAG_OCCUPIED_NPC;
+}
+
+static inline bool storage_share_chunk(tile a, tile b)
+{
+    return (uint32_t)((a.x ^ b.x) | (a.z ^ b.z)) < CHUNK_SIZE;
+}
+
+/* Has at least the FLAGS_BEAR_ON_SIGHT of a tile of `chunk`. A large map's bits stay in the cache, where its
+ * flags do not. */
+static inline uint32_t storage_sight_flags(const grid *g, const grid_chunk *chunk, tile t)
+{
+    return storage_bit(chunk->clear[(uint32_t)t.z % CHUNK_SIZE], t) ? 0 : storage_flags(g, t);
 }
 
 /* If so, every line and straight route between them is clear, and no flag need be read. */
@@ -131,8 +153,7 @@ static inline bool storage_is_linked(const grid *g, tile from, direction d)
 {
     tile square;
     link_kind kind = link_of_step(from, d, &square);
-    uint64_t row = storage_chunk(g, square)->links[kind][(uint32_t)square.z % CHUNK_SIZE];
-    return row >> ((uint32_t)square.x % CHUNK_SIZE) & 1U;
+    return storage_bit(storage_chunk(g, square)->links[kind][(uint32_t)square.z % CHUNK_SIZE], square);
 }
 
 /* For writing: these allocate what is still shared, and so may move every chunk or zone. */

@@ -6,14 +6,27 @@
 #include "game/entity/move.h"
 #include "game/entity/player.h"
 
-/* Each entity at most once. It appeared if `entity->present` and not `was_present`, and went if the reverse.
- */
+/* Each entity at most once. It appeared if `present` and not `was_present`, and went if the reverse. */
 typedef struct {
     const entity *entity;
     uint32_t parts;   /* PART_* */
     bool was_present; /* after the step before */
     tile was_at;
+    /* Copied from the entity when the step ends, so that sorting the changes need not read it. */
+    bool present;
+    uint8_t kind;
+    entity_id id;
+    tile at;
 } entity_change;
+
+static inline void entity_change_complete(entity_change *change)
+{
+    const entity *e = change->entity;
+    change->present = e->present;
+    change->kind = e->kind;
+    change->id = e->id;
+    change->at = e->at;
+}
 
 /* Save `player->character`. If `lock_changed`, also save `player->lock` if `player->locked`, else release it.
  */

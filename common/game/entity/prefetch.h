@@ -47,15 +47,15 @@ PREFETCHER void prefetch_look(const entity *e, entity_kind kind)
 {
     if (kind == KIND_PLAYER) {
         const player *p = (const player *)e;
-        __builtin_prefetch(&p->game);
+        prefetch_bytes(&p->game, offsetof(player, levels) - offsetof(player, game));
         prefetch_bytes(p->character.equipment, sizeof p->character.equipment);
     } else if (kind != KIND_NPC) {
         prefetch_kind(e);
     }
 }
 
-/* Its levels, XP and items. */
+/* Its game, prayers, levels, XP and items. */
 PREFETCHER void prefetch_character(const player *p)
 {
-    prefetch_bytes(p->levels, offsetof(player, character.bank) - offsetof(player, levels));
+    prefetch_bytes(&p->game, offsetof(player, character.bank) - offsetof(player, game));
 }

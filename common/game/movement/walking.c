@@ -139,9 +139,9 @@ static bool plan_round_occupants(const journey *j)
     request.avoid_flags = FLAGS_OCCUPIED;
     /* A leg that ends short of the goal is planned again to the same end. */
     request.or_nearest = m->last_leg || !rect_overlaps(route_window(j->at), j->purpose.target);
-    mark_fighters(j->game, grid_hold);
+    mark_fighters(j->game, grid_occupy);
     route found = movement_search(j->game, &request);
-    mark_fighters(j->game, grid_release);
+    mark_fighters(j->game, grid_vacate);
     if (found.length == 0 || (!found.reached && found.length < m->trail.steps_left))
         return false;
     adopt(j, &found);
@@ -168,7 +168,7 @@ static bool is_occupied_ahead(const journey *j)
     const game *g = j->game;
     tile ahead = tile_step(j->at, trail_next(&j->player->mover.trail));
     if (!g->is_fight)
-        return grid_flags(g->grid, ahead) & FLAGS_OCCUPIED;
+        return grid_is_occupied(g->grid, ahead);
     vector_each (p, &g->players)
         if (tile_equals((*p)->body.at, ahead) && (*p)->body.occupancy)
             return true;

@@ -222,9 +222,9 @@ void entity_occupy(game *g, entity *e, bool occupies)
         return;
     /* A fight's grid would seldom be in the cache, and walking.c can as well ask its two players. */
     if (wanted && !g->is_fight)
-        grid_hold(g->grid, entity_body(e), wanted);
+        grid_occupy(g->grid, entity_body(e), wanted);
     else if (!g->is_fight)
-        grid_release(g->grid, entity_body(e), e->occupancy);
+        grid_vacate(g->grid, entity_body(e), e->occupancy);
     e->occupancy = (uint16_t)wanted;
 }
 
@@ -297,7 +297,7 @@ void entities_reload(game *g)
         if (!e->present)
             continue;
         if (e->occupancy)
-            grid_hold(g->grid, entity_body(e), e->occupancy);
+            grid_occupy(g->grid, entity_body(e), e->occupancy);
         find_area(g, e);
     }
 }

@@ -88,6 +88,7 @@ const game_output *output_flush(game *g)
             __builtin_prefetch(change[2 * PREFETCH_STRIDE].entity);
         entity *e = (entity *)change->entity;
         e->change_index = 0;
+        entity_change_complete(change);
         if (e->kind == KIND_GRAVE || e->kind == KIND_ITEM)
             list_record(out, change);
     }

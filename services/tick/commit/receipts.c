@@ -1,5 +1,6 @@
 #include "services/tick/commit/receipts.h"
 
+#include "base/prefetch.h"
 #include "protocol/wire.h"
 
 /* The saved form is a run of varints: the format, then five for each receipt. */
@@ -29,6 +30,13 @@ receipt *receipts_find(receipts *r, command_kind kind, uint32_t id, uint32_t fin
         if (entry->id == id && entry->fingerprint == fingerprint && !has_lapsed(entry, unix_s))
             return entry;
     return NULL;
+}
+
+void receipts_prefetch(const receipts *r, command_kind kind)
+{
+    const receipt_ring *ring = command_has(kind, MOVES_ITEMS) ? &r->saved : &r->other;
+    prefetch_bytes(ring->entries.items, ring->entries.count * sizeof(receipt));
+    PREFETCH_KEEP_CALLS();
 }
 
 static void ring_add(receipt_ring *ring, uint32_t capacity, const receipt *entry)

@@ -34,6 +34,8 @@ typedef struct {
 uint32_t receipt_fingerprint(const uint8_t *bytes, size_t size);
 /* NULL if there is none, or it has lapsed. Valid until the next is added. */
 receipt *receipts_find(receipts *r, command_kind kind, uint32_t id, uint32_t fingerprint, uint32_t unix_s);
+/* What receipts_find() will read. */
+void receipts_prefetch(const receipts *r, command_kind kind);
 void receipts_add(receipts *r, command_kind kind, const receipt *entry);
 /* Appends those to be saved. A refused command changed nothing, so it is left out. */
 void receipts_pack(receipts *r, uint32_t unix_s, buffer *out);

@@ -323,11 +323,23 @@ static void check_receipt(input_state *inputs, queued_command *o)
         receipts_add(&o->presence->receipts, o->command.kind, &o->receipt);
 }
 
+/* In two stages, since the second needs a pointer that the first has loaded. */
+PREFETCHER void prefetch_receipts_ahead(const input_state *inputs, const queued_command *o)
+{
+    if (inputs->queued.items + inputs->queued.count - o <= PREFETCH_STRIDE)
+        return;
+    const presence *far = o[PREFETCH_STRIDE].presence;
+    const queued_command *near = &o[PREFETCH_STRIDE / 2];
+    prefetch_bytes(&far->receipts, sizeof far->receipts);
+    receipts_prefetch(&near->presence->receipts, near->command.kind);
+}
+
 void commands_choose(input_state *inputs)
 {
     client_error standstill = context_standstill(inputs->ctx);
     vector_clear_after_burst(&inputs->commands);
     vector_each (o, &inputs->queued) {
+        prefetch_receipts_ahead(inputs, o);
         if (o->error.code)
             continue;
         if (standstill.code)

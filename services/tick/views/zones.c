@@ -48,20 +48,19 @@ static void add_move(zone_views *m, tile at, zone_move move)
 
 static void sort_change(zone_views *m, const entity_change *change)
 {
-    const entity *e = change->entity;
-    member who = {e, e->id, e->kind};
+    member who = {change->entity, change->id, change->kind};
     tile from = zone_of(change->was_at);
-    tile to = zone_of(e->at);
-    bool goes_on = change->was_present && e->present;
+    tile to = zone_of(change->at);
+    bool goes_on = change->was_present && change->present;
     if (goes_on && tile_equals(from, to)) {
         if (change->parts & PART_LOOK)
             add_move(m, to, (zone_move){.who = who, .kind = MOVE_STAYS});
         return;
     }
-    looks_make_room(m->looks, e->id);
+    looks_make_room(m->looks, change->id);
     if (change->was_present)
         add_move(m, from, (zone_move){.who = who, .kind = MOVE_LEAVES, .crosses = goes_on, .other_zone = to});
-    if (e->present)
+    if (change->present)
         add_move(m, to, (zone_move){.who = who, .kind = MOVE_ENTERS, .crosses = goes_on, .other_zone = from});
 }
 
@@ -103,7 +102,9 @@ static void sort_fight(zone_views *m, const duel *d)
     known->duel = d->match.id;
     for (int side = 0; side < DUEL_SIDES; side++) {
         const entity *e = &d->fight->fighters[side]->body;
-        sort_change(m, &(entity_change){e, PART_LOOK, was_shown, known->at[side]});
+        entity_change change = {e, PART_LOOK, was_shown, .was_at = known->at[side]};
+        entity_change_complete(&change);
+        sort_change(m, &change);
         known->ids[side] = e->id;
         known->at[side] = e->at;
     }
@@ -113,11 +114,8 @@ static void sort_fight(zone_views *m, const duel *d)
 
 static void sort_output(zone_views *m, const game_output *out)
 {
-    for (uint32_t i = 0; i < out->changes.count; i++) {
-        if (i + 2 * PREFETCH_STRIDE < out->changes.count)
-            __builtin_prefetch(out->changes.items[i + 2 * PREFETCH_STRIDE].entity);
-        sort_change(m, &out->changes.items[i]);
-    }
+    vector_each (change, &out->changes)
+        sort_change(m, change);
     vector_clear(&m->hidden_events);
     vector_extend(&m->hidden_events, out->events.count);
     for (uint32_t i = 0; i < out->events.count; i++)

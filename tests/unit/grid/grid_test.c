@@ -87,7 +87,7 @@ START_TEST(a_tile_is_occupied_until_its_last_occupant_leaves)
         tile t = random_tile(&random, square);
         uint32_t *count = &counts[t.z + 15][t.x + 15];
         bool leaves = *count && random_below(&random, 5) < 3;
-        (leaves ? grid_release : grid_hold)(g, rect_of_tile(t), FLAG_OCCUPIED_PLAYER);
+        (leaves ? grid_vacate : grid_occupy)(g, rect_of_tile(t), FLAG_OCCUPIED_PLAYER);
         *count = leaves ? *count - 1 : *count + 1;
         right = right && grid_flags(g, t) == (*count ? FLAG_OCCUPIED_PLAYER : 0U);
     }
@@ -101,7 +101,7 @@ START_TEST(zones_show_terrain_and_their_version_follows_it)
     grid *g = open_map((rect){-16, -16, 15, 15});
     tile zone = zone_of((tile){-1, 2});
     uint32_t opened = grid_zone_version(g, zone);
-    grid_hold(g, rect_of_tile((tile){-1, 2}), FLAG_OCCUPIED_NPC);
+    grid_occupy(g, rect_of_tile((tile){-1, 2}), FLAG_OCCUPIED_NPC);
     ck_assert_uint_eq(grid_zone_version(g, zone), opened);
     grid_add(g, (tile){0, 2}, FLAG_WALL_WEST);
     grid_add(g, (tile){-1, 2}, FLAG_WATER);
@@ -146,7 +146,7 @@ START_TEST(a_full_map_takes_under_8_mb)
     grid *g = open_map(bounds);
     for (int32_t z = bounds.min_z; z <= bounds.max_z; z += 3)
         for (int32_t x = bounds.min_x; x <= bounds.max_x; x += 3)
-            grid_hold(g, rect_of_tile((tile){x, z}), FLAG_OCCUPIED_NPC);
+            grid_occupy(g, rect_of_tile((tile){x, z}), FLAG_OCCUPIED_NPC);
     ck_assert_uint_gt(grid_memory_bytes(g), 4000000);
     ck_assert_uint_lt(grid_memory_bytes(g), 8000000);
     grid_free(g);

@@ -97,6 +97,6 @@ grid *random_map(random_stream *random, rect bounds)
             grid_remove(g, i % 2 ? corner : far, FLAGS_WALLS);
     }
     for (int64_t i = 0; i < rect_area(bounds) / 10; i++)
-        grid_hold(g, rect_of_tile(random_tile(random, bounds)), FLAG_OCCUPIED_PLAYER);
+        grid_occupy(g, rect_of_tile(random_tile(random, bounds)), FLAG_OCCUPIED_PLAYER);
     return g;
 }

@@ -115,7 +115,7 @@ START_TEST(routes_to_shut_in_targets_agree_with_a_plain_search)
                 grid_fence(g, plot);
             else
                 grid_hold(g, rect_grown(plot, -2), i ? FLAG_WATER : FLAG_BLOCKED);
-            grid_hold(g, rect_of_tile(random_tile(&random, plot)), FLAG_OCCUPIED_NPC);
+            grid_occupy(g, rect_of_tile(random_tile(&random, plot)), FLAG_OCCUPIED_NPC);
         }
         for (int i = 0; i < 20; i++) {
             route_request request = {.start = random_tile(&random, (rect){-40, -14, 40, 14}),

@@ -63,7 +63,7 @@ START_TEST(a_chaser_tries_the_diagonal_then_either_axis_then_stands)
     ck_assert_int_eq(step_chase(g, at(0, 0), at(3, 5), 0), NORTH_EAST);
     grid_add(g, (tile){1, 1}, FLAG_BLOCKED);
     ck_assert_int_eq(step_chase(g, at(0, 0), at(3, 5), 0), NORTH);
-    grid_hold(g, at(0, 1), FLAG_OCCUPIED_NPC);
+    grid_occupy(g, at(0, 1), FLAG_OCCUPIED_NPC);
     ck_assert_int_eq(step_chase(g, at(0, 0), at(3, 5), FLAGS_OCCUPIED), EAST);
     ck_assert_int_eq(step_chase(g, at(0, 0), at(0, 5), FLAGS_OCCUPIED), DIRECTION_NONE);
     ck_assert_int_eq(step_chase(g, at(-5, -5), at(-6, -6), 0), WEST);
@@ -135,10 +135,13 @@ START_TEST(only_solid_tiles_between_the_ends_stop_sight)
         uint32_t flags;
         bool clear;
     } cases[] = {{FLAG_BLOCKED, false},  {FLAG_BLOCK_LOS, false},  {FLAG_WATER, true},
-                 {FLAGS_OCCUPIED, true}, {FLAG_STEEP_SLOPE, true}, {FLAG_WALL_NORTH, true}};
+                 {FLAG_OCCUPIED_NPC, true}, {FLAG_STEEP_SLOPE, true}, {FLAG_WALL_NORTH, true}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         grid *g = open_map(FIELD);
-        grid_add(g, (tile){2, 0}, cases[i].flags);
+        if (cases[i].flags & FLAGS_OCCUPIED)
+            grid_occupy(g, at(2, 0), cases[i].flags);
+        else
+            grid_add(g, (tile){2, 0}, cases[i].flags);
         ck_assert(sight_is_clear(g, (tile){0, 0}, (tile){6, 0}) == cases[i].clear);
         ck_assert(sight_is_clear(g, (tile){0, 0}, (tile){2, 0}));
         ck_assert(sight_is_clear(g, (tile){0, 0}, (tile){6, 2}));
