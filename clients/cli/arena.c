@@ -31,7 +31,7 @@ typedef struct {
     double rate, low, high;
 } estimate;
 
-static estimate wilson_estimate(standing s)
+static estimate wilson_estimate(score s)
 {
     const double z = 1.959964;
     uint64_t duels = s.wins + s.losses + s.draws;
@@ -46,7 +46,7 @@ static estimate wilson_estimate(standing s)
 /* One line of the report. `kit` is "" for the whole role, and `against` for all other roles. */
 typedef struct {
     const char *role, *kit, *against;
-    standing standing;
+    score score;
 } row;
 
 typedef VECTOR(row) row_list;
@@ -55,13 +55,13 @@ static void add_row(row_list *rows, const tournament *t, const role_definition *
                     const kit_definition *kit, const role_definition *against)
 {
     const symbols *names = t->content->symbols;
-    standing s = tournament_standing(t, role, kit, against);
+    score s = tournament_score(t, role, kit, against);
     if (s.wins + s.losses + s.draws > 0)
         *vector_push(rows) = (row){symbols_name(names, role->id), kit ? symbols_name(names, kit->id) : "",
                                    against ? symbols_name(names, against->id) : "", s};
 }
 
-static json_t *standing_json(standing s)
+static json_t *score_json(score s)
 {
     estimate e = wilson_estimate(s);
     return json_pack("{s:I,s:I,s:I,s:f,s:[f,f]}", "duels", (json_int_t)e.duels, "wins", (json_int_t)s.wins,
@@ -76,26 +76,26 @@ static void print_json(const tournament *t, const row_list *rows)
     json_t *rates = json_array();
     vector_each (r, rows) {
         json_t *entry = json_pack("{s:s,s:s,s:s}", "role", r->role, "kit", r->kit, "against", r->against);
-        json_object_update_new(entry, standing_json(r->standing));
+        json_object_update_new(entry, score_json(r->score));
         json_array_append_new(rates, entry);
     }
-    standing first = t->first_side;
+    score first = t->first_side;
     json_t *result =
         json_pack("{s:I,s:[I,I],s:I,s:I,s:I,s:s,s:[s,s],s:o,s:o,s:o}", "duels", (json_int_t)t->duels, "wins",
                   (json_int_t)first.wins, (json_int_t)first.losses, "draws", (json_int_t)first.draws, "ticks",
                   (json_int_t)t->ticks, "seed", (json_int_t)t->seed, "kitSet",
                   symbols_name(t->content->symbols, t->kit_set->id), "bots", t->bots[0]->name,
-                  t->bots[1]->name, "endings", endings, "firstSide", standing_json(first), "rates", rates);
+                  t->bots[1]->name, "endings", endings, "firstSide", score_json(first), "rates", rates);
     output_json(result);
     json_decref(result);
 }
 
 static void print_row(table *lines, const row *r)
 {
-    estimate e = wilson_estimate(r->standing);
+    estimate e = wilson_estimate(r->score);
     table_row(lines, "%s\t%s\t%s\t%" PRIu64 "\t%.1f\t%.1f to %.1f\t%" PRIu64, r->role,
               *r->kit ? r->kit : "all", *r->against ? r->against : "others", e.duels, e.rate * 100,
-              e.low * 100, e.high * 100, r->standing.draws);
+              e.low * 100, e.high * 100, r->score.draws);
 }
 
 static void print_text(const tournament *t, const row_list *rows)
@@ -104,7 +104,7 @@ static void print_text(const tournament *t, const row_list *rows)
     printf("%" PRIu64 " duels with the %s kits: %.0f ticks on average, %.1f%% ended by a kill\n\n", t->duels,
            symbols_name(t->content->symbols, t->kit_set->id), (double)t->ticks / duels,
            (double)t->endings[DUEL_REASON_KILL] * 100 / duels);
-    standing first = t->first_side;
+    score first = t->first_side;
     table lines = {0};
     table_row(&lines, "WHO\tKIT\tAGAINST\tDUELS\tWINS %%\t95%% INTERVAL\tDRAWS");
     bool mirror = t->bots[0] == t->bots[1];

@@ -109,9 +109,9 @@ typedef struct {
 } drop_definition;
 
 typedef enum {
-    EFFECT_NONE,
-    EFFECT_OPEN_BANK,
-    EFFECT_OPEN_STORE
+    DIALOGUE_EFFECT_NONE,
+    DIALOGUE_EFFECT_OPEN_BANK,
+    DIALOGUE_EFFECT_OPEN_STORE
 } dialogue_effect;
 
 typedef struct {

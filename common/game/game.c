@@ -1,6 +1,7 @@
 /* A world's step, and its life from opening to closing. */
 #include "game/game.h"
 #include "game/combat/combat.h"
+#include "game/commands/prefetch.h"
 #include "game/movement/movement.h"
 
 static void move_everyone(game *g)
@@ -38,20 +39,6 @@ static const struct {
     {"deaths", resolve_deaths},  {"duels", duels_advance},
     {"timers", run_timers},      {"players", players_timers_run},
 };
-
-PREFETCHER void prefetch_commands_ahead(const game *g, const command *now, size_t left)
-{
-    if (left <= PREFETCH_STRIDE)
-        return;
-    const command *far = &now[PREFETCH_STRIDE];
-    if ((far->player & ENTITY_SLOT_MASK) < g->slots.count)
-        __builtin_prefetch(&g->slots.items[far->player & ENTITY_SLOT_MASK]);
-    const player *p = (const player *)entity_find_even_absent(g, now[PREFETCH_STRIDE / 2].player);
-    if (!p)
-        return;
-    prefetch_bytes(p, offsetof(player, mover.trail));
-    prefetch_character(p);
-}
 
 const game_output *game_step(game *g, const command *commands, size_t count)
 {

@@ -243,7 +243,8 @@ void grid_prefetch(const grid *g, tile t)
 
 bool grid_is_walkable(const grid *g, tile t)
 {
-    return rect_contains(g->clearing, t) || storage_bit(storage_chunk(g, t)->footing[(uint32_t)t.z % CHUNK_SIZE], t);
+    return rect_contains(g->clearing, t) ||
+           storage_bit(storage_chunk(g, t)->footing[(uint32_t)t.z % CHUNK_SIZE], t);
 }
 
 bool grid_has_any(const grid *g, rect area, uint32_t flags)

@@ -1,6 +1,7 @@
 /* A route is tried as a straight line, then searched for in a strip one word wide, then in the whole window.
  */
 #include "grid/search.h"
+#include "grid/sight.h"
 #include "grid/step.h"
 
 enum {
@@ -36,7 +37,7 @@ static bool accepts(search *s, tile t)
     if (!s->request->accepts)
         return true;
     s->field->work += ACCEPT_WORK;
-    return s->request->accepts(s->request->context, t);
+    return rect_contains(s->in_sight, t) && s->request->accepts(s->request->context, t);
 }
 
 bool search_straight(search *s, tile end)
@@ -224,6 +225,7 @@ static strip_answer search_strip(search *s)
 bool search_goals(search *s)
 {
     s->candidates = rect_intersection(rect_grown(s->request->target, s->request->reach), s->window);
+    s->in_sight = s->candidates;
     if (rect_is_empty(s->candidates))
         return false;
     if (rect_contains(s->candidates, s->request->start) && accepts(s, s->request->start))
@@ -232,6 +234,9 @@ bool search_goals(search *s)
         return true;
     if (s->request->only_straight)
         return false;
+    /* Otherwise a search for a shot at a target that is shut in would try hundreds of lines of sight. */
+    if (s->request->needs_sight && rect_area(s->candidates) > FEW_CANDIDATES)
+        s->in_sight = sight_bounds(s->map, s->request->target, s->request->reach);
     bool wide = s->window.max_x - s->window.min_x >= WORD_BITS;
     strip_answer answer = wide ? search_strip(s) : STRIP_UNSURE;
     return answer == STRIP_UNSURE ? search_area(s, s->window, NO_LIMIT) : answer == STRIP_ROUTE;

@@ -22,6 +22,7 @@ typedef struct {
     int32_t reach;
     bool (*accepts)(const void *context, tile t);
     const void *context;
+    bool needs_sight; /* `accepts` refuses every tile that cannot see `target`, so it need not be asked */
     /* With no route to a goal, go to the reachable tile nearest to `target`. This gives a far goal's next
      * leg. */
     bool or_nearest;

@@ -20,6 +20,7 @@ typedef struct {
     const route_request *request;
     rect window;     /* within the map's bounds */
     rect candidates; /* within the window */
+    rect in_sight;   /* `accepts` would refuse any tile outside this */
     bool start_is_blocked;
     route result;
 } search;

@@ -7,6 +7,9 @@
 bool sight_is_clear(const grid *g, tile a, tile b);
 /* Sight between the nearest tiles of two bodies: any pair of them, where several face each other. */
 bool sight_between(const grid *g, rect a, rect b);
+/* A rectangle around every tile within `reach` that can see the body. It is smaller than the reach allows
+ * only if the body is shut in. */
+rect sight_bounds(const grid *g, rect body, int32_t reach);
 
 /* Whether an attack that has sight reaches. Melee of reach 1 needs a shared edge; a longer reach also works
  * diagonally. Overlapping bodies reach nothing. */

@@ -41,7 +41,8 @@ typedef struct {
     uint64_t links[LINK_COUNT][CHUNK_SIZE]; /* a word for each row, a bit for each column */
     uint64_t clear[CHUNK_SIZE];             /* likewise: the tiles with none of FLAGS_BEAR_ON_SIGHT */
     uint64_t footing[CHUNK_SIZE];           /* and those with none of FLAGS_NO_FOOTING */
-    /* Players and NPCs, which are in no zone's flags. So a step reads only bits, and those stay in the cache. */
+    /* Players and NPCs, which are in no zone's flags. So a step reads only bits, and those stay in the cache.
+     */
     uint64_t occupied[CHUNK_SIZE][OCCUPANT_KINDS];
     uint32_t zones[CHUNK_ZONES * CHUNK_ZONES];
     uint32_t versions[CHUNK_ZONES * CHUNK_ZONES];

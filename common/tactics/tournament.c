@@ -1,20 +1,20 @@
 #include "tactics/tournament.h"
 
-static void count(standing *s, int side, int winner)
+static void count(score *s, int side, int winner)
 {
     s->wins += winner == side;
     s->draws += winner == DUEL_NO_WINNER;
     s->losses += winner == !side;
 }
 
-static standing *standing_of(tournament *t, matchup wanted)
+static score *score_of(tournament *t, matchup wanted)
 {
     vector_each (m, &t->matchups)
         if (m->kit == wanted.kit && m->opponent_role == wanted.opponent_role)
-            return &m->standing;
+            return &m->score;
     matchup *added = vector_push(&t->matchups);
     *added = wanted;
-    return &added->standing;
+    return &added->score;
 }
 
 void tournament_play(tournament *t)
@@ -53,7 +53,7 @@ void tournament_play(tournament *t)
     count(&t->first_side, 0, f->result.winner);
     for (int side = 0; side < DUEL_SIDES; side++) {
         matchup played = {.role = roles[side], .opponent_role = roles[!side], .kit = kits[side]};
-        count(standing_of(t, played), side, f->result.winner);
+        count(score_of(t, played), side, f->result.winner);
     }
 }
 
@@ -63,17 +63,17 @@ void tournament_free(tournament *t)
     vector_free(&t->matchups);
 }
 
-standing tournament_standing(const tournament *t, const role_definition *role, const kit_definition *kit,
-                             const role_definition *against)
+score tournament_score(const tournament *t, const role_definition *role, const kit_definition *kit,
+                       const role_definition *against)
 {
-    standing total = {0};
+    score total = {0};
     vector_each (m, &t->matchups) {
         if (m->role != role || (kit && m->kit != kit) ||
             (against ? m->opponent_role != against : m->opponent_role == role))
             continue;
-        total.wins += m->standing.wins;
-        total.losses += m->standing.losses;
-        total.draws += m->standing.draws;
+        total.wins += m->score.wins;
+        total.losses += m->score.losses;
+        total.draws += m->score.draws;
     }
     return total;
 }

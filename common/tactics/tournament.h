@@ -7,13 +7,13 @@
 
 typedef struct {
     uint64_t wins, losses, draws;
-} standing;
+} score;
 
 /* One kit against one role. */
 typedef struct {
     const role_definition *role, *opponent_role;
     const kit_definition *kit;
-    standing standing;
+    score score;
 } matchup;
 
 /* Zero it, and set the fields from `content` to `seed`. */
@@ -25,7 +25,7 @@ typedef struct {
     uint64_t seed;
 
     uint64_t duels, ticks;
-    standing first_side;
+    score first_side;
     uint64_t endings[DUEL_REASON_COUNT];
     VECTOR(matchup) matchups; /* each duel is in it twice, once for each side */
     fight *fight;
@@ -38,5 +38,5 @@ void tournament_play(tournament *t);
 void tournament_free(tournament *t);
 
 /* How a role, or one kit of it, fared against one role or, for NULL, against every other role. */
-standing tournament_standing(const tournament *t, const role_definition *role, const kit_definition *kit,
-                             const role_definition *against);
+score tournament_score(const tournament *t, const role_definition *role, const kit_definition *kit,
+                       const role_definition *against);

@@ -95,7 +95,7 @@ int32_t bot_ratings_get(bot_ratings *known, const content *c, bot_matchup wanted
         forget(known);
         known->content = content_retain(c);
     }
-    standing results = trial_of(known, wanted)->first_side;
+    score results = trial_of(known, wanted)->first_side;
     /* One draw more keeps a clean sweep finite. */
     double drawn = (double)(results.draws + 1) / 2;
     double odds = ((double)results.wins + drawn) / ((double)results.losses + drawn);

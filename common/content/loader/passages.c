@@ -37,7 +37,7 @@ static void check_amounts(loader *l, const char *name, item_amounts stacks)
 void build_response(loader *l, dialogue_response *response, const json_t *source)
 {
     response->teleports = json_is_object(json_object_get(source, "teleport"));
-    if (response->teleports && (response->next >= 0 || response->effect != EFFECT_NONE))
+    if (response->teleports && (response->next >= 0 || response->effect != DIALOGUE_EFFECT_NONE))
         loader_fault_in(l, "teleport", "ends the dialogue, so it cannot go with a nextNodeId or an effect");
     if (response->once && json_is_true(json_object_get(source, "repeatable")))
         loader_fault_in(l, "repeatable", "cannot be true beside once");

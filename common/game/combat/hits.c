@@ -1,4 +1,5 @@
 /* The landing of an attack: damage, XP, threat and retaliation. */
+#include "game/combat/prefetch.h"
 #include "game/combat/private.h"
 #include "game/items/items.h"
 
@@ -116,45 +117,6 @@ static void index_incoming(game *g)
     }
 }
 
-PREFETCHER void prefetch_slots(const game *g, const hit *h)
-{
-    if (g->is_fight)
-        return;
-    __builtin_prefetch(&g->slots.items[h->target & ENTITY_SLOT_MASK]);
-    __builtin_prefetch(&g->slots.items[h->attacker & ENTITY_SLOT_MASK]);
-}
-
-PREFETCHER void prefetch_fighters(const game *g, const hit *h)
-{
-    const entity *target = entity_find_even_absent(g, h->target);
-    const entity *attacker = entity_find_even_absent(g, h->attacker);
-    if (!target || !attacker)
-        return;
-    __builtin_prefetch(target);
-    if (h->lands_tick > g->now)
-        return;
-    prefetch_fighter(target);
-    prefetch_fighter(attacker);
-}
-
-PREFETCHER void prefetch_effects(const game *g, const hit *h)
-{
-    entity *target = entity_find_even_absent(g, h->target);
-    if (!target)
-        return;
-    if (target->kind == KIND_PLAYER) {
-        __builtin_prefetch(&entity_player(target)->first_incoming);
-        __builtin_prefetch(&entity_player(target)->character.auto_retaliate);
-    }
-    if (h->lands_tick > g->now)
-        return;
-    if (target->kind == KIND_NPC)
-        __builtin_prefetch(entity_npc(target)->threats.items);
-    const player *striker = as_player(entity_find_even_absent(g, h->attacker));
-    if (striker)
-        prefetch_bytes(&striker->game, offsetof(player, character.inventory) - offsetof(player, game));
-}
-
 /* Otherwise an archer could shoot, step out of bounds, and leave the NPC to a decoy. */
 static bool is_unanswerable(const entity *attacker, entity *target)
 {
@@ -187,11 +149,7 @@ void hits_land(game *g, npc_hit_handler *on_npc_hit)
     uint32_t next_effect = 0;
     for (uint32_t i = 0; i < g->hits.count; i++) {
         const hit *h = &g->hits.items[i];
-        if (i + 3 * PREFETCH_STRIDE < g->hits.count) {
-            prefetch_slots(g, &g->hits.items[i + 3 * PREFETCH_STRIDE]);
-            prefetch_fighters(g, &g->hits.items[i + 2 * PREFETCH_STRIDE]);
-            prefetch_effects(g, &g->hits.items[i + PREFETCH_STRIDE]);
-        }
+        prefetch_hits_ahead(g, i);
         if (h->lands_tick <= g->now) {
             land(g, h, next_effect, on_npc_hit);
             next_effect += h->effect_count;

@@ -1,5 +1,6 @@
 /* Being in combat, and what runs out with time. */
 #include "game/combat/combat.h"
+#include "game/combat/prefetch.h"
 
 void attack_retaliate(game *g, entity *struck, const entity *attacker)
 {
@@ -59,10 +60,7 @@ void combat_timers_run_npcs(game *g)
 {
     for (uint32_t i = g->awake_npcs.count; i-- > 0;) {
         entity *e = g->awake_npcs.items[i];
-        if (i >= 2 * PREFETCH_STRIDE) {
-            prefetch_body(g->awake_npcs.items[i - 2 * PREFETCH_STRIDE]);
-            __builtin_prefetch(g->awake_npcs.items[i - PREFETCH_STRIDE]->last_target);
-        }
+        prefetch_npc_timers_ahead(g, i);
         combat_timers_run(g, e);
         if (e->target == ENTITY_NONE && !e->in_combat && !entity_shows_attack(e))
             npc_sleep(g, e);

@@ -182,8 +182,8 @@ void choose_apply(game *g, player *p, const command *c)
     assert(node);
     const dialogue_response *response = &node->responses.items[c->response];
     response_apply(g, p, response);
-    if (response->effect != EFFECT_NONE) {
-        use how = response->effect == EFFECT_OPEN_BANK ? USE_BANK : USE_SHOP;
+    if (response->effect != DIALOGUE_EFFECT_NONE) {
+        use how = response->effect == DIALOGUE_EFFECT_OPEN_BANK ? USE_BANK : USE_SHOP;
         use_target(g, p, entity_find(g, p->window.target), how);
     } else if (response->next < 0) {
         window_close(g, p, CLOSE_USER_ACTION);

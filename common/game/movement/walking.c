@@ -64,7 +64,8 @@ static route_request request_of(const journey *j)
                            .target = j->purpose.target,
                            .reach = j->purpose.reach,
                            .accepts = j->aim == AIM_TILE ? NULL : is_goal,
-                           .context = j};
+                           .context = j,
+                           .needs_sight = j->aim == AIM_ATTACK};
 }
 
 static void adopt(const journey *j, const route *found)

@@ -3,6 +3,7 @@
 #include "game/effects/effects.h"
 #include "game/items/items.h"
 #include "game/npc/mind.h"
+#include "game/npc/prefetch.h"
 #include "grid/step.h"
 
 enum {
@@ -226,25 +227,6 @@ static void list_thinkers(struct npc_state *s)
     vector_each (entry, &s->roster)
         if (entry->busy || prey_covers(&s->prey, (tile){entry->x, entry->z}))
             *vector_push(&s->thinkers) = entry->npc;
-}
-
-PREFETCHER void prefetch_thinkers_ahead(const game *g, uint32_t turn)
-{
-    const npc_list *thinkers = &g->npcs->thinkers;
-    if (turn + 4 * PREFETCH_STRIDE >= thinkers->count)
-        return;
-    const npc *const *ahead = (const npc *const *)&thinkers->items[turn];
-    prefetch_body(&ahead[4 * PREFETCH_STRIDE]->body);
-    prefetch_kind(&ahead[4 * PREFETCH_STRIDE]->body);
-    const npc *far = ahead[3 * PREFETCH_STRIDE];
-    if (far->threats.count > 0) {
-        prefetch_bytes(far->threats.items, far->threats.count * sizeof(threat_entry));
-        __builtin_prefetch(far->body.last_target);
-    }
-    vector_each (foe, &ahead[2 * PREFETCH_STRIDE]->threats)
-        __builtin_prefetch(&g->slots.items[foe->player & ENTITY_SLOT_MASK]);
-    vector_each (foe, &ahead[PREFETCH_STRIDE]->threats)
-        __builtin_prefetch(g->slots.items[foe->player & ENTITY_SLOT_MASK].entity);
 }
 
 void npcs_think(game *g)

@@ -180,16 +180,21 @@ static void run_timers(game *g, player *p)
     review_logout(g, p);
 }
 
+PREFETCHER void prefetch_timers_ahead(const game *g, uint32_t turn)
+{
+    if (turn + 2 * PREFETCH_STRIDE >= g->players.count)
+        return;
+    prefetch_body(&g->players.items[turn + 2 * PREFETCH_STRIDE]->body);
+    prefetch_kind(&g->players.items[turn + 2 * PREFETCH_STRIDE]->body);
+    __builtin_prefetch(g->players.items[turn + PREFETCH_STRIDE]->body.last_target);
+}
+
 void players_timers_run(game *g)
 {
     bool anyone_leaves = false;
     for (uint32_t i = 0; i < g->players.count; i++) {
         player *p = g->players.items[i];
-        if (i + 2 * PREFETCH_STRIDE < g->players.count) {
-            prefetch_body(&g->players.items[i + 2 * PREFETCH_STRIDE]->body);
-            prefetch_kind(&g->players.items[i + 2 * PREFETCH_STRIDE]->body);
-            __builtin_prefetch(g->players.items[i + PREFETCH_STRIDE]->body.last_target);
-        }
+        prefetch_timers_ahead(g, i);
         if (!player_is_away(p))
             run_timers(g, p);
         anyone_leaves |= p->leaving;

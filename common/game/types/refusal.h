@@ -6,7 +6,8 @@
     X(NOT_IN_WORLD, "not_in_world", "That player is not in the world.")                                    \
     X(BAD_COMMAND, "bad_command", "The game has no such command, or one of its values is out of range.")   \
     X(BAD_QUANTITY, "bad_quantity", "The amount must be at least 1, and no more than a stack holds.")      \
-    X(BAD_LEVEL, "bad_level", "There is no such skill or level.")                                          \
+    X(BAD_LEVEL, "bad_level",                                                                              \
+      "A level must be from 1 to the highest, which is 99 unless content changes it.")                     \
     X(DEAD, "dead", "You cannot do that while you are dead.")                                              \
     X(IN_COMBAT, "in_combat", "You cannot do that during combat.")                                         \
     X(IN_DUEL, "in_duel", "That cannot be done during a duel.")                                            \

@@ -19,7 +19,8 @@ static const struct {
     bool is_limit;
     size_t setting;
 } OBSTACLES[] = {
-    {"no_opponent", "unknown_opponent", .message = "no account that can play has that name"},
+    {"no_opponent", "unknown_opponent",
+     .message = "no account that can play has that name; a bot's name begins with \"bot:\""},
     {"oneself", "bad_opponent", .message = "a match needs two different accounts"},
     {"lapsed", "not_invited", .message = "the invitation is no longer open"},
     {"account_at_once", "too_many_matches", "matches at once for one account", LIMIT(account_at_once)},

@@ -159,7 +159,7 @@ START_TEST(the_real_manifests_load_over_the_shipped_world)
 
     const npc_definition *clerk = content_npc(c, id_of("bank_clerk"));
     ck_assert(!clerk->attackable && clerk->services == SERVICE_BANK && clerk->wander_radius == 0);
-    ck_assert_int_eq(clerk->dialogue.items[0].responses.items[0].effect, EFFECT_OPEN_BANK);
+    ck_assert_int_eq(clerk->dialogue.items[0].responses.items[0].effect, DIALOGUE_EFFECT_OPEN_BANK);
     ck_assert_int_eq(clerk->dialogue.items[0].responses.items[2].next, 3);
     ck_assert_uint_eq(content_shop(c, id_of("central_store"))->offers.count, 72);
 

@@ -313,7 +313,7 @@ START_TEST(a_fighter_that_only_runs_away_loses)
 }
 END_TEST
 
-static void assert_win_rate(standing s, const role_definition *role)
+static void assert_win_rate(score s, const role_definition *role)
 {
     uint64_t pct = s.wins * 100 / (s.wins + s.losses + s.draws);
     ck_assert_msg(pct >= 35 && pct < 60, "%s wins %d%%", symbols_name(scene_content()->symbols, role->id),
@@ -330,9 +330,9 @@ START_TEST(the_shipped_kits_are_close_and_end_in_kills)
             tournament_play(&t);
         vector_each (role, &set->roles) {
             vector_each (against, &set->roles)
-                assert_win_rate(tournament_standing(&t, role, NULL, against), role);
+                assert_win_rate(tournament_score(&t, role, NULL, against), role);
             vector_each (kit, &role->kits)
-                assert_win_rate(tournament_standing(&t, role, kit, NULL), role);
+                assert_win_rate(tournament_score(&t, role, kit, NULL), role);
         }
         ck_assert_uint_gt(t.endings[DUEL_REASON_KILL] * 100, t.duels * 90);
         ck_assert(t.ticks > t.duels * 80 && t.ticks < t.duels * 130);

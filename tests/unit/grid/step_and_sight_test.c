@@ -134,7 +134,7 @@ START_TEST(only_solid_tiles_between_the_ends_stop_sight)
     static const struct {
         uint32_t flags;
         bool clear;
-    } cases[] = {{FLAG_BLOCKED, false},  {FLAG_BLOCK_LOS, false},  {FLAG_WATER, true},
+    } cases[] = {{FLAG_BLOCKED, false},     {FLAG_BLOCK_LOS, false},  {FLAG_WATER, true},
                  {FLAG_OCCUPIED_NPC, true}, {FLAG_STEEP_SLOPE, true}, {FLAG_WALL_NORTH, true}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         grid *g = open_map(FIELD);
@@ -162,6 +162,34 @@ START_TEST(no_line_leaves_a_walled_room)
             right = right && sight_is_clear(g, inside, t) == rect_contains(room, t);
     ck_assert(right);
     grid_free(g);
+}
+END_TEST
+
+START_TEST(nothing_outside_the_bounds_of_sight_sees_a_body)
+{
+    random_stream random;
+    random_seed(&random, 6);
+    uint32_t shut_in = 0;
+    for (int map = 0; map < 20; map++) {
+        grid *g = random_map(&random, FIELD);
+        for (int i = 0; i < 40; i++) {
+            rect body = rect_footprint(random_tile(&random, FIELD), i % 3 + 1, i % 3 + 1);
+            rect room = rect_grown(body, i % 4);
+            if (i % 5 < 2)
+                grid_fence(g, room);
+            if (i % 5 == 0)
+                grid_remove(g, random_tile(&random, room), FLAGS_WALLS);
+            rect in_reach = rect_grown(body, 7);
+            rect bounds = sight_bounds(g, body, 7);
+            shut_in += rect_area(bounds) < rect_area(in_reach);
+            bool right = true;
+            rect_each (t, in_reach)
+                right = right && (rect_contains(bounds, t) || !sight_between(g, rect_of_tile(t), body));
+            ck_assert_msg(right, "map %d, body %d", map, i);
+        }
+        grid_free(g);
+    }
+    ck_assert(shut_in > 160 && shut_in < 700);
 }
 END_TEST
 
@@ -234,6 +262,7 @@ END_TEST
 SUITE("steps and sight", steps_follow_the_rules_on_random_maps, a_body_passes_only_a_gap_as_wide_as_itself,
       a_chaser_tries_the_diagonal_then_either_axis_then_stands, sight_and_reach_are_the_same_from_both_ends,
       only_solid_tiles_between_the_ends_stop_sight, no_line_leaves_a_walled_room,
+      nothing_outside_the_bounds_of_sight_sees_a_body,
       an_arena_that_is_cut_out_gives_the_answers_of_the_whole_map,
       a_lone_wall_stops_exactly_the_lines_that_cross_it,
       a_diagonal_line_passes_the_end_of_a_wall_but_not_a_corner_wall,

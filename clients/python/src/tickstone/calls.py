@@ -17,7 +17,7 @@ from tickstone.v1.match_call_pb2 import MatchCall, MatchReply
 #: A reply can take as long as an opponent thinks, so only pings show that the gateway is still there.
 PING_SECONDS = 15.0
 #: Temporary errors, after which a call may or may not have run. It is sent again if that is safe.
-PASSING_CODES = frozenset(
+TEMPORARY_CODES = frozenset(
     {"busy", "database_unavailable", "rate_limited", "reconnect", "timeout", "unavailable", "unreachable"}
 )
 
@@ -65,7 +65,7 @@ class Calls:
                 return await self._ask_once(socket, call)
             except (ConnectionLostError, RefusedError) as error:
                 give_up_at = give_up_at or loop.time() + self._patience_seconds
-                if not may_repeat or error.code not in PASSING_CODES or loop.time() >= give_up_at:
+                if not may_repeat or error.code not in TEMPORARY_CODES or loop.time() >= give_up_at:
                     raise
                 log.info("calling again: %s", error)
             await asyncio.sleep(delay * random.uniform(0.5, 1))

@@ -13,7 +13,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import TypeVar
 
 from tickstone import local
-from tickstone.calls import PASSING_CODES
+from tickstone.calls import TEMPORARY_CODES
 from tickstone.errors import RefusedError, TickstoneError
 from tickstone.matches import Match, Matches, connect_matches
 from tickstone.tournament.bots import ClientBot
@@ -109,7 +109,7 @@ class ServerVenue(Venue):
                 return await ask()
             except TickstoneError as error:
                 patience = LIMIT_PATIENCE_SECONDS if error.code in LIMIT_CODES else OUTAGE_PATIENCE_SECONDS
-                if error.code not in LIMIT_CODES | PASSING_CODES or time.monotonic() - began > patience:
+                if error.code not in LIMIT_CODES | TEMPORARY_CODES or time.monotonic() - began > patience:
                     raise
                 if error.code not in self._waits:
                     self._waits.add(error.code)
