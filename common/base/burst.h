@@ -1,6 +1,5 @@
-/* Clearing a vector or a buffer that is filled anew in each tick. A burst, such as thousands entering at
- * once, must not decide a world's memory for good, so large room is given back once most of it goes unused.
- */
+/* Clears a vector or buffer that is refilled in each tick. If it is large and mostly unused, it is freed, so
+ * that one burst of logins does not hold memory for ever. */
 #pragma once
 
 #include "base/buffer.h"

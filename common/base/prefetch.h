@@ -1,5 +1,5 @@
-/* A large world is far bigger than the processor's caches, so loops over it ask for memory a few turns ahead.
- */
+/* Prefetching. A large world does not fit the processor's caches, so loops over it load memory a few items
+ * ahead. */
 #pragma once
 
 #include "base/memory.h"
@@ -21,8 +21,8 @@ PREFETCHER void prefetch_bytes(const void *start, size_t size)
         __builtin_prefetch((const void *)at); // NOLINT(performance-no-int-to-ptr)
 }
 
-/* For what is wanted only after much other work: it goes to the second-level cache. A constant `size` leaves
- * no branch, wherever the lines begin. */
+/* Prefetches into the second-level cache, for data that is read only after much other work. With a constant
+ * `size`, it compiles without a branch. */
 PREFETCHER void prefetch_bytes_far(const void *start, size_t size)
 {
     uintptr_t first = (uintptr_t)start;

@@ -19,10 +19,10 @@ bool flood_has(const flood *f, tile t)
            f->bits[place_of(f, t) / CHAR_BIT] >> place_of(f, t) % CHAR_BIT & 1U;
 }
 
-static void take_in(flood *f, tile_list *shore, tile t)
+static void visit(flood *f, tile_list *frontier, tile t)
 {
     f->bits[place_of(f, t) / CHAR_BIT] |= (uint8_t)(1U << place_of(f, t) % CHAR_BIT);
-    *vector_push(shore) = t;
+    *vector_push(frontier) = t;
 }
 
 static size_t bytes_of(rect bounds)
@@ -36,21 +36,21 @@ void flood_spread(flood *f, const grid *g, tile start)
         return;
     if (!f->bits)
         *f = (flood){grid_bounds(g), memory_new(bytes_of(grid_bounds(g)), 1)};
-    tile_list shore = {0};
+    tile_list frontier = {0};
     tile_list next = {0};
-    take_in(f, &shore, start);
-    while (shore.count > 0) {
+    visit(f, &frontier, start);
+    while (frontier.count > 0) {
         /* A diagonal step needs both straight ways round it, so it reaches nothing more. */
-        vector_each (from, &shore)
+        vector_each (from, &frontier)
             for (direction d = NORTH; d < DIRECTION_COUNT; d += 2)
                 if (!flood_has(f, tile_step(*from, d)) && step_is_legal(g, *from, d))
-                    take_in(f, &next, tile_step(*from, d));
-        tile_list spent = shore;
-        shore = next;
+                    visit(f, &next, tile_step(*from, d));
+        tile_list spent = frontier;
+        frontier = next;
         next = spent;
         vector_clear(&next);
     }
-    vector_free(&shore);
+    vector_free(&frontier);
     vector_free(&next);
 }
 

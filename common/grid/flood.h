@@ -1,4 +1,5 @@
-/* All the tiles that a walker can get to from one, however far. Routes look only so far; this does not. */
+/* Flood fill: all the tiles that a walker can reach from one, at any distance. A route search sees only its
+ * window. */
 #pragma once
 
 #include "grid/grid.h"

@@ -7,11 +7,11 @@
 static const rect LIMITS = {-TILE_LIMIT, -TILE_LIMIT, TILE_LIMIT, TILE_LIMIT};
 
 /* Follows each change of terrain within `area`. */
-static void settle(grid *g, rect area)
+static void update_derived(grid *g, rect area)
 {
     g->version++;
     if (rect_overlaps(g->clearing, area))
-        g->clearing = (rect){0, 0, -1, -1};
+        g->clearing = RECT_EMPTY;
     rect zones = zones_covering(area);
     rect_each (zone, zones) {
         tile corner = {zone.x * ZONE_SIZE, zone.z * ZONE_SIZE};
@@ -40,7 +40,7 @@ void grid_open(grid *g, rect area)
             flags[storage_tile_in_zone(t)] &= ~(uint32_t)FLAG_OUTSIDE;
     }
     g->bounds = rect_union(g->bounds, area);
-    settle(g, area);
+    update_derived(g, area);
 }
 
 /* Gives whether anything changed. */
@@ -57,7 +57,7 @@ static bool write_flags(grid *g, tile t, uint32_t flags, bool set)
 /* Writes the flags and the far side of each wall among them. Gives the tiles that changed. */
 static rect write_terrain(grid *g, tile t, uint32_t flags, bool set)
 {
-    rect changed = {0, 0, -1, -1};
+    rect changed = RECT_EMPTY;
     if (!rect_contains(LIMITS, t) || !write_flags(g, t, flags, set))
         return changed;
     changed = rect_of_tile(t);
@@ -75,7 +75,7 @@ static void change_terrain(grid *g, tile t, uint32_t flags, bool set)
     assert(!(flags & ~(uint32_t)FLAGS_TERRAIN));
     rect changed = write_terrain(g, t, flags, set);
     if (!rect_is_empty(changed))
-        settle(g, changed);
+        update_derived(g, changed);
 }
 
 void grid_add(grid *g, tile t, uint32_t flags)
@@ -105,7 +105,7 @@ void grid_fence(grid *g, rect area)
     for (size_t i = 0; i < COUNT_OF(edges); i++) {
         rect_each (t, edges[i].tiles)
             write_terrain(g, t, 1U << edges[i].side, true);
-        settle(g, rect_union(edges[i].tiles, rect_step(edges[i].tiles, edges[i].side)));
+        update_derived(g, rect_union(edges[i].tiles, rect_step(edges[i].tiles, edges[i].side)));
     }
 }
 
@@ -140,7 +140,7 @@ grid *grid_extract(const grid *g, rect area)
             write_terrain(part, t, walls, true);
     }
     part->bounds = area;
-    settle(part, area);
+    update_derived(part, area);
     if (is_clearing(part, area))
         part->clearing = area;
     return part;
@@ -162,7 +162,7 @@ void grid_hold(grid *g, rect area, uint32_t flags)
         *stored |= flags;
     }
     if (flags && !rect_is_empty(area))
-        settle(g, area);
+        update_derived(g, area);
 }
 
 void grid_release(grid *g, rect area, uint32_t flags)
@@ -176,7 +176,7 @@ void grid_release(grid *g, rect area, uint32_t flags)
                 *stored &= ~(left & -left);
     }
     if (flags && !rect_is_empty(area))
-        settle(g, area);
+        update_derived(g, area);
 }
 
 static uint64_t *occupied_row(grid *g, tile t, uint32_t flag)

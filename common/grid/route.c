@@ -5,11 +5,13 @@
 #include "grid/step.h"
 
 enum {
-    /* Up to so many candidate tiles are all put to `accepts` first, for a search from both ends. Of more,
-     * only those that the start's wave comes to, until it has gone this much further than the target. */
+    /* With at most FEW_CANDIDATES goal tiles, all are tested with `accepts` first, and the search runs from
+     * both ends. With more, only those that the start's wave reaches are tested, until it has gone
+     * DETOUR_STEPS past the target. */
     FEW_CANDIDATES = 81,
     DETOUR_STEPS = 4,
-    MANY_CANDIDATES = 1225, /* the longest reach round the largest body; of more, never all */
+    MANY_CANDIDATES =
+        1225, /* the longest reach around the largest body; with more, they are never all tested */
     ACCEPT_WORK = 8,
 };
 
@@ -196,8 +198,8 @@ typedef enum {
     STRIP_UNSURE
 } strip_answer;
 
-/* A strip is half the work. Its route stands if every route that leaves it is longer, and its failure if
- * either end is shut in. */
+/* Searching a strip one word wide takes half the work. Its route is final if every route that leaves the
+ * strip is longer. Its failure is final if either end is enclosed. */
 static strip_answer search_strip(search *s)
 {
     tile start = s->request->start;

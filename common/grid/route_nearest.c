@@ -87,7 +87,8 @@ static ring next_ring(search *s, rect area)
     return next;
 }
 
-/* If not, and the start's wave is still alive, the goal's wave has closed all that the ring is joined to. */
+/* Whether the walker can reach the ring. If not, and the start's wave is still growing, the goal's wave has
+ * marked every tile that is connected to the ring. */
 static bool can_reach(search *s, const ring *r)
 {
     field *f = s->field;

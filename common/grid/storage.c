@@ -3,7 +3,7 @@
 grid *grid_new(void)
 {
     grid *g = memory_new(1, sizeof(*g));
-    g->bounds = g->clearing = (rect){0, 0, -1, -1};
+    g->bounds = g->clearing = RECT_EMPTY;
     g->chunks.items = memory_new(1, sizeof(grid_chunk));
     g->chunks.count = g->chunks.capacity = 1;
     g->zones.items = memory_new(ZONE_FIRST_OWN, sizeof(grid_zone));

@@ -21,6 +21,8 @@ typedef struct {
     int32_t max_z;
 } rect;
 
+#define RECT_EMPTY ((rect){0, 0, -1, -1})
+
 /* In the order of the wall flags: the wall on side `d` is `1 << d`. Odd ones are straight. */
 typedef enum {
     NORTH_WEST,
@@ -37,7 +39,7 @@ typedef enum {
 
 static inline direction direction_opposite(direction d)
 {
-    return (direction)(d ^ 4U);
+    return (direction)(d ^ DIRECTION_COUNT / 2U);
 }
 
 static inline bool direction_is_straight(direction d)

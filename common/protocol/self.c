@@ -86,7 +86,7 @@ static void write_dialogue(buffer *out, const player *p, const dialogue_node *no
     vector_each (response, &node->responses)
         wire_bytes_always(out, DIALOGUE_RESPONSES, response->text, strlen(response->text));
     for (uint32_t i = 0; i < node->responses.count; i++)
-        if (response_has_terms(&node->responses.items[i]))
+        if (response_has_actions(&node->responses.items[i]))
             write_terms(out, p, node, i);
 }
 

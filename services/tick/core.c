@@ -107,7 +107,7 @@ void core_store_up(core *c, core_time now)
     c->ctx.now = now;
     c->ctx.store_is_up = true;
     c->commit.open_due_ms = 0;
-    pending_doubt(&c->commit.pending, now.monotonic_ms, 0);
+    pending_mark_lost(&c->commit.pending, now.monotonic_ms, 0);
     lease_review(&c->commit);
 }
 
@@ -116,15 +116,15 @@ void core_store_down(core *c)
     c->ctx.store_is_up = false;
 }
 
-void core_store_answer(core *c, core_time now, uint64_t ticket, const ProtobufCMessage *answer,
+void core_store_answer(core *c, core_time now, uint64_t request_id, const ProtobufCMessage *answer,
                        const char *error_code, const char *error_message)
 {
     c->ctx.now = now;
-    bool opens = (uint32_t)ticket == 0;
+    bool opens = (uint32_t)request_id == 0;
     assert(!answer || answer->descriptor ==
                           (opens ? &bus__world_opened__descriptor : &bus__character_loaded__descriptor));
     if (!opens)
-        login_take_answer(&c->sessions, ticket, (const Bus__CharacterLoaded *)answer, error_code,
+        login_take_answer(&c->sessions, request_id, (const Bus__CharacterLoaded *)answer, error_code,
                           error_message);
     else if (lease_take_answer(&c->commit, (const Bus__WorldOpened *)answer, error_code, error_message))
         logins_open(&c->sessions, (const Bus__WorldOpened *)answer);
@@ -229,7 +229,7 @@ void core_tick(core *c, core_time now)
     c->ctx.round++;
 
     views_advance(&c->views);
-    presences_see_off(&c->sessions);
+    presences_release_departed(&c->sessions);
     tail_record(&c->views);
     measures_lap(&c->ctx, PHASE_VIEWS);
     frames_send(&c->views);

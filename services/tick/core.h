@@ -26,7 +26,7 @@ void core_set_content(core *c, const content *next, uint32_t version);
 void core_store_up(core *c, core_time now);
 void core_store_down(core *c);
 /* `answer` is a WorldOpened or a CharacterLoaded. With NULL, the code and message say why there is none. */
-void core_store_answer(core *c, core_time now, uint64_t ticket, const ProtobufCMessage *answer,
+void core_store_answer(core *c, core_time now, uint64_t request_id, const ProtobufCMessage *answer,
                        const char *error_code, const char *error_message);
 
 /* A gateway or, with `is_duel_service`, the duel service. A peer's number is not used again. */

@@ -9,15 +9,15 @@
 enum {
     NS_PER_MS = 1000000,
     /* While the world is opening or closing, it is looked at this often however long a tick is. */
-    HURRY_MS = 50,
+    OPEN_CLOSE_POLL_MS = 50,
     STORE_ANSWER_TIMEOUT_MS = 30000,
 };
 
 /* A request to store that has no answer yet. */
 typedef struct {
     host *host;
-    uint64_t ticket;
-} question;
+    uint64_t request_id;
+} store_request;
 
 struct host {
     service *service;
@@ -67,18 +67,19 @@ static bool commit(void *context, const void *bytes, size_t size)
 
 static void take_store_answer(void *context, const bus_message *message)
 {
-    question asked = *(question *)context;
+    store_request asked = *(store_request *)context;
     free(context);
-    core_store_answer(asked.host->core, time_now(), asked.ticket, message->body, message->error_code,
+    core_store_answer(asked.host->core, time_now(), asked.request_id, message->body, message->error_code,
                       message->error_message);
     end_if_over(asked.host);
 }
 
-static void ask_store(void *context, uint64_t ticket, const ProtobufCMessage *request, trace_id trace)
+static void request_from_store(void *context, uint64_t request_id, const ProtobufCMessage *request,
+                               trace_id trace)
 {
     host *h = context;
-    question *asked = memory_new(1, sizeof *asked);
-    *asked = (question){h, ticket};
+    store_request *asked = memory_new(1, sizeof *asked);
+    *asked = (store_request){h, request_id};
     bool opens = request->descriptor == &bus__open_world__descriptor;
     bus_request(h->bus, h->store, request,
                 &(bus_call){.answer_type =
@@ -151,7 +152,7 @@ static void run_tick(void *context)
             h->due_ns += (now_ns - h->due_ns) / h->tick_ns * h->tick_ns;
         }
     } else {
-        h->due_ns = now_ns + (uint64_t)HURRY_MS * NS_PER_MS;
+        h->due_ns = now_ns + (uint64_t)OPEN_CLOSE_POLL_MS * NS_PER_MS;
     }
     timer_start_at(h->clock, h->due_ns);
 }
@@ -195,8 +196,8 @@ host *host_new(service *s, core_options options)
     options.address = bus_self(h->bus)->address;
     options.log = service_log(s);
     options.metrics = service_metrics(s);
-    h->core = core_new(
-        &options, &(core_ports){h, send_to_peer, reply, fail, commit, ask_store, random_bytes, measure_ns});
+    h->core = core_new(&options, &(core_ports){h, send_to_peer, reply, fail, commit, request_from_store,
+                                               random_bytes, measure_ns});
 
     for (size_t i = 0; core_message_type(i); i++)
         *vector_push(&h->handlers) = (bus_handler){core_message_type(i), take_message, false};

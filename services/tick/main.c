@@ -2,6 +2,8 @@
 #include "services/tick/defaults.h"
 #include "services/tick/heap.h"
 #include "services/tick/host.h"
+#include "services/tick/inputs/inputs.h"
+#include "services/tick/views/views.h"
 
 enum {
     LEASE_TICKS_MIN = 4,       /* the lease is renewed by each batch, so it has to outlast a few ticks */
@@ -26,9 +28,9 @@ static const setting SETTINGS[] = {
     SETTING_INTEGER(options, uncommitted_ticks, "uncommitted-ticks", AS_TEXT(DEFAULT_UNCOMMITTED_TICKS), 1,
                     10000, "The world pauses when this many ticks are not in the database"),
     SETTING_INTEGER(options, commands_per_tick, "commands-per-tick", AS_TEXT(DEFAULT_COMMANDS_PER_TICK), 1,
-                    32, "Most commands of one player in one tick"),
-    SETTING_INTEGER(options, view_tiles, "view-tiles", AS_TEXT(DEFAULT_VIEW_TILES), 10, 40,
-                    "How far a player sees, at least"),
+                    COMMANDS_PER_TICK_MAX, "Most commands of one player in one tick"),
+    SETTING_INTEGER(options, view_tiles, "view-tiles", AS_TEXT(DEFAULT_VIEW_TILES), VIEW_TILES_MIN,
+                    VIEW_TILES_MAX, "How far a player sees, at least"),
     SETTING_INTEGER(options, zone_crowd, "zone-crowd", AS_TEXT(DEFAULT_ZONE_CROWD), 2, 1000,
                     "Most players that an 8x8 zone shows"),
     SETTING_INTEGER(options, link_grace_ms, "link-grace-ms", AS_TEXT(DEFAULT_LINK_GRACE_MS), 0, 600000,

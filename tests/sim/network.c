@@ -189,6 +189,6 @@ core_ports network_core_ports(host *h)
                         .reply = core_replies,
                         .fail = core_fails,
                         .commit = core_commits,
-                        .ask_store = core_asks,
+                        .request_from_store = core_asks,
                         .random_bytes = core_draws};
 }

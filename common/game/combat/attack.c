@@ -81,7 +81,7 @@ refusal attack_check(const game *g, const player *p, const command *c)
 
 void attack_order(game *g, player *p, entity_id target)
 {
-    /* The retaliation delay is for those who wait to be struck. It is no cooldown, so an order ends it. */
+    /* The retaliation delay applies only to automatic retaliation, so an explicit attack clears it. */
     p->body.retaliation_tick = 0;
     p->body.engaged_tick = g->now;
     if (p->body.target == target)
@@ -113,8 +113,8 @@ static bool give_up_unless(game *g, entity *attacker, refusal why)
     return true;
 }
 
-/* After a single cast it goes on only with an autocast: otherwise a mage would walk up to hit with its staff.
- */
+/* After a single cast, the player keeps attacking only if it has an autocast. Otherwise a mage would walk up
+ * to hit with its staff. */
 static void follow_up(game *g, player *p)
 {
     bool stops = p->casting && !p->character.autocast;
@@ -138,7 +138,7 @@ static inline void launch_if_able(game *g, entity *attacker, entity *target)
         follow_up(g, p);
 }
 
-static void press_attack(game *g, entity *attacker)
+static void continue_attack(game *g, entity *attacker)
 {
     entity *target = entity_target(attacker);
     if (!target || target->dead) {
@@ -162,12 +162,12 @@ void attacks_launch(game *g)
         prefetch_attacking_players_ahead(g, i);
         entity *e = &g->players.items[i]->body;
         if (e->target != ENTITY_NONE)
-            press_attack(g, e);
+            continue_attack(g, e);
     }
     for (uint32_t i = 0; i < g->awake_npcs.count; i++) {
         prefetch_attacking_npcs_ahead(g, i);
         entity *e = g->awake_npcs.items[i];
         if (e->target != ENTITY_NONE)
-            press_attack(g, e);
+            continue_attack(g, e);
     }
 }

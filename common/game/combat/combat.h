@@ -7,22 +7,23 @@
 refusal attack_allowed(const game *g, const entity *attacker, const entity *target);
 /* Whether it sees a player or an NPC from where it stands, at any distance. */
 bool attack_has_sight(const game *g, const entity *attacker, const entity *target);
-/* Whether it would reach with its body's south-west tile at `from`: range, walls, sight, the borders of safe
- * areas and an NPC target's leash. A minimum range only holds fire, so it is not looked at. */
+/* Whether an attack would reach if the attacker's south-west tile were `from`. It checks range, walls, sight,
+ * the borders of safe areas and an NPC target's leash. It ignores the minimum range, which only delays an
+ * attack. */
 bool attack_reaches(const game *g, const entity *attacker, tile from, const entity *target);
 /* Whether it reaches from where it stands, and is outside its minimum range. */
 bool attack_can_launch(const game *g, const entity *attacker, const entity *target);
 /* attack_reaches() from where it stands, for the step: it remembers the line of sight for later questions. */
 bool attack_reaches_now(game *g, entity *attacker, const entity *target);
-/* Whether a player has the level, arrows or runes for its attack, and the duel's leave to use it. A single
- * cast that waits is not that attack. */
+/* Whether the player has the level, arrows or runes for its usual attack, and the duel allows that attack. A
+ * pending single cast is ignored. */
 refusal attack_supplied(const game *g, const player *p);
 /* The same for one cast of a spell. */
 refusal spell_supplied(const game *g, const player *p, const spell_definition *spell);
 
 /* attack_engage() for one who was struck: its first attack waits for the retaliation delay. */
 void attack_retaliate(game *g, entity *struck, const entity *attacker);
-/* Starts its combat, or puts off the end. */
+/* Puts the entity in combat, or restarts its combat timer. */
 void combat_enter(game *g, entity *e, entity_id opponent);
 /* Ends its combat at once, and drops the hits on their way to it. */
 void combat_leave(game *g, entity *e);
@@ -53,6 +54,6 @@ COMMAND_HANDLERS(attack);
 COMMAND_HANDLERS(cast);
 void set_auto_retaliate_apply(game *g, player *p, const command *c);
 
-/* Who has hurt the player most since it was last out of combat, the earliest on a tie. It may have died or
- * left since. Nobody if no player has. */
+/* The player who has dealt `p` the most damage since `p` was last out of combat, or the earliest on a tie.
+ * That player may since have died or left. The account is 0 if there is none. */
 item_owner player_worst_assailant(const player *p);

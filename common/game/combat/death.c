@@ -50,7 +50,7 @@ static void resolve(game *g, entity *victim, const hit *blow, death_handler *on_
 
 void deaths_resolve(game *g, death_handler *on_death)
 {
-    vector_each (f, &g->fatalities)
+    vector_each (f, &g->pending_deaths)
         resolve(g, f->victim, &f->blow, on_death);
-    vector_clear(&g->fatalities);
+    vector_clear(&g->pending_deaths);
 }

@@ -3,7 +3,7 @@
 #include "game/combat/private.h"
 #include "game/items/items.h"
 
-static void reward(game *g, player *p, const hit *h, int32_t damage)
+static void award_hit_xp(game *g, player *p, const hit *h, int32_t damage)
 {
     p->damage_dealt += (uint32_t)damage;
     if (h->cause)
@@ -48,7 +48,7 @@ item_owner player_worst_assailant(const player *p)
     return worst.who;
 }
 
-/* One who is busy with a walk, an errand or another fight is not turned from it. */
+/* A player who is walking, on an errand or attacking something else does not retaliate. */
 static bool retaliates(const game *g, const player *p, const entity *attacker)
 {
     if (!p->character.auto_retaliate || p->body.hp == 0 || p->body.target != ENTITY_NONE ||
@@ -97,9 +97,9 @@ int32_t hit_apply(game *g, entity *attacker, entity *target, const hit *h, npc_h
     if (striker && target->kind == KIND_PLAYER && damage > 0 && !g->is_fight)
         note_assailant((player *)target, striker, damage);
     if (striker)
-        reward(g, striker, h, damage);
+        award_hit_xp(g, striker, h, damage);
     if (target->hp == 0)
-        *vector_push(&g->fatalities) = (fatality){target, *h};
+        *vector_push(&g->pending_deaths) = (pending_death){target, *h};
     return damage;
 }
 
@@ -117,8 +117,9 @@ static void index_incoming(game *g)
     }
 }
 
-/* Otherwise an archer could shoot, step out of bounds, and leave the NPC to a decoy. */
-static bool is_unanswerable(const entity *attacker, entity *target)
+/* A hit is dropped if the NPC could not fight its attacker. Otherwise an archer could shoot, step outside the
+ * leash, and leave the NPC to a decoy. */
+static bool is_out_of_npc_reach(const entity *attacker, entity *target)
 {
     if (target->kind != KIND_NPC || !attacker || attacker->dead)
         return false;
@@ -130,7 +131,7 @@ static void land(game *g, const hit *h, uint32_t first_effect, npc_hit_handler *
 {
     entity *target = entity_find(g, h->target);
     entity *attacker = entity_find(g, h->attacker);
-    if (!target || target->life != h->target_life || target->hp == 0 || is_unanswerable(attacker, target))
+    if (!target || target->life != h->target_life || target->hp == 0 || is_out_of_npc_reach(attacker, target))
         return;
     int32_t damage = hit_apply(g, attacker, target, h, on_npc_hit);
     if (h->effect_count == 0 && !target->affected && !target->profile.has_effects)

@@ -65,14 +65,15 @@ static uint16_t load_effects(const launching *l, entity *target)
     for (const effect_source *source = l->arms.sources; source < l->arms.sources + l->arms.count; source++) {
         vector_each (effect, &source->effects) {
             if (effect_shapes_attack(effect) || !effect_fires(&l->arms, source, effect) ||
-                !effect_comes_up(g, effect))
+                !effect_roll_chance(g, effect))
                 continue;
             if (effect->type == EFFECT_FREEZE) {
                 effect_apply(g, effect_is_for_holder(effect) ? l->attacker : target, effect,
                              &(effect_cause){l->attacker->id, source->id, 0});
                 continue;
             }
-            *vector_push(&g->hit_effects) = (hit_effect){effect_settle(effect, l->attacker), source->id};
+            *vector_push(&g->hit_effects) =
+                (hit_effect){effect_resolve_size(effect, l->attacker), source->id};
             count++;
         }
     }
@@ -121,7 +122,7 @@ static void strike(const launching *l, entity *target, bool earns_spell_xp)
     }
 }
 
-static bool is_caught(const game *g, const entity *attacker, const entity *bystander, rect area)
+static bool is_in_area_attack(const game *g, const entity *attacker, const entity *bystander, rect area)
 {
     if (rect_is_empty(rect_intersection(area, entity_body(bystander))) ||
         attack_allowed(g, attacker, bystander) != ACCEPTED)
@@ -141,7 +142,7 @@ static void strike_area(const launching *l, const entity *target, attack_shape s
     rect_each (zone, zones) {
         for (entity_kind kind = KIND_PLAYER; kind <= KIND_NPC; kind++) {
             for (entity *e = zone_first(l->game, zone, kind); e && room > 0; e = zone_next(e)) {
-                if (e == target || !is_caught(l->game, l->attacker, e, area))
+                if (e == target || !is_in_area_attack(l->game, l->attacker, e, area))
                     continue;
                 strike(l, e, false);
                 room--;

@@ -12,11 +12,10 @@ bool attack_ground_allows(const game *g, const entity *attacker, tile from, cons
     return attacker->kind == KIND_NPC || area == AREA_WILDERNESS;
 }
 
-/* Most fighters stand still and are asked several times a tick, so the attacker's last line of sight often
- * serves again. */
-static inline bool last_sighting_holds(const game *g, const entity *attacker, const entity *target)
+/* Most fighters stand still and are checked several times a tick, so the last line of sight is cached. */
+static inline bool sight_cache_holds(const game *g, const entity *attacker, const entity *target)
 {
-    const sighting *last = &attacker->sight;
+    const sight_cache *last = &attacker->sight;
     return ((last->grid_version ^ grid_version(g->grid)) |
             (uint32_t)((last->from_x ^ attacker->at.x) | (last->from_z ^ attacker->at.z) |
                        (last->to_x ^ target->at.x) | (last->to_z ^ target->at.z) |
@@ -25,7 +24,7 @@ static inline bool last_sighting_holds(const game *g, const entity *attacker, co
 
 bool attack_has_sight(const game *g, const entity *attacker, const entity *target)
 {
-    return last_sighting_holds(g, attacker, target)
+    return sight_cache_holds(g, attacker, target)
                ? attacker->sight.clear
                : sight_between(g->grid, entity_body(attacker), entity_body(target));
 }
@@ -51,14 +50,14 @@ bool attack_reaches_now(game *g, entity *attacker, const entity *target)
 {
     if (!reaches_but_for_sight(g, attacker, entity_body(attacker), target))
         return false;
-    if (!last_sighting_holds(g, attacker, target))
-        attacker->sight = (sighting){grid_version(g->grid),
-                                     (int16_t)attacker->at.x,
-                                     (int16_t)attacker->at.z,
-                                     (int16_t)target->at.x,
-                                     (int16_t)target->at.z,
-                                     target->width,
-                                     sight_between(g->grid, entity_body(attacker), entity_body(target))};
+    if (!sight_cache_holds(g, attacker, target))
+        attacker->sight = (sight_cache){grid_version(g->grid),
+                                        (int16_t)attacker->at.x,
+                                        (int16_t)attacker->at.z,
+                                        (int16_t)target->at.x,
+                                        (int16_t)target->at.z,
+                                        target->width,
+                                        sight_between(g->grid, entity_body(attacker), entity_body(target))};
     return attacker->sight.clear;
 }
 

@@ -4,7 +4,8 @@
 
 void attack_retaliate(game *g, entity *struck, const entity *attacker)
 {
-    /* One who is fighting already is not held up, or being struck could starve its attacks. */
+    /* Only an entity without a target gets the delay. Otherwise repeated hits could keep it from ever
+     * attacking. */
     if (struck->target == ENTITY_NONE)
         struck->retaliation_tick =
             g->now + (uint32_t)rolls_retaliation_ticks(g->rules, struck->profile.speed_ticks);
@@ -51,7 +52,8 @@ void combat_timers_run(game *g, entity *e)
     if (e->kind != KIND_PLAYER)
         return;
     vector_clear(&entity_player(e)->assailants);
-    /* A player gives up with the combat, unless it has chosen its target since. An NPC's mind decides. */
+    /* When combat times out, a player drops its target, unless it chose that target recently. An NPC decides
+     * in npc/mind.c. */
     if (g->now - e->engaged_tick >= (uint32_t)g->rules->combat.timeout_ticks)
         attack_disengage(g, e);
 }

@@ -47,11 +47,11 @@ typedef struct {
     uint32_t circumstances;
 } legal_memo;
 
-/* Sets `commands` as game_legal_commands() would, at next to no cost if nothing that bears on them is among
- * the player's PART_* since the last call. */
+/* Sets `memo->commands` to game_legal_commands(). It skips the work unless something that the checks read has
+ * changed. `changed_parts` has the player's PART_* since the last call. */
 void game_legal_refresh(const game *g, const player *p, uint32_t changed_parts, legal_memo *memo);
 
-/* The phase in which those who have walked to a target do what they came for. */
+/* The phase that runs each errand whose player has reached its target. */
 void errands_finish(game *g);
 
 /* In a fight, for its coming tick. `c->player` is not read. */

@@ -62,12 +62,12 @@ static void defer_profile(fight *f, int side, bool defers)
 uint32_t fight_commands(fight *f, int side, const command *commands, uint32_t count)
 {
     /* Neither the check nor the effect of any of these reads the profile. */
-    const uint64_t blind = COMMAND_BIT(COMMAND_EQUIP) | COMMAND_BIT(COMMAND_UNEQUIP) |
-                           COMMAND_BIT(COMMAND_SET_STYLE) | COMMAND_BIT(COMMAND_SET_AUTOCAST) |
-                           COMMAND_BIT(COMMAND_SET_SPECIAL) | COMMAND_BIT(COMMAND_SET_PRAYER);
+    const uint64_t ignores_profile = COMMAND_BIT(COMMAND_EQUIP) | COMMAND_BIT(COMMAND_UNEQUIP) |
+                                     COMMAND_BIT(COMMAND_SET_STYLE) | COMMAND_BIT(COMMAND_SET_AUTOCAST) |
+                                     COMMAND_BIT(COMMAND_SET_SPECIAL) | COMMAND_BIT(COMMAND_SET_PRAYER);
     uint32_t accepted = 0;
     for (const command *c = commands; c < commands + count; c++) {
-        defer_profile(f, side, command_exists(c->kind) && blind & COMMAND_BIT(c->kind));
+        defer_profile(f, side, command_exists(c->kind) && ignores_profile & COMMAND_BIT(c->kind));
         accepted += fight_command(f, side, c) == ACCEPTED;
     }
     defer_profile(f, side, false);

@@ -146,7 +146,7 @@ bool if_supplied(const game *g, const player *p, UNUSED const command_row *row)
     return attack_supplied(g, p) == ACCEPTED;
 }
 
-/* Several ids share each bit, so a set of these can only rule an item out. */
+/* A one-word Bloom filter. Several ids share each bit, so it can only rule an item out. */
 static uint64_t bit_of(symbol item)
 {
     return UINT64_C(1) << item % 64;
@@ -215,7 +215,8 @@ uint64_t game_legal_commands(const game *g, const player *p)
     return legal_among(g, p, UINT64_MAX, WHILE_AWAY) | for_fighter;
 }
 
-/* All that the checks read and no PART_* reports, as bits. 0 in a duel or a window, which read far more. */
+/* The state that the checks read and no PART_* covers, as bits. It is 0, for "do not cache", in a duel or a
+ * window, where the checks read far more. */
 static uint32_t circumstances_of(const game *g, const player *p)
 {
     if (p->duel.duel || p->window.kind != WINDOW_NONE)

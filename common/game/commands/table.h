@@ -33,11 +33,11 @@ static inline refusal command_check_player(const command_row *row, const player 
     return p->house && (row->flags & NOT_FOR_HOUSE) ? REFUSAL_HOUSE_AGENT : ACCEPTED;
 }
 
-/* legal.c. Each tries: no values at all; some text; `on`; each item that is carried, the same while a shop is
- * open, or only its food, potions, bones or gear; each item that is worn, banked or on sale; each prayer. */
+/* The probes are in legal.c. with_X runs the row's check on each X that the player has, and holds if any
+ * passes. with_nothing runs it on a zeroed command, with_text on some text, and with_on with `on` set. */
 command_probe with_nothing, with_text, with_on, with_potions, with_carried, with_carried_at_shop, with_food,
     with_bones, with_gear, with_worn, with_banked, with_wares, with_prayers;
-/* These ask what the check does, but for the target or the revision. */
+/* An if_X probe repeats the row's check, except for the part about the target or the revision. */
 command_probe if_supplied, if_can_cast, if_free, if_negotiating;
 
 /* These try each response of the open dialogue, the open trade's revision, and all but the other trader. */

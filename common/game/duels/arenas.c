@@ -16,6 +16,7 @@ static uint32_t count_users(const duel_list *list, rect floor)
     return count;
 }
 
+/* Whether the arena is in its pause between two shown fights. */
 static bool is_resting(const game *g, rect floor)
 {
     vector_each (rest, &g->duels->rests)
@@ -101,7 +102,7 @@ static void show_oldest_user(game *g, rect floor)
 }
 
 /* A fight that is still to be decided comes first, and then the one with more players in it. */
-static int appeal_of(const match *m)
+static int feature_priority(const match *m)
 {
     return (m->phase != DUEL_PHASE_RESULT) * (DUEL_SIDES + 1) + !m->sides[0].house + !m->sides[1].house;
 }
@@ -110,7 +111,7 @@ static int appeal_of(const match *m)
 static void choose_featured(struct duel_state *s)
 {
     vector_each (d, &s->running)
-        if (!s->featured || appeal_of(&(*d)->match) >= appeal_of(&s->featured->match))
+        if (!s->featured || feature_priority(&(*d)->match) >= feature_priority(&s->featured->match))
             s->featured = *d;
     if (!s->featured)
         return;

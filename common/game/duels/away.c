@@ -1,5 +1,5 @@
-/* Players leaving the world for a fight, and coming back. Copies of them fight. All that reaches a character
- * is what its copy uses up in a challenge, and with the result its XP, the stakes and its place. */
+/* Players leave the world for a fight, and come back. Copies of them fight. A character loses what its copy
+ * uses up in a challenge, and with the result it gets its XP, the stakes and a new position. */
 #include "game/combat/combat.h"
 #include "game/duels/private.h"
 #include "game/effects/effects.h"
@@ -31,7 +31,7 @@ void duel_begin(game *g, duel *d, duel_phase phase, fight_start *start)
     fight_start_place(start, arena, &g->random);
     d->match.content_version = g->duels->content_version;
     d->fight = fight_open(&d->match, phase, g->content, arena, start, g->router);
-    duel_file(g, d);
+    duel_move_to_phase_list(g, d);
     for (int side = 0; side < DUEL_SIDES; side++)
         go_away(g, d->players[side], d->fight->fighters[side]);
 }
@@ -49,7 +49,7 @@ static void come_back(game *g, player *p)
     p->save_now = true;
 }
 
-/* Nobody looks at a fight once its duel has closed, so its last words are said in the world. */
+/* Nobody watches a fight once its duel has closed, so chat from its last tick is repeated in the world. */
 static void relay_chat(game *g, const game_output *unseen)
 {
     vector_each (said, &unseen->events) {

@@ -6,12 +6,12 @@ enum {
     WILDERNESS_STAKE_TILES = 15
 };
 
-static void go_to_step(game *g, duel *d, duel_phase step)
+static void go_to_phase(game *g, duel *d, duel_phase step)
 {
     if (d->match.phase == step)
         return;
     match_enter_phase(&d->match, &g->rules->duels, step);
-    duel_file(g, d);
+    duel_move_to_phase_list(g, d);
     duel_tell_players(g, d);
 }
 
@@ -94,7 +94,7 @@ void challenge_apply(game *g, player *p, const command *c)
     if (theirs && theirs->target == p) {
         duel *d = duel_create(g, target, p);
         offer_revise(&d->match.offer);
-        go_to_step(g, d, DUEL_PHASE_RULES);
+        go_to_phase(g, d, DUEL_PHASE_RULES);
         return;
     }
     const open_challenge *own = challenge_from(g, p);
@@ -142,7 +142,7 @@ void decline_duel_apply(game *g, player *p, UNUSED const command *c)
 /* Agreeing on terms. */
 
 /* Whether the player is agreeing on terms, and has come as far as this step. */
-static refusal check_step(const player *p, duel_phase earliest)
+static refusal check_phase(const player *p, duel_phase earliest)
 {
     if (!p->duel.duel)
         return REFUSAL_NOT_IN_DUEL;
@@ -152,7 +152,7 @@ static refusal check_step(const player *p, duel_phase earliest)
 
 refusal set_duel_rules_check(UNUSED const game *g, const player *p, const command *c)
 {
-    refusal why = check_step(p, DUEL_PHASE_RULES);
+    refusal why = check_phase(p, DUEL_PHASE_RULES);
     if (why)
         return why;
     if (c->terms.banned_slots >> SLOT_COUNT)
@@ -165,7 +165,7 @@ void set_duel_rules_apply(game *g, player *p, const command *c)
     duel *d = p->duel.duel;
     d->match.terms = c->terms;
     offer_revise(&d->match.offer);
-    go_to_step(g, d, DUEL_PHASE_RULES);
+    go_to_phase(g, d, DUEL_PHASE_RULES);
 }
 
 /* Otherwise a stake and a forfeit would carry loot to a second account in safety. */
@@ -179,7 +179,7 @@ static bool may_stake_here(const duel *d, int side)
 
 refusal set_stake_check(const game *g, const player *p, const command *c)
 {
-    refusal why = check_step(p, DUEL_PHASE_STAKES);
+    refusal why = check_phase(p, DUEL_PHASE_STAKES);
     if (!why && c->stake.count > 0 && !may_stake_here(p->duel.duel, p->duel.side))
         return REFUSAL_STAKE_TOO_FAR;
     item_pile stake;
@@ -191,14 +191,14 @@ void set_stake_apply(game *g, player *p, const command *c)
     item_pile stake;
     inventory_check_offer(g, p, c->stake, &stake);
     offer_set_items(&p->duel.duel->match.offer, p->duel.side, &stake);
-    go_to_step(g, p->duel.duel, DUEL_PHASE_STAKES);
+    go_to_phase(g, p->duel.duel, DUEL_PHASE_STAKES);
 }
 
 #define INVENTORIES(d) \
     ((const item_amount *[]){(d)->players[0]->character.inventory, (d)->players[1]->character.inventory})
 
 /* Confirming takes both out of the world, which must never be a way out of a fight. */
-static bool both_at_ease(const duel *d)
+static bool both_are_free(const duel *d)
 {
     for (int side = 0; side < DUEL_SIDES; side++) {
         const player *p = d->players[side];
@@ -210,14 +210,14 @@ static bool both_at_ease(const duel *d)
 
 refusal accept_duel_check(const game *g, const player *p, const command *c)
 {
-    refusal why = check_step(p, DUEL_PHASE_RULES);
+    refusal why = check_phase(p, DUEL_PHASE_RULES);
     if (why)
         return why;
     const duel *d = p->duel.duel;
     const offer *o = &d->match.offer;
     if (c->revision != o->revision || !offer_is_covered(o, g->content, INVENTORIES(d)))
         return REFUSAL_STALE_REVISION;
-    if (!both_at_ease(d))
+    if (!both_are_free(d))
         return REFUSAL_PLAYER_BUSY;
     for (int side = 0; side < DUEL_SIDES; side++)
         if (o->items[side].count > 0 && !may_stake_here(d, side))
@@ -226,8 +226,8 @@ refusal accept_duel_check(const game *g, const player *p, const command *c)
     return confirms && !duels_can_begin(g) ? REFUSAL_DUELS_CLOSED : ACCEPTED;
 }
 
-/* A pair that must wait does so away too, so that escrow is no shelter for the items of someone who plays on.
- */
+/* A pair that must wait for room also leaves the world. Otherwise a player could shelter items in escrow
+ * while playing on. */
 static void confirm(game *g, duel *d)
 {
     duel_take_ticket(g, d);
@@ -235,7 +235,7 @@ static void confirm(game *g, duel *d)
     fight_start start = {0};
     for (int side = 0; side < DUEL_SIDES; side++)
         fighter_start_from_player(&start.fighters[side], g->content, d->players[side], &d->match.terms);
-    bool has_room = queue_gives_way(g, g->duels->waiting.count);
+    bool has_room = queue_admits_challenge(g, g->duels->waiting.count);
     duel_begin(g, d, has_room ? DUEL_PHASE_COUNTDOWN : DUEL_PHASE_WAITING, &start);
 }
 
@@ -249,29 +249,29 @@ void accept_duel_apply(game *g, player *p, UNUSED const command *c)
         return;
     }
     offer_revise(&d->match.offer);
-    go_to_step(g, d, d->match.phase + 1);
+    go_to_phase(g, d, d->match.phase + 1);
 }
 
 void challenge_review(game *g, duel *d)
 {
-    if (!both_at_ease(d) || match_advance(&d->match, &g->rules->duels, false)) {
+    if (!both_are_free(d) || match_advance(&d->match, &g->rules->duels, false)) {
         duel_close(g, d);
         return;
     }
     if (!offer_is_covered(&d->match.offer, g->content, INVENTORIES(d))) {
         offer_trim(&d->match.offer, g->content, INVENTORIES(d));
-        go_to_step(g, d, LESSER(d->match.phase, DUEL_PHASE_STAKES));
+        go_to_phase(g, d, LESSER(d->match.phase, DUEL_PHASE_STAKES));
     }
     match_end_tick(&d->match);
 }
 
 void challenge_wait(game *g, duel *d)
 {
-    if (!both_at_ease(d)) {
+    if (!both_are_free(d)) {
         duel_close(g, d);
-    } else if (queue_gives_way(g, 0)) {
+    } else if (queue_admits_challenge(g, 0)) {
         fight_enter_phase(d->fight, &d->match, DUEL_PHASE_COUNTDOWN);
-        duel_file(g, d);
+        duel_move_to_phase_list(g, d);
     } else {
         duel_play(g, d, g->router);
         duel_settle(g, d);

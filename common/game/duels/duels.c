@@ -135,7 +135,7 @@ void duel_list_remove(duel_list *list, const duel *d)
     }
 }
 
-void duel_file(game *g, duel *d)
+void duel_move_to_phase_list(game *g, duel *d)
 {
     duel_list *to = list_of(g->duels, d->match.phase);
     if (d->list == to)
@@ -150,7 +150,7 @@ void duel_close(game *g, duel *d)
 {
     match_enter_phase(&d->match, &g->rules->duels, DUEL_PHASE_CLOSED);
     stakes_settle(g, d, DUEL_NO_WINNER);
-    duel_file(g, d);
+    duel_move_to_phase_list(g, d);
     arenas_release(g, d);
     duel_tell_players(g, d);
     if (d->fight)

@@ -8,8 +8,8 @@
 
 enum {
     DUEL_TICKETS_MAX = 1024, /* enough for a rush on the queue while store is asked for more ids */
-    /* Once the duels that finish in a tick have this much of replays, others wait for the next. It bounds the
-     * tick's time and its batch, however many fights end together. */
+    /* Once a tick's finished duels have this many bytes of replays, the others wait for the next tick. That
+     * bounds the tick's time and its batch, however many fights end together. */
     DUEL_REPLAY_BYTES_PER_TICK = 2 << 20,
 };
 

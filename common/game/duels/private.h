@@ -42,7 +42,8 @@ struct duel_state {
     duel *featured;
     VECTOR(player *) queue; /* with NULL for those who have left in this tick */
     bool queue_has_gaps;
-    uint32_t queue_turn_ticks; /* for so many more, a fight's last free place is kept for the queue */
+    uint32_t queue_turn_ticks; /* for this many more ticks, the last free place for a fight is kept for the
+                                  queue */
     VECTOR(open_challenge) challenges;
     VECTOR(duel_ticket) tickets;
     uint32_t max_fights, content_version;
@@ -62,7 +63,7 @@ void duel_list_add(duel_list *list, duel *d);
 /* The rest keep their order. */
 void duel_list_remove(duel_list *list, const duel *d);
 /* Call it after a change of phase: moves the duel to that phase's list. */
-void duel_file(game *g, duel *d);
+void duel_move_to_phase_list(game *g, duel *d);
 /* For a duel that has no running fight: tells its two players of its phase. */
 void duel_tell_players(game *g, const duel *d);
 bool duels_can_begin(const game *g);
@@ -101,9 +102,9 @@ void duel_note_tick(duel *d);
 void queue_remove(game *g, player *p);
 /* Once a tick: closes the gaps, so that each player knows its place. */
 void queue_advance(game *g);
-/* Whether a challenge may begin its fight now, with so many others waiting ahead of it. If so it must, and
- * the queue has the next turn. */
-bool queue_gives_way(game *g, uint32_t ahead);
+/* Whether a challenge may begin its fight now, with `ahead` others waiting before it. If this returns true,
+ * the caller must begin the fight, and the queue gets the next turn. */
+bool queue_admits_challenge(game *g, uint32_t ahead);
 
 /* challenge.c: from a challenge to its confirmation. */
 

@@ -95,7 +95,7 @@ void queue_advance(game *g)
     s->queue_has_gaps = false;
 }
 
-bool queue_gives_way(game *g, uint32_t ahead)
+bool queue_admits_challenge(game *g, uint32_t ahead)
 {
     struct duel_state *s = g->duels;
     if (free_places(s) <= ahead + has_turn(s))

@@ -7,9 +7,9 @@ typedef struct {
     entity *recipient;
     const effect_definition *effect;
     const effect_cause *cause;
-} delivery;
+} effect_application;
 
-static event *announce(const delivery *d)
+static event *announce(const effect_application *d)
 {
     event *e = event_public(d->game, EVENT_EFFECT_APPLIED, d->recipient, d->cause->holder);
     e->effect.type = d->effect->type;
@@ -19,7 +19,7 @@ static event *announce(const delivery *d)
     return e;
 }
 
-static int32_t size_for(const delivery *d, int32_t current, int32_t base)
+static int32_t size_for(const effect_application *d, int32_t current, int32_t base)
 {
     effect_basis of = d->effect->of;
     return effect_size(d->effect, of == BASIS_DAMAGE    ? d->cause->damage
@@ -27,7 +27,7 @@ static int32_t size_for(const delivery *d, int32_t current, int32_t base)
                                                         : base);
 }
 
-static int32_t stat_after(const delivery *d, int32_t current, int32_t base)
+static int32_t stat_after(const effect_application *d, int32_t current, int32_t base)
 {
     return LESSER(effect_stat_after(d->effect->type, size_for(d, current, base), current, base, LEVEL_MIN),
                   STAT_MAX);
@@ -35,7 +35,7 @@ static int32_t stat_after(const delivery *d, int32_t current, int32_t base)
 
 /* Each of these three gives the change. */
 
-static int32_t change_health(const delivery *d)
+static int32_t change_health(const effect_application *d)
 {
     entity *e = d->recipient;
     int32_t before = e->hp;
@@ -48,7 +48,7 @@ static int32_t change_health(const delivery *d)
     return after - before;
 }
 
-static int32_t change_prayer(const delivery *d)
+static int32_t change_prayer(const effect_application *d)
 {
     player *p = entity_player(d->recipient);
     if (!p)
@@ -59,7 +59,7 @@ static int32_t change_prayer(const delivery *d)
     return player_prayer_points(p) - before;
 }
 
-static int32_t change_level(const delivery *d, skill_type which)
+static int32_t change_level(const effect_application *d, skill_type which)
 {
     entity *e = d->recipient;
     int32_t base = entity_base_level(e, which);
@@ -73,7 +73,7 @@ static int32_t change_level(const delivery *d, skill_type which)
     return after - before;
 }
 
-static void change_stats(const delivery *d)
+static void change_stats(const effect_application *d)
 {
     uint32_t stats = d->effect->type == EFFECT_HEAL ? 1U << SKILL_CONSTITUTION : d->effect->stats;
     if (d->recipient->hp == 0)
@@ -91,7 +91,7 @@ static void change_stats(const delivery *d)
     }
 }
 
-static void start(const delivery *d, status_type type, int32_t ticks, int32_t amount)
+static void start(const effect_application *d, status_type type, int32_t ticks, int32_t amount)
 {
     const effect_definition *e = d->effect;
     status_start(d->game, d->recipient, type,
@@ -105,24 +105,24 @@ static void start(const delivery *d, status_type type, int32_t ticks, int32_t am
 
 /* Statuses count down before a tick's attacks, so one that must meet those of `ticks` ticks needs one more.
  */
-static int32_t ticks_against_attacks(const delivery *d)
+static int32_t ticks_against_attacks(const effect_application *d)
 {
     return d->effect->ticks ? d->effect->ticks + 1 : 0;
 }
 
-static void freeze(const delivery *d)
+static void freeze(const effect_application *d)
 {
     if (entity_is_frozen(d->recipient) || entity_status(d->recipient, STATUS_FREEZE_IMMUNITY))
         return;
     start(d, STATUS_FREEZE, d->effect->ticks, 0);
-    /* A walk that waited for the thaw would keep it from answering blows. */
+    /* The walk is cancelled, since a player with a pending walk would not retaliate. */
     if (d->recipient->kind == KIND_PLAYER)
         player_stop_walking(entity_player(d->recipient));
     announce(d);
 }
 
 /* A second dose never puts off the damage that is due. */
-static int32_t ticks_until_poison(const delivery *d)
+static int32_t ticks_until_poison(const effect_application *d)
 {
     const status_state *poison = entity_status(d->recipient, STATUS_POISON);
     return poison ? poison->ticks : d->game->rules->effects.poison_ticks;
@@ -133,7 +133,7 @@ static bool resists_poison(const entity *e)
     return entity_status(e, STATUS_POISON_IMMUNITY) || entity_status(e, STATUS_VENOM);
 }
 
-static void poison(const delivery *d)
+static void poison(const effect_application *d)
 {
     const status_state *earlier = entity_status(d->recipient, STATUS_POISON);
     if (resists_poison(d->recipient) || d->effect->amount <= (earlier ? earlier->amount : 0))
@@ -142,7 +142,7 @@ static void poison(const delivery *d)
     announce(d);
 }
 
-static void envenom(const delivery *d)
+static void envenom(const effect_application *d)
 {
     if (resists_poison(d->recipient))
         return;
@@ -151,7 +151,7 @@ static void envenom(const delivery *d)
     announce(d);
 }
 
-static void cure(const delivery *d)
+static void cure(const effect_application *d)
 {
     entity *e = d->recipient;
     const status_state *venom = entity_status(e, STATUS_VENOM);
@@ -171,14 +171,14 @@ static void cure(const delivery *d)
     announce(d);
 }
 
-static void grant(const delivery *d)
+static void grant(const effect_application *d)
 {
     start(d, d->effect->type == EFFECT_REFLECT ? STATUS_REFLECT : STATUS_PROTECT, ticks_against_attacks(d),
           d->effect->amount);
     announce(d);
 }
 
-static void unprotect(const delivery *d)
+static void unprotect(const effect_application *d)
 {
     player *p = entity_player(d->recipient);
     if (!p)
@@ -188,7 +188,7 @@ static void unprotect(const delivery *d)
     announce(d);
 }
 
-effect_definition effect_settle(const effect_definition *effect, const entity *holder)
+effect_definition effect_resolve_size(const effect_definition *effect, const entity *holder)
 {
     effect_definition settled = *effect;
     if (effect->of >= BASIS_SKILL) {
@@ -200,7 +200,7 @@ effect_definition effect_settle(const effect_definition *effect, const entity *h
 
 void effect_apply(game *g, entity *recipient, const effect_definition *effect, const effect_cause *cause)
 {
-    static void (*const BY_TYPE[EFFECT_TYPE_COUNT])(const delivery *d) = {
+    static void (*const BY_TYPE[EFFECT_TYPE_COUNT])(const effect_application *d) = {
         [EFFECT_BOOST] = change_stats, [EFFECT_DRAIN] = change_stats,  [EFFECT_RESTORE] = change_stats,
         [EFFECT_HEAL] = change_stats,  [EFFECT_FREEZE] = freeze,       [EFFECT_POISON] = poison,
         [EFFECT_VENOM] = envenom,      [EFFECT_CURE] = cure,           [EFFECT_REFLECT] = grant,
@@ -209,10 +209,10 @@ void effect_apply(game *g, entity *recipient, const effect_definition *effect, c
     /* One whose health has run out dies in this tick, whatever would heal it. It can still lose its prayer,
      * which decides what it keeps. */
     if (recipient && !recipient->dead && (recipient->hp > 0 || effect->type == EFFECT_DRAIN))
-        BY_TYPE[effect->type](&(delivery){g, recipient, effect, cause});
+        BY_TYPE[effect->type](&(effect_application){g, recipient, effect, cause});
 }
 
-bool effect_comes_up(game *g, const effect_definition *effect)
+bool effect_roll_chance(game *g, const effect_definition *effect)
 {
     return effect->chance == CHANCE_CERTAIN ||
            (int32_t)random_below(&g->random, CHANCE_CERTAIN) < effect->chance;
@@ -221,8 +221,8 @@ bool effect_comes_up(game *g, const effect_definition *effect)
 void effects_consume(game *g, player *p, effect_list effects, symbol source)
 {
     vector_each (effect, &effects) {
-        effect_definition settled = effect_settle(effect, &p->body);
-        if (effect_comes_up(g, effect))
+        effect_definition settled = effect_resolve_size(effect, &p->body);
+        if (effect_roll_chance(g, effect))
             effect_apply(g, &p->body, &settled, &(effect_cause){p->body.id, source, 0});
     }
 }

@@ -47,12 +47,12 @@ typedef struct {
     int32_t damage; /* of the hit that set it off */
 } effect_cause;
 
-/* Rolls its chance. */
-bool effect_comes_up(game *g, const effect_definition *effect);
-/* A copy whose size no longer rests on its holder's levels. */
-effect_definition effect_settle(const effect_definition *effect, const entity *holder);
-/* `effect` is a settled one that does not shape an attack. Nothing happens to NULL, or to one with no health.
- */
+/* Rolls the effect's chance, and returns whether it takes place. */
+bool effect_roll_chance(game *g, const effect_definition *effect);
+/* A copy of the effect with any share of the holder's level turned into a fixed amount. */
+effect_definition effect_resolve_size(const effect_definition *effect, const entity *holder);
+/* `effect` comes from effect_resolve_size(), and is not one that shapes an attack. Nothing happens to a NULL
+ * or dead recipient. */
 void effect_apply(game *g, entity *recipient, const effect_definition *effect, const effect_cause *cause);
 /* Applies the effects of food, a potion or a spell on oneself. */
 void effects_consume(game *g, player *p, effect_list effects, symbol source);

@@ -87,8 +87,8 @@ void spell_start_cooldown(game *g, player *p, int32_t ticks)
     effects_changed(g, &p->body);
 }
 
-/* A timer that comes round every `period` ticks for as long as it is needed. It rests at 0. */
-static bool comes_round(int16_t *ticks, int32_t period, bool needed)
+/* Counts down a timer that fires every `period` ticks while it is `needed`, and is otherwise 0. */
+static bool periodic_timer_fires(int16_t *ticks, int32_t period, bool needed)
 {
     *ticks = (int16_t)(!needed ? 0 : (*ticks > 0 ? *ticks : period) - 1);
     return needed && *ticks == 0;
@@ -97,7 +97,7 @@ static bool comes_round(int16_t *ticks, int32_t period, bool needed)
 static void drift_levels(game *g, entity *e, effect_state *state)
 {
     state->boosts[SKILL_CONSTITUTION] = (int16_t)GREATER(e->hp - e->max_hp, 0);
-    if (!comes_round(&state->drift_ticks, g->rules->effects.level_drift_ticks, has_boosts(state)))
+    if (!periodic_timer_fires(&state->drift_ticks, g->rules->effects.level_drift_ticks, has_boosts(state)))
         return;
     if (e->hp > e->max_hp)
         entity_set_health(g, e, e->hp - 1);
@@ -110,7 +110,7 @@ static void drift_levels(game *g, entity *e, effect_state *state)
 static void recharge(game *g, entity *e, effect_state *state)
 {
     const effect_rules *rules = &g->rules->effects;
-    if (comes_round(&state->energy_ticks, rules->energy_ticks, state->energy_spent > 0)) {
+    if (periodic_timer_fires(&state->energy_ticks, rules->energy_ticks, state->energy_spent > 0)) {
         state->energy_spent = (int16_t)GREATER(state->energy_spent - rules->energy_gain, 0);
         effects_changed(g, e);
     }

@@ -32,7 +32,7 @@ typedef struct {
     int16_t from_x, from_z, to_x, to_z;
     uint8_t target_width;
     bool clear;
-} sighting;
+} sight_cache;
 
 /* Each kind's own struct begins with this. From `hp` on it is mostly for players and NPCs. Fields are grouped
  * by who reads them, since a full world's step mostly waits for memory: see prefetch.h. */
@@ -67,7 +67,7 @@ typedef struct entity {
     int32_t max_hp;
     entity_id facing;
     uint32_t list_index; /* among the players, the awake NPCs, or the graves and ground items */
-    sighting sight;
+    sight_cache sight;
     combat_profile profile;
     struct {
         entity_id target;

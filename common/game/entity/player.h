@@ -21,6 +21,7 @@ typedef struct {
     uint32_t node; /* of the target's dialogue */
 } player_window;
 
+/* A player who has hurt this one, and by how much. */
 typedef struct {
     item_owner who;
     int64_t damage;

@@ -20,7 +20,7 @@ PREFETCHER void prefetch_body(const entity *e)
     __builtin_prefetch(&e->sight);
 }
 
-/* What its kind adds first: a player's timers and errand, or an NPC's mind and leash. */
+/* The first cache line after the body: a player's timers and errand, or an NPC's phase and leash. */
 PREFETCHER void prefetch_kind(const entity *e)
 {
     __builtin_prefetch(e + 1);

@@ -37,7 +37,8 @@ typedef struct {
 
 /* Zeroed, a fighter is at rest. */
 typedef struct {
-    /* Each current level less its base. Constitution has the health above the maximum, and prayer is 0. */
+    /* Each current level minus its base. The entry for constitution has the health above the maximum, and
+     * that for prayer is 0. */
     int16_t boosts[SKILL_COUNT];
     int16_t energy_spent;
     int16_t drift_ticks, energy_ticks, spell_ticks;

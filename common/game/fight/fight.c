@@ -5,6 +5,7 @@
 #include "game/movement/movement.h"
 
 enum {
+    /* The usual size of one tick and of one command in a replay, for fight_replay_weight(). */
     FRAME_BYTES = 128,
     INPUT_BYTES = 48,
 };
@@ -175,7 +176,8 @@ static duel_result judge(const fight *f)
     return (duel_result){DUEL_REASON_TIME_LIMIT, winner};
 }
 
-/* Drawn anew for each tick: taking turns would fall in step with even attack speeds. */
+/* Chooses at random which fighter acts first. Alternating would always favour the same side at an even attack
+ * speed. */
 static void draw_order(fight *f)
 {
     player **order = f->game->players.items;

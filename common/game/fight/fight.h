@@ -29,8 +29,8 @@ typedef struct {
     combat_style style;
     symbol autocast;
     bool defensive_autocast, running, auto_retaliate;
-    /* That lent its kit, or SYMBOL_NONE. A replay has no need of it: its content has only what the set
-     * allows. */
+    /* The kit set that lent its kit, or SYMBOL_NONE. A replay omits it, since a replay's content has only
+     * what the set allows. */
     symbol kit_set;
 } fighter_start;
 
@@ -134,7 +134,7 @@ void fight_enter_phase(fight *f, match *m, duel_phase phase);
 /* What the fight's host knows in a tick. */
 typedef struct {
     bool connected[DUEL_SIDES];
-    bool can_store; /* a result now. Until it can, a fight that is over stands still, and its match waits. */
+    bool can_store; /* Whether a result can be stored now. Until then, a finished fight and its match wait. */
     bool stored;    /* the result is durable */
 } fight_hosting;
 
@@ -146,7 +146,7 @@ void fight_advance(fight *f, match *m, fight_hosting host);
  */
 bool fight_play(fight *f, match *m, fight_hosting host);
 void fight_conclude(fight *f, match *m, bool can_store);
-/* Roughly, how many bytes its replay has so far. The time to pack it goes with that. */
+/* An estimate of the replay's size so far, in bytes. The time to pack it is proportional. */
 size_t fight_replay_weight(const fight *f);
 /* Fills in an EVENT_DUEL that `g` has made. */
 void match_describe(const match *m, game *g, event *e);

@@ -13,7 +13,7 @@ void fight_prefetch_handle(const fight *f)
 
 void fight_prefetch_state(const fight *f)
 {
-    prefetch_bytes_far(f->game, offsetof(game, perishables));
+    prefetch_bytes_far(f->game, offsetof(game, expiring));
     prefetch_bytes_far(&f->game->gone, offsetof(game, random.batch) - offsetof(game, gone));
     for (int side = 0; side < DUEL_SIDES; side++) {
         const player *p = f->fighters[side];

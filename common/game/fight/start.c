@@ -9,8 +9,9 @@ const role_definition *fight_role(const kit_set_definition *set, symbol id)
     return NULL;
 }
 
-/* Offered each choice in turn, it keeps one with a chance in proportion to its weight. */
-static bool keeps(random_stream *r, uint32_t *total, int32_t weight)
+/* Weighted reservoir sampling. Call it for each choice in turn, and take the last for which it returns true.
+ */
+static bool reservoir_keeps(random_stream *r, uint32_t *total, int32_t weight)
 {
     *total += (uint32_t)weight;
     return weight > 0 && random_below(r, *total) < (uint32_t)weight;
@@ -21,7 +22,7 @@ const kit_set_definition *fight_draw_kit_set(const content *c, random_stream *r)
     const kit_set_definition *chosen = c->kit_sets.count ? c->kit_sets.items : NULL;
     uint32_t total = 0;
     vector_each (set, &c->kit_sets)
-        if (keeps(r, &total, set->weight))
+        if (reservoir_keeps(r, &total, set->weight))
             chosen = set;
     return chosen;
 }
@@ -34,7 +35,7 @@ const role_definition *fight_draw_role(const kit_set_definition *set, symbol wis
     chosen = set->roles.items;
     uint32_t total = 0;
     vector_each (role, &set->roles)
-        if (keeps(r, &total, role->weight))
+        if (reservoir_keeps(r, &total, role->weight))
             chosen = role;
     return chosen;
 }
@@ -44,7 +45,7 @@ const kit_definition *fight_draw_kit(const role_definition *role, random_stream 
     const kit_definition *chosen = role->kits.items;
     uint32_t total = 0;
     vector_each (kit, &role->kits)
-        if (keeps(r, &total, kit->weight))
+        if (reservoir_keeps(r, &total, kit->weight))
             chosen = kit;
     return chosen;
 }

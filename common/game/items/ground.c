@@ -12,15 +12,15 @@ void ground_record_changed(game *g, entity *e)
 static void lay(game *g, entity *e, tile at, uint32_t expires_tick, uint64_t key)
 {
     g->next_key = GREATER(g->next_key, key + 1);
-    e->list_index = g->perishables.count;
-    *vector_push(&g->perishables) = (perishable){expires_tick, e};
+    e->list_index = g->expiring.count;
+    *vector_push(&g->expiring) = (expiring_entity){expires_tick, e};
     entity_appear(g, e, at);
 }
 
 static void clear_away(game *g, entity *e)
 {
-    g->perishables.items[g->perishables.count - 1].entity->list_index = e->list_index;
-    vector_remove_swap(&g->perishables, e->list_index);
+    g->expiring.items[g->expiring.count - 1].entity->list_index = e->list_index;
+    vector_remove_swap(&g->expiring, e->list_index);
     ground_record_changed(g, e);
     entity_destroy(g, e);
 }
@@ -124,7 +124,7 @@ uint32_t ground_public_tick(const game *g, const ground_record *record)
 
 void ground_reload(game *g, const content *old)
 {
-    vector_each (each, &g->perishables) {
+    vector_each (each, &g->expiring) {
         symbol item = each->entity->content_id;
         if (content_item(old, item)->tradeable != content_item(g->content, item)->tradeable)
             entity_changed(g, each->entity, PART_LOOK);
@@ -187,23 +187,23 @@ static void expire(game *g, entity *e)
 void game_expire_belongings(game *g, uint32_t account)
 {
     /* Graves go first, since they spill onto the ground. */
-    for (uint32_t i = g->perishables.count; i-- > 0;) {
-        const grave *tomb = as_grave(g->perishables.items[i].entity);
+    for (uint32_t i = g->expiring.count; i-- > 0;) {
+        const grave *tomb = as_grave(g->expiring.items[i].entity);
         if (tomb && tomb->record.account == account)
-            expire(g, g->perishables.items[i].entity);
+            expire(g, g->expiring.items[i].entity);
     }
-    for (uint32_t i = g->perishables.count; account && i-- > 0;) {
-        const ground_item *item = as_ground_item(g->perishables.items[i].entity);
+    for (uint32_t i = g->expiring.count; account && i-- > 0;) {
+        const ground_item *item = as_ground_item(g->expiring.items[i].entity);
         if (item && item->record.owner.account == account)
-            expire(g, g->perishables.items[i].entity);
+            expire(g, g->expiring.items[i].entity);
     }
 }
 
 void ground_timers_run(game *g)
 {
-    for (uint32_t i = g->perishables.count; i-- > 0;)
-        if (g->perishables.items[i].expires_tick <= g->now)
-            expire(g, g->perishables.items[i].entity);
+    for (uint32_t i = g->expiring.count; i-- > 0;)
+        if (g->expiring.items[i].expires_tick <= g->now)
+            expire(g, g->expiring.items[i].entity);
 }
 
 refusal drop_check(const game *g, const player *p, const command *c)

@@ -52,8 +52,8 @@ void exchange_apply(game *g, player *p, item_amounts leaving, item_amounts enter
 /* Call after changing `character.equipment` directly. */
 void equipment_changed(game *g, player *p, bool weapon_swapped);
 
-/* Holds what a player wears, carries and casts to the rules by which it came there, after a change of content
- * or levels. Nothing is lost: what breaks one is delivered anew. */
+/* After a change of content or levels, checks the player's gear, inventory and autocast against the rules. An
+ * item that breaks one is delivered again with items_deliver(), so nothing is lost. */
 void player_review(game *g, player *p);
 
 /* Lays what a player loses on the ground, and records the move. It is the owner's alone for `owned_ticks`,
@@ -113,7 +113,7 @@ void travel(game *g, player *p, tile to, bool quiet);
 /* responses.c: what a response of a dialogue gives, takes and does. */
 
 /* Whether it does any of that, or can be chosen only once. */
-bool response_has_terms(const dialogue_response *response);
+bool response_has_actions(const dialogue_response *response);
 refusal response_check(const game *g, const player *p, const dialogue_response *response);
 void response_apply(game *g, player *p, const dialogue_response *response);
 

@@ -39,7 +39,7 @@ static void audit_move(game *g, const char *action, const char *owner, const ent
 }
 
 /* Its owner has to find it, so it gets its whole time again. Gives that owner's account, or 0. */
-static uint32_t move_grave(game *g, perishable *each, tile to)
+static uint32_t move_grave(game *g, expiring_entity *each, tile to)
 {
     grave_record *record = &((grave *)each->entity)->record;
     audit_move(g, "GRAVE_MOVED", record->name, each->entity, to);
@@ -52,7 +52,7 @@ static uint32_t move_grave(game *g, perishable *each, tile to)
     return record->account;
 }
 
-static uint32_t move_item(game *g, perishable *each, tile to)
+static uint32_t move_item(game *g, expiring_entity *each, tile to)
 {
     ground_record *record = &((ground_item *)each->entity)->record;
     const item_rules *rules = &g->rules->items;
@@ -88,7 +88,7 @@ void game_rescue_ground(game *g, const content *old)
     tile spawn = g->content->starter.spawn;
     tile refuge = spawn;
     uint32_t items = 0;
-    vector_each (each, &g->perishables) {
+    vector_each (each, &g->expiring) {
         entity *e = each->entity;
         if (!is_out_of_reach(g, old, e->at))
             continue;

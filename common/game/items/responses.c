@@ -2,7 +2,7 @@
 #include "game/items/items.h"
 #include "game/state/state.h"
 
-bool response_has_terms(const dialogue_response *response)
+bool response_has_actions(const dialogue_response *response)
 {
     return response->gives.count > 0 || response->takes.count > 0 || response->teleports || response->once;
 }

@@ -1,5 +1,5 @@
-/* Holding a character's items and spell to the rules of today's content. An item that content has dropped
- * stays where it is and counts for nothing, so that it is as it was if content brings it back. */
+/* Checks a character's items and spell against the current content. An item that content has removed stays
+ * where it is and has no effect, so it works again if content brings it back. */
 #include "game/effects/effects.h"
 #include "game/items/items.h"
 #include "game/state/state.h"

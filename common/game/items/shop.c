@@ -16,17 +16,17 @@ static const shop_ware *find_ware(const shop_definition *shop, symbol item)
     return NULL;
 }
 
-static shortage *find_shortage(const game *g, symbol shop, symbol item)
+static shop_stock *find_stock(const game *g, symbol shop, symbol item)
 {
-    for (uint32_t i = 0; i < g->shortages.count; i++)
-        if (g->shortages.items[i].shop == shop && g->shortages.items[i].item == item)
-            return &g->shortages.items[i];
+    for (uint32_t i = 0; i < g->shop_stocks.count; i++)
+        if (g->shop_stocks.items[i].shop == shop && g->shop_stocks.items[i].item == item)
+            return &g->shop_stocks.items[i];
     return NULL;
 }
 
 static int32_t stock_of(const game *g, const shop_definition *shop, const shop_ware *ware)
 {
-    const shortage *lack = find_shortage(g, shop->id, ware->item);
+    const shop_stock *lack = find_stock(g, shop->id, ware->item);
     return lack ? lack->stock : ware->stock;
 }
 
@@ -42,27 +42,27 @@ static void change_stock(game *g, symbol shop, const shop_ware *ware, int64_t ch
 {
     if (!ware || ware->stock == STOCK_UNLIMITED)
         return;
-    shortage *lack = find_shortage(g, shop, ware->item);
+    shop_stock *lack = find_stock(g, shop, ware->item);
     if (!lack) {
-        lack = vector_push(&g->shortages);
-        *lack = (shortage){shop, ware->item, ware->stock, g->now + (uint32_t)ware->restock_ticks};
+        lack = vector_push(&g->shop_stocks);
+        *lack = (shop_stock){shop, ware->item, ware->stock, g->now + (uint32_t)ware->restock_ticks};
     }
     lack->stock = (int32_t)LESSER(lack->stock + change, ware->stock);
     if (lack->stock == ware->stock)
-        vector_remove_swap(&g->shortages, (uint32_t)(lack - g->shortages.items));
+        vector_remove_swap(&g->shop_stocks, (uint32_t)(lack - g->shop_stocks.items));
     if (!shop_has_changed(g, shop))
         *vector_push(&g->changed_shops) = shop;
 }
 
-static const shop_ware *ware_of(const game *g, const shortage *lack)
+static const shop_ware *ware_of(const game *g, const shop_stock *lack)
 {
     return find_ware(content_shop(g->content, lack->shop), lack->item);
 }
 
 void shops_timers_run(game *g)
 {
-    for (uint32_t i = g->shortages.count; i-- > 0;) {
-        shortage *lack = &g->shortages.items[i];
+    for (uint32_t i = g->shop_stocks.count; i-- > 0;) {
+        shop_stock *lack = &g->shop_stocks.items[i];
         const shop_ware *ware = tick_reached(g, lack->restock_tick) ? ware_of(g, lack) : NULL;
         if (!ware || ware->restock_ticks == 0)
             continue;
@@ -73,10 +73,10 @@ void shops_timers_run(game *g)
 
 void shops_reload(game *g)
 {
-    for (uint32_t i = g->shortages.count; i-- > 0;) {
-        const shop_ware *ware = ware_of(g, &g->shortages.items[i]);
-        if (!ware || ware->stock <= g->shortages.items[i].stock)
-            vector_remove_swap(&g->shortages, i);
+    for (uint32_t i = g->shop_stocks.count; i-- > 0;) {
+        const shop_ware *ware = ware_of(g, &g->shop_stocks.items[i]);
+        if (!ware || ware->stock <= g->shop_stocks.items[i].stock)
+            vector_remove_swap(&g->shop_stocks, i);
     }
 }
 

@@ -42,11 +42,11 @@ const dialogue_node *player_dialogue(const player *p)
     return &definition->dialogue.items[p->window.node];
 }
 
-/* Whether such responses would be refused rests on so much that it is worked out again at each tick. */
-static bool has_terms(const dialogue_node *node)
+/* Whether such a response is refused depends on so much that it is worked out again in each tick. */
+static bool has_actions(const dialogue_node *node)
 {
     for (uint32_t i = 0; node && i < node->responses.count; i++)
-        if (response_has_terms(&node->responses.items[i]))
+        if (response_has_actions(&node->responses.items[i]))
             return true;
     return false;
 }
@@ -66,7 +66,7 @@ void window_review(game *g, player *p)
         window_close(g, p, CLOSE_TARGET_GONE);
     else if (entity_distance(&p->body, target) > g->rules->items.session_distance)
         window_close(g, p, CLOSE_DISTANCE);
-    else if (kind == WINDOW_SHOP ? shop_has_changed(g, p->window.shop) : has_terms(player_dialogue(p)))
+    else if (kind == WINDOW_SHOP ? shop_has_changed(g, p->window.shop) : has_actions(player_dialogue(p)))
         entity_changed(g, &p->body, PART_WINDOW);
 }
 

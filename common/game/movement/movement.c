@@ -29,7 +29,8 @@ void movement_announce_end(game *g, entity *e)
     event_public(g, EVENT_MOVEMENT_ENDED, e, ENTITY_NONE)->emote = (emote)e->emote;
 }
 
-/* Those who had to wait search first. Nobody passes them: while any are left, the budget is spent. */
+/* Queued players search first, in order. If any are left over, the budget is spent, so nobody can overtake
+ * them. */
 static void serve_queue(game *g)
 {
     movement_state *m = &g->movement;
@@ -58,7 +59,7 @@ static bool take_turn(const game *g, entity *e)
     return first;
 }
 
-static entity *quarry_of(const game *g, entity *e)
+static entity *target_of(const game *g, entity *e)
 {
     if (e->target != ENTITY_NONE || e->kind != KIND_PLAYER)
         return entity_target(e);
@@ -66,11 +67,12 @@ static entity *quarry_of(const game *g, entity *e)
     return errand == ENTITY_NONE ? NULL : entity_find(g, errand);
 }
 
-/* A chain of pursuers can be as long as the world is full, so it is kept in a list and not on the stack. */
-static void move_after_quarry(game *g, entity *first, void (*move_npc)(game *g, npc *n))
+/* Moves each target before its pursuer. A chain of pursuers can include every entity, so this uses a list and
+ * not recursion. */
+static void move_after_target(game *g, entity *first, void (*move_npc)(game *g, npc *n))
 {
     movement_state *m = &g->movement;
-    for (entity *e = first; take_turn(g, e); e = quarry_of(g, e))
+    for (entity *e = first; take_turn(g, e); e = target_of(g, e))
         *vector_push(&m->pursuers) = e;
     while (m->pursuers.count > 0) {
         entity *e = m->pursuers.items[--m->pursuers.count];
@@ -89,13 +91,13 @@ void movement_step(game *g, void (*move_npc)(game *g, npc *n))
     serve_queue(g);
     for (uint32_t i = 0; i < g->players.count; i++) {
         prefetch_players_ahead(g, i);
-        move_after_quarry(g, &g->players.items[i]->body, move_npc);
+        move_after_target(g, &g->players.items[i]->body, move_npc);
     }
     for (uint32_t i = 0; i < m->npc_movers.count; i++) {
         npc *n = m->npc_movers.items[i];
         prefetch_npcs_ahead(g, i);
         if (n->moved_round != m->round)
-            move_after_quarry(g, &n->body, move_npc);
+            move_after_target(g, &n->body, move_npc);
     }
 }
 

@@ -68,6 +68,7 @@ static route_request request_of(const journey *j)
                            .needs_sight = j->aim == AIM_ATTACK};
 }
 
+/* Makes a route that was found the player's trail. */
 static void adopt(const journey *j, const route *found)
 {
     mover *m = &j->player->mover;

@@ -125,7 +125,7 @@ static void choose_stroll(game *g, npc *n)
     n->waits_until_tick += (uint32_t)tile_distance(n->body.at, n->goal);
 }
 
-/* Whoever hurt it has won nothing, not even a claim to its drop. */
+/* This also forgets who hurt it, so they lose their claim to its drop. */
 static void heal_in_full(game *g, npc *n)
 {
     effects_clear(g, &n->body);

@@ -1,3 +1,4 @@
+/* Builds a combat profile from a player's loadout or an NPC's definition. */
 #include "game/rolls/rolls.h"
 
 /* In place, since copying a struct that was just written field by field stalls the processor. */

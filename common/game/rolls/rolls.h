@@ -122,7 +122,7 @@ typedef struct {
     combat_profile profile;
     int32_t levels[SKILL_COUNT]; /* current; filled in only if there are sources */
     uint32_t count;
-    effect_source sources[SLOT_COUNT + PRAYERS_MAX + 2];
+    effect_source sources[SLOT_COUNT + PRAYERS_MAX + 2]; /* the two are a spell and a special attack */
 } armament;
 
 /* With no effects. */

@@ -293,7 +293,7 @@ void entities_reload(game *g)
         entity *e = slot->entity;
         if (!e)
             continue;
-        e->sight = (sighting){0};
+        e->sight = (sight_cache){0};
         if (!e->present)
             continue;
         if (e->occupancy)

@@ -1,5 +1,5 @@
-/* Pairs what stands in a live world with the entries of a new content version that ask for the same thing in
- * the same place, so that a content change disturbs only what it changed. */
+/* Matches a live world's NPCs and objects to the entries of a new content version that have the same id and
+ * place, so that a publish disturbs only what it changed. */
 #pragma once
 
 #include "base/symbols.h"

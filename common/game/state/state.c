@@ -26,9 +26,9 @@ void state_free(game *g)
     vector_free(&g->hits);
     vector_free(&g->hit_effects);
     vector_free(&g->affected);
-    vector_free(&g->fatalities);
-    vector_free(&g->perishables);
-    vector_free(&g->shortages);
+    vector_free(&g->pending_deaths);
+    vector_free(&g->expiring);
+    vector_free(&g->shop_stocks);
     vector_free(&g->changed_shops);
     vector_free(&g->rescued_owners);
     output_free(&g->outputs[0]);

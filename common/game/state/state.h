@@ -35,20 +35,20 @@ typedef struct {
 typedef struct {
     entity *victim;
     hit blow;
-} fatality;
+} pending_death;
 
 /* Graves and ground items, with their ends side by side so that looking for those due is quick. */
 typedef struct {
     uint32_t expires_tick;
     entity *entity;
-} perishable;
+} expiring_entity;
 
 /* A shop's ware whose stock is limited and not full. */
 typedef struct {
     symbol shop, item;
     int32_t stock;
     uint32_t restock_tick;
-} shortage;
+} shop_stock;
 
 typedef struct {
     entity *entity; /* NULL while it is free */
@@ -92,9 +92,9 @@ struct game {
     VECTOR(hit) hits;
     VECTOR(hit_effect) hit_effects;
     VECTOR(entity_id) affected; /* those whose effects run */
-    VECTOR(fatality) fatalities;
-    VECTOR(perishable) perishables;
-    VECTOR(shortage) shortages;
+    VECTOR(pending_death) pending_deaths;
+    VECTOR(expiring_entity) expiring;
+    VECTOR(shop_stock) shop_stocks;
     VECTOR(symbol) changed_shops; /* in this tick */
     uint64_t next_key;
 
@@ -105,7 +105,8 @@ struct game {
     entity_list gone, gone_before; /* in this tick and the last; outputs still point to them */
     entity **zones;
     uint32_t *zone_items;
-    uint32_t most_zone_items; /* that any zone has had, which mostly spares a look at the counts */
+    uint32_t most_zone_items; /* the most that any zone has ever had; while that is low, the counts need not
+                                 be read */
 
     movement_state movement;
     struct npc_state *npcs; /* these four belong to their folders, and are NULL in a fight */
@@ -251,6 +252,7 @@ bool player_can_stand(const game *g, tile at);
 
 /* Output. */
 
+/* Adds the entity to this tick's changes. Call it through entity_changed(). */
 void entity_list_change(game *g, entity *e);
 
 /* Shows these parts as changed. Call it before a change of `at` or `present`, else at any time. */
@@ -310,7 +312,8 @@ void item_move_record(game *g, move_reason reason, const player *giver, const pl
 item_move item_move_of(const player *p, move_reason reason, item_holder from, item_holder to, symbol item,
                        int64_t quantity);
 void item_move_add(game *g, item_move move);
-/* The same for what a player uses up, or is left with by that. */
+/* ledger_count() for an item that a player uses up, or that is left after that. In a fight, it also notes
+ * which fighter to charge. */
 void ledger_count_use(game *g, const player *p, symbol item, ledger_reason reason, int64_t change);
 void audit_record(game *g, const char *action, const player *p, bool success, const char *details_format, ...)
     PRINTF_LIKE(5, 6);

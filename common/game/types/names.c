@@ -1,3 +1,4 @@
+/* The names of close reasons, and the codes and messages of refusals. */
 #include "game/types/types.h"
 
 #include <assert.h>

@@ -17,7 +17,7 @@ typedef struct {
     const char *operator_name; /* whom batch_audit() names, while an operator's request is being handled */
 
     uint64_t open_due_ms;
-    const char *waiting_for; /* by what store last said of OpenWorld */
+    const char *waiting_for; /* why OpenWorld was last refused, for /readyz */
     bool desync_recorded, pause_recorded;
     char rejection[512]; /* what store said of a batch that it will not take; empty if none */
 
@@ -33,7 +33,8 @@ void lease_review(commit_state *commit);
 /* Store's answer to OpenWorld. Gives whether it has opened the world. */
 bool lease_take_answer(commit_state *commit, const Bus__WorldOpened *opened, const char *error_code,
                        const char *error_message);
-/* Gives whether it is for this process as it is now. The durable tick may have risen. */
+/* Returns false if the message is for another epoch, or the world is closed or fenced. Otherwise the durable
+ * tick may have risen. */
 bool lease_take_committed(commit_state *commit, const Bus__Committed *committed);
 void lease_lose(commit_state *commit, const char *why);
 

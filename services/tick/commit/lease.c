@@ -4,7 +4,7 @@
 
 enum {
     OPEN_RETRY_MS = 200,
-    OPEN_PATIENCE_MS = 2000,
+    OPEN_TIMEOUT_MS = 2000,
     /* Bounds the memory of an outage, should the batches be far larger than usual. */
     UNCOMMITTED_BYTES_MAX = 256 << 20,
 };
@@ -21,7 +21,8 @@ void commit_close(commit_state *commit)
     buffer_free(&commit->batch_fields);
 }
 
-/* A ticket has the number of the ask above an account, which is 0 for OpenWorld. */
+/* A request id has the request's number in its high half, and the account in its low half. For OpenWorld the
+ * account is 0. */
 static void lease_ask(commit_state *commit)
 {
     if (!commit->ctx->store_is_up || !commit->ctx->next_content ||
@@ -32,9 +33,9 @@ static void lease_ask(commit_state *commit)
     request.incarnation = commit->ctx->options.incarnation;
     request.address = commit->ctx->options.address;
     request.lease_ms = commit->ctx->options.lease_ms;
-    commit->open_due_ms = commit->ctx->now.monotonic_ms + OPEN_PATIENCE_MS;
-    commit->ctx->ports.ask_store(commit->ctx->ports.context, (uint64_t)++commit->ctx->asks << 32,
-                                 &request.base, 0);
+    commit->open_due_ms = commit->ctx->now.monotonic_ms + OPEN_TIMEOUT_MS;
+    commit->ctx->ports.request_from_store(
+        commit->ctx->ports.context, (uint64_t)++commit->ctx->last_request_number << 32, &request.base, 0);
 }
 
 static void game_phase_done(void *context, size_t which)
@@ -182,14 +183,14 @@ static void take_rejection(commit_state *commit, const char *message)
               "the database REJECTS the batch of tick %u, and nothing is saved until it takes it: %s",
               commit->pending.durable_tick + 1, commit->rejection);
     record_desync(commit, commit->rejection);
-    pending_doubt(&commit->pending, commit->ctx->now.monotonic_ms, COMMIT_PATIENCE_MS);
+    pending_mark_lost(&commit->pending, commit->ctx->now.monotonic_ms, COMMIT_TIMEOUT_MS);
 }
 
 static void take_fault(commit_state *commit, const Bus__Committed *committed)
 {
     if (committed->fault == BUS__COMMIT_FAULT__COMMIT_FAULT_RETRY) {
         record_desync(commit, committed->message);
-        pending_doubt(&commit->pending, commit->ctx->now.monotonic_ms, COMMIT_RETRY_MS);
+        pending_mark_lost(&commit->pending, commit->ctx->now.monotonic_ms, COMMIT_RETRY_MS);
     } else if (committed->fault == BUS__COMMIT_FAULT__COMMIT_FAULT_REJECTED &&
                committed->durable_tick == commit->pending.durable_tick) {
         take_rejection(commit, committed->message);

@@ -24,7 +24,8 @@ static void send_more(pending_batches *queue)
 {
     uint32_t window = queue->probing ? 1 : COMMITS_IN_FLIGHT_MAX;
     while (queue->sent < LESSER(window, queue->batches.count)) {
-        /* The durable tick is that of this sending, by which store can tell that it has lost commits. */
+        /* Each send carries the current durable tick, from which store can tell that the database has lost
+         * commits. */
         buffer *batch = &queue->batches.items[queue->sent];
         size_t sealed_size = batch->size;
         wire_uint(batch, BATCH_DURABLE_TICK, queue->durable_tick);
@@ -49,7 +50,7 @@ void pending_seal(pending_batches *queue, uint64_t now_ms)
 {
     queue->bytes += queue->batches.items[queue->batches.count - 1].size;
     if (queue->batches.count == 1)
-        queue->due_ms = now_ms + COMMIT_PATIENCE_MS;
+        queue->due_ms = now_ms + COMMIT_TIMEOUT_MS;
     send_more(queue);
 }
 
@@ -71,12 +72,12 @@ bool pending_acknowledge(pending_batches *queue, uint32_t durable_tick, uint64_t
     if (queue->probing)
         queue->sent = 0;
     queue->probing = false;
-    queue->due_ms = now_ms + COMMIT_PATIENCE_MS;
+    queue->due_ms = now_ms + COMMIT_TIMEOUT_MS;
     send_more(queue);
     return true;
 }
 
-void pending_doubt(pending_batches *queue, uint64_t now_ms, uint32_t delay_ms)
+void pending_mark_lost(pending_batches *queue, uint64_t now_ms, uint32_t delay_ms)
 {
     if (queue->batches.count == 0)
         return;
@@ -90,7 +91,7 @@ bool pending_resend(pending_batches *queue, uint64_t now_ms)
         return false;
     queue->probing = true;
     queue->sent = 0;
-    queue->due_ms = now_ms + COMMIT_PATIENCE_MS;
+    queue->due_ms = now_ms + COMMIT_TIMEOUT_MS;
     send_more(queue);
     return true;
 }

@@ -6,8 +6,8 @@
 
 enum {
     COMMITS_IN_FLIGHT_MAX = 32,
-    COMMIT_PATIENCE_MS = 2000, /* without progress, before sending again */
-    COMMIT_RETRY_MS = 200,     /* after store has asked for that */
+    COMMIT_TIMEOUT_MS = 2000, /* without progress, before sending again */
+    COMMIT_RETRY_MS = 200,    /* after store has asked for that */
 };
 
 /* Starts zeroed, with `durable_tick`, `send` and `context` set. */
@@ -30,6 +30,6 @@ void pending_seal(pending_batches *queue, uint64_t now_ms);
 /* False unless it is progress: a tick that was pending. */
 bool pending_acknowledge(pending_batches *queue, uint32_t durable_tick, uint64_t now_ms);
 /* What was sent may be lost. Sending starts again from the oldest, within `delay_ms`. */
-void pending_doubt(pending_batches *queue, uint64_t now_ms, uint32_t delay_ms);
+void pending_mark_lost(pending_batches *queue, uint64_t now_ms, uint32_t delay_ms);
 /* Sends again if that is due, and says whether it was. */
 bool pending_resend(pending_batches *queue, uint64_t now_ms);

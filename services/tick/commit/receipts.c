@@ -12,9 +12,10 @@ enum {
 /* FNV-1a. A player who forges a collision only confuses itself. */
 uint32_t receipt_fingerprint(const uint8_t *bytes, size_t size)
 {
-    uint32_t hash = 2166136261U;
+    const uint32_t offset_basis = 2166136261U, prime = 16777619U;
+    uint32_t hash = offset_basis;
     for (size_t i = 0; i < size; i++)
-        hash = (hash ^ bytes[i]) * 16777619U;
+        hash = (hash ^ bytes[i]) * prime;
     return hash;
 }
 

@@ -41,7 +41,7 @@ client_error error_of(refusal why)
     return why == ACCEPTED ? (client_error){0} : (client_error){refusal_code(why), refusal_message(why)};
 }
 
-client_error context_standstill(const tick_context *ctx)
+client_error context_unavailable_error(const tick_context *ctx)
 {
     if (ctx->stop_wanted || ctx->state == CORE_FENCED)
         return (client_error){"shutting_down", "This world is shutting down. Try again shortly."};

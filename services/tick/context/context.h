@@ -1,7 +1,7 @@
-/* What every part of the tick service shares: its options and ports, the game, the time, and its metrics.
- *
- * Between two ticks nothing in the game moves: whatever arrives waits for the next tick's start. So an answer
- * given between ticks agrees with the last frame. */
+/* What every part of the tick service shares: its options, the game, the time, its metrics, and its ports,
+ * which are the functions through which it reaches the outside. A round is one call of core_tick(), and has a
+ * step unless the world is paused or not open. Between two rounds nothing in the game moves: whatever arrives
+ * waits for the next. So an answer given between rounds agrees with the last frame. */
 #pragma once
 
 #include "base/workers.h"
@@ -29,7 +29,8 @@ typedef struct {
     /* A packed Batch, for store. Its Committed comes in through core_receive(). False if it was not sent. */
     bool (*commit)(void *context, const void *bytes, size_t size);
     /* OpenWorld or LoadCharacter. The answer may be lost, late or repeated: the core asks again by itself. */
-    void (*ask_store)(void *context, uint64_t ticket, const ProtobufCMessage *request, trace_id trace);
+    void (*request_from_store)(void *context, uint64_t request_id, const ProtobufCMessage *request,
+                               trace_id trace);
     /* For the game's seed and for duel secrets. */
     void (*random_bytes)(void *context, uint8_t *bytes, size_t size);
     /* Times the phases of a tick, for metrics. Nothing that the core does depends on it. */
@@ -102,7 +103,7 @@ typedef struct {
     core_state state;
     core_time now;
     bool stop_wanted, maintenance, store_is_up;
-    uint32_t asks; /* numbers the requests to store */
+    uint32_t last_request_number; /* numbers the requests to store */
 
     game *game;                /* NULL until the world is open */
     const game_output *output; /* NULL in a round without a step */
@@ -140,7 +141,7 @@ typedef struct {
 
 client_error error_of(refusal why);
 /* Why nothing can be done in the world just now, if that is so. */
-client_error context_standstill(const tick_context *ctx);
+client_error context_unavailable_error(const tick_context *ctx);
 void context_reply(tick_context *ctx, bus_origin origin, const ProtobufCMessage *answer);
 void context_fail(tick_context *ctx, bus_origin origin, client_error why);
 

@@ -7,7 +7,7 @@
 
 /* With this much waiting for a session's next update, further refusals are not told. */
 enum {
-    NOTES_BYTES_MAX = 32 << 10
+    PENDING_FIELDS_BYTES_MAX = 32 << 10
 };
 
 enum {
@@ -38,9 +38,9 @@ static void write_result(buffer *out, const result *r)
 
 static void answer_session(session *s, const result *r)
 {
-    size_t mark = wire_open(&s->notes, UPDATE_RESULTS);
-    write_result(&s->notes, r);
-    wire_close(&s->notes, mark);
+    size_t mark = wire_open(&s->pending_fields, UPDATE_RESULTS);
+    write_result(&s->pending_fields, r);
+    wire_close(&s->pending_fields, mark);
 }
 
 static void answer_call(input_state *inputs, bus_origin origin, const result *r)
@@ -57,7 +57,7 @@ static void answer_now(input_state *inputs, session *from, bus_origin origin, ui
     result r = {id, inputs->ctx->epoch, context_tick(inputs->ctx), false, why};
     if (!from)
         answer_call(inputs, origin, &r);
-    else if (from->notes.size < NOTES_BYTES_MAX)
+    else if (from->pending_fields.size < PENDING_FIELDS_BYTES_MAX)
         answer_session(from, &r);
     else
         metric_add(inputs->ctx->measures.commands_dropped, 1);
@@ -110,7 +110,8 @@ static client_error read_command(input_state *inputs, queued_command *o, const P
     return why;
 }
 
-/* Each observation is answered once. A connection gets one with every tick. */
+/* The time since the player's last observation, counted only for its first command after it. A connection
+ * gets an observation in every tick. */
 static uint32_t take_thinking_ms(const input_state *inputs, presence *p, bool over_connection)
 {
     int64_t observed_ms = over_connection ? inputs->ctx->round_unix_ms : p->observed_unix_ms;
@@ -336,14 +337,14 @@ PREFETCHER void prefetch_receipts_ahead(const input_state *inputs, const queued_
 
 void commands_choose(input_state *inputs)
 {
-    client_error standstill = context_standstill(inputs->ctx);
+    client_error unavailable = context_unavailable_error(inputs->ctx);
     vector_clear_after_burst(&inputs->commands);
     vector_each (o, &inputs->queued) {
         prefetch_receipts_ahead(inputs, o);
         if (o->error.code)
             continue;
-        if (standstill.code)
-            o->error = standstill;
+        if (unavailable.code)
+            o->error = unavailable;
         else if (o->from_pilot && !presence_is_piloted(o->presence))
             o->error = NOT_PILOTED;
         else if (o->from_pilot && o->presence->overrides_pilot)
@@ -363,7 +364,7 @@ static result conclude(input_state *inputs, const queued_command *o, uint32_t *n
     if (o->error.code)
         return r;
     if (!inputs->ctx->output) {
-        r.error = context_standstill(inputs->ctx);
+        r.error = context_unavailable_error(inputs->ctx);
     } else if (o->repeated) {
         /* The first may have run in this tick, and only now have its outcome. */
         const receipt *found = find_receipt(inputs, o);

@@ -25,10 +25,10 @@ void requests_handle(input_state *inputs, bus_origin origin, input_handler *hand
 
 void requests_run(input_state *inputs)
 {
-    client_error standstill = context_standstill(inputs->ctx);
+    client_error unavailable = context_unavailable_error(inputs->ctx);
     vector_each (request, &inputs->deferred) {
-        if (standstill.code)
-            context_fail(inputs->ctx, request->origin, standstill);
+        if (unavailable.code)
+            context_fail(inputs->ctx, request->origin, unavailable);
         else
             requests_handle(inputs, request->origin, request->handle, request->message);
     }

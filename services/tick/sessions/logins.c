@@ -6,7 +6,7 @@ enum {
     LOADS_IN_FLIGHT_MAX = 128, /* so that a rush of logins leaves store time for commits */
     LOAD_RETRY_MS = 2000,
     /* Less than a gateway waits, so that an action which has failed cannot still happen. */
-    OPERATOR_PATIENCE_MS = 10000,
+    OPERATOR_TIMEOUT_MS = 10000,
 };
 
 typedef struct arrival {
@@ -15,7 +15,7 @@ typedef struct arrival {
     death_lock lock;
 } arrival;
 
-static void land(session_state *sessions, presence *p)
+static void end_load(session_state *sessions, presence *p)
 {
     sessions->loads_in_flight -= p->in_flight;
     p->in_flight = false;
@@ -23,7 +23,7 @@ static void land(session_state *sessions, presence *p)
 
 void login_forget(session_state *sessions, presence *p)
 {
-    land(sessions, p);
+    end_load(sessions, p);
     if (p->arrival)
         character_free(&p->arrival->character);
     free(p->arrival);
@@ -43,7 +43,7 @@ void login_begin(session_state *sessions, presence *p)
         *vector_push(&sessions->arrivals) = p;
         return;
     }
-    p->first_ask = sessions->ctx->asks + 1;
+    p->first_request_number = sessions->ctx->last_request_number + 1;
     p->standing_is_news = false;
     queue_load(sessions, p);
     logins_ask(sessions);
@@ -60,9 +60,10 @@ static void ask(session_state *sessions, presence *p)
     p->must_load = p->in_flight = true;
     p->asked_ms = sessions->ctx->now.monotonic_ms;
     sessions->loads_in_flight++;
-    p->last_ask = ++sessions->ctx->asks;
-    sessions->ctx->ports.ask_store(sessions->ctx->ports.context, (uint64_t)p->last_ask << 32 | p->account,
-                                   &request.base, p->trace);
+    p->last_request_number = ++sessions->ctx->last_request_number;
+    sessions->ctx->ports.request_from_store(sessions->ctx->ports.context,
+                                            (uint64_t)p->last_request_number << 32 | p->account,
+                                            &request.base, p->trace);
 }
 
 void logins_ask(session_state *sessions)
@@ -107,7 +108,7 @@ static void give_up(session_state *sessions, presence *p, client_error why)
     presence_free(sessions, p);
 }
 
-static void take_refusal(session_state *sessions, presence *p, uint32_t which_ask, const char *code,
+static void take_refusal(session_state *sessions, presence *p, uint32_t request_number, const char *code,
                          const char *message)
 {
     static const char *const FINAL[] = {"in_other_world", "banned", "bad_token", "not_found",
@@ -121,8 +122,8 @@ static void take_refusal(session_state *sessions, presence *p, uint32_t which_as
     for (size_t i = 0; i < COUNT_OF(FINAL); i++) {
         if (strcmp(code, FINAL[i]) != 0)
             continue;
-        /* A later ask may yet take the character, and its answer may be lost. */
-        if (which_ask == p->last_ask)
+        /* A later request may still get the character, and its answer may be lost. */
+        if (request_number == p->last_request_number)
             give_up(sessions, p, (client_error){code, message});
         else
             presence_turn_away(sessions, p, (client_error){code, message});
@@ -170,8 +171,8 @@ static void take_character(session_state *sessions, presence *p, const Bus__Char
                         loaded->character->receipts->packed.len);
     if (loaded->standing) {
         p->token_generation = GREATER(p->token_generation, loaded->standing->token_generation);
-        /* News from a commit may be the later of the two. If it is the earlier, the next commit brings more.
-         */
+        /* A standing that came with a commit may be newer than this one. If it is older, the next commit
+         * corrects it. */
         if (!p->standing_is_news) {
             p->banned = loaded->standing->banned;
             p->muted = loaded->standing->muted;
@@ -180,47 +181,48 @@ static void take_character(session_state *sessions, presence *p, const Bus__Char
     presence_enforce(sessions, p);
 }
 
-void login_take_answer(session_state *sessions, uint64_t ticket, const Bus__CharacterLoaded *loaded,
+void login_take_answer(session_state *sessions, uint64_t request_id, const Bus__CharacterLoaded *loaded,
                        const char *error_code, const char *error_message)
 {
-    presence *p = presence_find(sessions, (uint32_t)ticket);
+    presence *p = presence_find(sessions, (uint32_t)request_id);
     if (!sessions->ctx->game)
         return;
     if (!p && loaded) {
         /* A delayed request took the character after all. It is loaded afresh, so as to be let go. */
-        p = presence_new(sessions, (uint32_t)ticket, "");
+        p = presence_new(sessions, (uint32_t)request_id, "");
         p->must_load = true;
         login_begin(sessions, p);
         return;
     }
-    if (!p || p->stage > STAGE_LOADING || ticket >> 32 < p->first_ask)
+    if (!p || p->stage > STAGE_LOADING || request_id >> 32 < p->first_request_number)
         return;
-    land(sessions, p);
+    end_load(sessions, p);
     if (loaded)
         take_character(sessions, p, loaded);
     else
-        take_refusal(sessions, p, (uint32_t)(ticket >> 32), error_code, error_message);
+        take_refusal(sessions, p, (uint32_t)(request_id >> 32), error_code, error_message);
     logins_ask(sessions);
 }
 
 static bool has_waited_too_long(const session_state *sessions, UNUSED const presence *p, const waiter *w)
 {
-    return !w->session_serial && sessions->ctx->now.monotonic_ms - w->arrived_ms >= LOGIN_PATIENCE_MS;
+    return !w->session_serial && sessions->ctx->now.monotonic_ms - w->arrived_ms >= LOGIN_TIMEOUT_MS;
 }
 
 static void refuse_overdue(session_state *sessions, presence *p)
 {
     uint64_t now_ms = sessions->ctx->now.monotonic_ms;
-    bool stalled = now_ms - sessions->loaded_ms >= LOGIN_PATIENCE_MS;
-    client_error why = !sessions->ctx->game || sessions->ctx->stop_wanted ? context_standstill(sessions->ctx)
-                       : stalled                                          ? DATABASE_UNAVAILABLE
+    bool stalled = now_ms - sessions->loaded_ms >= LOGIN_TIMEOUT_MS;
+    client_error why = !sessions->ctx->game || sessions->ctx->stop_wanted
+                           ? context_unavailable_error(sessions->ctx)
+                       : stalled ? DATABASE_UNAVAILABLE
                                  : (client_error){"busy", "Many players are entering. Try again shortly."};
     presence_refuse_waiters(sessions, p, why, has_waited_too_long);
-    presence_refuse_operator(sessions, p, why, now_ms - LESSER(now_ms, OPERATOR_PATIENCE_MS));
+    presence_refuse_operator(sessions, p, why, now_ms - LESSER(now_ms, OPERATOR_TIMEOUT_MS));
     if (!p->connection || sessions->ctx->stop_wanted || p->house)
         return;
     uint64_t waited_ms = now_ms - p->connection->opened_ms;
-    if (sessions->ctx->game ? stalled && waited_ms >= LOGIN_PATIENCE_MS : waited_ms >= OPENING_PATIENCE_MS)
+    if (sessions->ctx->game ? stalled && waited_ms >= LOGIN_TIMEOUT_MS : waited_ms >= WORLD_OPEN_TIMEOUT_MS)
         presence_turn_away(sessions, p, why);
 }
 
@@ -238,7 +240,7 @@ void login_review(session_state *sessions, presence *p)
     } else if (p->stage == STAGE_WANTED && !wanted && !p->must_load) {
         presence_free(sessions, p);
     } else if (p->stage == STAGE_LOADING && sessions->ctx->now.monotonic_ms - p->asked_ms >= LOAD_RETRY_MS) {
-        land(sessions, p);
+        end_load(sessions, p);
         queue_load(sessions, p);
     }
 }
@@ -251,7 +253,7 @@ static bool is_to_enter(const session_state *sessions, const presence *p)
            (p->arrival && p->arrival->locked);
 }
 
-static void let_go(session_state *sessions, presence *p)
+static void release_unwanted(session_state *sessions, presence *p)
 {
     if (!p->house)
         batch_release(sessions->commit, p->account);
@@ -291,7 +293,7 @@ void logins_enter(session_state *sessions)
         if (is_to_enter(sessions, p))
             enter(sessions, p);
         else
-            let_go(sessions, p);
+            release_unwanted(sessions, p);
         login_forget(sessions, p);
         p->must_load = false;
     }

@@ -137,7 +137,7 @@ presence *presence_admit(session_state *sessions, const Bus__Identity *who, bool
 presence *presence_admit_call(session_state *sessions, bus_origin origin, const Bus__Identity *who)
 {
     client_error why = sessions->ctx->stop_wanted || sessions->ctx->state == CORE_FENCED
-                           ? context_standstill(sessions->ctx)
+                           ? context_unavailable_error(sessions->ctx)
                            : (client_error){0};
     presence *p = why.code ? NULL : presence_admit(sessions, who, false, origin.trace, &why);
     if (!p) {
@@ -169,7 +169,8 @@ presence *presence_admit_operator(session_state *sessions, bus_origin origin, co
     if (!p) {
         p = presence_new(sessions, who->account, who->name);
         p->trace = origin.trace;
-        /* With nothing to save, so its next review loads it, by when the action is waiting. */
+        /* This stage has nothing to wait for, so the next review loads the character. By then the caller has
+         * queued its action. */
         p->stage = STAGE_RELEASING;
     }
     return p;
@@ -261,12 +262,12 @@ static void review_connection(session_state *sessions, presence *p)
         session_end(sessions, p->pilot, NOT_PILOTED);
 
     bool connected = p->connection || p->polled_until_ms || p->held_until_ms > now_ms;
-    if (connected && (!p->connected || p->is_back))
+    if (connected && (!p->connected || p->has_reconnected))
         game_reconnect(sessions->ctx->game, p->player->body.id);
     else if (!connected && p->connected)
         game_disconnect(sessions->ctx->game, p->player->body.id);
     p->connected = connected;
-    p->is_back = false;
+    p->has_reconnected = false;
 }
 
 void presence_review(session_state *sessions, presence *p)
@@ -289,7 +290,7 @@ void presences_review(session_state *sessions)
     logins_ask(sessions);
 }
 
-void presences_see_off(session_state *sessions)
+void presences_release_departed(session_state *sessions)
 {
     if (!sessions->ctx->output)
         return;

@@ -40,7 +40,7 @@ void session_end(session_state *sessions, session *s, client_error why)
     log_debug(sessions->ctx->log, "session %u of peer %u ends: %s", s->number, s->peer->id, why.code);
     detach(s);
     s->ended = true;
-    error_write(&s->notes, UPDATE_ERROR, why.code, why.message);
+    error_write(&s->pending_fields, UPDATE_ERROR, why.code, why.message);
 }
 
 void session_free(session_state *sessions, session *s)
@@ -54,7 +54,7 @@ void session_free(session_state *sessions, session *s)
     vector_free(&s->extras);
     vector_free(&s->crowd);
     buffer_free(&s->last_self);
-    buffer_free(&s->notes);
+    buffer_free(&s->pending_fields);
     free(s);
 }
 
@@ -98,14 +98,15 @@ static client_error attach_player(session_state *sessions, session *s, const Bus
         presence_admit(sessions, who, s->role == BUS__SESSION_ROLE__SESSION_ROLE_HOUSE, trace, &why);
     if (!p)
         return why;
-    /* Until the character has come, a revoked token cannot be told from a good one but by a newer one. */
+    /* Before the character is loaded, the only sign that a token is revoked is a connection with a newer one.
+     */
     if (p->connection && s->token_generation < p->connection->token_generation)
         return REVOKED;
     session_end(sessions, p->connection,
                 (client_error){"replaced", "Another connection has taken over this account."});
     p->connection = s;
     p->held_until_ms = 0;
-    p->is_back = true;
+    p->has_reconnected = true;
     s->presence = p;
     if (p->stage == STAGE_LOADED)
         presence_enforce(sessions, p);
@@ -137,13 +138,13 @@ static client_error attach(session_state *sessions, session *s, const Bus__Ident
     return (client_error){"bad_request", "This peer cannot open a session of that role."};
 }
 
-static bool is_the_same(const session *s, const Bus__OpenSession *request)
+static bool request_matches_session(const session *s, const Bus__OpenSession *request)
 {
     return !s->ended && s->role == request->role &&
            (!s->presence || (request->identity && request->identity->account == s->presence->account));
 }
 
-static void take_wishes(session_state *sessions, session *s, const Bus__OpenSession *request)
+static void take_update_options(session_state *sessions, session *s, const Bus__OpenSession *request)
 {
     if (request->crowd > CROWD_MAX) {
         session_end(sessions, s, (client_error){"bad_request", "That crowd is too large."});
@@ -167,10 +168,10 @@ void sessions_take_open(session_state *sessions, bus_origin origin, const void *
         return;
     owner->session_messages++;
     session *s = session_find(owner, request->session);
-    /* Its last words are still to be sent. Opening it again would let a replaced connection take over. */
+    /* Its final error has yet to be sent. Opening it again would let a replaced connection take over. */
     if (s && s->ended)
         return;
-    if (s && !is_the_same(s, request)) {
+    if (s && !request_matches_session(s, request)) {
         session_free(sessions, s);
         s = NULL;
     }
@@ -191,7 +192,7 @@ void sessions_take_open(session_state *sessions, bus_origin origin, const void *
         if (why.code)
             session_end(sessions, s, why);
     }
-    take_wishes(sessions, s, request);
+    take_update_options(sessions, s, request);
 }
 
 void sessions_take_end(session_state *sessions, bus_origin origin, const void *message)

@@ -10,13 +10,13 @@
 #include <uthash.h>
 
 enum {
-    LOGIN_PATIENCE_MS = 4000,    /* with no character loading, before those who wait are refused */
-    OPENING_PATIENCE_MS = 15000, /* a session waits this long for the world to open */
-    WAITERS_MAX = 64,            /* of one player */
+    LOGIN_TIMEOUT_MS = 4000,       /* with no character loading, before those who wait are refused */
+    WORLD_OPEN_TIMEOUT_MS = 15000, /* a session waits this long for the world to open */
+    WAITERS_MAX = 64,              /* of one player */
 };
 
 /* A rectangle of zones that holds nothing. */
-#define NO_ZONES ((rect){0, 0, -1, -1})
+#define NO_ZONES RECT_EMPTY
 
 #define NOT_PILOTED ((client_error){"not_piloted", "That player is not fighting by a standing plan."})
 
@@ -30,11 +30,11 @@ typedef struct {
     bool compact, zones;
     update_form form;
     bool needs_snapshot;
-    bool ended;                            /* `notes` has its last words, and it goes with the next frame */
-    rect view;                             /* of zones, as last sent */
-    id_list extras;                        /* the entities last sent apart from the zones' chunks */
-    buffer notes;                          /* Update fields for its next delivery: results, an error */
-    buffer last_self;                      /* with deltas: see self_write_change() */
+    bool ended;            /* `pending_fields` has its final error, and it is freed after the next frame */
+    rect view;             /* of zones, as last sent */
+    id_list extras;        /* the entities last sent apart from the zones' chunks */
+    buffer pending_fields; /* Update fields for its next delivery: results, an error */
+    buffer last_self;      /* with deltas: see self_write_change() */
     uint32_t grid_version, content_serial; /* of the zone flags last sent */
     rect flags_view;
     uint32_t crowd_size;
@@ -60,6 +60,7 @@ typedef struct {
     uint32_t map_order;
 } frame_slot;
 
+/* A gateway or a duel process that is connected to this world. */
 struct peer {
     bus_peer id;
     bool is_duel_service;
@@ -68,7 +69,7 @@ struct peer {
     VECTOR(frame_slot) slots;
     size_t usual_frame_bytes;
     uint32_t empty_slots;
-    uint32_t strays; /* sessions whose view has jumped since the slots were sorted */
+    uint32_t unsorted_count; /* sessions whose view has jumped since the slots were sorted */
 };
 
 /* An HTTP call that waits for a tick, or any command that waits for its player to enter. */
@@ -85,7 +86,8 @@ typedef struct {
 
 typedef enum {
     STAGE_WANTED,  /* it waits for its turn to be loaded */
-    STAGE_LOADING, /* store has been asked, and may hold the character for us whatever we have heard */
+    STAGE_LOADING, /* store has been asked, and may have assigned the character to this world even if no
+                      answer came */
     STAGE_LOADED,  /* it enters with the next tick */
     STAGE_PLAYING,
     STAGE_RELEASING, /* it has left, and cannot be loaded again until its last save is durable */
@@ -104,7 +106,7 @@ struct presence {
     uint32_t double_of; /* see Identity in the bus protocol */
     bool house;
     bool connected;         /* as the game was last told */
-    bool is_back;           /* a new connection calls off a logout */
+    bool has_reconnected;   /* a new connection calls off a logout */
     uint64_t held_until_ms; /* counts as connected, since its link broke */
     uint64_t polled_until_ms;
     journal *journal; /* of its events, while HTTP calls keep it present */
@@ -121,15 +123,15 @@ struct presence {
     receipts receipts;
 
     uint32_t token_generation;
-    uint32_t polled_generation,
-        caller_generation; /* of the newest token in an HTTP call, and of the latest */
+    uint32_t polled_generation, caller_generation; /* the highest token generation of any HTTP call, and that
+                                                      of the most recent one */
     bool banned, muted;
     bool standing_is_news; /* it came with a commit while the character was loading */
 
-    bool must_load;     /* with nobody waiting: to finish a death, or to let go of what store may hold */
-    bool in_flight;     /* it counts among the loads under way */
-    uint32_t first_ask; /* answers to earlier asks may be from before its last save */
-    uint32_t last_ask;
+    bool must_load; /* with nobody waiting: to finish a death, or to let go of what store may hold */
+    bool in_flight; /* it counts among the loads under way */
+    uint32_t first_request_number; /* answers to earlier requests may predate its last save */
+    uint32_t last_request_number;
     uint64_t asked_ms;
     uint32_t release_tick;
     trace_id trace, queue_trace; /* of its login, and of its last joinQueue */
@@ -200,13 +202,13 @@ void presence_take_standing(session_state *sessions, const Bus__Standing *standi
 void presence_review(session_state *sessions, presence *p);
 void presences_review(session_state *sessions);
 /* After a step. */
-void presences_see_off(session_state *sessions);
+void presences_release_departed(session_state *sessions);
 
 /* Logins. */
 
 /* The world has opened: loads those who wait, and those whose deaths are to be finished. */
 void logins_open(session_state *sessions, const Bus__WorldOpened *opened);
-void login_take_answer(session_state *sessions, uint64_t ticket, const Bus__CharacterLoaded *loaded,
+void login_take_answer(session_state *sessions, uint64_t request_id, const Bus__CharacterLoaded *loaded,
                        const char *error_code, const char *error_message);
 /* Before a step: lets the loaded characters in, and lists them in `entered`. */
 void logins_enter(session_state *sessions);

@@ -32,7 +32,7 @@ typedef struct {
 /* The two tables of places are never cleared. An entry counts only if the item that it leads to agrees. */
 struct crowd_finder {
     const zone_views *zones;
-    const inboxes *deeds;
+    const inboxes *player_events;
     uint32_t round, choice;
     VECTOR(candidate) candidates;
     VECTOR(uint32_t) candidate_places; /* by the slot in an id */
@@ -52,10 +52,10 @@ struct crowd_finder {
     id_list removed;
 };
 
-crowd_finder *crowd_finder_new(const zone_views *zones, const inboxes *deeds)
+crowd_finder *crowd_finder_new(const zone_views *zones, const inboxes *player_events)
 {
     crowd_finder *f = memory_new(1, sizeof *f);
-    *f = (crowd_finder){.zones = zones, .deeds = deeds};
+    *f = (crowd_finder){.zones = zones, .player_events = player_events};
     return f;
 }
 
@@ -286,7 +286,7 @@ static const entity *find_owner(const void *context, entity_id id)
 static void write_deeds(const crowd_finder *f, entity_id id, update_form form, buffer *out)
 {
     const zone_views *m = f->zones;
-    if (!inbox_first(f->deeds, id))
+    if (!inbox_first(f->player_events, id))
         return;
     chunk_owner owner = {m->game, id};
     event_run run = {out,
@@ -295,9 +295,9 @@ static void write_deeds(const crowd_finder *f, entity_id id, update_form form, b
                      form & FORM_DELTAS,
                      find_owner,
                      .context = &owner};
-    inbox_each (deed, f->deeds, id)
-        if (form_tells(form, deed->event))
-            event_run_write(&run, deed->event);
+    inbox_each (posted, f->player_events, id)
+        if (form_tells(form, posted->event))
+            event_run_write(&run, posted->event);
 }
 
 static void list_player(crowd_finder *f, uint32_t place, update_form form, frame_chunks *c)
@@ -317,7 +317,8 @@ static void list_player(crowd_finder *f, uint32_t place, update_form form, frame
     chunk_list(c, number);
 }
 
-void crowd_list_chunks(crowd_finder *f, const viewpoint *v, crowd_wish wish, id_list *shown, frame_chunks *c)
+void crowd_list_chunks(crowd_finder *f, const viewpoint *v, crowd_request wish, id_list *shown,
+                       frame_chunks *c)
 {
     begin_choice(f, v->now, wish.size);
     bool all_fit = sort_view(f) <= wish.size;

@@ -24,8 +24,8 @@ static delivery_marks begin_delivery(frame_chunks *c, const session *s)
 
 static void end_delivery(buffer *out, session *s, delivery_marks marks)
 {
-    buffer_append(out, s->notes.data, s->notes.size);
-    buffer_clear(&s->notes);
+    buffer_append(out, s->pending_fields.data, s->pending_fields.size);
+    buffer_clear(&s->pending_fields);
     wire_close_long(out, marks.own);
     wire_close_long(out, marks.whole);
 }
@@ -37,7 +37,8 @@ static viewpoint list_world(view_writer *w, session *s, rect view, tile centre, 
     s->view = view;
     zones_list_chunks(w->views->zones, &v, &w->zone_lister, &w->chunks);
     if (v.form & FORM_CROWD)
-        crowd_list_chunks(w->crowd, &v, (crowd_wish){s->crowd_size, centre, viewer}, &s->crowd, &w->chunks);
+        crowd_list_chunks(w->crowd, &v, (crowd_request){s->crowd_size, centre, viewer}, &s->crowd,
+                          &w->chunks);
     return v;
 }
 
@@ -224,7 +225,7 @@ void delivery_write(view_writer *w, session *s)
         vector_clear(&s->extras);
         vector_clear(&s->crowd);
         buffer_clear(&s->last_self);
-        view_write_snapshot_mark(w->views, &s->notes);
+        view_write_snapshot_mark(w->views, &s->pending_fields);
     }
     if (s->presence)
         deliver_to_player(w, s);

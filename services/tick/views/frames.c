@@ -3,13 +3,15 @@
 #include "services/tick/views/frames_prefetch.h"
 #include "services/tick/views/private.h"
 
+/* A peer's slots are sorted every SORT_ROUNDS, or once more than 1 / UNSORTED_DIVISOR of them are out of
+ * order. */
 enum {
     WAVE_FRAMES_PER_THREAD = 8,
     SORT_ROUNDS = 64,
-    STRAY_SHARE = 4
+    UNSORTED_DIVISOR = 4
 };
 
-static bool has_last_words(const peer *to)
+static bool has_ended_session(const peer *to)
 {
     for (const session *s = to->sessions; s; s = s->hh.next)
         if (s->ended)
@@ -33,7 +35,7 @@ static void sort_slots(peer *to)
         if (place->session)
             to->slots.items[kept++] = *place;
     to->slots.count = kept;
-    to->empty_slots = to->strays = 0;
+    to->empty_slots = to->unsorted_count = 0;
     if (kept)
         qsort(to->slots.items, kept, sizeof(frame_slot), compare_slots);
     for (uint32_t i = 0; i < kept; i++)
@@ -43,7 +45,7 @@ static void sort_slots(peer *to)
 static bool needs_sorting(const view_state *views, const peer *to)
 {
     return (views->ctx->round + to->id) % SORT_ROUNDS == 0 || to->empty_slots > to->slots.count / 2 ||
-           to->strays > to->slots.count / STRAY_SHARE;
+           to->unsorted_count > to->slots.count / UNSORTED_DIVISOR;
 }
 
 static void note_slot(frame_slot *place)
@@ -69,8 +71,9 @@ static void refresh_piloted(const view_state *views, const peer *duel_service)
     }
 }
 
-/* Room that has doubled as it grew would be a tenth of a full world's memory. */
-static void fit_room(buffer *bytes, size_t expected)
+/* Trims or grows a frame's buffer to about its expected size. Buffers that only doubled would take a tenth of
+ * a full world's memory. */
+static void fit_capacity(buffer *bytes, size_t expected)
 {
     if (bytes->capacity >= expected && bytes->capacity <= expected + expected / 2)
         return;
@@ -85,7 +88,7 @@ static void write_frame(void *context, size_t index, unsigned thread)
     /* A copy, since frames that other threads are writing lie in the same cache line. */
     peer_frame f = views->frames.items[index];
     if (f.to->usual_frame_bytes >= BUS_HAND_OVER_BYTES)
-        fit_room(&f.bytes, f.to->usual_frame_bytes);
+        fit_capacity(&f.bytes, f.to->usual_frame_bytes);
     buffer_clear(&f.bytes);
     wire_uint(&f.bytes, FRAME_SEQUENCE, f.sequence);
     wire_bytes(&f.bytes, FRAME_HEADER, views->header.data, views->header.size);
@@ -99,14 +102,14 @@ static void write_frame(void *context, size_t index, unsigned thread)
         } else if (s && has_world(views) && (!s->presence || s->presence->player)) {
             rect view_before = s->view;
             delivery_write(w, s);
-            f.strays += !rect_is_empty(s->view) && rect_distance(view_before, s->view) > 0;
+            f.unsorted_count += !rect_is_empty(s->view) && rect_distance(view_before, s->view) > 0;
             note_slot(&f.to->slots.items[slot]);
         }
     }
     views->frames.items[index] = f;
 }
 
-/* Its count of sessions still has those whose last words are in a later frame, as the peer's own does. */
+/* The frame's count of sessions includes those that end in a later frame, as the peer's own count does. */
 static void send_frame(view_state *views, peer_frame *f)
 {
     for (uint32_t slot = f->first_slot; f->ended_count > 0; slot++) {
@@ -116,7 +119,7 @@ static void send_frame(view_state *views, peer_frame *f)
             f->ended_count--;
         }
     }
-    f->to->strays += f->strays;
+    f->to->unsorted_count += f->unsorted_count;
     f->to->usual_frame_bytes = (f->to->usual_frame_bytes + f->bytes.size) / 2;
     wire_uint(&f->bytes, FRAME_SESSIONS, HASH_COUNT(f->to->sessions));
     wire_uint(&f->bytes, FRAME_SESSION_MESSAGES, f->to->session_messages);
@@ -167,7 +170,7 @@ void frames_send(view_state *views)
     vector_each (to, &views->sessions->peers) {
         if (needs_sorting(views, *to))
             sort_slots(*to);
-        if (has_world(views) || has_last_words(*to))
+        if (has_world(views) || has_ended_session(*to))
             add_frames(views, *to);
     }
     send_wave(views);

@@ -7,7 +7,7 @@
 /* How many slots ahead each is prefetched. */
 enum {
     SLOT_AHEAD = 6,
-    CONCERNS_AHEAD = 4,
+    TARGET_AHEAD = 4,
     OWN_PART_AHEAD = 2,
     OWN_EVENTS_AHEAD = 1,
 };
@@ -27,7 +27,7 @@ PREFETCHER void prefetch_slot(const frame_slot *place)
     prefetch_bytes(&place->player->trade, offsetof(player, duel.wished_role) - offsetof(player, trade));
 }
 
-PREFETCHER void prefetch_concerns(const view_state *views, const session *s)
+PREFETCHER void prefetch_target_and_inbox(const view_state *views, const session *s)
 {
     const presence *p = s ? s->presence : NULL;
     if (!p || !p->player)
@@ -37,8 +37,8 @@ PREFETCHER void prefetch_concerns(const view_state *views, const session *s)
     if (p->changed_parts)
         prefetch_character(p->player);
     prefetch_bytes(s->last_self.data, s->last_self.size);
-    if (s->notes.size)
-        __builtin_prefetch(s->notes.data);
+    if (s->pending_fields.size)
+        __builtin_prefetch(s->pending_fields.data);
 }
 
 PREFETCHER void prefetch_own_part(const view_state *views, const session *s)
@@ -69,7 +69,7 @@ PREFETCHER void prefetch_slots_ahead(const view_state *views, const peer_frame *
         return;
     const frame_slot *now = &f->to->slots.items[index];
     prefetch_slot(&now[SLOT_AHEAD]);
-    prefetch_concerns(views, now[CONCERNS_AHEAD].session);
+    prefetch_target_and_inbox(views, now[TARGET_AHEAD].session);
     prefetch_own_part(views, now[OWN_PART_AHEAD].session);
     prefetch_own_events(views, now[OWN_EVENTS_AHEAD].session);
 }

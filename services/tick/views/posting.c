@@ -22,7 +22,7 @@ static void post_event(view_state *views, uint32_t index, update_form flags)
         return;
     }
     if (item.by_player)
-        inbox_post(&views->deeds, e->subject, item);
+        inbox_post(&views->player_events, e->subject, item);
     if (item.in_chunk && !may_be_out_of_sight(e->kind)) {
         item.only_for = (flags & FORM_BRIEF) | (item.by_player ? FORM_CROWD : 0);
         if (!item.only_for)
@@ -45,13 +45,13 @@ static void post_events(view_state *views, update_form flags)
     }
 }
 
-static void post_deeds_in_arenas(view_state *views)
+static void post_arena_player_events(view_state *views)
 {
     duel_span shown = duels_shown(views->ctx->game);
     vector_each (d, &shown)
         vector_each (e, &(*d)->fight->output->events)
             if (event_is_by_player(views->ctx->game, e))
-                inbox_post(&views->deeds, e->subject, (inbox_item){.event = e});
+                inbox_post(&views->player_events, e->subject, (inbox_item){.event = e});
 }
 
 static void post_attacker(void *context, const entity *e)
@@ -90,7 +90,7 @@ void views_post(view_state *views, form_set forms)
     bool for_crowds = forms_have(forms, FORM_CROWD);
     vector_each (p, &views->sessions->entered) {
         inbox_open(&views->inboxes, (*p)->player->body.id);
-        inbox_open(&views->deeds, (*p)->player->body.id);
+        inbox_open(&views->player_events, (*p)->player->body.id);
     }
     zones_each_hidden(views->zones, post_attacker, views);
     zones_each_hidden(views->zones, post_belonging, views);
@@ -99,5 +99,5 @@ void views_post(view_state *views, form_set forms)
     if (views->ctx->output)
         post_events(views, (for_crowds ? FORM_CROWD : 0) | (forms_have(forms, FORM_BRIEF) ? FORM_BRIEF : 0));
     if (views->ctx->output && for_crowds)
-        post_deeds_in_arenas(views);
+        post_arena_player_events(views);
 }

@@ -58,7 +58,8 @@ static void write_report(view_state *views, buffer *out)
     wire_uint(out, ARENA_REPORT_ROOM, LESSER(room, STARTS_PER_TICK_MAX));
     wire_uint(out, ARENA_REPORT_FREE_ARENAS, duels_free_arenas(views->ctx->game));
     write_fighters(views, out);
-    wire_uint(out, ARENA_REPORT_CLOSED, views->ctx->maintenance || context_standstill(views->ctx).code);
+    wire_uint(out, ARENA_REPORT_CLOSED,
+              views->ctx->maintenance || context_unavailable_error(views->ctx).code);
     wire_uint(out, ARENA_REPORT_CONTENT_VERSION, views->ctx->content_version);
 }
 

@@ -42,9 +42,11 @@ void running_answer(view_state *views, bus_origin origin, const void *message)
     tick_context *ctx = views->ctx;
     int64_t before = INT64_MAX;
     if (!ctx->game) {
-        context_fail(ctx, origin, context_standstill(ctx));
+        context_fail(ctx, origin, context_unavailable_error(ctx));
     } else if (request->limit > PAGE_MAX_DUELS) {
-        context_fail(ctx, origin, (client_error){"bad_request", "`limit` is at most 100"});
+        context_fail(ctx, origin,
+                     (client_error){"bad_request",
+                                    region_printf(&ctx->memory, "`limit` is at most %d", PAGE_MAX_DUELS)});
     } else if (request->cursor[0] && !text_to_integer(request->cursor, 0, UINT32_MAX, &before)) {
         context_fail(ctx, origin,
                      (client_error){"bad_request", "`cursor` is not the `next` of an earlier page"});

@@ -145,7 +145,7 @@ void tail_answer(view_state *views, bus_origin origin, const void *message)
     filter wanted = {.duel = request->duel};
     problem why;
     if (!views->ctx->game) {
-        context_fail(views->ctx, origin, context_standstill(views->ctx));
+        context_fail(views->ctx, origin, context_unavailable_error(views->ctx));
         return;
     }
     if (!read_kinds(request->kinds, &wanted.kinds, &why)) {

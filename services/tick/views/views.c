@@ -5,7 +5,7 @@ static view_writer *writer_new(const view_state *views)
 {
     view_writer *w = memory_new(1, sizeof *w);
     w->views = views;
-    w->crowd = crowd_finder_new(views->zones, &views->deeds);
+    w->crowd = crowd_finder_new(views->zones, &views->player_events);
     return w;
 }
 
@@ -41,7 +41,7 @@ void views_close(view_state *views)
     zones_free(views->zones);
     looks_free(&views->looks);
     inboxes_free(&views->inboxes);
-    inboxes_free(&views->deeds);
+    inboxes_free(&views->player_events);
     journal_free(views->tail);
     buffer_free(&views->header);
     buffer_free(&views->listed_duels);
@@ -75,7 +75,7 @@ static form_set forms_in_use(const session_state *sessions)
 void views_advance(view_state *views)
 {
     inboxes_clear(&views->inboxes);
-    inboxes_clear(&views->deeds);
+    inboxes_clear(&views->player_events);
     if (!views->ctx->game)
         return;
     form_set forms = forms_in_use(views->sessions);

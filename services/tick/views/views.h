@@ -22,8 +22,8 @@ typedef struct {
     peer *to;
     uint32_t first_slot, end_slot;
     uint32_t sequence;
-    uint32_t ended_count; /* of the sessions for which it has the last words */
-    uint32_t strays;      /* see `peer` */
+    uint32_t ended_count;    /* of the sessions for which it has the last words */
+    uint32_t unsorted_count; /* see `peer` */
     buffer bytes;
 } peer_frame;
 
@@ -35,7 +35,7 @@ typedef struct {
     looks looks;
     zone_views *zones;
     inboxes inboxes;
-    inboxes deeds; /* while there are crowds: each player's public events */
+    inboxes player_events; /* while there are crowds: each player's public events */
     buffer header;
     buffer listed_duels; /* Update.duels, for spectators */
     journal *tail;

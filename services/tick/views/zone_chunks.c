@@ -26,7 +26,7 @@ static rect kept_zones(const viewpoint *v)
 {
     rect kept = {GREATER(v->before.min_x, v->now.min_x), GREATER(v->before.min_z, v->now.min_z),
                  LESSER(v->before.max_x, v->now.max_x), LESSER(v->before.max_z, v->now.max_z)};
-    return rect_is_empty(kept) ? (rect){0, 0, -1, -1} : kept;
+    return rect_is_empty(kept) ? RECT_EMPTY : kept;
 }
 
 static bool has_news(const page *p, update_form form)

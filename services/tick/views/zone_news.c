@@ -19,7 +19,7 @@ static void encode_entities(const zone_views *m, page *p, const zone_news *own, 
     news_each (n, p, own->first_put) {
         if (!is_in_news(form, n) || !look_of(m->looks, n->id)->shown)
             continue;
-        if (n->move == MOVE_STAYS)
+        if (n->move == ZONE_CHANGE_STAYS)
             look_write_news(m->looks, n->id, form & FORM_DELTAS, &p->bytes);
         else
             look_write_whole(m->looks, n->id, &p->bytes);
@@ -69,7 +69,7 @@ static void encode_form(const zone_views *m, page *p, update_form form)
 static void add_crossing(const zone_views *m, page *p, const news *n)
 {
     crossing *c = vector_push(&p->crossings);
-    *c = (crossing){n->id, n->entity_kind, n->move == MOVE_LEAVES, n->other_zone,
+    *c = (crossing){n->id, n->entity_kind, n->move == ZONE_CHANGE_LEAVES, n->other_zone,
                     .start = (uint32_t)p->bytes.size};
     if (c->leaves)
         return;

@@ -43,10 +43,10 @@ static void forget_news(page *p)
     p->forms = 0;
 }
 
-static void tell_of(page *p, const zone_move *move)
+static void tell_of(page *p, const zone_change *move)
 {
     zone_news *own = &p->zone_news[move->place];
-    uint32_t *first = move->kind == MOVE_LEAVES ? &own->first_removal : &own->first_put;
+    uint32_t *first = move->kind == ZONE_CHANGE_LEAVES ? &own->first_removal : &own->first_put;
     *vector_push(&p->news) = (news){.next = *first,
                                     .id = move->who.id,
                                     .entity_kind = move->who.kind,
@@ -70,7 +70,7 @@ static bool is_full(const page_round *r, const zone *z, entity_kind kind)
     return z->shown_counts[kind] >= r->zones->limits[kind];
 }
 
-static void show(const page_round *r, zone_move move)
+static void show(const page_round *r, zone_change move)
 {
     zone *z = &r->page->zones[move.place];
     look *l = look_of(r->zones->looks, move.who.id);
@@ -81,7 +81,7 @@ static void show(const page_round *r, zone_move move)
     tell_of(r->page, &move);
 }
 
-static void unshow(page *p, const zone_move *move, uint32_t index)
+static void unshow(page *p, const zone_change *move, uint32_t index)
 {
     zone *z = &p->zones[move->place];
     vector_remove_swap(&z->shown, index);
@@ -116,12 +116,12 @@ static void hide_oldest_item(const page_round *r, uint8_t place)
             oldest_key = key;
         }
     }
-    zone_move move = {.who = z->shown.items[oldest], .kind = MOVE_LEAVES, .place = place};
+    zone_change move = {.who = z->shown.items[oldest], .kind = ZONE_CHANGE_LEAVES, .place = place};
     hide(r, place, move.who);
     unshow(r->page, &move, oldest);
 }
 
-static void leave(page *p, const zone_move *move)
+static void leave(page *p, const zone_change *move)
 {
     zone *z = &p->zones[move->place];
     uint32_t index = find_member(z->shown.items, z->shown.count, move->who.id);
@@ -134,7 +134,7 @@ static void leave(page *p, const zone_move *move)
     vector_remove(&z->hidden, index);
 }
 
-static void enter(const page_round *r, const zone_move *move)
+static void enter(const page_round *r, const zone_change *move)
 {
     const zone *z = &r->page->zones[move->place];
     bool full = is_full(r, z, move->who.kind);
@@ -147,10 +147,10 @@ static void enter(const page_round *r, const zone_move *move)
         show(r, *move);
 }
 
-static void take_move(const page_round *r, const zone_move *move)
+static void take_move(const page_round *r, const zone_change *move)
 {
     bool changed = look_update(r->zones->looks, r->zones->game, move->who.entity, r->scratch);
-    if (move->kind == MOVE_ENTERS)
+    if (move->kind == ZONE_CHANGE_ENTERS)
         enter(r, move);
     else if (changed && look_of(r->zones->looks, move->who.id)->shown)
         tell_of(r->page, move);
@@ -167,7 +167,7 @@ static void fill_room(const page_round *r)
             if (is_full(r, z, who->kind))
                 z->hidden.items[kept++] = *who;
             else
-                show(r, (zone_move){.who = *who, .kind = MOVE_ENTERS, .place = *place});
+                show(r, (zone_change){.who = *who, .kind = ZONE_CHANGE_ENTERS, .place = *place});
         }
         z->hidden.count = kept;
         z->crowded = kept > 0;
@@ -177,16 +177,17 @@ static void fill_room(const page_round *r)
     p->crowded.count = still_crowded;
 }
 
-/* A crowded zone tells only of those whom it shows, and carries a limited number of the others' words. */
+/* A crowded zone carries only the events of the entities that it shows, and a limited amount of chat from the
+ * others. */
 static bool admit_event(const page_round *r, const event *e, uint8_t place)
 {
     const zone *z = &r->page->zones[place];
     if (!z->crowded || e->kind == EVENT_DUEL ||
         find_member(z->shown.items, z->shown.count, e->subject) < z->shown.count)
         return true;
-    if (e->kind != EVENT_CHAT || r->page->zone_news[place].speeches >= r->zones->limits[KIND_PLAYER])
+    if (e->kind != EVENT_CHAT || r->page->zone_news[place].hidden_chat_count >= r->zones->limits[KIND_PLAYER])
         return false;
-    r->page->zone_news[place].speeches++;
+    r->page->zone_news[place].hidden_chat_count++;
     return true;
 }
 
@@ -209,16 +210,16 @@ PREFETCHER void prefetch_moves(const page_round *r, uint32_t far)
 {
     const page *p = r->page;
     if (far < p->moves.count) {
-        const zone_move *move = &p->moves.items[far];
+        const zone_change *move = &p->moves.items[far];
         prefetch_body(move->who.entity);
         prefetch_look(move->who.entity, move->who.kind);
         look_prefetch(r->zones->looks, move->who.id);
     }
     uint32_t near = far - PREFETCH_STRIDE / 2;
     if (near < p->moves.count) {
-        const zone_move *move = &p->moves.items[near];
+        const zone_change *move = &p->moves.items[near];
         look_prefetch_overflow(r->zones->looks, move->who.id);
-        if (move->kind == MOVE_ENTERS)
+        if (move->kind == ZONE_CHANGE_ENTERS)
             __builtin_prefetch(p->zones[move->place].shown.items);
     }
 }
@@ -226,7 +227,7 @@ PREFETCHER void prefetch_moves(const page_round *r, uint32_t far)
 PREFETCHER void prefetch_first_needs(const page_round *r)
 {
     const page *p = r->page;
-    prefetch_bytes(p->moves.items, p->moves.count * sizeof(zone_move));
+    prefetch_bytes(p->moves.items, p->moves.count * sizeof(zone_change));
     prefetch_bytes(p->zones, sizeof p->zones);
     vector_each (move, &p->leaving)
         __builtin_prefetch(p->zones[move->place].shown.items);

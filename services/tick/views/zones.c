@@ -36,11 +36,11 @@ static page *page_open(zone_views *m, tile at)
     return *p;
 }
 
-static void add_move(zone_views *m, tile at, zone_move move)
+static void add_move(zone_views *m, tile at, zone_change move)
 {
     page *p = page_open(m, at);
     move.place = place_in_page(at);
-    if (move.kind == MOVE_LEAVES)
+    if (move.kind == ZONE_CHANGE_LEAVES)
         *vector_push(&p->leaving) = move;
     else
         *vector_push(&p->moves) = move;
@@ -54,14 +54,17 @@ static void sort_change(zone_views *m, const entity_change *change)
     bool goes_on = change->was_present && change->present;
     if (goes_on && tile_equals(from, to)) {
         if (change->parts & PART_LOOK)
-            add_move(m, to, (zone_move){.who = who, .kind = MOVE_STAYS});
+            add_move(m, to, (zone_change){.who = who, .kind = ZONE_CHANGE_STAYS});
         return;
     }
     looks_make_room(m->looks, change->id);
     if (change->was_present)
-        add_move(m, from, (zone_move){.who = who, .kind = MOVE_LEAVES, .crosses = goes_on, .other_zone = to});
+        add_move(m, from,
+                 (zone_change){.who = who, .kind = ZONE_CHANGE_LEAVES, .crosses = goes_on, .other_zone = to});
     if (change->present)
-        add_move(m, to, (zone_move){.who = who, .kind = MOVE_ENTERS, .crosses = goes_on, .other_zone = from});
+        add_move(
+            m, to,
+            (zone_change){.who = who, .kind = ZONE_CHANGE_ENTERS, .crosses = goes_on, .other_zone = from});
 }
 
 static void sort_event(zone_views *m, const event *e, uint32_t index)
@@ -84,7 +87,7 @@ static void sort_ended_fights(zone_views *m, duel_span shown)
             continue;
         for (int side = 0; side < DUEL_SIDES; side++)
             add_move(m, zone_of(known->at[side]),
-                     (zone_move){.who = {NULL, known->ids[side], KIND_PLAYER}, .kind = MOVE_LEAVES});
+                     (zone_change){.who = {NULL, known->ids[side], KIND_PLAYER}, .kind = ZONE_CHANGE_LEAVES});
         vector_remove_swap(&m->shown_fights, i);
     }
 }

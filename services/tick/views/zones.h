@@ -65,8 +65,8 @@ bool event_is_by_player(const game *g, const event *e);
 void zones_list_chunks(const zone_views *m, const viewpoint *v, zone_lister *l, frame_chunks *c);
 /* Sessions that are served in the order of this number read the pages from start to end. */
 uint32_t zones_serving_order(rect view);
-/* Appends the Update fields that those chunks lack in a form with deltas. What an entity that steps from one
- * zone to another needs depends on which of the two the client sees. */
+/* With deltas, appends the entities that moved from one zone to another. Shared chunks cannot hold those,
+ * since what a client needs depends on which of the two zones it sees. */
 void zones_write_crossings(const zone_views *m, const viewpoint *v, buffer *out);
 void zone_lister_free(zone_lister *l);
 

@@ -13,6 +13,7 @@ enum {
     PAGES_A_SIDE = 2 * PAGE_REACH,
 };
 
+/* An entity in a zone. */
 typedef struct {
     const entity *entity;
     entity_id id;
@@ -27,10 +28,10 @@ typedef struct {
 } zone;
 
 typedef enum {
-    MOVE_STAYS,
-    MOVE_ENTERS,
-    MOVE_LEAVES
-} move_kind;
+    ZONE_CHANGE_STAYS,
+    ZONE_CHANGE_ENTERS,
+    ZONE_CHANGE_LEAVES
+} zone_change_kind;
 
 /* An entity's part in a zone's round. One that steps from a zone to another has a move in each. */
 typedef struct {
@@ -39,7 +40,7 @@ typedef struct {
     uint8_t place; /* of the zone in its page */
     bool crosses;
     tile other_zone; /* if it crosses */
-} zone_move;
+} zone_change;
 
 typedef struct {
     const event *event;
@@ -64,7 +65,7 @@ typedef struct {
 
 typedef struct {
     uint32_t first_put, first_removal, first_event, last_event;
-    uint16_t speeches; /* by hidden speakers */
+    uint16_t hidden_chat_count; /* by hidden speakers */
 } zone_news;
 
 /* A zone's news in its page's bytes: removals and entities, and then events. It ends where the next zone's
@@ -85,8 +86,8 @@ typedef struct {
 typedef struct page {
     uint32_t number; /* in the order of their making */
     /* The round's input. Those who leave are taken first, which makes room for the others. */
-    VECTOR(zone_move) leaving;
-    VECTOR(zone_move) moves;
+    VECTOR(zone_change) leaving;
+    VECTOR(zone_change) moves;
     VECTOR(zone_event) events;
 
     VECTOR(uint8_t) crowded; /* the places of the zones that hide something */

@@ -326,7 +326,7 @@ static void take_snapshot(const game *g, const player *p, buffer *out)
     buffer_append(out, p->character.claims.items, p->character.claims.count * sizeof(item_amount));
     buffer_append(out, g->out->changes.items, g->out->changes.count * sizeof(entity_change));
     buffer_append(out, g->out->ledger.items, g->out->ledger.count * sizeof(ledger_entry));
-    buffer_append(out, g->shortages.items, g->shortages.count * sizeof(shortage));
+    buffer_append(out, g->shop_stocks.items, g->shop_stocks.count * sizeof(shop_stock));
     if (p->trade.open)
         buffer_append(out, p->trade.open, sizeof *p->trade.open);
     const duel *d = p->duel.duel;

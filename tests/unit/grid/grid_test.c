@@ -146,7 +146,7 @@ START_TEST(a_full_map_takes_under_8_mb)
     grid *g = open_map(bounds);
     for (int32_t z = bounds.min_z; z <= bounds.max_z; z += 3)
         for (int32_t x = bounds.min_x; x <= bounds.max_x; x += 3)
-            grid_occupy(g, rect_of_tile((tile){x, z}), FLAG_OCCUPIED_NPC);
+            grid_add(g, (tile){x, z}, FLAG_BLOCKED);
     ck_assert_uint_gt(grid_memory_bytes(g), 4000000);
     ck_assert_uint_lt(grid_memory_bytes(g), 8000000);
     grid_free(g);

@@ -84,7 +84,7 @@ static void audit(stage *t)
     }
     vector_each (escrow, &t->escrows)
         subtract(balance, escrow->stake.items, escrow->stake.count);
-    vector_each (lying, &t->game->perishables) {
+    vector_each (lying, &t->game->expiring) {
         const grave *tomb = as_grave(lying->entity);
         if (tomb)
             subtract(balance, tomb->record.contents.items, tomb->record.contents.count);

@@ -96,7 +96,7 @@ START_TEST(with_the_database_down_logins_are_refused_and_play_goes_on)
     ck_assert_str_eq(told->code, "database_unavailable");
     viewer *unanswered = rig_open(r, GATEWAY, "PLAYER", 3, "");
     call *unanswered_call = rig_post(r, 4, "'stop': {}");
-    rig_tick(r, LOGIN_PATIENCE_MS / RIG_TICK_MS);
+    rig_tick(r, LOGIN_TIMEOUT_MS / RIG_TICK_MS);
     ck_assert(!unanswered->closed && !unanswered_call->answers);
     rig_tick(r, 1);
     ck_assert_str_eq(viewer_error(unanswered), "database_unavailable");
