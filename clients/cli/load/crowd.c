@@ -321,7 +321,9 @@ bool crowd_run(const crowd_plan *plan, crowd_tally *tally, problem *why)
     const char *subprotocol = plan->binary ? "tickstone.v1.proto" : "tickstone.v1.json";
     if (socket_targets_find(plan->stack, subprotocol, c.targets, &memory, why)) {
         run_loop(&c);
-        if (!c.started_ms)
+        if (!c.started_ms && tally->connected == plan->count)
+            problem_set(why, "interrupted before measuring began, with all %zu players in", plan->count);
+        else if (!c.started_ms)
             problem_set(why, "only %zu of %zu players entered (%s)", tally->connected, plan->count,
                         c.last_trouble[0] ? c.last_trouble : "interrupted");
     }
