@@ -67,7 +67,8 @@ static uint64_t attacker_before(const event_run *run)
     return run->before && run->before->kind == EVENT_ATTACK ? run->before->subject : UNKNOWN;
 }
 
-/* The `entityId` of the event before, or else its `targetId`. */
+/* The `entityId` of the event before, or else its `targetId`. A client cannot read a kind that is newer than
+ * itself, so no kind can join these, and none of these can gain an `entityId`. */
 static uint64_t entity_before(const event_run *run)
 {
     switch (run->before ? run->before->kind : EVENT_TICK) {

@@ -7,7 +7,8 @@
 #include "protocol/change.h"
 #include "tickstone/v1/update.pb-c.h"
 
-/* In the order of the protocol's SelfPart. */
+/* In the order of the protocol's SelfPart. A field that has been released cannot become a part, since that
+ * release's clients would neither splice nor keep it. */
 typedef enum {
     SELF_PART_INVENTORY,
     SELF_PART_EQUIPMENT,
