@@ -1,8 +1,10 @@
 """With deltas, the Python package and the pages hold what whole observations show, whatever the network does."""
 
 import contextlib
+import itertools
 import json
 import random
+import re
 import subprocess
 import threading
 import time
@@ -23,6 +25,13 @@ CAVE = {
     "portals": [["ladder", [505, 505], [2, 2], True]],
     "mobSpawns": [["goblin", [508, 508], 4, 3]],
 }
+SPARRING = {
+    "id": "sparring",
+    "name": "Sparring",
+    "weight": 0,
+    "levels": 99,
+    "roles": [{"id": "archer", "worn": ["shortbow", ["bronze_arrow", 500]], "carried": [["shrimp", 20]]}],
+}
 SETTINGS = {
     "house_agents": 0,
     "zone_crowd": 4,
@@ -37,7 +46,11 @@ SHORT_KINDS = {"attack", "projectileLaunched", "entityDamaged", "healthUpdated",
 
 @pytest.fixture(scope="module")
 def world(new_module_stack):
-    content = {"world-areas.json": [CAVE]}
+    content = {
+        "world-areas.json": [CAVE],
+        "kits.json": [SPARRING],
+        "rules.json": {"duels": {"announcementTicks": 2, "countdownTicks": 1}},
+    }
     return new_module_stack(gateways=2, tick_ms=30, content=content, env=SETTINGS)
 
 
@@ -98,11 +111,15 @@ class PageClient:
         self._visitor.excuse("WebSocket|ERR_")
 
 
+def by_id(entities):
+    return {entity["id"]: entity for entity in entities}
+
+
 def comparable(update):
     """An observation may have the events of several ticks, and has those of one tick in another order."""
     events = [event for event in update["events"] if event["tick"] == update["tick"]]
     events.sort(key=lambda event: json.dumps(event, sort_keys=True))
-    return update["self"], {entity["id"]: entity for entity in update["entities"]}, events
+    return update["self"], by_id(update["entities"]), events
 
 
 class Trial:
@@ -127,6 +144,11 @@ class Trial:
             ]
         )
         self.player.send(command)
+
+    def act_loudly(self):
+        """Deltas alone fill the buffers so slowly that a stalled client may give up before the gateway does."""
+        self.act()
+        self.player.send({"chat": {"text": "\N{BOW AND ARROW}" * 120}})
 
     def play_until(self, condition, what, act=None):
         deadline = time.monotonic() + PATIENCE_S
@@ -207,10 +229,14 @@ def test_a_client_with_deltas_holds_the_whole_state(world, request, kind):
             slow = 'gateway_closed_total{cause="slow"}'
             cut_off = count("gateway-0", slow)
             with relay.stalled():
-                trial.play_until(lambda: count("gateway-0", "gateway_queued_bytes") > 0, "output to wait")
+                trial.play_until(
+                    lambda: count("gateway-0", "gateway_queued_bytes") > 0, "output to wait", trial.act_loudly
+                )
             trial.agrees()
             with relay.stalled():
-                trial.play_until(lambda: count("gateway-0", slow) > cut_off, "the gateway to give up")
+                trial.play_until(
+                    lambda: count("gateway-0", slow) > cut_off, "the gateway to give up", trial.act_loudly
+                )
             trial.agrees()
 
             lost, resyncs = count("tick", "frames_lost_total"), count("gateway-0", "gateway_resyncs_total")
@@ -227,6 +253,89 @@ def test_a_client_with_deltas_holds_the_whole_state(world, request, kind):
             world.admin("teleport", name=name, x=505, z=503)
             trial.climb()
             trial.agrees()
+
+
+def fields_in_the_manual():
+    """The kind and name of each field in the table of short events."""
+    section = (ROOT / "docs/updates.md").read_text().split("## Short events")[1].split("\n## ")[0]
+    fields, kind = set(), None
+    for new_kind, names in re.findall(r"^\| (?:`(\w+)` )?\| (`[^|]*)\|", section, re.MULTILINE):
+        kind = new_kind or kind
+        fields |= {(kind, name) for name in re.findall(r"`(\w+)`", names)}
+    return fields
+
+
+def fields_left_out(short, whole):
+    """Of two updates of one tick."""
+    return {
+        (kind, name)
+        for sent, full in zip(short.get("events", []), whole["events"], strict=True)
+        for kind in sent.keys() - {"tick"}
+        for name, value in full[kind].items()
+        if name not in sent[kind] and value and not str(value).endswith("_UNSPECIFIED")
+    }
+
+
+def expand_with(script, schemas, updates):
+    """JavaScript runs in the Node.js that comes with Playwright, which starts much sooner than a browser."""
+    is_python = script.endswith(".py")
+    (program,) = ROOT.glob(
+        "build/python/venv/bin/python"
+        if is_python
+        else "build/web/venv/lib/*/site-packages/playwright/driver/node"
+    )
+    given = json.dumps({"schemas": schemas, "updates": updates})
+    output = subprocess.check_output(
+        [program, ROOT / "tests/system/outside" / script], input=given, text=True
+    )
+    return [
+        decode_update(bytes.fromhex(line)) if is_python else json.loads(line) for line in output.splitlines()
+    ]
+
+
+def outcomes(updates):
+    """The events of each update of a fight, and the fighters after it."""
+    fighters, each = {}, []
+    for update in updates:
+        fighters = fighters | by_id(update["entities"])
+        for gone in update["removed"]:
+            fighters.pop(gone, None)
+        each.append((update["events"], fighters))
+    return each
+
+
+def test_both_clients_complete_every_field_that_the_server_leaves_out(world):
+    archer, boxer = world.socket(), world.socket()
+    for each in (archer, boxer):
+        each.do(joinQueue={"kitSet": "sparring"})
+    duel = archer.until(lambda update: update.get("duel", {}).get("phase") == "DUEL_PHASE_FIGHTING")["duel"]
+    plain, sparse = world.spectator(), world.spectator(hello={"deltas": True})
+    for each in (plain, sparse):
+        each.do(watch={"duel": duel["id"]})
+    first_tick = sparse.next()["tick"]
+    boxer.send({"unequip": {"item": "shortbow"}})
+    boxer.send({"attack": {"target": archer.me["id"]}})
+    shoot, eat = {"attack": {"target": duel["opponent"]}}, {"eat": {"item": "shrimp"}}
+    x, z = archer.me["x"], archer.me["z"]
+    there, back = {"move": {"x": x, "z": z + 1}}, {"move": {"x": x, "z": z}}
+    commands = itertools.cycle([shoot, None, None, None, there, None, eat, None, None, None, back, None])
+
+    wanted, left_out, wholes = fields_in_the_manual(), set(), []
+    plain.until(lambda update: update["tick"] == first_tick)
+    while not wanted <= left_out or len(wholes) < TICKS_COMPARED:
+        if command := next(commands):
+            archer.send(command)
+        wholes.append(plain.until(lambda _: True))
+        assert len(wholes) < 500, f"the server never left out {wanted - left_out}"
+        left_out |= fields_left_out(sparse.until(lambda _: True), wholes[-1])
+    assert left_out == wanted
+    archer.do(forfeit={})
+
+    updates = [update for update in sparse.updates if update["tick"] <= wholes[-1]["tick"]]
+    schemas = world.get("/v1/openapi.json")["components"]["schemas"]
+    for script in ("expand_updates.py", "expand_updates.mjs"):
+        expanded = expand_with(script, schemas, updates)
+        assert outcomes(expanded)[-len(wholes) :] == outcomes(wholes), script
 
 
 @pytest.mark.slow

@@ -225,7 +225,12 @@ def test_hidden_rolls_reach_neither_the_target_nor_a_spectator(stack):
     watcher.do(watch={"duel": duel["id"]})
     bystander = stack.socket()
     floor = duel["bounds"]
-    stack.admin("teleport", name=bystander.name, x=(floor["minX"] + floor["maxX"]) // 2, z=floor["minZ"] - 1)
+    beside = {"x": (floor["minX"] + floor["maxX"]) // 2, "z": floor["minZ"] - 1}
+    stack.admin("teleport", name=bystander.name, **beside)
+    with_deltas = [stack.socket(target.name, hello={"deltas": True})]
+    for wish, crowd in [({"duel": duel["id"]}, 0), ({"place": beside}, 0), ({"place": beside}, 9)]:
+        with_deltas.append(stack.spectator(hello={"deltas": True, "crowd": crowd}))
+        with_deltas[-1].do(watch=wish)
     target.do(setAutoRetaliate={"on": False})
     archer.do(attack={"target": duel["opponent"]})
 
@@ -237,6 +242,15 @@ def test_hidden_rolls_reach_neither_the_target_nor_a_spectator(stack):
         seen = {(each["hidden"], each["damage"], each["didHit"]) for each in shots}
         assert seen == {(False, 3, True) if viewer is archer else (True, 0, False)}
         assert len({each["tick"] for each in shots}) == len(shots)
+    for viewer in with_deltas:
+        update = viewer.until(lambda update: any("attack" in each for each in update.get("events", [])))
+        (shot,) = [each for each in update["events"] if "attack" in each]
+        # It is short, as a miss would be. A whole event, or one with `didHit`, would tell of the roll.
+        assert shot.keys() == {"attack"} and shot["attack"]["hidden"]
+        assert not shot["attack"].keys() & {"damage", "didHit"}
+        if viewer.name:
+            (incoming,) = update["selfChange"]["incoming"]
+            assert incoming.keys() == {"attackerId", "attackType", "landsInTicks", "hidden"}
     archer.do(forfeit={})
 
 

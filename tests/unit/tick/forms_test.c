@@ -1,5 +1,7 @@
 /* Deltas, crowds and brief events, by example. */
 #include "protocol/hello.h"
+#include "service/message.h"
+#include "services/tick/views/looks.h"
 #include "tests/unit/tick/view_checks.h"
 
 static viewer *enter_with(rig *r, uint32_t account, tile at, const char *wishes)
@@ -29,6 +31,49 @@ START_TEST(a_step_into_another_zone_changes_only_the_place)
     ck_assert_int_eq(v->update->entities[0]->x, expected.x);
     ck_assert_uint_eq(pb__entity__get_packed_size(v->update->entities[0]),
                       pb__entity__get_packed_size(&expected));
+    rig_free(r);
+}
+END_TEST
+
+/* What a client with deltas is told when an idle player with that id takes the emote with that number. */
+static const Pb__Update *news_of_emote(rig *r, entity_id id, uint32_t number)
+{
+    player copy = *rig_player(r, 1);
+    copy.body.id = id;
+    looks all = {0};
+    buffer bytes = {0};
+    looks_make_room(&all, id);
+    const uint32_t numbers[] = {PB__EMOTE__EMOTE_IDLE, number};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        copy.body.emote = (uint8_t)(numbers[i] - 1);
+        looks_begin_round(&all, true);
+        look_update(&all, copy.game, &copy.body, &bytes);
+    }
+    buffer_clear(&bytes);
+    look_write_news(&all, id, true, &bytes);
+    const Pb__Update *news =
+        message_unpack(&pb__update__descriptor, bytes.data, bytes.size, &r->memory, NULL);
+    buffer_free(&bytes);
+    looks_free(&all);
+    return news;
+}
+
+START_TEST(an_id_or_an_emote_too_large_for_one_number_is_an_ordinary_change)
+{
+    const entity_id too_large = 1U << 28, largest_generation = too_large - (1U << ENTITY_SLOT_BITS);
+    rig *r = rig_new(NULL);
+    rig_enter(r, 1, FIELD(0, 0));
+    const Pb__Update *news = news_of_emote(r, largest_generation + 5, 15);
+    ck_assert(news->n_entities == 0 && news->n_emotes == 1);
+    ck_assert_uint_eq(news->emotes[0], 0xfc00005f);
+
+    const uint32_t ids_and_emotes[][2] = {{too_large, PB__EMOTE__EMOTE_WALK}, {5, 16}};
+    for (size_t i = 0; i < COUNT_OF(ids_and_emotes); i++) {
+        news = news_of_emote(r, ids_and_emotes[i][0], ids_and_emotes[i][1]);
+        ck_assert(news->n_entities == 1 && news->n_emotes == 0);
+        ck_assert_uint_eq(news->entities[0]->id, ids_and_emotes[i][0]);
+        ck_assert_uint_eq(news->entities[0]->emote, ids_and_emotes[i][1]);
+    }
     rig_free(r);
 }
 END_TEST
@@ -125,5 +170,6 @@ END_TEST
 
 SUITE("forms", brief_events_are_chat_and_those_that_name_the_player,
       a_step_into_another_zone_changes_only_the_place, a_list_that_empties_is_cleared,
+      an_id_or_an_emote_too_large_for_one_number_is_an_ordinary_change,
       a_crowd_has_250_players_of_one_zone_and_hears_them_all,
       a_small_crowd_hides_nothing_that_concerns_the_player)
