@@ -89,6 +89,7 @@ typedef struct {
 
 /* The projectiles on their way to it after the last step, oldest first. Returns how many were written. */
 size_t player_incoming(const player *p, incoming_hit *out, size_t capacity);
+void player_prefetch_incoming(const player *p);
 
 /* Of the last step. */
 typedef struct {

@@ -110,6 +110,13 @@ bool player_is_moving(const player *p)
     return movement_is_under_way(p);
 }
 
+void player_prefetch_incoming(const player *p)
+{
+    if (p->first_incoming && p->incoming_tick == game_tick(p->game))
+        prefetch_bytes(&p->game->hits.items[p->first_incoming - 1], sizeof(hit));
+    PREFETCH_KEEP_CALLS();
+}
+
 size_t player_incoming(const player *p, incoming_hit *out, size_t capacity)
 {
     const game *g = p->game;

@@ -237,7 +237,9 @@ void grid_prefetch(const grid *g, tile t)
     for (size_t kind = 0; kind < LINK_COUNT; kind++)
         __builtin_prefetch(&chunk->links[kind][(uint32_t)t.z % CHUNK_SIZE]);
     __builtin_prefetch(&chunk->clear[(uint32_t)t.z % CHUNK_SIZE]);
-    __builtin_prefetch(&chunk->occupied[(uint32_t)t.z % CHUNK_SIZE]);
+    __builtin_prefetch(&chunk->footing[(uint32_t)t.z % CHUNK_SIZE]);
+    __builtin_prefetch(&chunk->occupied[(uint32_t)(t.z - 1) % CHUNK_SIZE]);
+    __builtin_prefetch(&chunk->occupied[(uint32_t)(t.z + 1) % CHUNK_SIZE]);
     PREFETCH_KEEP_CALLS();
 }
 

@@ -64,8 +64,10 @@ PREFETCHER void prefetch_effects(const game *g, const hit *h)
     }
     if (h->lands_tick > g->now)
         return;
-    if (target->kind == KIND_NPC)
-        __builtin_prefetch(entity_npc(target)->threats.items);
+    if (target->kind == KIND_NPC) {
+        const threat_table *threats = &entity_npc(target)->threats;
+        prefetch_bytes(threats->items, (threats->count + 1) * sizeof(threat_entry));
+    }
     const player *striker = as_player(entity_find_even_absent(g, h->attacker));
     if (striker)
         prefetch_bytes(&striker->game, offsetof(player, character.inventory) - offsetof(player, game));

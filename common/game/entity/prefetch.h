@@ -45,12 +45,12 @@ PREFETCHER void prefetch_fighter(const entity *e)
 /* What others are shown of it, beyond its body. The kind is given, since reading it could mean a wait. */
 PREFETCHER void prefetch_look(const entity *e, entity_kind kind)
 {
+    if (kind != KIND_NPC)
+        prefetch_kind(e);
     if (kind == KIND_PLAYER) {
         const player *p = (const player *)e;
         prefetch_bytes(&p->game, offsetof(player, levels) - offsetof(player, game));
         prefetch_bytes(p->character.equipment, sizeof p->character.equipment);
-    } else if (kind != KIND_NPC) {
-        prefetch_kind(e);
     }
 }
 

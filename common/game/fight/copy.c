@@ -12,13 +12,13 @@ static void copy_fighter(fight *to, const fight *from, int side)
     player *copy = fighter_of(to, side);
     const player *original = from->fighters[side];
     __auto_type assailants = copy->assailants;
-    uint32_t change_index = copy->body.change_index;
+    uint32_t changed_parts = copy->body.changed_parts;
 
     *copy = *original;
     copy->game = to->game;
     copy->assailants = assailants;
     vector_assign(&copy->assailants, &original->assailants);
-    copy->body.change_index = change_index;
+    copy->body.changed_parts = changed_parts;
     copy->body.last_target = original->body.last_target ? &fighter_of(to, !side)->body : NULL;
     to->game->players.items[copy->body.list_index] = copy;
     entity_changed(to->game, &copy->body, PART_ALL);

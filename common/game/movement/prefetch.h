@@ -21,7 +21,8 @@ PREFETCHER void prefetch_npc_steps(const game *g, const npc *n)
 {
     if (n->body.target != ENTITY_NONE) {
         const player *quarry = (const player *)n->body.last_target;
-        __builtin_prefetch(quarry);
+        prefetch_body(&quarry->body);
+        prefetch_kind(&quarry->body);
         __builtin_prefetch(&quarry->mover.round);
     }
     if (n->phase == NPC_COMBAT)

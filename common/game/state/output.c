@@ -21,12 +21,6 @@ const char *const ledger_reason_names[LEDGER_REASON_COUNT] = {
     [LEDGER_SPAWN] = "spawn",
 };
 
-void entity_list_change(game *g, entity *e)
-{
-    *vector_push(&g->out->changes) = (entity_change){.entity = e, .was_present = e->present, .was_at = e->at};
-    e->change_index = g->out->changes.count;
-}
-
 void ledger_count(game *g, symbol item, ledger_reason reason, int64_t change)
 {
     if (change == 0)
@@ -87,7 +81,8 @@ const game_output *output_flush(game *g)
         if (out->changes.items + out->changes.count - change > 2 * PREFETCH_STRIDE)
             __builtin_prefetch(change[2 * PREFETCH_STRIDE].entity);
         entity *e = (entity *)change->entity;
-        e->change_index = 0;
+        change->parts = e->changed_parts;
+        e->changed_parts = 0;
         entity_change_complete(change);
         if (e->kind == KIND_GRAVE || e->kind == KIND_ITEM)
             list_record(out, change);

@@ -252,15 +252,12 @@ bool player_can_stand(const game *g, tile at);
 
 /* Output. */
 
-/* Adds the entity to this tick's changes. Call it through entity_changed(). */
-void entity_list_change(game *g, entity *e);
-
 /* Shows these parts as changed. Call it before a change of `at` or `present`, else at any time. */
 static inline void entity_changed(game *g, entity *e, uint32_t parts)
 {
-    if (!e->change_index)
-        entity_list_change(g, e);
-    g->out->changes.items[e->change_index - 1].parts |= parts;
+    if (parts && !e->changed_parts)
+        *vector_push(&g->out->changes) = (entity_change){e, .was_present = e->present, .was_at = e->at};
+    e->changed_parts |= parts;
 }
 
 /* Shows the parts as changed and has them saved: items with this tick, the rest at its next save. */

@@ -389,6 +389,17 @@ static void pass_trace_on(input_state *inputs, const queued_command *o, uint32_t
         batch_trace(inputs->commit, o->origin.trace);
 }
 
+PREFETCHER void prefetch_sessions_ahead(const input_state *inputs, const queued_command *o)
+{
+    if (inputs->queued.items + inputs->queued.count - o <= PREFETCH_STRIDE)
+        return;
+    __builtin_prefetch(&o[PREFETCH_STRIDE].presence->connection);
+    prefetch_bytes(o[PREFETCH_STRIDE / 2].presence->connection, offsetof(session, role));
+    const session *next = o[2].presence->connection;
+    if (next)
+        __builtin_prefetch(next->pending_fields.data);
+}
+
 void commands_answer(input_state *inputs)
 {
     uint32_t traces = 0;
@@ -396,6 +407,7 @@ void commands_answer(input_state *inputs)
     uint32_t refused = 0;
     bool logged = log_enabled(inputs->ctx->log, LOG_LEVEL_DEBUG);
     vector_each (o, &inputs->queued) {
+        prefetch_sessions_ahead(inputs, o);
         result r = conclude(inputs, o, &next_result);
         refused += r.error.code != NULL;
         if (logged)

@@ -9,7 +9,6 @@
  */
 #pragma once
 
-#include "base/vector.h"
 #include "protocol/wire.h"
 #include "tickstone/bus/v1/tick.fields.h"
 
@@ -24,7 +23,7 @@ typedef struct {
     uint64_t frame_count;
     uint32_t chunk_count;
     size_t chunk_start, chunk_mark;
-    VECTOR(uint32_t) listed; /* for the coming delivery */
+    buffer listed; /* the coming delivery's Delivery.chunks, packed */
 } frame_chunks;
 
 static inline void chunks_begin_frame(frame_chunks *c, buffer *frame)
@@ -61,15 +60,31 @@ static inline void chunk_add(frame_chunks *c, chunk_number *number, const uint8_
     *number = (chunk_number){c->frame_count, size ? ++c->chunk_count : 0};
 }
 
+/* The same for `count` chunks, at least one, that are already written as fields of a Frame. `first` stands for
+ * them all. */
+static inline void chunks_add_written(frame_chunks *c, chunk_number *first, const uint8_t *fields, size_t size,
+                                      uint32_t count)
+{
+    buffer_append(c->frame, fields, size);
+    *first = (chunk_number){c->frame_count, c->chunk_count + 1};
+    c->chunk_count += count;
+}
+
 static inline bool chunk_is_added(const frame_chunks *c, const chunk_number *number)
 {
     return number->frame == c->frame_count;
 }
 
+/* Lists `count` of the chunks that were added together, after the first `skipped`. */
+static inline void chunks_list(frame_chunks *c, const chunk_number *first, uint32_t skipped, uint32_t count)
+{
+    uint8_t *at = buffer_reserve(&c->listed, (size_t)count * WIRE_VARINT_MAX);
+    for (uint32_t index = first->place - 1 + skipped; count > 0; count--)
+        at = wire_put_varint(at, index++);
+    wire_commit(&c->listed, at);
+}
+
 static inline void chunk_list(frame_chunks *c, const chunk_number *number)
 {
-    uint32_t place = number->place;
-    vector_reserve(&c->listed, (size_t)c->listed.count + 1);
-    c->listed.items[c->listed.count] = place - 1;
-    c->listed.count += place > 0;
+    chunks_list(c, number, 0, number->place > 0);
 }

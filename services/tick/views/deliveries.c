@@ -11,14 +11,10 @@ static delivery_marks begin_delivery(frame_chunks *c, const session *s)
 {
     buffer *out = c->frame;
     size_t whole = wire_open_long(out, FRAME_DELIVERIES);
-    uint8_t *at = buffer_reserve(out, (size_t)4 * WIRE_FIELD_MAX + (size_t)c->listed.count * WIRE_VARINT_MAX);
-    at = wire_put_uint(wire_put_uint_always(at, DELIVERY_SESSION, s->number), DELIVERY_CLOSED, s->ended);
-    uint8_t *list = at = wire_put_open(at, DELIVERY_CHUNKS);
-    const uint32_t *numbers = c->listed.items;
-    for (uint32_t i = 0, count = c->listed.count; i < count; i++)
-        at = wire_put_varint(at, numbers[i]);
-    wire_commit(out, wire_put_close(list, at));
-    vector_clear(&c->listed);
+    wire_uint_always(out, DELIVERY_SESSION, s->number);
+    wire_uint(out, DELIVERY_CLOSED, s->ended);
+    wire_bytes(out, DELIVERY_CHUNKS, c->listed.data, c->listed.size);
+    buffer_clear(&c->listed);
     return (delivery_marks){whole, wire_open_long(out, DELIVERY_OWN)};
 }
 

@@ -34,8 +34,11 @@ PREFETCHER void prefetch_target_and_inbox(const view_state *views, const session
         return;
     prefetch_target(&p->player->body);
     inbox_prefetch(&views->inboxes, p->player->body.id);
-    if (p->changed_parts)
+    player_prefetch_incoming(p->player);
+    if (p->changed_parts) {
+        prefetch_fighter(&p->player->body);
         prefetch_character(p->player);
+    }
     prefetch_bytes(s->last_self.data, s->last_self.size);
     if (s->pending_fields.size)
         __builtin_prefetch(s->pending_fields.data);
@@ -46,9 +49,7 @@ PREFETCHER void prefetch_own_part(const view_state *views, const session *s)
     const presence *p = s ? s->presence : NULL;
     if (!p || !p->player)
         return;
-    const inbox_item *first = inbox_first(&views->inboxes, p->player->body.id);
-    if (first)
-        prefetch_bytes(first, 2 * sizeof *first);
+    inbox_prefetch_items(&views->inboxes, p->player->body.id);
     if (!(s->compact || s->form & FORM_DELTAS) || p->changed_parts)
         prefetch_bytes(p->self.bytes.data, p->self.bytes.size);
 }

@@ -67,3 +67,13 @@ PREFETCHER void inbox_prefetch(const inboxes *m, entity_id owner)
     if ((owner & ENTITY_SLOT_MASK) < m->boxes.count)
         __builtin_prefetch(&m->boxes.items[owner & ENTITY_SLOT_MASK]);
 }
+
+/* The second stage. Most boxes hold a few items that were posted together, or two such groups. */
+PREFETCHER void inbox_prefetch_items(const inboxes *m, entity_id owner)
+{
+    const inbox *box = inbox_of(m, owner);
+    if (!box || !box->first)
+        return;
+    prefetch_bytes(inbox_item_at(m, box->first), 2 * sizeof(inbox_item));
+    prefetch_bytes(inbox_item_at(m, GREATER(box->last - 1, 1)), 2 * sizeof(inbox_item));
+}

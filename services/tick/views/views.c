@@ -15,7 +15,7 @@ static void writer_free(view_writer *w)
     region_free(&w->memory);
     vector_free(&w->extras);
     crowd_finder_free(w->crowd);
-    vector_free(&w->chunks.listed);
+    buffer_free(&w->chunks.listed);
     zone_lister_free(&w->zone_lister);
     buffer_free(&w->written_duel_bytes);
     free(w);

@@ -3,10 +3,6 @@
 #include "services/tick/views/zones_state.h"
 #include "tickstone/v1/update.fields.h"
 
-enum {
-    NEWS_AHEAD_BYTES = 2048 /* about a row of a busy page */
-};
-
 /* Neighbouring zones in one row of one page. */
 typedef struct {
     const page *page; /* may be NULL */
@@ -45,7 +41,7 @@ static void write_events(const page *p, uint8_t place, update_form form, buffer 
 {
     const news_span *span = &p->spans[form][place];
     if (has_news(p, form))
-        buffer_append(out, p->bytes.data + span->events_start, span[1].start - span->events_start);
+        buffer_append(out, p->bytes.data + span[1].start - span->events_size, span->events_size);
 }
 
 /* All that it showed in the last round is among those that it shows now and those that have left. */
@@ -61,20 +57,20 @@ static void write_removal(const page *p, uint8_t place, update_form form, buffer
     wire_list_end(&removed);
 }
 
+/* A frame takes the news of a page's whole row at once, so a run's chunks have consecutive numbers. */
 static void list_news(const zone_run *run, update_form form, chunk_number *numbers, frame_chunks *c)
 {
     const page *p = run->page;
-    for (uint32_t place = run->first_place; place < run->end_place; place++) {
-        chunk_number *number = &numbers[zone_number(p, (uint8_t)place)];
-        if (!chunk_is_added(c, number)) {
-            const news_span *span = &p->spans[form][place];
-            size_t size = span[1].start - span->start;
-            if (span->start + NEWS_AHEAD_BYTES < p->bytes.size)
-                prefetch_bytes(p->bytes.data + span->start + NEWS_AHEAD_BYTES, size);
-            chunk_add(c, number, p->bytes.data + span->start, size);
-        }
-        chunk_list(c, number);
-    }
+    const news_span *first = &p->spans[form][run->first_place];
+    uint32_t count = p->spans[form][run->end_place].chunks_before - first->chunks_before;
+    if (count == 0)
+        return;
+    const news_span *row = first - run->first_place % PAGE_SIDE;
+    chunk_number *number = &numbers[zone_number(p, (uint8_t)run->first_place) / PAGE_SIDE];
+    if (!chunk_is_added(c, number))
+        chunks_add_written(c, number, p->bytes.data + row->start, row[PAGE_SIDE].start - row->start,
+                           row[PAGE_SIDE].chunks_before - row->chunks_before);
+    chunks_list(c, number, first->chunks_before - row->chunks_before, count);
 }
 
 static void find_edges(const zone_views *m, rect zones, rect but, zone_chunk_kind kind, zone_lister *l)
@@ -143,9 +139,8 @@ void zones_list_chunks(const zone_views *m, const viewpoint *v, zone_lister *l, 
 uint32_t zones_serving_order(rect view)
 {
     tile centre = rect_centre(view);
-    uint32_t column = (uint32_t)(place_in_map(centre) % PAGES_A_SIDE);
-    uint32_t row = (uint32_t)(centre.z + PAGE_REACH * PAGE_SIDE);
-    return (column * PAGES_A_SIDE * PAGE_SIDE + row) * PAGE_SIDE + (uint32_t)(centre.x & (PAGE_SIDE - 1));
+    uint32_t reach = PAGE_REACH * PAGE_SIDE;
+    return ((uint32_t)centre.z + reach) * 2 * reach + (uint32_t)centre.x + reach;
 }
 
 /* Of one that has left a zone. */

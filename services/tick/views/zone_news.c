@@ -57,13 +57,22 @@ static void encode_events(const zone_views *m, page *p, size_t place, update_for
 static void encode_form(const zone_views *m, page *p, update_form form)
 {
     news_span *spans = p->spans[form];
+    uint32_t chunks = 0;
     for (size_t place = 0; place < PAGE_ZONES; place++) {
-        spans[place].start = (uint32_t)p->bytes.size;
+        size_t start = p->bytes.size;
+        size_t mark = wire_open(&p->bytes, FRAME_CHUNKS);
         encode_entities(m, p, &p->zone_news[place], form);
-        spans[place].events_start = (uint32_t)p->bytes.size;
+        size_t events_start = p->bytes.size;
         encode_events(m, p, place, form);
+        spans[place] = (news_span){(uint32_t)start, (uint32_t)(p->bytes.size - events_start), chunks};
+        if (p->bytes.size == mark) {
+            p->bytes.size = start;
+            continue;
+        }
+        wire_close(&p->bytes, mark);
+        chunks++;
     }
-    spans[PAGE_ZONES].start = (uint32_t)p->bytes.size;
+    spans[PAGE_ZONES] = (news_span){(uint32_t)p->bytes.size, .chunks_before = chunks};
 }
 
 static void add_crossing(const zone_views *m, page *p, const news *n)
@@ -97,7 +106,6 @@ static void list_crossings(const zone_views *m, page *p)
 void page_encode_news(const zone_views *m, page *p)
 {
     p->forms = m->forms;
-    buffer_reserve(&p->bytes, 1); /* so that an empty span has an address too */
     for (update_form form = 0; form < FORM_COUNT; form++)
         if (p->forms >> form & 1)
             encode_form(m, p, form);

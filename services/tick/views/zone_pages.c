@@ -182,7 +182,7 @@ static void fill_room(const page_round *r)
 static bool admit_event(const page_round *r, const event *e, uint8_t place)
 {
     const zone *z = &r->page->zones[place];
-    if (!z->crowded || e->kind == EVENT_DUEL ||
+    if (r->page->crowded.count == 0 || !z->crowded || e->kind == EVENT_DUEL ||
         find_member(z->shown.items, z->shown.count, e->subject) < z->shown.count)
         return true;
     if (e->kind != EVENT_CHAT || r->page->zone_news[place].hidden_chat_count >= r->zones->limits[KIND_PLAYER])

@@ -36,14 +36,20 @@ static page *page_open(zone_views *m, tile at)
     return *p;
 }
 
-static void add_move(zone_views *m, tile at, zone_change move)
+static zone_change *add_move(zone_views *m, tile at, zone_change_kind kind, member who)
 {
     page *p = page_open(m, at);
-    move.place = place_in_page(at);
-    if (move.kind == ZONE_CHANGE_LEAVES)
-        *vector_push(&p->leaving) = move;
-    else
-        *vector_push(&p->moves) = move;
+    zone_change *move = kind == ZONE_CHANGE_LEAVES ? vector_push(&p->leaving) : vector_push(&p->moves);
+    move->who = who;
+    move->kind = kind;
+    move->place = place_in_page(at);
+    return move;
+}
+
+static void set_crossing(zone_change *move, bool crosses, tile other_zone)
+{
+    move->crosses = crosses;
+    move->other_zone = other_zone;
 }
 
 static void sort_change(zone_views *m, const entity_change *change)
@@ -54,17 +60,14 @@ static void sort_change(zone_views *m, const entity_change *change)
     bool goes_on = change->was_present && change->present;
     if (goes_on && tile_equals(from, to)) {
         if (change->parts & PART_LOOK)
-            add_move(m, to, (zone_change){.who = who, .kind = ZONE_CHANGE_STAYS});
+            add_move(m, to, ZONE_CHANGE_STAYS, who);
         return;
     }
     looks_make_room(m->looks, change->id);
     if (change->was_present)
-        add_move(m, from,
-                 (zone_change){.who = who, .kind = ZONE_CHANGE_LEAVES, .crosses = goes_on, .other_zone = to});
+        set_crossing(add_move(m, from, ZONE_CHANGE_LEAVES, who), goes_on, to);
     if (change->present)
-        add_move(
-            m, to,
-            (zone_change){.who = who, .kind = ZONE_CHANGE_ENTERS, .crosses = goes_on, .other_zone = from});
+        set_crossing(add_move(m, to, ZONE_CHANGE_ENTERS, who), goes_on, from);
 }
 
 static void sort_event(zone_views *m, const event *e, uint32_t index)
@@ -86,8 +89,7 @@ static void sort_ended_fights(zone_views *m, duel_span shown)
         if (goes_on)
             continue;
         for (int side = 0; side < DUEL_SIDES; side++)
-            add_move(m, zone_of(known->at[side]),
-                     (zone_change){.who = {NULL, known->ids[side], KIND_PLAYER}, .kind = ZONE_CHANGE_LEAVES});
+            add_move(m, zone_of(known->at[side]), ZONE_CHANGE_LEAVES, (member){NULL, known->ids[side], KIND_PLAYER});
         vector_remove_swap(&m->shown_fights, i);
     }
 }

@@ -34,7 +34,7 @@ typedef struct {
 
 /* What one thread needs to list chunks. It starts zeroed. */
 typedef struct {
-    VECTOR(chunk_number) numbers[FORM_COUNT][ZONE_CHUNK_KINDS]; /* by zone */
+    VECTOR(chunk_number) numbers[FORM_COUNT][ZONE_CHUNK_KINDS]; /* by zone, but the news by row */
     VECTOR(zone_edge) edges;
 } zone_lister;
 
@@ -63,7 +63,7 @@ bool event_is_by_player(const game *g, const event *e);
 
 /* Lists the chunks that take a client from the last round to this one. */
 void zones_list_chunks(const zone_views *m, const viewpoint *v, zone_lister *l, frame_chunks *c);
-/* Sessions that are served in the order of this number read the pages from start to end. */
+/* Sessions that are served in the order of this number go through the world row by row, as frames take its news. */
 uint32_t zones_serving_order(rect view);
 /* With deltas, appends the entities that moved from one zone to another. Shared chunks cannot hold those,
  * since what a client needs depends on which of the two zones it sees. */

@@ -68,10 +68,11 @@ typedef struct {
     uint16_t hidden_chat_count; /* by hidden speakers */
 } zone_news;
 
-/* A zone's news in its page's bytes: removals and entities, and then events. It ends where the next zone's
- * starts. */
+/* A zone's news in its page's bytes, written as a chunk of a Frame unless there is none: removals and entities,
+ * and then events. It ends where the next zone's starts. */
 typedef struct {
-    uint32_t start, events_start;
+    uint32_t start, events_size;
+    uint32_t chunks_before; /* in the page */
 } news_span;
 
 /* An entity that a zone showed has stepped out of it, or one that another zone showed has stepped in. */
