@@ -64,10 +64,8 @@ PREFETCHER void prefetch_effects(const game *g, const hit *h)
     }
     if (h->lands_tick > g->now)
         return;
-    if (target->kind == KIND_NPC) {
-        const threat_table *threats = &entity_npc(target)->threats;
-        prefetch_bytes(threats->items, (threats->count + 1) * sizeof(threat_entry));
-    }
+    if (target->kind == KIND_NPC)
+        prefetch_threats(entity_npc(target));
     const player *striker = as_player(entity_find_even_absent(g, h->attacker));
     if (striker)
         prefetch_bytes(&striker->game, offsetof(player, character.inventory) - offsetof(player, game));

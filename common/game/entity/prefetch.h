@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/prefetch.h"
+#include "game/entity/npc.h"
 #include "game/entity/player.h"
 
 enum {
@@ -58,4 +59,20 @@ PREFETCHER void prefetch_look(const entity *e, entity_kind kind)
 PREFETCHER void prefetch_character(const player *p)
 {
     prefetch_bytes(&p->game, offsetof(player, character.bank) - offsetof(player, game));
+}
+
+/* What a search of a zone reads of each entity in it. `e` may be NULL. */
+PREFETCHER void prefetch_neighbour(const entity *e)
+{
+    if (!e)
+        return;
+    __builtin_prefetch(e);
+    __builtin_prefetch(&e->zone_next);
+    prefetch_kind(e);
+}
+
+/* With the room for one more. */
+PREFETCHER void prefetch_threats(const npc *n)
+{
+    prefetch_bytes(n->threats.items, (n->threats.count + 1) * sizeof(threat_entry));
 }

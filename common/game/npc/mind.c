@@ -255,24 +255,36 @@ void npc_think(game *g, npc *n)
     PHASES[n->phase].think(g, n);
 }
 
-static void rally_pack(game *g, const npc *victim, const player *attacker, int64_t threat)
+/* Fills the scratch list `mates` with the others of its pack that are near enough to help. */
+static void find_mates(game *g, const npc *victim)
 {
-    const npc_rules *rules = &g->rules->npcs;
+    int32_t range = g->rules->npcs.pack_range;
     /* A body is in the zone of its south-west tile. */
-    rect corners = rect_grown(entity_body(&victim->body), rules->pack_range);
+    rect corners = rect_grown(entity_body(&victim->body), range);
     corners.min_x -= BODY_SIZE_MAX - 1;
     corners.min_z -= BODY_SIZE_MAX - 1;
     rect zones = zones_covering(corners);
     zones_prefetch(g, zones, KIND_NPC);
+    vector_clear(&g->npcs->mates);
     rect_each (zone, zones) {
         for (entity *e = zone_first(g, zone, KIND_NPC); e; e = zone_next(e)) {
             npc *mate = entity_npc(e);
-            if (mate != victim && e->hp > 0 && entity_distance(e, &victim->body) <= rules->pack_range &&
-                mate->definition->pack == victim->definition->pack && mate->definition->retaliates &&
-                can_pick_on(g, mate, attacker))
-                add_threat(g, mate, &attacker->body, threat * rules->pack_share_pct / PERCENT);
+            prefetch_neighbour(e->zone_next);
+            if (mate == victim || e->hp <= 0 || entity_distance(e, &victim->body) > range ||
+                mate->definition->pack != victim->definition->pack)
+                continue;
+            prefetch_threats(mate);
+            *vector_push(&g->npcs->mates) = mate;
         }
     }
+}
+
+static void rally_pack(game *g, const npc *victim, const player *attacker, int64_t threat)
+{
+    find_mates(g, victim);
+    vector_each (mate, &g->npcs->mates)
+        if ((*mate)->definition->retaliates && can_pick_on(g, *mate, attacker))
+            add_threat(g, *mate, &attacker->body, threat * g->rules->npcs.pack_share_pct / PERCENT);
 }
 
 void npc_struck(game *g, entity *victim, player *attacker, int32_t damage, int32_t aggro_modifier_pct)

@@ -214,6 +214,7 @@ void npcs_close(game *g)
         vector_free(&entry->npc->threats);
     vector_free(&s->roster);
     vector_free(&s->thinkers);
+    vector_free(&s->mates);
     vector_free(&s->respawns);
     prey_free(&s->prey);
     free(s);

@@ -179,10 +179,8 @@ entity *zone_next(const entity *e)
 
 void zones_prefetch(const game *g, rect zones, entity_kind kind)
 {
-    rect_each (zone, zones) {
-        const entity *first = *zone_head(g, zone, kind);
-        prefetch_bytes(first, offsetof(entity, zone_previous));
-    }
+    rect_each (zone, zones)
+        prefetch_neighbour(*zone_head(g, zone, kind));
     PREFETCH_KEEP_CALLS();
 }
 
