@@ -41,7 +41,7 @@ int account_care_print_export(stack *s, const char *name)
         }
         const char *table_name;
         json_t *rows;
-        json_object_foreach(json_object_get(page, "tables"), table_name, rows)
+        json_object_foreach (json_object_get(page, "tables"), table_name, rows)
             json_array_extend(json_object_get(json_object_get(whole, "tables"), table_name), rows);
         next = take_next_page(page);
         json_decref(page);

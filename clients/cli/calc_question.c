@@ -84,8 +84,7 @@ static const json_t *member(const json_t *object, const char *name)
 {
     const char *key;
     json_t *value;
-    json_object_foreach((json_t *)object, key, value)
-    {
+    json_object_foreach ((json_t *)object, key, value) {
         bool is_empty = json_is_null(value) || (json_is_string(value) && !json_string_length(value));
         if (!is_empty && term_same(key, name))
             return value;
@@ -106,8 +105,7 @@ static bool check_keys(const json_t *object, const field *fields, problem *why)
 {
     const char *key;
     json_t *value;
-    json_object_foreach((json_t *)object, key, value)
-    {
+    json_object_foreach ((json_t *)object, key, value) {
         text_suggestion near = {.wanted = key};
         const field *f = fields;
         for (; f->name && !term_same(key, f->name); f++)

@@ -12,8 +12,7 @@ static Pb__ServicesResponse *list_children(const json_t *children, const char *d
     bool has_postgres = false, is_store_ready = false;
     size_t index;
     json_t *entry;
-    json_array_foreach(children, index, entry)
-    {
+    json_array_foreach (children, index, entry) {
         Pb__ServiceStatus *status =
             message_from_newer_json(&pb__service_status__descriptor, entry, memory, why);
         if (!status)

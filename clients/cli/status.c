@@ -36,8 +36,7 @@ static void correct_from_store(const json_t *store, Pb__ServiceStatus *status, r
     }
     size_t index;
     const json_t *world;
-    json_array_foreach(json_object_get(store, "worlds"), index, world)
-    {
+    json_array_foreach (json_object_get(store, "worlds"), index, world) {
         const char *stall = json_string_value(json_object_get(world, "stall"));
         if (stall && strcmp(status->name, "tick") == 0 && status->ready &&
             json_integer_value(json_object_get(world, "world")) == status->world) {

@@ -75,11 +75,11 @@ static void print_event(json_t *event, const json_t *names, bool as_json)
         buffer_printf(&line, "%7" JSON_INTEGER_FORMAT, integer_at(event, "tick"));
         const char *kind, *key;
         json_t *body, *value;
-        json_object_foreach(event, kind, body)
-        {
+        json_object_foreach (event, kind, body) {
             if (json_is_object(body))
                 buffer_printf(&line, "  %-18s", kind);
-            json_object_foreach(body, key, value) append_field(&line, key, value, names);
+            json_object_foreach (body, key, value)
+                append_field(&line, key, value, names);
         }
         log_append_printable(&printable, buffer_text(&line));
     }

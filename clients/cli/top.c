@@ -68,8 +68,7 @@ static double total(const json_t *samples, const figure *f, const char *suffix)
     double sum = 0;
     const char *key;
     json_t *value;
-    json_object_foreach((json_t *)samples, key, value)
-    {
+    json_object_foreach ((json_t *)samples, key, value) {
         if (strncmp(key, name, length) == 0 && (key[length] == '\0' || key[length] == '{'))
             sum += json_number_value(value);
     }
@@ -167,8 +166,7 @@ static void print_rows(const json_t *rows)
     buffer state = {0};
     size_t index;
     json_t *row;
-    json_array_foreach(rows, index, row)
-    {
+    json_array_foreach (rows, index, row) {
         buffer_clear(&state);
         if (!json_is_true(json_object_get(row, "ready")))
             buffer_printf(&state, "WAITING FOR %s", text_at(row, "waitingFor"));

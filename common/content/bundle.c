@@ -15,7 +15,8 @@ const char **section_ids(json_t *entries)
     size_t count = 0;
     const char *id;
     json_t *entry;
-    json_object_foreach(entries, id, entry) ids[count++] = id;
+    json_object_foreach (entries, id, entry)
+        ids[count++] = id;
     qsort((void *)ids, count, sizeof *ids, by_text);
     return ids;
 }

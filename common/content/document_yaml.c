@@ -97,8 +97,7 @@ static bool weigh_alias(yaml_reader *r, json_t *value, int depth)
             return false;
     const char *key;
     json_t *member;
-    json_object_foreach(value, key, member)
-    {
+    json_object_foreach (value, key, member) {
         r->aliased_values += strlen(key) / BYTES_PER_ALIASED_VALUE;
         if (!weigh_alias(r, member, depth + 1))
             return false;

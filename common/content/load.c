@@ -190,8 +190,7 @@ static const content *load_without_suspects(load_job *job, content_report *fault
     size_t tried = 0;
     const char *name;
     json_t *group;
-    json_object_foreach(groups, name, group)
-    {
+    json_object_foreach (groups, name, group) {
         json_object_update(all, group);
         if (strchr(name, '.')) /* a file's name, not a section's */
             json_object_update(of_folders, group);

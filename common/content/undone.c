@@ -70,9 +70,11 @@ static void compare(comparison *c, history h)
     }
     const char *key;
     json_t *member;
-    json_object_foreach(h.current, key, member) compare_member(c, h, key);
-    json_object_foreach(h.unedited, key, member) if (!json_object_get(h.current, key))
+    json_object_foreach (h.current, key, member)
         compare_member(c, h, key);
+    json_object_foreach (h.unedited, key, member)
+        if (!json_object_get(h.current, key))
+            compare_member(c, h, key);
 }
 
 static json_t *entry_tree(const content *c, section_id which, const char *id)

@@ -32,8 +32,7 @@ static const json_t *member(const json_t *object, const char *wanted)
 {
     const char *key;
     json_t *value;
-    json_object_foreach((json_t *)object, key, value)
-    {
+    json_object_foreach ((json_t *)object, key, value) {
         if (strcasecmp(key, wanted) == 0)
             return value;
     }

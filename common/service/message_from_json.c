@@ -226,8 +226,7 @@ static bool read_map(reader *r, const path *at, const json_t *json, const Protob
     *(void **)(message + field->offset) = entries;
     const char *name;
     json_t *value;
-    json_object_foreach((json_t *)json, name, value)
-    {
+    json_object_foreach ((json_t *)json, name, value) {
         path inner = {at, name, 0};
         char *entry = entries[(*count)++] = message_new(entry_type, r->memory);
         json_t *key = key_field->type == PROTOBUF_C_TYPE_BOOL ? json_loads(name, JSON_DECODE_ANY, NULL)
@@ -314,8 +313,9 @@ static void *read_message(reader *r, const path *at, const json_t *json,
     r->depth++;
     const char *name;
     json_t *value;
-    json_object_foreach((json_t *)json, name,
-                        value) if (!read_member(r, at, json, name, message)) return NULL;
+    json_object_foreach ((json_t *)json, name, value)
+        if (!read_member(r, at, json, name, message))
+            return NULL;
     r->depth--;
     return message;
 }

@@ -64,8 +64,7 @@ static bool read_turn(draft_turn *draft, json_t *object, problem *why)
     const Pb__MatchState *state = draft->sight->update->match;
     const char *key;
     json_t *value;
-    json_object_foreach(object, key, value)
-    {
+    json_object_foreach (object, key, value) {
         if (term_find(COMMAND_KEYS, key) >= 0) {
             if (!read_items(draft, value, why))
                 return false;
@@ -84,8 +83,7 @@ static bool is_turn(json_t *value)
 {
     const char *key;
     json_t *member;
-    json_object_foreach(value, key, member)
-    {
+    json_object_foreach (value, key, member) {
         if (term_find(COMMAND_KEYS, key) >= 0 || strcmp(key, "ticks") == 0)
             return true;
     }

@@ -60,8 +60,7 @@ static json_t *schema_of(json_t *choices)
     json_t *required = json_array();
     const char *key = NULL;
     json_t *values = NULL;
-    json_object_foreach(choices, key, values)
-    {
+    json_object_foreach (choices, key, values) {
         json_object_set_new(properties, key, json_pack("{s:s, s:O}", "type", "string", "enum", values));
         json_array_append_new(required, json_string(key));
     }
@@ -141,7 +140,8 @@ Pb__Plan *plan_from_answer(const talk_rules *rules, const json_t *choices, const
     bool ok = true;
     const char *key = NULL;
     json_t *value = NULL;
-    json_object_foreach(given, key, value) ok = ok && take_field(taken, key, value, rules, choices, why);
+    json_object_foreach (given, key, value)
+        ok = ok && take_field(taken, key, value, rules, choices, why);
     if (ok && json_object_size(taken) == 0)
         ok = problem_set(why, "the answer has no plan");
     Pb__Plan *plan = ok ? message_from_json_value(&pb__plan__descriptor, taken, memory, why) : NULL;

@@ -81,8 +81,7 @@ bool secret_files_check(const json_t *files, problem *why)
         return problem_set(why, "has more than %d secrets", FILES_MAX);
     const char *name;
     json_t *value;
-    json_object_foreach((json_t *)files, name, value)
-    {
+    json_object_foreach ((json_t *)files, name, value) {
         uint8_t bytes[FILE_MAX_BYTES];
         size_t size;
         if (!is_secret_name(name) || !decode(value, bytes, &size))
@@ -98,8 +97,7 @@ bool secret_files_stage(const json_t *files, const char *folder, problem *why)
     secret_files_unstage(files, folder);
     const char *name;
     json_t *value;
-    json_object_foreach((json_t *)files, name, value)
-    {
+    json_object_foreach ((json_t *)files, name, value) {
         char path[PATH_MAX];
         json_t *present = read_as_hexadecimal(path_of(path, folder, name, ""), NULL);
         bool is_there = json_equal(present, value);
@@ -126,8 +124,7 @@ bool secret_files_install(const json_t *files, const char *folder, problem *why)
 {
     const char *name;
     json_t *value;
-    json_object_foreach((json_t *)files, name, value)
-    {
+    json_object_foreach ((json_t *)files, name, value) {
         char path[PATH_MAX], staged[PATH_MAX], replaced[PATH_MAX];
         if (access(path_of(staged, folder, name, STAGED), F_OK) != 0)
             continue;
@@ -143,8 +140,7 @@ void secret_files_unstage(const json_t *files, const char *folder)
 {
     const char *name;
     json_t *value;
-    json_object_foreach((json_t *)files, name, value)
-    {
+    json_object_foreach ((json_t *)files, name, value) {
         char path[PATH_MAX];
         unlink(path_of(path, folder, name, STAGED));
     }

@@ -220,8 +220,7 @@ static void add_rows(table *t, const char *group, json_t *report)
 {
     const char *key;
     json_t *value;
-    json_object_foreach(report, key, value)
-    {
+    json_object_foreach (report, key, value) {
         const char *dot = *group ? "." : "";
         if (json_is_object(value))
             add_rows(t, key, value);

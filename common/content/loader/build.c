@@ -138,8 +138,9 @@ static void build_abilities(loader *l)
     for (section_id which = SECTION_ITEMS; which <= SECTION_SPELLS; which++) {
         const char *id;
         json_t *user;
-        json_object_foreach(l->resolved.of[which], id, user) if (json_object_get(user, "attackRange"))
-            json_object_set_new(used, text_at(user, "ability"), json_true());
+        json_object_foreach (l->resolved.of[which], id, user)
+            if (json_object_get(user, "attackRange"))
+                json_object_set_new(used, text_at(user, "ability"), json_true());
     }
     bound_section bound = bind_section(l, SECTION_ABILITIES, 1, 0);
     for (uint32_t i = 0; i < bound.count; i++) {

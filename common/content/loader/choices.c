@@ -33,8 +33,7 @@ static bool means_to_choose(const content_file *file, json_t *game)
         return file->size && memmem(file->bytes, file->size, KEY, strlen(KEY));
     const char *key;
     json_t *value;
-    json_object_foreach(game, key, value)
-    {
+    json_object_foreach (game, key, value) {
         text_suggestion near = {.wanted = key};
         text_suggest(&near, KEY);
         if (near.best && *key != '_')

@@ -110,7 +110,8 @@ static const char *nearest_id(loader *l, section_id which, const char *id)
     const char *key;
     json_t *entry;
     if (loader_may_suggest(l, json_object_size(l->own->source.of[which])))
-        json_object_foreach(l->own->source.of[which], key, entry) text_suggest(&near, key);
+        json_object_foreach (l->own->source.of[which], key, entry)
+            text_suggest(&near, key);
     return near.best;
 }
 

@@ -26,7 +26,7 @@ static json_t *merged(json_t *under, json_t *over)
             json_object_del(result, ALTERNATIVES[i].removed);
     const char *key;
     json_t *member;
-    json_object_foreach(over, key, member)
+    json_object_foreach (over, key, member)
         json_object_set_new(result, key, merged(json_object_get(under, key), member));
     return result;
 }
@@ -156,8 +156,9 @@ static bool is_group(json_t *value)
 {
     const char *key;
     json_t *member;
-    json_object_foreach(value, key, member) if (!key_is_comment(key) && !json_is_object(member) &&
-                                                !json_is_array(member)) return false;
+    json_object_foreach (value, key, member)
+        if (!key_is_comment(key) && !json_is_object(member) && !json_is_array(member))
+            return false;
     return json_is_object(value) || json_is_array(value);
 }
 
@@ -173,8 +174,7 @@ static void add_entries(loader *l, json_t *value, const file_kind *grouped, cons
         add_entry(l, json_array_get(value, i), i, where);
     size_t place = 0;
     json_t *member;
-    json_object_foreach(value, where.id, member)
-    {
+    json_object_foreach (value, where.id, member) {
         if (key_is_comment(where.id))
             continue;
         if (grouped && is_group(member))
@@ -230,9 +230,10 @@ static bool is_one_entry(const file_kind *kind, json_t *document)
         return s->limit;
     const char *key;
     json_t *member;
-    json_object_foreach(document, key, member) if (!json_is_object(member) && !json_is_array(member) &&
-                                                   !json_is_null(member) &&
-                                                   field_called(s->entry.fields, key)) return true;
+    json_object_foreach (document, key, member)
+        if (!json_is_object(member) && !json_is_array(member) && !json_is_null(member) &&
+            field_called(s->entry.fields, key))
+            return true;
     return false;
 }
 
@@ -252,8 +253,7 @@ void layer_add(loader *l, const file_kind *kind, const char *name, json_t *docum
     } else {
         const char *key;
         json_t *value;
-        json_object_foreach(document, key, value)
-        {
+        json_object_foreach (document, key, value) {
             if (kind && words_have(kind->unused, key))
                 note_unused_key(l, document, key);
             else if (!key_is_comment(key))

@@ -50,8 +50,7 @@ static bool is_known_tier(const loader *l, const char *tier)
 {
     const char *kind;
     json_t *tiers;
-    json_object_foreach(json_object_get(l->own->source.of[SECTION_TIERS], ""), kind, tiers)
-    {
+    json_object_foreach (json_object_get(l->own->source.of[SECTION_TIERS], ""), kind, tiers) {
         if (json_object_get(tiers, tier))
             return true;
     }
@@ -193,7 +192,8 @@ void lint(loader *l)
     for (section_id which = SECTION_MAPS; which <= SECTION_AREAS; which++) {
         const char *id;
         json_t *entry;
-        json_object_foreach(l->resolved.of[which], id, entry) lint_land(l, which, id, entry);
+        json_object_foreach (l->resolved.of[which], id, entry)
+            lint_land(l, which, id, entry);
     }
     lint_hall(l, SECTION_LOBBY, (tile[]){c->lobby.spawn, c->lobby.winner_spawn, c->lobby.loser_spawn}, 3);
     lint_hall(l, SECTION_HOSPITAL, &c->hospital.spawn, 1);

@@ -254,7 +254,9 @@ json_t *member_for(json_t *object, const field *f)
 {
     const char *key;
     json_t *member;
-    json_object_foreach(object, key, member) if (*key != '_' && field_is_called(f, key)) return member;
+    json_object_foreach (object, key, member)
+        if (*key != '_' && field_is_called(f, key))
+            return member;
     return NULL;
 }
 
@@ -262,12 +264,12 @@ json_t *take_member(json_t *object, const char *name)
 {
     const char *key;
     json_t *member;
-    json_object_foreach(object, key, member) if (*key != '_' && term_same(key, name))
-    {
-        json_incref(member);
-        json_object_del(object, key);
-        return member;
-    }
+    json_object_foreach (object, key, member)
+        if (*key != '_' && term_same(key, name)) {
+            json_incref(member);
+            json_object_del(object, key);
+            return member;
+        }
     return NULL;
 }
 
@@ -386,8 +388,7 @@ static json_t *normalize_object(loader *l, const field *f, json_t *value)
     VECTOR(const char *) unknown = {0};
     const char *key;
     json_t *member;
-    json_object_foreach(value, key, member)
-    {
+    json_object_foreach (value, key, member) {
         if (key_is_comment(key))
             continue;
         char id[SYMBOL_NAME_MAX + 1];

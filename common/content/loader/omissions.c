@@ -127,8 +127,7 @@ void omissions_add_suspects(omissions *omitted, json_t *group, const content_rep
         }
     const char *key;
     json_t *place;
-    json_object_foreach(group, key, place)
-    {
+    json_object_foreach (group, key, place) {
         const char *id = json_string_value(json_array_get(place, 2));
         json_object_set_new(omitted->ids.of[json_integer_value(json_array_get(place, 1))], id, json_true());
         json_object_set_new(omitted->definitions, key, json_true());

@@ -43,7 +43,8 @@ static void fill_all(json_t *object, json_t *defaults)
 {
     const char *key;
     json_t *value;
-    json_object_foreach(defaults, key, value) fill(object, key, value);
+    json_object_foreach (defaults, key, value)
+        fill(object, key, value);
 }
 
 static json_t *object_at(json_t *object, const char *key)
@@ -116,7 +117,8 @@ static void resolve_tier(const loader *l, json_t *item)
         levels = json_object_get(json_object_get(tiers, "magic"), tier);
     const char *skill;
     json_t *level;
-    json_object_foreach(levels, skill, level) require(item, skill, level);
+    json_object_foreach (levels, skill, level)
+        require(item, skill, level);
 }
 
 /* The ability's figures win, so that a change to it reaches an entry that was resolved before. */
@@ -191,8 +193,7 @@ static void resolve_store(loader *l, json_t *store)
 {
     size_t i;
     json_t *offer;
-    json_array_foreach(json_object_get(store, "items"), i, offer)
-    {
+    json_array_foreach (json_object_get(store, "items"), i, offer) {
         fill_number(offer, "price",
                     number_at(source_of(l, SECTION_ITEMS, text_at(offer, "itemId")), "value"));
         resolve_time(l, offer, "restockTime", "restockTicks");
@@ -250,7 +251,8 @@ static void resolve_drops(loader *l, json_t *drops)
     for (const char *names = "always table common uncommon rare veryRare"; words_next(&names, name);) {
         size_t i;
         json_t *drop;
-        json_array_foreach(json_object_get(drops, name), i, drop) add_drop(l, table, drop);
+        json_array_foreach (json_object_get(drops, name), i, drop)
+            add_drop(l, table, drop);
     }
     json_object_clear(drops);
     json_object_set_new(drops, "table", table);
@@ -261,12 +263,10 @@ static void resolve_gifts(json_t *npc)
 {
     size_t i;
     json_t *node;
-    json_array_foreach(json_object_get(json_object_get(npc, "dialogue"), "nodes"), i, node)
-    {
+    json_array_foreach (json_object_get(json_object_get(npc, "dialogue"), "nodes"), i, node) {
         size_t j;
         json_t *response;
-        json_array_foreach(json_object_get(node, "responses"), j, response)
-        {
+        json_array_foreach (json_object_get(node, "responses"), j, response) {
             if (json_array_size(json_object_get(response, "give")) &&
                 !json_array_size(json_object_get(response, "take")) &&
                 !json_is_true(json_object_get(response, "repeatable")))
@@ -332,8 +332,7 @@ static void pass_kit_down(json_t *outer, json_t *inners)
     size_t i;
     json_t *inner;
     char key[SYMBOL_NAME_MAX];
-    json_array_foreach(inners, i, inner)
-    {
+    json_array_foreach (inners, i, inner) {
         fill_all(object_at(inner, "levels"), json_object_get(outer, "levels"));
         fill(inner, "style", json_object_get(outer, "style"));
         fill(inner, "spell", json_object_get(outer, "spell"));
@@ -352,8 +351,7 @@ static void resolve_kit_style(const loader *l, json_t *kit)
     const weapon_definition *weapon = content_weapon(l->content, SYMBOL_NONE);
     size_t i;
     json_t *worn;
-    json_array_foreach(json_object_get(kit, "worn"), i, worn)
-    {
+    json_array_foreach (json_object_get(kit, "worn"), i, worn) {
         const item_definition *item =
             content_item(l->content, symbols_find(l->content->symbols, text_at(worn, "item")));
         if (item->slot == SLOT_WEAPON)
@@ -369,13 +367,13 @@ static void resolve_kit_set(loader *l, json_t *set)
     pass_kit_down(set, json_object_get(set, "roles"));
     size_t i;
     json_t *role;
-    json_array_foreach(json_object_get(set, "roles"), i, role)
-    {
+    json_array_foreach (json_object_get(set, "roles"), i, role) {
         fill_new(role, "loadouts", json_pack("[{ss}]", "id", text_at(role, "id")));
         pass_kit_down(role, json_object_get(role, "loadouts"));
         size_t j;
         json_t *kit;
-        json_array_foreach(json_object_get(role, "loadouts"), j, kit) resolve_kit_style(l, kit);
+        json_array_foreach (json_object_get(role, "loadouts"), j, kit)
+            resolve_kit_style(l, kit);
     }
 }
 
@@ -390,8 +388,7 @@ static void resolve_area(loader *l UNUSED, json_t *area)
     for (const char *keys = "stations resources"; words_next(&keys, key);) {
         size_t i;
         json_t *placement;
-        json_array_foreach(json_object_get(area, key), i, placement)
-        {
+        json_array_foreach (json_object_get(area, key), i, placement) {
             json_array_append(list_at(placement, "positions"), json_object_get(placement, "position"));
             json_object_del(placement, "position");
         }

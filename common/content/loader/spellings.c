@@ -37,7 +37,7 @@ static void flatten_aggression(loader *l, json_t *combat)
         loader_fault_in(l, "combat.aggression.type", "missing; expected a kind of aggression");
     const char *key;
     json_t *member;
-    json_object_foreach(written, key, member)
+    json_object_foreach (written, key, member)
         add_to_combat(l, combat, term_same(key, "type") ? "aggression" : key, json_incref(member));
     json_decref(written);
 }
@@ -133,16 +133,16 @@ static void respell_character(loader *l, json_t *agent)
     const char *key;
     json_t *member;
     if (json_is_object(style)) {
-        json_object_foreach(style, key, member) if (!term_same(key, "all"))
-            list_unused(&unused, "style.", key);
+        json_object_foreach (style, key, member)
+            if (!term_same(key, "all"))
+                list_unused(&unused, "style.", key);
         json_t *all = member_named(style, "all");
         if (all && !json_is_array(all))
             loader_fault_in(l, "style.all", "expected a list of texts");
         join_lines(l, agent, "style", all, "; ");
     }
     void *next;
-    json_object_foreach_safe(agent, next, key, member)
-    {
+    json_object_foreach_safe (agent, next, key, member) {
         if (key_is_comment(key) || field_called(agent_fields, key))
             continue;
         list_unused(&unused, "", key);

@@ -96,8 +96,7 @@ static void add_properties(loader *l, json_t *entry, const field *fields, json_t
 {
     const char *name;
     json_t *value;
-    json_object_foreach(properties, name, value)
-    {
+    json_object_foreach (properties, name, value) {
         const field *f = field_called(fields, name);
         for (size_t i = 0; !f && i < COUNT_OF(SHORT_NAMES); i++)
             if (term_same(SHORT_NAMES[i].property, name))
@@ -167,8 +166,7 @@ static json_t *own_area(map_job *job)
     const json_t *around = NULL;
     const char *id;
     json_t *area;
-    json_object_foreach(job->loader->own->source.of[SECTION_AREAS], id, area)
-    {
+    json_object_foreach (job->loader->own->source.of[SECTION_AREAS], id, area) {
         rect other = bounds_in(json_object_get(area, "bounds"));
         if (strcmp(id, own_id) != 0 && rect_area(rect_intersection(other, bounds)) == rect_area(bounds) &&
             (!around || rect_area(other) < rect_area(bounds_in(json_object_get(around, "bounds")))))

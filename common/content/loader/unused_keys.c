@@ -31,8 +31,8 @@ static void note_level(loader *l, json_t *requirements, const json_t *level)
     double highest = 1;
     const char *skill;
     json_t *needed;
-    json_object_foreach(member_for(requirements, &(field){.name = "skills"}), skill, needed) highest =
-        fmax(highest, json_number_value(needed));
+    json_object_foreach (member_for(requirements, &(field){.name = "skills"}), skill, needed)
+        highest = fmax(highest, json_number_value(needed));
     if (!json_is_number(level) || json_number_value(level) > highest)
         loader_note(l, "has no effect; name the skill, as in requirements: {skills: {attack: %.10g}}",
                     fmax(json_number_value(level), 1));
@@ -66,7 +66,8 @@ void note_unused_keys_of_file(loader *l)
     buffer keys = {0};
     const char *key;
     json_t *value;
-    json_object_foreach(l->unused_keys, key, value) buffer_printf(&keys, "%s%s", keys.size ? ", " : "", key);
+    json_object_foreach (l->unused_keys, key, value)
+        buffer_printf(&keys, "%s%s", keys.size ? ", " : "", key);
     l->section = SECTION_NONE;
     if (keys.size)
         loader_note(l, "these keys have no effect in this game: %s", buffer_text(&keys));

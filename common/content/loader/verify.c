@@ -49,8 +49,7 @@ static void remember_lists(loader *l, const section *s, json_t *group)
 {
     const char *key;
     json_t *member;
-    json_object_foreach(group, key, member)
-    {
+    json_object_foreach (group, key, member) {
         if (json_is_array(member) && words_have(s->separable, key))
             json_object_set(l->shipped_lists, key_of(member).text, member);
         remember_lists(l, s, member);
@@ -148,8 +147,7 @@ void verify(loader *l)
     for (section_id which = SECTION_RULES; which < SECTION_COUNT; which++) {
         const char *id;
         json_t *entry;
-        json_object_foreach(l->own->source.of[which], id, entry)
-        {
+        json_object_foreach (l->own->source.of[which], id, entry) {
             loader_visit(l, which, id);
             verify_value(l, &sections[which].entry, entry, !sections[which].limit && l->unreadable[which]);
         }

@@ -94,7 +94,9 @@ void tiled_list_files(tiled_file map, void (*found)(void *context, const char *p
     region memory = {0};
     const char *name;
     json_t *value;
-    json_object_foreach(names, name, value) if (*name) found(context, path_from(&memory, map.path, name));
+    json_object_foreach (names, name, value)
+        if (*name)
+            found(context, path_from(&memory, map.path, name));
     region_free(&memory);
     json_decref(names);
     json_decref(document);

@@ -185,8 +185,7 @@ static bool take_origin(reading *r, const char *name, int32_t *out)
 {
     const char *key;
     json_t *value;
-    json_object_foreach(r->map->properties, key, value)
-    {
+    json_object_foreach (r->map->properties, key, value) {
         if (!term_same(key, name))
             continue;
         json_t *parsed =
@@ -225,8 +224,9 @@ static void note_what_is_unread(reading *r)
     size_t listed = 0;
     const char *name;
     json_t *value;
-    json_object_foreach(r->unread, name, value) if (listed++ < NAMES_LISTED_MAX)
-        buffer_printf(&names, "%s%.40s", names.size ? ", " : "", name);
+    json_object_foreach (r->unread, name, value)
+        if (listed++ < NAMES_LISTED_MAX)
+            buffer_printf(&names, "%s%.40s", names.size ? ", " : "", name);
     if (listed)
         *vector_push(&r->map->notes) =
             region_printf(&r->map->memory,

@@ -94,8 +94,7 @@ bool tiled_add_flags(reading *r, const json_t *owner, uint32_t *flags)
     bool is_sound = tiled_add_properties(owner, properties, r->why);
     const char *name;
     json_t *value;
-    json_object_foreach(properties, name, value)
-    {
+    json_object_foreach (properties, name, value) {
         uint32_t flag = tiled_flag_named(name);
         if (!flag && *name != '_')
             json_object_set_new(r->unread, name, json_true());

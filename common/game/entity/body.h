@@ -54,7 +54,7 @@ typedef struct entity {
     bool strikes_at_once : 1; /* its coming attack is a special one that needs no cooldown */
     bool affected : 1;        /* it is in the list of those whose effects run */
     symbol content_id;        /* of an NPC, item or object */
-    uint32_t changed_parts; /* PART_*, in this tick; it is among the tick's changes unless this is 0 */
+    uint32_t changed_parts;   /* PART_*, in this tick; it is among the tick's changes unless this is 0 */
     int32_t hp;
     int32_t combat_level;
     uint32_t life; /* counts deaths and escapes, so that a hit meant for an earlier life is dropped */

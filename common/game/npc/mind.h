@@ -23,7 +23,7 @@ struct npc_state {
     npc_list thinkers;           /* of this tick */
     VECTOR(respawn) respawns;    /* in the order of death */
     uint32_t bodies_cleared;     /* how many of those have left the world */
-    npc_list mates; /* scratch */
+    npc_list mates;              /* scratch */
     prey_index prey;
 };
 

@@ -32,8 +32,7 @@ json_t *arguments_normalize(const json_t *arguments, const json_t *properties)
 {
     json_t *normal = json_object(), *value;
     const char *name;
-    json_object_foreach((json_t *)arguments, name, value)
-    {
+    json_object_foreach ((json_t *)arguments, name, value) {
         json_t *read =
             as_type(value, json_string_value(json_object_get(json_object_get(properties, name), "type")));
         /* Models often write null for an argument that they mean to leave out. */

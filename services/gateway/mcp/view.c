@@ -27,8 +27,7 @@ static void prune(json_t *value)
     const char *key;
     json_t *member;
     void *next;
-    json_object_foreach_safe(value, next, key, member)
-    {
+    json_object_foreach_safe (value, next, key, member) {
         if (is_omitted(key, member))
             json_object_del(value, key);
         else

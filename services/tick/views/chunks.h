@@ -60,10 +60,10 @@ static inline void chunk_add(frame_chunks *c, chunk_number *number, const uint8_
     *number = (chunk_number){c->frame_count, size ? ++c->chunk_count : 0};
 }
 
-/* The same for `count` chunks, at least one, that are already written as fields of a Frame. `first` stands for
- * them all. */
-static inline void chunks_add_written(frame_chunks *c, chunk_number *first, const uint8_t *fields, size_t size,
-                                      uint32_t count)
+/* The same for `count` chunks, at least one, that are already written as fields of a Frame. `first` stands
+ * for them all. */
+static inline void chunks_add_written(frame_chunks *c, chunk_number *first, const uint8_t *fields,
+                                      size_t size, uint32_t count)
 {
     buffer_append(c->frame, fields, size);
     *first = (chunk_number){c->frame_count, c->chunk_count + 1};

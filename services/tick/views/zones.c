@@ -89,7 +89,8 @@ static void sort_ended_fights(zone_views *m, duel_span shown)
         if (goes_on)
             continue;
         for (int side = 0; side < DUEL_SIDES; side++)
-            add_move(m, zone_of(known->at[side]), ZONE_CHANGE_LEAVES, (member){NULL, known->ids[side], KIND_PLAYER});
+            add_move(m, zone_of(known->at[side]), ZONE_CHANGE_LEAVES,
+                     (member){NULL, known->ids[side], KIND_PLAYER});
         vector_remove_swap(&m->shown_fights, i);
     }
 }

@@ -63,7 +63,8 @@ bool event_is_by_player(const game *g, const event *e);
 
 /* Lists the chunks that take a client from the last round to this one. */
 void zones_list_chunks(const zone_views *m, const viewpoint *v, zone_lister *l, frame_chunks *c);
-/* Sessions that are served in the order of this number go through the world row by row, as frames take its news. */
+/* Sessions that are served in the order of this number go through the world row by row, as frames take its
+ * news. */
 uint32_t zones_serving_order(rect view);
 /* With deltas, appends the entities that moved from one zone to another. Shared chunks cannot hold those,
  * since what a client needs depends on which of the two zones it sees. */

@@ -68,8 +68,8 @@ typedef struct {
     uint16_t hidden_chat_count; /* by hidden speakers */
 } zone_news;
 
-/* A zone's news in its page's bytes, written as a chunk of a Frame unless there is none: removals and entities,
- * and then events. It ends where the next zone's starts. */
+/* A zone's news in its page's bytes, written as a chunk of a Frame unless there is none: removals and
+ * entities, and then events. It ends where the next zone's starts. */
 typedef struct {
     uint32_t start, events_size;
     uint32_t chunks_before; /* in the page */
