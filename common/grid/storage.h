@@ -161,5 +161,5 @@ static inline bool storage_is_linked(const grid *g, tile from, direction d)
 void storage_cover(grid *g, rect area);
 grid_chunk *storage_own_chunk(grid *g, tile t);
 uint32_t *storage_own_flags(grid *g, tile t);
-/* Works out again the links of every square that has a tile in `changed`. */
+/* Works out again the bitmaps of terrain, for every square that has a tile in `changed`. */
 void storage_relink(grid *g, rect changed);

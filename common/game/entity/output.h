@@ -9,10 +9,10 @@
 /* Each entity at most once. It appeared if `present` and not `was_present`, and went if the reverse. */
 typedef struct {
     const entity *entity;
-    uint32_t parts;   /* PART_* */
     bool was_present; /* after the step before */
     tile was_at;
     /* Copied from the entity when the step ends, so that sorting the changes need not read it. */
+    uint32_t parts; /* PART_* */
     bool present;
     uint8_t kind;
     entity_id id;

@@ -332,7 +332,8 @@ PREFETCHER void prefetch_receipts_ahead(const input_state *inputs, const queued_
     const presence *far = o[PREFETCH_STRIDE].presence;
     const queued_command *near = &o[PREFETCH_STRIDE / 2];
     prefetch_bytes(&far->receipts, sizeof far->receipts);
-    receipts_prefetch(&near->presence->receipts, near->command.kind);
+    if (near->has_receipt)
+        receipts_prefetch(&near->presence->receipts, near->command.kind);
 }
 
 void commands_choose(input_state *inputs)

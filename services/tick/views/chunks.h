@@ -1,5 +1,5 @@
 /* The chunks of the frame that one thread is writing. A chunk goes into the frame when a delivery first wants
- * it:
+ * it or, for news, another zone of its row:
  *
  *     if (chunk_begin(c, number)) {
  *         ...append Update fields to c->frame...

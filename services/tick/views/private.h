@@ -42,7 +42,7 @@ static inline view_writer *main_writer(const view_state *views)
 
 /* posting.c */
 
-/* Fills the inboxes and the deeds with what those forms need, after the zones have advanced. */
+/* Fills the inboxes and `player_events` with what those forms need, after the zones have advanced. */
 void views_post(view_state *views, form_set forms);
 
 /* parts.c */

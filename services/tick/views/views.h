@@ -22,7 +22,7 @@ typedef struct {
     peer *to;
     uint32_t first_slot, end_slot;
     uint32_t sequence;
-    uint32_t ended_count;    /* of the sessions for which it has the last words */
+    uint32_t ended_count;    /* of the sessions whose final error it has */
     uint32_t unsorted_count; /* see `peer` */
     buffer bytes;
 } peer_frame;

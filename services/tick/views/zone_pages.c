@@ -224,6 +224,14 @@ PREFETCHER void prefetch_moves(const page_round *r, uint32_t far)
     }
 }
 
+/* With deltas, encoding it looks among those whom its zone shows. */
+PREFETCHER void prefetch_event(const page_round *r, const zone_event *e)
+{
+    prefetch_bytes(e->event, sizeof *e->event);
+    if (forms_have(r->zones->forms, FORM_DELTAS))
+        __builtin_prefetch(r->page->zones[e->place].shown.items);
+}
+
 PREFETCHER void prefetch_first_needs(const page_round *r)
 {
     const page *p = r->page;
@@ -252,7 +260,7 @@ void page_advance(const zone_views *m, page *p, buffer *scratch)
     }
     fill_room(&r);
     vector_each (e, &p->events) {
-        prefetch_bytes(e->event, sizeof *e->event);
+        prefetch_event(&r, e);
         take_event(&r, e);
     }
     forget_input(p);

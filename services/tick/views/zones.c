@@ -108,7 +108,7 @@ static void sort_fight(zone_views *m, const duel *d)
     known->duel = d->match.id;
     for (int side = 0; side < DUEL_SIDES; side++) {
         const entity *e = &d->fight->fighters[side]->body;
-        entity_change change = {e, PART_LOOK, was_shown, .was_at = known->at[side]};
+        entity_change change = {e, was_shown, known->at[side], .parts = PART_LOOK};
         entity_change_complete(&change);
         sort_change(m, &change);
         known->ids[side] = e->id;

@@ -325,6 +325,8 @@ static void take_snapshot(const game *g, const player *p, buffer *out)
     buffer_append(out, p->character.bank.items, p->character.bank.count * sizeof(item_amount));
     buffer_append(out, p->character.claims.items, p->character.claims.count * sizeof(item_amount));
     buffer_append(out, g->out->changes.items, g->out->changes.count * sizeof(entity_change));
+    vector_each (change, &g->out->changes)
+        buffer_append(out, &change->entity->changed_parts, sizeof change->entity->changed_parts);
     buffer_append(out, g->out->ledger.items, g->out->ledger.count * sizeof(ledger_entry));
     buffer_append(out, g->shop_stocks.items, g->shop_stocks.count * sizeof(shop_stock));
     if (p->trade.open)
