@@ -1,8 +1,8 @@
 /* A world's step, and its life from opening to closing. */
 #include "game/game.h"
 #include "game/combat/combat.h"
-#include "game/commands/prefetch.h"
 #include "game/movement/movement.h"
+#include "game/prefetch.h"
 
 static void move_everyone(game *g)
 {

@@ -32,7 +32,9 @@ def test_a_fair_match_against_a_bot_is_rated_and_says_who_decided(stack):
     ada = MatchPlayer(stack)
     record = fight_out(ada, ada.start(kitSet="novice", roles=["melee", "melee"], model="m"))
     own, bot = record["fighters"]
-    assert (record["rated"], gain_of(record) > 0) == (True, record["winner"] == ada.name)
+    assert record["rated"]
+    # A draw moves a rating either way.
+    assert not record["winner"] or (gain_of(record) > 0) == (record["winner"] == ada.name)
     assert abs(bot["ratingBefore"] - 1500) < 200
     assert (own["model"], own["verified"], own["conduct"]["decisions"]) == ("m", False, 1)
     assert own["conduct"]["ownTicks"] == bot["conduct"]["houseTicks"] == record["fightTicks"]

@@ -45,7 +45,6 @@ async def gather(agent: Agent, loot: set[str]) -> None:
 
 
 async def bank(agent: Agent, loot: set[str]) -> None:
-    await walk(agent, *TOWN)
     clerk = agent.state.nearest(lambda entity: entity.content_id == "bank_clerk")
     if not clerk:
         sys.exit("there is no bank clerk near the town's centre")
@@ -61,11 +60,17 @@ async def main(name: str, password: str = "", kills: str = "3") -> None:
     async with tickstone.connect(name, password or await tickstone.ask_password(name)) as agent:
         loot: set[str] = set()
         killed = 0
-        while killed < int(kills):
-            await agent.until(lambda state: not state.me.dead)
+        while True:
+            if agent.state.me.dead:  # Its loot is in a grave, so it starts again.
+                killed = 0
+                await agent.until(lambda state: not state.me.dead)
             try:
                 goblin = agent.state.nearest(lambda entity: entity.content_id == "goblin" and not entity.dead)
-                if not goblin:
+                if killed >= int(kills):
+                    await walk(agent, *TOWN)
+                    if not agent.state.me.dead:
+                        break
+                elif not goblin:
                     await walk(agent, *FIELDS)
                 elif await kill(agent, goblin):
                     killed += 1
