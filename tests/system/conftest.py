@@ -10,7 +10,10 @@ from support import DATA, Program, Stack
 
 
 def pytest_collection_modifyitems(config, items):
-    """Tests that use `data` are left out unless TICKSTONE_TEST_DATA is set."""
+    """Marks the tests that use a browser. Those that use `data` are left out without TICKSTONE_TEST_DATA."""
+    for item in items:
+        if "new_visitor" in item.fixturenames:
+            item.add_marker("browser")
     # The files with a browser take longest. Started last, they would leave the other workers idle.
     items.sort(key=lambda item: not item.path.name.startswith("test_web"))
     if DATA is None:

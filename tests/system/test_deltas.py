@@ -198,7 +198,7 @@ class Trial:
         self.player.until(lambda update: (update["self"]["x"] > 400) != is_below, "the other end")
 
 
-@pytest.mark.parametrize("kind", ["python", pytest.param("page", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("kind", ["python", pytest.param("page", marks=pytest.mark.browser)])
 def test_a_client_with_deltas_holds_the_whole_state(world, request, kind):
     name = unique_name()
     token = world.account(name)
@@ -338,7 +338,6 @@ def test_both_clients_complete_every_field_that_the_server_leaves_out(world):
         assert outcomes(expanded)[-len(wholes) :] == outcomes(wholes), script
 
 
-@pytest.mark.slow
 def test_the_play_page_shows_more_players_than_a_zone_does(world, visit):
     visitor = visit(world).register()
     me = visitor.me

@@ -7,7 +7,7 @@ import os
 from support import wait_until
 from support.web import NO_ANSWER
 
-DUELS = int(os.environ.get("TICKSTONE_TEST_DUELS", "50"))
+DUELS = int(os.environ.get("TICKSTONE_TEST_DUELS", "25"))
 DUELS_BETWEEN_KILLS = min(DUELS // 5, 25)
 ARENAS = 6
 

@@ -10,7 +10,6 @@ from support import DATA, ROOT, cli, wait_until
 from support.stack import write_content
 
 pytest_plugins = ["browser"]
-pytestmark = pytest.mark.slow
 
 GREEN, MAGENTA = (0, 255, 0), (255, 0, 255)
 FIELD = {"x": 1050, "z": 1050}

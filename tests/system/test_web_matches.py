@@ -1,6 +1,5 @@
 """Watching a match in the browser."""
 
-import pytest
 from support.matches import MatchPlayer
 
 pytest_plugins = ["browser"]
@@ -25,7 +24,6 @@ def test_a_visitor_watches_a_match_turn_by_turn(new_stack, visit):
     visitor.open("/play?opponent=bot:house").sees("Fight bot:house", "#gate")
 
 
-@pytest.mark.slow
 def test_a_person_fights_the_champion(new_stack, visit):
     stack = new_stack(tick_ms=20, env={"house_agents": 0})
     visitor = visit(stack).open("/match")

@@ -16,7 +16,6 @@ def worn(player):
     return {stack["item"] for stack in player.me["equipment"]}
 
 
-@pytest.mark.slow
 def test_a_pvp_duel_is_played_with_the_quick_bar_and_analysed_afterwards(visit, world):
     ada = visit(world, size=(1280, 720)).register()
     rival = world.socket()
