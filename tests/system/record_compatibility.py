@@ -58,5 +58,6 @@ def test_record(new_stack, tmp_path):
             json.dumps(step | {"answer": conversation.take(step)}, ensure_ascii=False, separators=(",", ":"))
             for step in script.steps()
         ]
-    (draft / "conversation.jsonl").write_text("".join(f"{line}\n" for line in lines))
+    # Notes on content name its files, and the checkout's place is no part of a release.
+    (draft / "conversation.jsonl").write_text("".join(f"{line}\n" for line in lines).replace(f"{ROOT}/", ""))
     shutil.copytree(draft, SETS / version, dirs_exist_ok=True)
