@@ -37,7 +37,7 @@ void content_release(const content *c)
 void index_areas(content *c)
 {
     area_index *index = &c->private_part->areas;
-    rect all = {0, 0, -1, -1};
+    rect all = RECT_EMPTY;
     vector_each (area, &c->areas)
         all = rect_union(all, area->bounds);
     index->bounds = all;

@@ -171,7 +171,7 @@ static bool find_cells(layer_walk *walk, const json_t *document)
     }
     if (!walk->is_infinite)
         return true;
-    r->cells = (rect){0, 0, -1, -1};
+    r->cells = RECT_EMPTY;
     walk->visit = take_into_bounds;
     if (!read_layers(walk, document, (layer_setting){0}))
         return false;

@@ -62,7 +62,7 @@ static void place(const reading *r, placing p, const json_t *tileset, bool is_re
     /* A centre on the line between two rows goes north, as that of a footprint does. A point goes to the cell
      * that hangs from it, as Tiled shows. */
     out->at = tiled_tile_at(r, (int32_t)floor(column), (int32_t)(p.height ? ceil(row) - 1 : floor(row)));
-    out->covered = (rect){0, 0, -1, -1};
+    out->covered = RECT_EMPTY;
     if (!is_rectangle || fmod(p.degrees, 360) != 0)
         return;
     double half_width = p.width / 2 / r->cell_width, half_height = p.height / 2 / r->cell_height;

@@ -53,15 +53,8 @@ static inline void chunk_end(frame_chunks *c, chunk_number *number)
     *number = (chunk_number){c->frame_count, is_empty ? 0 : ++c->chunk_count};
 }
 
-/* In place of chunk_begin() and chunk_end(), for bytes that are at hand. */
-static inline void chunk_add(frame_chunks *c, chunk_number *number, const uint8_t *bytes, size_t size)
-{
-    wire_bytes(c->frame, FRAME_CHUNKS, bytes, size);
-    *number = (chunk_number){c->frame_count, size ? ++c->chunk_count : 0};
-}
-
-/* The same for `count` chunks, at least one, that are already written as fields of a Frame. `first` stands
- * for them all. */
+/* In place of chunk_begin() and chunk_end(), for `count` chunks, at least one, that are already written as
+ * fields of a Frame. `first` stands for them all. */
 static inline void chunks_add_written(frame_chunks *c, chunk_number *first, const uint8_t *fields,
                                       size_t size, uint32_t count)
 {

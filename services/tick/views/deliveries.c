@@ -152,8 +152,10 @@ static rect watched_zones(const view_state *views, session *s, const duel *watch
 static void list_duels_chunk(view_writer *w, update_form form)
 {
     chunk_number *number = &w->duels_chunks[form];
-    if (!chunk_is_added(&w->chunks, number))
-        chunk_add(&w->chunks, number, w->views->listed_duels.data, w->views->listed_duels.size);
+    if (chunk_begin(&w->chunks, number)) {
+        buffer_append(w->chunks.frame, w->views->listed_duels.data, w->views->listed_duels.size);
+        chunk_end(&w->chunks, number);
+    }
     chunk_list(&w->chunks, number);
 }
 
